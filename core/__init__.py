@@ -1,0 +1,1 @@
+"""The puzzles, their simulators and their files. Internal, and free of Qt."""
