@@ -14,9 +14,10 @@ class IllegalMove(Exception):
 
 
 class StrategyFault(Refusal):
-    """A strategy file failed. `line` is the line to show in it, where there is one."""
+    """A strategy file failed, at this line and in this trial where there is one."""
 
-    def __init__(self, message: str, path: str, line: int | None = None) -> None:
+    def __init__(self, message: str, path: str, line: int | None = None, trial: int | None = None) -> None:
         super().__init__(message)
         self.path = path
         self.line = line
+        self.trial = trial

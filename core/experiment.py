@@ -1,0 +1,156 @@
+"""The one description that feeds the window, the command line and saved files."""
+
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from core import catalog
+from core.chance import new_seed
+from core.errors import Refusal
+from core.intervals import Band
+from core.puzzle import Deal, Figure, Game, Puzzle
+from core.settings import SEED, TRIALS, Values
+from core.strategy import Strategy
+
+Plot = Literal["convergence", "successes", "measure", "sweep", "proof"]
+MAX_POINTS = 1000
+
+
+class Vary(NamedTuple):
+    """A sweep's range, ends included."""
+
+    name: str
+    first: float
+    last: float
+    step: float
+
+    def values(self) -> list[Any]:
+        # Decimals, so that 0 to 0.3 by 0.1 ends on 0.3.
+        first, last, step = (Decimal(repr(number)) for number in (self.first, self.last, self.step))
+        if step <= 0:
+            raise Refusal(f"A sweep's step must be more than 0, not {self.step}.")
+        if last < first:
+            raise Refusal(f"A sweep must run upwards, but {self.last} is less than {self.first}.")
+        points = int((last - first) / step) + 1
+        if points > MAX_POINTS:
+            raise Refusal(f"That sweep has {points:,} points, and the limit is {MAX_POINTS:,}. Use a longer step.")
+        kind = int if all(isinstance(number, int) for number in self[1:]) else float
+        return [kind(first + point * step) for point in range(points)]
+
+    def __str__(self) -> str:
+        return f"{self.name}={self.first}:{self.last}:{self.step}"
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """Making one checks it, except that each strategy fits and loads: see `load_strategies`."""
+
+    key: str
+    settings: Values = field(default_factory=dict)  # Only those chosen, so that the defaults can follow.
+    strategies: tuple[str, ...] = ()  # Keys, FILE.py or FILE.py:FUNCTION. None means the default.
+    trials: int = 10_000
+    seed: int = field(default_factory=new_seed)
+    title: str = ""
+    description: str = ""
+    plot: Plot = "convergence"
+    figure: Figure | None = None  # None means the one that matters most in this puzzle.
+    band: Band = "wilson"
+    sweep: Vary | None = None
+    sweep_trials: int = 10_000  # At each point.
+    trial: int = 1  # The one on screen.
+    deal: Deal | None = None  # Made by hand, in place of that trial's own.
+    forced: frozenset[int] = frozenset()  # Prisoners made to call wrongly in it.
+
+    def __post_init__(self) -> None:
+        puzzle = catalog.puzzle(self.key)
+        chosen = {catalog.setting(puzzle, name): raw for name, raw in self.settings.items()}
+        names = (catalog.strategy_key(puzzle, name) for name in self.strategies or [puzzle.strategies[0].key])
+        tidy = {
+            "key": puzzle.key,
+            "settings": {setting.name: setting.parse(raw) for setting, raw in chosen.items()},
+            "strategies": tuple(dict.fromkeys(names)),
+            "trials": TRIALS.read(self.trials),
+            "sweep_trials": TRIALS.read(self.sweep_trials),
+            "trial": replace(TRIALS, name="trial").read(self.trial),
+            "seed": SEED.read(self.seed),
+            "figure": self.figure or puzzle.figure,
+        }
+        for name, value in tidy.items():
+            object.__setattr__(self, name, value)
+        rules = self.rules
+        if self.deal is not None:
+            puzzle.check_deal(rules, self.deal)
+        if not all(0 <= prisoner < rules.prisoners for prisoner in self.forced):
+            raise Refusal(f"A prisoner made to call wrongly must be from 0 to {rules.prisoners - 1:,}.")
+        if self.sweep:
+            self.sweep.values()
+
+    @property
+    def puzzle(self) -> Puzzle[Any]:
+        return catalog.puzzle(self.key)
+
+    @cached_property
+    def rules(self) -> Any:
+        return self.puzzle.rules(self.settings)
+
+    @property
+    def game(self) -> Game:
+        return Game(self.puzzle, self.rules, self.seed)
+
+    @property
+    def shown_figure(self) -> Figure:
+        return self.figure or self.puzzle.figure
+
+    @property
+    def applied(self) -> dict[str, Any]:
+        """Every setting that applies, with defaults filled in."""
+        values = self.rules._asdict()
+        return {one.name: values[one.name] for one in self.puzzle.settings if one.applies(values)}
+
+    def with_settings(self, changes: Values) -> "Experiment":
+        """`changes` win. Earlier settings, and edits to the deal, that no longer apply are dropped."""
+        new = {catalog.setting(self.puzzle, name): raw for name, raw in changes.items()}
+        changes = {setting.name: setting.parse(raw) for setting, raw in new.items()}
+        changes = dict(setting.needs for setting in new if setting.needs) | changes
+        merged = self.rules._asdict() | changes
+        applying = {setting.name for setting in self.puzzle.settings if setting.applies(merged)}
+        kept = {name: value for name, value in self.settings.items() if name in applying}
+        changed = replace(self, settings=kept | changes, deal=None, forced=frozenset())
+        try:
+            return replace(changed, deal=self.deal, forced=self.forced)
+        except Refusal:
+            return changed
+
+    def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
+        """Reads any strategy files. Their code runs once they are played, so ask the user first."""
+        strategies = [catalog.strategy(self.puzzle, name) for name in self.strategies]
+        for strategy in strategies:
+            if check_fit and (reason := strategy.misfit(self.rules)):
+                raise Refusal(f"'{strategy.key}' {reason}.")
+        return strategies
+
+    def caption(self, without: str = "") -> str:
+        """The settings and seed, for the foot of a figure. Extras that are switched off are left out."""
+        parts = []
+        for setting in self.puzzle.settings:
+            name, value = setting.name, self.applied.get(setting.name)
+            if name == without or value is None or not (value or setting.default):
+                continue
+            if without == "prisoners" and callable(setting.default) and name not in self.settings:
+                parts.append(f"{name} following the prisoners")
+            else:
+                parts.append(name if value is True else f"{name} {value:{',' if setting.kind is int else ''}}")
+        return f"{self.puzzle.title}: {', '.join([*parts, f'seed {self.seed}'])}"
+
+    def as_json(self) -> dict[str, Any]:
+        """Shaped like the file. A setting that does not apply is null."""
+        settings = dict.fromkeys(self.rules._fields) | self.applied
+        return {
+            "title": self.title,
+            "puzzle": self.key,
+            "strategies": list(self.strategies),
+            "trials": self.trials,
+            "seed": self.seed,
+            "settings": settings,
+        }

@@ -1,0 +1,70 @@
+"""One deal, played by everyone: what a picture draws and `show` reports."""
+
+from dataclasses import dataclass
+from threading import Event
+from typing import Any
+
+from core.chance import Luck
+from core.puzzle import Deal, Game, Turn
+from core.strategy import Record, Strategy
+
+
+@dataclass(frozen=True, eq=False)
+class Trial:
+    game: Game
+    strategy: Strategy
+    luck: Luck
+    deal: Deal
+    hand_made: bool  # The deal is not the one that this trial's number gives.
+    record: Record
+
+    @property
+    def rules(self) -> Any:
+        return self.game.rules
+
+    @property
+    def number(self) -> int:
+        return self.luck.trial
+
+    @property
+    def edited(self) -> bool:
+        """Whether this differs from the trial that a run counts."""
+        return self.hand_made or bool(self.luck.forced)
+
+    @property
+    def succeeded(self) -> tuple[bool, ...]:
+        return self.record.succeeded
+
+    @property
+    def successes(self) -> int:
+        return sum(self.succeeded)
+
+    @property
+    def won(self) -> bool:
+        return self.successes >= self.game.needed
+
+    @property
+    def name(self) -> str:
+        return "Edited deal" if self.edited else f"Trial {self.number:,}"
+
+    def turn(self, prisoner: int) -> Turn:
+        return self.record.turns[prisoner]
+
+    def verdict(self, base: int) -> str:
+        return f"{'Won' if self.won else 'Lost'}: {self.game.puzzle.verdict(self, base)}"
+
+
+def play_trial(
+    game: Game,
+    strategy: Strategy,
+    number: int = 1,
+    deal: Deal | None = None,
+    forced: frozenset[int] = frozenset(),
+    prisoner: int = 0,
+    stop: Event | None = None,
+) -> Trial:
+    """Play trial `number`, or a hand-made `deal` with that trial's luck. `prisoner` is always traced."""
+    luck = Luck(game.seed, number, forced)
+    dealt = game.deal(number) if deal is None else deal
+    record = strategy.watch(game, dealt, luck, prisoner, stop or Event())
+    return Trial(game, strategy, luck, dealt, deal is not None, record)
