@@ -127,7 +127,8 @@ def exact_measures(experiment: Experiment, result: Result) -> Numbers | None:
     at_most = result.exact.measure_at_most
     if at_most is None:
         return None
-    return np.maximum(np.diff([0.0, *map(at_most, _bins(experiment, True).ends.tolist())]), 0)
+    chances: Numbers = np.diff([0.0, *map(at_most, _bins(experiment, True).ends.tolist())])
+    return chances.clip(0)
 
 
 def example_trial(experiment: Experiment, result: Result, measure: bool, x: float) -> int | None:

@@ -93,6 +93,10 @@ class Puzzle(ABC, Generic[R]):
     def referee(self, rules: R, play: Play, deal: Deal, luck: Luck, channel: str | None = None) -> list[Turn]:
         """Give every prisoner their turn, in order. Raises `IllegalMove`."""
 
+    def misfit_for_own(self, rules: R) -> str | None:
+        """Why no strategy file can play under these rules."""
+        return None
+
     def quick_to_referee(self, rules: R) -> bool:
         """Whether plain Python can deal and play a whole trial in a moment."""
         return True

@@ -8,7 +8,7 @@ from core.batch import Batch
 from core.boxes import referee, story, theory
 from core.boxes import rules as boxes
 from core.boxes.rules import Rules
-from core.boxes.strategies import STRATEGIES
+from core.boxes.strategies import STRATEGIES, searchable
 from core.chance import Luck
 from core.errors import Refusal
 from core.numerals import plural
@@ -53,6 +53,9 @@ class BoxesPuzzle(Puzzle[Rules]):
 
     def referee(self, rules: Rules, play: Play, deal: Deal, luck: Luck, channel: str | None = None) -> list[Turn]:
         return referee.referee(rules, play, deal, channel)
+
+    def misfit_for_own(self, rules: Rules) -> str | None:
+        return searchable(rules)
 
     def quick_to_referee(self, rules: Rules) -> bool:
         return rules.prisoners <= 200 and (rules.warden != "lazy" or rules.swaps <= 5000)
