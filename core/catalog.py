@@ -41,6 +41,13 @@ def is_file(name: str) -> bool:
     return re.search(r"\.py(:[^:/\\]*)?$", name.strip(), re.IGNORECASE) is not None
 
 
+def split_file(name: str) -> tuple[str, str]:
+    """The path in a strategy's name, and what follows it: ":FUNCTION", or nothing."""
+    name = name.strip()
+    path = name if name.lower().endswith(".py") else name.rpartition(":")[0]
+    return path, name[len(path) :]
+
+
 def strategy_key(of: Puzzle[Any], name: str) -> str:
     """A strategy's name, checked and tidied. No file is touched."""
     if is_file(name):

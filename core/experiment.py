@@ -3,14 +3,14 @@
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, get_args
 
 from core import catalog
 from core.chance import new_seed
 from core.errors import Refusal
 from core.intervals import Band
 from core.puzzle import Deal, Figure, Game, Puzzle
-from core.settings import SEED, TRIALS, Values
+from core.settings import SEED, TRIALS, Setting, Values
 from core.strategy import Strategy
 
 Plot = Literal["convergence", "successes", "measure", "sweep", "proof"]
@@ -40,6 +40,20 @@ class Vary(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name}={self.first}:{self.last}:{self.step}"
+
+
+def _choice(name: str, typed: str, choices: tuple[str, ...]) -> str:
+    return str(Setting(name, "", "", str, "", choices=dict.fromkeys(choices, "")).parse(typed))
+
+
+def _plot(puzzle: Puzzle[Any], typed: str) -> str:
+    """The measure also goes by its own name, such as "longest cycle"."""
+    measure, name = puzzle.words.measure.lower(), typed.strip().lower().replace("-", " ").replace("_", " ")
+    if measure and name == measure:
+        return "measure"
+    if name == "measure" and not measure:
+        raise Refusal(f"There is no plot 'measure' for {puzzle.key}. Try 'successes'.", "plot")
+    return _choice("plot", typed, tuple(plot for plot in get_args(Plot) if measure or plot != "measure"))
 
 
 @dataclass(frozen=True)
@@ -74,13 +88,17 @@ class Experiment:
             "sweep_trials": TRIALS.read(self.sweep_trials),
             "trial": replace(TRIALS, name="trial").read(self.trial),
             "seed": SEED.read(self.seed),
-            "figure": self.figure or puzzle.figure,
+            "plot": _plot(puzzle, self.plot),
+            "figure": _choice("figure", self.figure or puzzle.figure, get_args(Figure)),
+            "band": _choice("band", self.band, get_args(Band)),
         }
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
         rules = self.rules
         if self.deal is not None:
             puzzle.check_deal(rules, self.deal)
+        if self.forced and "mistakes" not in rules._fields:
+            raise Refusal(f"Nobody can be made to call wrongly in {puzzle.key}, which has no mistakes.")
         if not all(0 <= prisoner < rules.prisoners for prisoner in self.forced):
             raise Refusal(f"A prisoner made to call wrongly must be from 0 to {rules.prisoners - 1:,}.")
         if self.sweep:
@@ -121,6 +139,12 @@ class Experiment:
             return replace(changed, deal=self.deal, forced=self.forced)
         except Refusal:
             return changed
+
+    def with_typed_deal(self, text: str) -> tuple["Experiment", str]:
+        """With this deal, which sets the prisoners unless they were chosen; and how it was understood."""
+        deal, understood = self.puzzle.read_deal(text, self.settings)
+        size = {} if len(deal) == self.rules.prisoners else {"prisoners": len(deal)}
+        return replace(self, settings={**size, **self.settings}, deal=deal), understood
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """Reads any strategy files. Their code runs once they are played, so ask the user first."""

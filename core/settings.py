@@ -81,6 +81,8 @@ class Setting:
         if self.kind is float:
             scale = 100 if text.endswith("%") else 1
             text = text.removesuffix("%").strip().replace(",", ".")
+        elif re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text):  # A thousand in some countries, and one in others.
+            raise Refusal(f"{self.name} is ambiguous: write {quoted(raw)} without a full stop.", self.name)
         elif _GROUPED.fullmatch(text):
             text = re.sub(r"[^\d+-]", "", text)
         text = re.sub(r"(?<=\d)_(?=\d)", "", text)

@@ -1,0 +1,217 @@
+"""Experiments as TOML files. Whatever format 1 reads today, every later release must read alike."""
+
+import contextlib
+import os
+import re
+import textwrap
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from core import catalog, files, typed_toml
+from core.errors import Refusal
+from core.experiment import Experiment, Vary
+from core.puzzle import Puzzle
+from core.settings import TRIALS, Setting, nearest, quoted
+from core.sweep import make_vary, parse_vary
+
+FORMAT = 1
+KEYS = (
+    *("format", "title", "description", "puzzle", "strategies", "trials", "seed"),
+    *("plot", "figure", "band", "trial", "deal", "forced_mistakes", "settings", "sweep"),
+)
+SWEEP_KEYS = ("vary", "first", "last", "step", "trials")
+
+_SETTINGS = {setting.name: setting for puzzle in catalog.PUZZLES for setting in puzzle.settings}
+_SPELLINGS = {"strategy": "strategies"} | {alias: one.name for one in _SETTINGS.values() for alias in one.aliases}
+
+
+def read(path: str | Path) -> Experiment:
+    return loads(files.read_text(path), str(path), Path(path).parent)
+
+
+def loads(text: str, name: str = "the file", folder: str | Path | None = None) -> Experiment:
+    """Strategy files are named relative to `folder`. They are not opened."""
+    try:
+        return _experiment(typed_toml.parse(text), folder or "")
+    except Refusal as refusal:
+        raise Refusal(f"In {name}: {refusal}", refusal.setting) from None
+
+
+def write(path: str | Path, experiment: Experiment) -> None:
+    try:
+        data = dumps(experiment, Path(path).parent).encode()
+    except UnicodeError:
+        raise Refusal(f"Cannot write {path}: the title or a strategy file's name is not valid Unicode.") from None
+    files.write_whole(path, data)
+
+
+def dumps(experiment: Experiment, folder: str | Path | None = None) -> str:
+    vary = experiment.sweep
+    top = {
+        "format": FORMAT,
+        "title": experiment.title or None,
+        "description": experiment.description or None,
+        "puzzle": experiment.key,
+        "strategies": [_written_strategy(name, folder) for name in experiment.strategies],
+        "trials": experiment.trials,
+        "seed": experiment.seed,
+        "plot": experiment.plot if vary or experiment.plot != "convergence" else None,
+        "figure": experiment.figure if experiment.figure != experiment.puzzle.figure else None,
+        "band": experiment.band if experiment.band != "wilson" else None,
+        "trial": experiment.trial if experiment.trial != 1 else None,
+        "deal": experiment.deal,
+        "forced_mistakes": sorted(experiment.forced) or None,
+    }
+    sweep: dict[str, Any] = dict(zip(SWEEP_KEYS, vary or (), strict=False))
+    if vary or experiment.sweep_trials != TRIALS.default:
+        sweep["trials"] = experiment.sweep_trials
+    tables = {"": top, "\n[settings]\n": experiment.settings, "\n[sweep]\n": sweep}
+    return "".join(heading + "".join(_lines(table)) for heading, table in tables.items() if table)
+
+
+def _lines(table: Mapping[str, Any]) -> Iterator[str]:
+    for key, value in table.items():
+        if not isinstance(value, list | tuple):
+            yield "" if value is None else tomli_w.dumps({key: value})
+        elif isinstance(value[0], str):  # tomli_w would give each item a line of its own.
+            yield f"{key} = [{', '.join(tomli_w.dumps({'x': item})[4:-1] for item in value)}]\n"
+        else:
+            rows = textwrap.wrap(", ".join(map(str, value)), 90)
+            inside = rows[0] if len(rows) == 1 else "".join(f"\n    {row}" for row in rows) + "\n"
+            yield f"{key} = [{inside}]  # Counted from 0.\n"
+
+
+def _written_strategy(name: str, folder: str | Path | None) -> str:
+    """A file in or beside the experiment's folder is likely to move with it. Any other is not."""
+    if not catalog.is_file(name):
+        return name
+    path, function = catalog.split_file(name)
+    whole = Path(os.path.abspath(path))
+    if folder is not None:
+        home = Path(os.path.abspath(folder))
+        if whole.is_relative_to(home) or (whole.is_relative_to(home.parent) and len(home.parts) > 2):
+            near = Path(os.path.relpath(whole, home)).as_posix()
+            if "\\" not in near:
+                return "./" * bool(re.match(r"[~\s]", near)) + near + function
+    return whole.as_posix() + function
+
+
+def _read_strategy(name: str, folder: str | Path) -> str:
+    if not catalog.is_file(name):
+        return name
+    if re.search(r"[\x00-\x1f]", name):
+        raise Refusal(f"The path {name[:60]!r} has a backslash between double quotes. Write / in its place.")
+    path, function = catalog.split_file(name)
+    path = os.path.expanduser(path if os.path.isabs(path) else path.replace("\\", "/"))
+    return os.path.abspath(os.path.join(folder, path)) + function
+
+
+def _experiment(document: dict[str, Any], folder: str | Path) -> Experiment:
+    _check_format(document)
+    top, settings, sweep = _sorted_out(document)
+    if "puzzle" not in top:
+        keys = ", ".join(puzzle.key for puzzle in catalog.PUZZLES)
+        raise Refusal(f'No puzzle is named. Add a line such as puzzle = "{catalog.PUZZLES[0].key}" (one of {keys}).')
+    puzzle = catalog.puzzle(_words("puzzle", top["puzzle"]))
+    names = [_words("strategies", name) for name in _items(top.get("strategies", []))]
+    vary = _vary(puzzle, sweep)
+    fields: dict[str, Any] = {key: top[key] for key in ("trials", "seed", "trial") if key in top}
+    fields |= {key: _words(key, top[key]) for key in ("title", "description", "plot", "figure", "band") if key in top}
+    if vary:
+        fields.setdefault("plot", "sweep")
+    fields["sweep_trials"] = sweep.get("trials", top["trials"] if vary and "trials" in top else TRIALS.default)
+    strategies = tuple(_read_strategy(name, folder) for name in names)
+    experiment = Experiment(puzzle.key, settings, strategies, sweep=vary, **fields)
+    if "deal" in top:
+        experiment = _with_deal(experiment, top["deal"])
+    prisoner = Setting("forced_mistakes", "", "", int, 0)
+    return replace(experiment, forced=frozenset(map(prisoner.parse, _items(top.get("forced_mistakes", [])))))
+
+
+def _check_format(document: dict[str, Any]) -> None:
+    """Before anything else, since a newer format may have other keys."""
+    for key, raw in document.items():
+        if _spelt(key) == "format" and (number := Setting("format", "", "", int, FORMAT).parse(raw)) != FORMAT:
+            if number < FORMAT:
+                raise Refusal(f"There is no format {number}. Write format = {FORMAT}.")
+            raise Refusal(f"This is format {number}, and this Cellmates reads only format {FORMAT}. Get a newer one.")
+
+
+def _spelt(key: str) -> str:
+    key = re.sub(r"[\s-]+", "_", key.strip().lower())
+    return _SPELLINGS.get(key, key)
+
+
+def _sorted_out(document: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+    """The main keys, the settings and the sweep. A line added at the end of a file lands under whichever
+    heading came last, so a key is known by its name, wherever it stands."""
+    top: dict[str, Any] = {}
+    settings: dict[str, Any] = {}
+    sweep: dict[str, Any] = {}
+
+    def place(pairs: Iterable[tuple[str, Any]], heading: str) -> None:
+        for typed, value in pairs:
+            key = _spelt(typed)
+            if key in ("settings", "sweep") and isinstance(value, dict) and not heading:
+                place(value.items(), key)
+                continue
+            if key == "settings":
+                raise Refusal("Write [settings] on a line of its own, with one setting a line below it.")
+            if key in ("sweep", "vary") or (heading == "sweep" and key in SWEEP_KEYS):
+                table, key = sweep, "vary" if key == "sweep" else key
+            elif key in KEYS or key in _SETTINGS:
+                table = top if key in KEYS else settings
+            elif key in SWEEP_KEYS:
+                raise Refusal(f"{key} belongs under the heading [sweep].")
+            else:
+                own = {"": KEYS, "settings": tuple(_SETTINGS), "sweep": SWEEP_KEYS}[heading]
+                hint = nearest(key, [*own, *KEYS, *_SETTINGS])
+                raise Refusal(f"There is no key {quoted(typed)}. {hint if '?' in hint else nearest(key, own)}")
+            if key in table:
+                raise Refusal(f"{key} is given twice. Keep one of them.")
+            table[key] = value
+
+    place(document.items(), "")
+    _check_format(top)
+    return top, settings, sweep
+
+
+def _words(key: str, value: object) -> str:
+    if isinstance(value, list | dict | bool) or (isinstance(value, int) and abs(value) > 10**40):
+        raise Refusal(f"{key} must be text between quotation marks, not {quoted(value)}.")
+    return str(value)
+
+
+def _items(value: object) -> list[Any]:
+    """A list, one item alone, or items in one text with commas between them."""
+    if isinstance(value, str):
+        return [item for item in value.split(",") if item.strip()]
+    return value if isinstance(value, list) else [value]
+
+
+def _vary(puzzle: Puzzle[Any], sweep: dict[str, Any]) -> Vary | None:
+    given = set(sweep) - {"trials"}
+    if not given:
+        return None
+    name = _words("vary", sweep.get("vary", ""))
+    if "=" in name:
+        if given != {"vary"}:
+            raise Refusal("The sweep's range is given twice: in vary, and by first, last or step. Keep one of them.")
+        return parse_vary(puzzle, name)
+    if missing := [key for key in ("vary", "first", "last") if key not in given]:
+        example = 'vary = "prisoners", first = 2 and last = 20'
+        raise Refusal(f"The sweep has no {' or '.join(missing)}. Under [sweep], write lines such as {example}.")
+    return make_vary(puzzle, name, sweep["first"], sweep["last"], sweep.get("step"))
+
+
+def _with_deal(experiment: Experiment, deal: object) -> Experiment:
+    if isinstance(deal, list):
+        if all(type(number) is int for number in deal):
+            with contextlib.suppress(Refusal):
+                return replace(experiment, deal=tuple(deal))
+        deal = " ".join(_words("Each entry of deal", entry) for entry in deal)
+    return experiment.with_typed_deal(_words("deal", deal))[0]
