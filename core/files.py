@@ -3,6 +3,7 @@
 import codecs
 import contextlib
 import os
+import re
 import secrets
 import shutil
 from pathlib import Path
@@ -10,6 +11,13 @@ from pathlib import Path
 from core.errors import Refusal
 
 MAX_BYTES = 16 * 2**20
+
+# Control characters that no text editor writes, and the stand-ins for bytes that were not text.
+_BINARY = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f\ud800-\udfff]")
+
+
+def is_binary(text: str) -> bool:
+    return _BINARY.search(text) is not None
 
 
 def decode(data: bytes, what: str) -> str:
@@ -26,7 +34,7 @@ def decode(data: bytes, what: str) -> str:
     for encoding in encodings:
         with contextlib.suppress(UnicodeError):
             text = data.decode(encoding).rstrip("\x1a")
-            if not any(chr(code) in text for code in [*range(9), *range(14, 27), *range(28, 32)]):
+            if not is_binary(text):
                 return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
     raise Refusal(f"{what} is a binary file, not text. Save it as plain text or CSV.")
 
