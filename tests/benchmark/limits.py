@@ -1,0 +1,64 @@
+"""Memory in a long run, and how soon the heaviest runs stop."""
+
+import subprocess
+import sys
+import threading
+import time
+from pathlib import Path
+
+from core import catalog
+from core.experiment import Experiment
+from core.runner import Runner
+from tests.benchmark.row import Row
+
+# In a fresh process, since memory that is freed is seldom given back.
+LARGEST_MEMORY = """
+import sys, psutil
+from core.experiment import Experiment
+from core.runner import Runner
+experiment, process = Experiment("boxes", seed=1), psutil.Process()
+run = Runner(experiment.game, experiment.load_strategies(), 2).run(int(sys.argv[1]))
+print(max(process.memory_info().rss for _ in run))
+"""
+
+HEAVIEST = [
+    ("10,000 boxes", "boxes", {"prisoners": 10_000}),
+    ("10,000 boxes, 1,000,000 swaps", "boxes", {"prisoners": 10_000, "swaps": 10**6}),
+    ("100,000 boxes", "boxes", {"prisoners": 100_000}),
+    ("100,000 boxes, 1,000,000 swaps", "boxes", {"prisoners": 100_000, "swaps": 10**6}),
+    ("1,000 hats", "hats", {"prisoners": 1000}),
+    ("a line of 1,000", "line", {"prisoners": 1000, "colours": 1000, "mistakes": 0.5}),
+]
+
+
+def _megabytes(trials):
+    command = [sys.executable, "-c", LARGEST_MEMORY, str(trials)]
+    return int(subprocess.check_output(command, cwd=Path(__file__).parents[2])) / 1e6
+
+
+def memory():
+    _megabytes(1)  # Compiling takes memory of its own.
+    short, long = _megabytes(3_000_000), _megabytes(30_000_000)
+    detail = f"{long:.0f} MB at 30,000,000 trials against {short:.0f} MB"
+    yield Row("Memory at ten times the trials", long / short, 1.05, at_most=True, detail=detail)
+
+
+def _milliseconds_to_stop(experiment, after):
+    runner = Runner(experiment.game, experiment.load_strategies())
+    runner.prepare()
+    thread = threading.Thread(target=runner.finish, args=(10**12,))
+    thread.start()
+    time.sleep(after)
+    began = time.perf_counter()
+    runner.stop.set()
+    thread.join()
+    return 1000 * (time.perf_counter() - began)
+
+
+def stopping():
+    for what, key, settings in HEAVIEST:
+        puzzle = catalog.puzzle(key)
+        fitting = tuple(one.key for one in puzzle.strategies if not one.misfit(puzzle.rules(settings)))
+        experiment = Experiment(key, settings, fitting, seed=1)
+        slowest = max(_milliseconds_to_stop(experiment, after) for after in (0.01, 0.05, 0.13, 0.21, 0.34))
+        yield Row(f"Stop, {what}", slowest, 200, "ms", True, f"slowest of five, {len(fitting)} strategies")
