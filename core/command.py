@@ -3,7 +3,9 @@
 import re
 import shlex
 import sys
+from collections.abc import Iterable
 
+from core import catalog
 from core.errors import Refusal
 from core.experiment import Experiment
 
@@ -13,6 +15,8 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
     vary = experiment.sweep if subcommand == "sweep" else None
     if subcommand == "sweep" and vary is None:
         raise Refusal("There is no sweep to repeat. Choose a setting to vary first.")
+    if vary and (needs := catalog.setting(experiment.puzzle, vary.name).needs):
+        experiment = experiment.with_settings(dict([needs]))
     words = [subcommand, experiment.key]
     for name, value in experiment.settings.items():
         if isinstance(value, bool):
@@ -24,9 +28,11 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
     if subcommand == "prove":
         return words
     if subcommand == "show":
-        words += ["--trial", str(experiment.trial)]
-        if experiment.deal is not None:
+        if experiment.deal is None:
+            words += ["--trial", str(experiment.trial)]
+        else:
             words += ["--deal", " ".join(map(str, experiment.deal))]
+            words += ["--luck-of", str(experiment.trial)] * (experiment.trial != 1)
         for prisoner in sorted(experiment.forced):
             words += ["--force-mistake", str(prisoner + 1)]
     else:
@@ -44,11 +50,14 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
 
 def command_line(experiment: Experiment, subcommand: str) -> str:
     """Refuses a hand-made deal that is too long for the shell."""
-    windows = sys.platform == "win32"
-    line = " ".join(map(_quote_for_windows if windows else shlex.quote, arguments(experiment, subcommand)))
-    if len(line) > (8000 if windows else 130_000):
+    line = join(arguments(experiment, subcommand))
+    if len(line) > (8000 if sys.platform == "win32" else 130_000):
         raise Refusal("This deal is too long for a command line. Save the experiment, then run: cellmates show FILE")
     return f"cellmates {line}"
+
+
+def join(words: Iterable[str]) -> str:
+    return " ".join(map(_quote_for_windows if sys.platform == "win32" else shlex.quote, words))
 
 
 def _quote_for_windows(word: str) -> str:

@@ -140,11 +140,14 @@ class Experiment:
         except Refusal:
             return changed
 
-    def with_typed_deal(self, text: str) -> tuple["Experiment", str]:
-        """With this deal, which sets the prisoners unless they were chosen; and how it was understood."""
-        deal, understood = self.puzzle.read_deal(text, self.settings)
-        size = {} if len(deal) == self.rules.prisoners else {"prisoners": len(deal)}
-        return replace(self, settings={**size, **self.settings}, deal=deal), understood
+    def with_typed_deal(self, text: str, changes: Values) -> tuple["Experiment", str]:
+        """With this deal and `changes`, and how the deal was understood. It sets the prisoners unless they do."""
+        new = {catalog.setting(self.puzzle, name): raw for name, raw in changes.items()}
+        chosen = {one.name: one.parse(raw) if callable(one.high) else one.read(raw) for one, raw in new.items()}
+        kept = {name: value for name, value in self.settings.items() if name != "prisoners"}
+        deal, understood = self.puzzle.read_deal(text, kept | chosen)
+        changed = self.with_settings({"prisoners": len(deal), **chosen})
+        return replace(changed, deal=deal, forced=frozenset()), understood
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """Reads any strategy files. Their code runs once they are played, so ask the user first."""
@@ -165,16 +168,19 @@ class Experiment:
                 parts.append(f"{name} following the prisoners")
             else:
                 parts.append(name if value is True else f"{name} {value:{',' if setting.kind is int else ''}}")
-        return f"{self.puzzle.title}: {', '.join([*parts, f'seed {self.seed}'])}"
+        parts += [f"seed {self.seed}"] * (without != "seed")
+        return f"{self.puzzle.title}: {', '.join(parts)}"
 
     def as_json(self) -> dict[str, Any]:
         """Shaped like the file. A setting that does not apply is null."""
         settings = dict.fromkeys(self.rules._fields) | self.applied
+        swept = self.sweep is not None and self.plot == "sweep"
         return {
             "title": self.title,
             "puzzle": self.key,
             "strategies": list(self.strategies),
-            "trials": self.trials,
+            "trials": self.sweep_trials if swept else self.trials,
             "seed": self.seed,
             "settings": settings,
+            "sweep": dict(zip(("vary", "first", "last", "step"), self.sweep or (), strict=True)) if swept else None,
         }

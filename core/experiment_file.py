@@ -15,7 +15,7 @@ from core import catalog, files, typed_toml
 from core.errors import Refusal
 from core.experiment import Experiment, Vary
 from core.puzzle import Puzzle
-from core.settings import TRIALS, Setting, nearest, quoted
+from core.settings import TRIALS, Setting, Values, nearest, quoted
 from core.sweep import make_vary, parse_vary
 
 FORMAT = 1
@@ -125,9 +125,8 @@ def _experiment(document: dict[str, Any], folder: str | Path) -> Experiment:
         fields.setdefault("plot", "sweep")
     fields["sweep_trials"] = sweep.get("trials", top["trials"] if vary and "trials" in top else TRIALS.default)
     strategies = tuple(_read_strategy(name, folder) for name in names)
-    experiment = Experiment(puzzle.key, settings, strategies, sweep=vary, **fields)
-    if "deal" in top:
-        experiment = _with_deal(experiment, top["deal"])
+    bare = Experiment(puzzle.key, {}, strategies, sweep=vary, **fields)
+    experiment = _with_deal(bare, settings, top["deal"]) if "deal" in top else replace(bare, settings=settings)
     prisoner = Setting("forced_mistakes", "", "", int, 0)
     return replace(experiment, forced=frozenset(map(prisoner.parse, _items(top.get("forced_mistakes", [])))))
 
@@ -208,10 +207,10 @@ def _vary(puzzle: Puzzle[Any], sweep: dict[str, Any]) -> Vary | None:
     return make_vary(puzzle, name, sweep["first"], sweep["last"], sweep.get("step"))
 
 
-def _with_deal(experiment: Experiment, deal: object) -> Experiment:
+def _with_deal(experiment: Experiment, settings: Values, deal: object) -> Experiment:
     if isinstance(deal, list):
         if all(type(number) is int for number in deal):
             with contextlib.suppress(Refusal):
-                return replace(experiment, deal=tuple(deal))
+                return replace(experiment, settings=settings, deal=tuple(deal))
         deal = " ".join(_words("Each entry of deal", entry) for entry in deal)
-    return experiment.with_typed_deal(_words("deal", deal))[0]
+    return experiment.with_typed_deal(_words("deal", deal), settings)[0]

@@ -43,7 +43,8 @@ class Proof:
     @property
     def warnings(self) -> tuple[str, ...]:
         bends = (f"Bends the rules: {self.strategy.channel}.",) if self.strategy.channel else ()
-        return bends + self.tally.warnings + self.strategy.doubts(self.game, self.tally)
+        doubts = self.strategy.doubts(self.game, self.tally) if self.tally.trials else ()
+        return bends + self.tally.warnings + doubts
 
     def sentences(self) -> list[str]:
         tally, deals = self.tally, plural(self.deals, "deal")
@@ -59,14 +60,17 @@ class Proof:
         return [wins, f"At fewest {tally.fewest:,} and at most {tally.most:,} {succeeded}."]
 
     def as_json(self) -> dict[str, Any]:
-        counterexample = self.counterexample
+        """An unfinished check claims no figure, though a losing deal that it met is still one."""
+        counterexample, complete = self.counterexample, self.complete
         return {
             "strategy": self.strategy.key,
+            "bends_rules": self.strategy.channel is not None,
             "deals": self.deals,
+            "played": self.tally.trials,
             "wins": self.tally.wins,
-            "probability": str(self.probability),
-            "fewest": self.tally.fewest,
-            "most": self.tally.most,
+            "probability": str(self.probability) if complete else None,
+            "fewest": self.tally.fewest if complete else None,
+            "most": self.tally.most if complete else None,
             "counterexample": None if counterexample is None else list(counterexample),
             "warnings": list(self.warnings),
         }

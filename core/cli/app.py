@@ -1,0 +1,75 @@
+"""From arguments to an exit status. Every failure becomes a message here."""
+
+import sys
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+
+from core.cli import listing, prove, show, simulate, sweep
+from core.cli.console import Console
+from core.cli.flags import SUBCOMMANDS, Answered, parse
+from core.cli.interrupt import Interrupt
+from core.cli.job import Job
+from core.cli.outputs import Gui, Outputs
+from core.cli.request import experiment_from, look_up
+from core.errors import Refusal
+from core.strategy import Stopped
+
+FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+
+_PLAYERS = {"simulate": simulate.run, "show": show.run, "prove": prove.run, "sweep": sweep.run}
+
+
+def run(arguments: Sequence[str], gui: Gui) -> int:
+    console = Console()
+    try:
+        status = _dispatch(arguments, gui, console)
+    except Answered as answer:
+        console.say(str(answer))
+        status = 0
+    except Refusal as refusal:
+        console.note(f"cellmates: {refusal}")
+        status = REFUSED
+    except (Stopped, KeyboardInterrupt):
+        console.note("cellmates: Interrupted.")
+        status = INTERRUPTED
+    except MemoryError:
+        console.note("cellmates: There is not enough memory. Try fewer prisoners, or fewer --threads.")
+        status = FAILED
+    except Exception:
+        console.note("cellmates: An unexpected error, which is not your fault. Please report these details:")
+        console.note(traceback.format_exc().rstrip())
+        status = FAILED
+    finally:
+        if children := sys.modules.get("core.own.children"):  # Loaded only if a strategy file was.
+            children.shut_down()
+    if isinstance(console.failure, BrokenPipeError):
+        return status or PIPE_CLOSED
+    if console.failure:
+        console.note(f"cellmates: Cannot write to standard output: {console.failure.strerror}.")
+        return status or REFUSED
+    return status
+
+
+def _dispatch(arguments: Sequence[str], gui: Gui, console: Console) -> int:
+    options = parse(arguments)
+    if options.subcommand is None:
+        return _open_window(options.what, gui)
+    if options.subcommand == "list":
+        listing.run(console, options.json)
+        return 0
+    with Interrupt() as stop:
+        experiment, source, understood = experiment_from(options, console)
+        job = Job(experiment, options, console, Outputs(options, experiment, source, gui), stop, understood)
+        _PLAYERS[options.subcommand](job)
+    problems = job.outputs.problems + ([job.fault] if job.fault and not stop.is_set() else [])
+    for problem in problems:
+        console.note(f"cellmates: {problem}")
+    if stop.is_set():
+        raise Stopped
+    return REFUSED if problems else 0
+
+
+def _open_window(what: str | None, gui: Gui) -> int:
+    experiment, path = (None, None) if what is None else look_up(what, SUBCOMMANDS)
+    return gui.open_window(experiment, Path(path).absolute() if path else None)

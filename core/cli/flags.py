@@ -1,0 +1,174 @@
+"""The subcommands and their flags. A setting's flag comes from its declaration."""
+
+import argparse
+import difflib
+import re
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from core import catalog
+from core.errors import Refusal
+from core.runner import MAX_THREADS
+from core.settings import SEED, TRIALS, Setting, quoted
+
+SETTINGS = {setting.name: setting for puzzle in catalog.PUZZLES for setting in puzzle.settings}
+SUBCOMMANDS = {
+    "list": ("name the puzzles, settings, strategies and examples", ["list --json"]),
+    "simulate": (
+        "play many trials",
+        [
+            "simulate boxes --strategy loop --strategy random --trials 1e5 --plot rate.png",
+            "simulate boxes --swaps 3 --strategy timing --seed 7 --json",
+        ],
+    ),
+    "show": (
+        "play one trial, and say what happened",
+        ["show boxes --seed 7 --trial 12 --picture cycles.svg", 'show line --deal "white blue red white"'],
+    ),
+    "prove": ("play every possible deal", ["prove hats", "prove boxes --prisoners 8 --opens 4"]),
+    "sweep": (
+        "vary one setting, and play many trials at each value",
+        ["sweep boxes --vary opens=5:100:5 --plot opens.pdf", "sweep the-limit --csv limit.csv"],
+    ),
+}
+
+_THREADS = Setting("threads", "", "", int, 1, 1, MAX_THREADS)
+_WIDTH = Setting("width", "", "", int, 1600, 400, 10_000, why_high="pixels")
+
+
+class Answered(Exception):
+    """--help or --version was asked for. This holds the text."""
+
+
+class _Parser(argparse.ArgumentParser):
+    """Raises in place of printing and exiting, and offers the nearest flag for a misspelt one."""
+
+    def __init__(self, prog: str, description: str, examples: Sequence[str], usage: str) -> None:
+        epilog = "examples:\n" + "\n".join(f"  cellmates {example}" for example in examples)
+        layout = argparse.RawDescriptionHelpFormatter
+        super().__init__(prog, usage, description, epilog, formatter_class=layout, allow_abbrev=False)
+
+    def print_help(self, file: Any = None) -> NoReturn:
+        raise Answered(self.format_help().rstrip())
+
+    def error(self, message: str) -> NoReturn:
+        if message.endswith("required: WHAT"):
+            keys = ", ".join(puzzle.key for puzzle in catalog.PUZZLES)
+            message = f"Name a puzzle ({keys}), an experiment file or an example"
+        raise Refusal(f"{message[0].upper()}{message[1:]}. See: {self.prog} --help")
+
+    def read(self, arguments: Sequence[str]) -> argparse.Namespace:
+        options, unknown = self.parse_known_args(arguments)
+        if flags := [word.partition("=")[0] for word in unknown if re.match(r"--?[^\d.]", word)]:
+            known = re.findall(r"--[\w-]+", self.format_help().partition("examples:")[0])
+            close = difflib.get_close_matches(flags[0].lower()[:100], known, n=1, cutoff=0.75)
+            self.error(f"{self.prog} has no option {quoted(flags[0])}" + (f" (try {close[0]})" if close else ""))
+        if unknown:
+            self.error(f"{quoted(unknown[0])} was not expected. Put quotation marks round a value that has spaces")
+        return options
+
+
+def parse(arguments: Sequence[str]) -> argparse.Namespace:
+    """`subcommand` is None for the window. A flag that was not given is None."""
+    first = arguments[0].lower() if arguments else ""
+    if first == "help":
+        return parse([*(word for word in arguments[1:2] if word in SUBCOMMANDS), "--help"])
+    if first in SUBCOMMANDS:
+        return _subcommand(first).read(arguments[1:])
+    if len(arguments) > 1 and not {"-h", "--help", "--version"} & set(arguments):
+        close = difflib.get_close_matches(first[:100], SUBCOMMANDS, n=1)
+        hint = f"Did you mean '{close[0]}'?" if close else f"Begin with one of: {', '.join(SUBCOMMANDS)}."
+        raise Refusal(f"There is no subcommand {quoted(arguments[0])}. {hint} See: cellmates --help")
+    options = _window().read(arguments)
+    if options.version:
+        raise Answered(f"cellmates {_version()}")
+    return options
+
+
+def _version() -> str:
+    from importlib import metadata
+
+    try:
+        return metadata.version("cellmates")
+    except metadata.PackageNotFoundError:
+        return "(not installed)"
+
+
+def _window() -> _Parser:
+    about = "See, simulate and prove three prisoner puzzles. With no subcommand, open the window.\n\n"
+    about += "subcommands, each with its own --help:\n"
+    about += "\n".join(f"  {name:<10}  {purpose}" for name, (purpose, _) in SUBCOMMANDS.items())
+    examples = ["loop-against-random", "simulate boxes --trials 1,000,000", "prove hats"]
+    parser = _Parser("cellmates", about, examples, "cellmates [FILE.toml]\n       cellmates SUBCOMMAND ...")
+    parser.add_argument("what", nargs="?", metavar="FILE.toml", help="an experiment to open, or an example's name")
+    parser.add_argument("--version", action="store_true", help="show the version and exit")
+    parser.set_defaults(subcommand=None)
+    return parser
+
+
+def _subcommand(name: str) -> _Parser:
+    purpose, examples = SUBCOMMANDS[name]
+    usage = f"cellmates {name} {'' if name == 'list' else 'WHAT '}[options]"
+    parser = _Parser(f"cellmates {name}", f"{purpose.capitalize()}.", examples, usage)
+    parser.add_argument("--json", action="store_true", help="print the results as JSON, which counts from 0")
+    absent = ("trials", "threads", "vary", "trial", "deal", "deal_file", "luck_of", "force_mistake")
+    undrawn = ("plot", "picture", "csv", "chart", "figure", "band", "width")
+    parser.set_defaults(subcommand=name, **dict.fromkeys(absent + undrawn))
+    if name != "list":
+        parser.add_argument("what", metavar="WHAT", help="a puzzle, an experiment file or an example's name")
+        _add_settings(parser.add_argument_group("settings, which override a file's"))
+        _add_playing(parser.add_argument_group("playing"), name)
+        _add_output(parser.add_argument_group("output"), name)
+    return parser
+
+
+def _add_settings(group: argparse._ArgumentGroup) -> None:
+    for name, setting in SETTINGS.items():
+        flags = [f"--{spelling}" for spelling in (name, *setting.aliases)]
+        owners = [puzzle.key for puzzle in catalog.PUZZLES if name in (one.name for one in puzzle.settings)]
+        words = setting.help if len(owners) == 1 else f"How many {setting.label.lower()}."
+        words = f"{words} For {', '.join(owners)}.".replace("%", "%%")
+        if setting.kind is bool:
+            group.add_argument(*flags, action=argparse.BooleanOptionalAction, help=words)
+        else:
+            form = "|".join(setting.choices) or ("N" if setting.kind is int else "CHANCE")
+            group.add_argument(*flags, metavar=form, help=words)
+    group.add_argument("--seed", metavar="N", help=f"{SEED.help} Without it, one is drawn and reported.")
+    words = "A key from 'cellmates list', FILE.py or FILE.py:FUNCTION. Repeat it to compare on the same deals."
+    group.add_argument("--strategy", action="append", metavar="NAME", help=words)
+
+
+def _add_playing(group: argparse._ArgumentGroup, name: str) -> None:
+    if name == "sweep":
+        group.add_argument("--vary", metavar="NAME=FIRST:LAST[:STEP]", help="the setting to vary, ends included")
+    if name in ("simulate", "sweep"):
+        where = " at each value" if name == "sweep" else ""
+        group.add_argument("--trials", metavar="N", help=f"how many{where} (default {TRIALS.default:,}); 1e6 is fine")
+    if name != "show":
+        group.add_argument("--threads", metavar="N", type=_THREADS.read, help="default: one for each core")
+        return
+    which = group.add_mutually_exclusive_group()
+    which.add_argument("--trial", metavar="N", help="the very trial that simulate counted as its Nth (default 1)")
+    which.add_argument("--deal", metavar="TEXT", help="a deal of your own: a list, cycles, or colours")
+    which.add_argument("--deal-file", metavar="FILE", help="the same, from a text or CSV file")
+    group.add_argument("--luck-of", metavar="N", help="play your own deal with the random choices of trial N")
+    group.add_argument("--force-mistake", action="append", metavar="PRISONER", help="make this prisoner call wrongly")
+
+
+def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
+    if name in ("simulate", "sweep"):
+        group.add_argument("--plot", metavar="FILE", help="draw the plot as .png, .svg or .pdf")
+        group.add_argument("--csv", metavar="FILE", help="write the numbers behind the plot")
+        if name == "simulate":
+            words = "which plot: convergence (default), successes, or measure (the longest cycle)"
+            group.add_argument("--chart", metavar="NAME", help=words)
+        group.add_argument("--figure", metavar="wins|mean", help="the team's win rate, or the mean number who succeed")
+        group.add_argument("--band", metavar="wilson|robbins", help="the interval; robbins holds at any stopping time")
+    if name == "show":
+        group.add_argument("--picture", metavar="FILE", help="draw the trial as .png, .svg or .pdf")
+    if name != "prove":
+        group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png")
+    group.add_argument("--title", metavar="TEXT", help="for the report, figures and files")
+    group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
+    words = "the number of the first prisoner and box, in what people read (default 1)"
+    group.add_argument("--count-from", choices=("0", "1"), default="1", metavar="0|1", help=words)

@@ -1,0 +1,63 @@
+"""What each subcommand that plays is given."""
+
+import contextlib
+from argparse import Namespace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from threading import Event
+from typing import Any
+
+from core import catalog
+from core.cli.console import Console
+from core.cli.outputs import Outputs
+from core.errors import StrategyFault
+from core.experiment import Experiment
+from core.strategy import Stopped, Strategy
+
+
+@dataclass
+class Job:
+    experiment: Experiment
+    options: Namespace
+    console: Console
+    outputs: Outputs
+    stop: Event
+    understood: str | None
+    fault: StrategyFault | None = None
+
+    @property
+    def base(self) -> int:
+        return int(self.options.count_from)
+
+    def strategies(self, check_fit: bool = True) -> list[Strategy]:
+        if any(map(catalog.is_file, self.experiment.strategies)):
+            from core.own import children
+
+            children.set_base(self.base)
+        return self.experiment.load_strategies(check_fit)
+
+    @contextlib.contextmanager
+    def keeping_results(self) -> Iterator[None]:
+        """Play may end early, and what it gave so far is still reported."""
+        try:
+            yield
+        except Stopped:
+            pass
+        except StrategyFault as fault:
+            self.fault = fault
+
+    def heading(self, caption: str) -> list[str]:
+        return [line for line in (self.experiment.title, self.experiment.description, caption) if line]
+
+    def say_json(self, fields: dict[str, Any], complete: bool) -> None:
+        error = None if self.fault is None or self.stop.is_set() else str(self.fault)
+        self.console.say_json({"experiment": self.experiment.as_json(), **fields, "complete": complete, "error": error})
+
+
+def name_of(strategy: Strategy) -> str:
+    """Its key, to type, and its title, to read."""
+    return strategy.label if catalog.is_file(strategy.key) else f"{strategy.key}: {strategy.label}"
+
+
+def warning_lines(warnings: tuple[str, ...]) -> list[str]:
+    return ["  ! " + warning.replace("\n", "\n    ") for warning in warnings]

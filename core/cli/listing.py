@@ -1,0 +1,65 @@
+"""`cellmates list`: everything that can be named on the command line."""
+
+import textwrap
+from typing import Any
+
+from core import catalog, examples
+from core.cli.console import Console
+from core.puzzle import Puzzle
+from core.settings import Setting, Values
+
+
+def run(console: Console, as_json: bool) -> None:
+    titles = {name: examples.load(name).title for name in examples.names()}
+    if as_json:
+        puzzles = [_as_json(puzzle) for puzzle in catalog.PUZZLES]
+        console.say_json({"puzzles": puzzles, "examples": list(titles), "example_titles": titles})
+        return
+    for puzzle in catalog.PUZZLES:
+        rules = puzzle.rules({})
+        console.say(_wrapped(f"{puzzle.key}: ", f"{puzzle.title}. {puzzle.summary(rules)}"), "  Settings")
+        for setting in puzzle.settings:
+            console.say(_entry(f"--{setting.name}", f"{setting.help} {_range(setting, rules._asdict())}"))
+        console.say("  Strategies")
+        for place, strategy in enumerate(puzzle.strategies):
+            mark = f" Bends the rules: {strategy.channel}." if strategy.channel else "" if place else " The default."
+            console.say(_entry(strategy.key, strategy.explanation + mark))
+        console.say("")
+    console.say("Examples, to name in place of a puzzle", *(_entry(name, title) for name, title in titles.items()))
+
+
+def _entry(name: str, words: str) -> str:
+    return _wrapped(f"    {name:<20} ", words)
+
+
+def _wrapped(lead: str, words: str) -> str:
+    return textwrap.fill(words.strip(), 100, initial_indent=lead, subsequent_indent=" " * len(lead))
+
+
+def _range(setting: Setting, defaults: Values) -> str:
+    if setting.kind is bool:
+        return ""
+    high = setting.why_high or f"{setting.high_for(defaults):,}"
+    choices = ", ".join(setting.choices) or f"{setting.low:,} to {high}"
+    return f"({choices})" if callable(setting.default) else f"({choices}; default {setting.default})"
+
+
+def _as_json(puzzle: Puzzle[Any]) -> dict[str, Any]:
+    defaults = puzzle.rules({})._asdict()
+    settings = [
+        {
+            "name": setting.name,
+            "help": setting.help,
+            "default": defaults[setting.name],
+            "low": setting.low if setting.numeric else None,
+            "high": setting.high_for(defaults) if setting.numeric else None,
+            "choices": list(setting.choices) or None,
+        }
+        for setting in puzzle.settings
+    ]
+    details = {
+        one.key: {"title": one.title, "explanation": one.explanation, "bends_rules": one.channel is not None}
+        for one in puzzle.strategies
+    }
+    head = {"key": puzzle.key, "title": puzzle.title, "settings": settings}
+    return head | {"strategies": list(details), "strategy_details": details}

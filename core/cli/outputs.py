@@ -1,0 +1,98 @@
+"""The files that a command writes. They are checked first, so that a long run is not wasted on a typing slip."""
+
+import contextlib
+import os
+import tempfile
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Protocol
+
+from core import catalog, csv_file, experiment_file
+from core.chart import Chart
+from core.errors import Refusal
+from core.experiment import Experiment
+from core.trial import Trial
+
+PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+
+
+class Gui(Protocol):
+    def load(self) -> None: ...
+    def open_window(self, experiment: Experiment | None, path: Path | None) -> int: ...
+    def save_chart(self, chart: Chart, path: Path, title: str, width: int | None) -> None: ...
+    def save_picture(self, trial: Trial, path: Path, base: int, title: str, width: int | None) -> None: ...
+
+
+class Outputs:
+    """One file that fails does not stop the others: its refusal joins `problems`."""
+
+    def __init__(self, options: Namespace, experiment: Experiment, source: str | None, gui: Gui) -> None:
+        typed = {flag: getattr(options, flag) for flag in ("plot", "picture", "csv", "save")}
+        self.paths = {flag: Path(os.path.expanduser(path)) for flag, path in typed.items() if path is not None}
+        self.problems: list[Refusal] = []
+        self._gui, self._title, self._width = gui, experiment.title, options.width
+        strategies = [catalog.split_file(name)[0] for name in experiment.strategies if catalog.is_file(name)]
+        taken = [*strategies, options.deal_file]
+        for flag, path in self.paths.items():
+            _check_ending(flag, path)
+            _check_writable(path)
+            others = filter(None, [*taken, source if flag != "save" else None])
+            if os.path.realpath(path) in map(os.path.realpath, others):
+                raise Refusal(f"--{flag} would overwrite {path}, which this command also uses. Choose another name.")
+            taken.append(path)
+        if self.paths.keys() & {"plot", "picture"}:
+            gui.load()
+
+    def save(self, experiment: Experiment) -> None:
+        if path := self.paths.get("save"):
+            with self._carrying_on():
+                experiment_file.write(path, experiment)
+
+    def chart(self, make: Callable[[], Chart]) -> None:
+        if not self.paths.keys() & {"plot", "csv"}:
+            return
+        chart = make()
+        if path := self.paths.get("csv"):
+            with self._carrying_on():
+                csv_file.write_table(path, chart.table)
+        if path := self.paths.get("plot"):
+            with self._carrying_on():
+                self._gui.save_chart(chart, path, self._title, self._width)
+
+    def picture(self, trial: Trial, base: int) -> None:
+        if path := self.paths.get("picture"):
+            with self._carrying_on():
+                self._gui.save_picture(trial, path, base, self._title, self._width)
+
+    @contextlib.contextmanager
+    def _carrying_on(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self.problems.append(refusal)
+
+
+def _check_ending(flag: str, path: Path) -> None:
+    ending = path.suffix.lower()
+    if flag in ("plot", "picture"):
+        if ending not in PICTURE_ENDINGS:
+            raise Refusal(f"--{flag} takes a file that ends in .png, .svg or .pdf, not '{path}'.")
+    elif ending in (*PICTURE_ENDINGS, ".py", ".xlsx", ".csv" if flag == "save" else ".toml"):
+        kind = "toml" if flag == "save" else "csv"
+        raise Refusal(f"--{flag} writes {kind.upper()}, so end the name in .{kind}, not {ending}.")
+
+
+def _check_writable(path: Path) -> None:
+    try:
+        folder = Path(os.path.realpath(path)).parent
+        if path.is_dir():
+            raise Refusal(f"Cannot write {path}: it is a folder.")
+        if path.exists() and not os.access(path, os.W_OK):
+            raise Refusal(f"Cannot write {path}: the file is read-only.")
+        if path.is_file() or not path.exists():  # A device or pipe is written in place.
+            if not folder.is_dir():
+                raise Refusal(f"Cannot write {path}: there is no folder {folder}.")
+            tempfile.TemporaryFile(dir=folder).close()
+    except OSError as error:
+        raise Refusal(f"Cannot write {path}: {error.strerror or error}.") from None

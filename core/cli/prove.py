@@ -1,0 +1,34 @@
+"""`cellmates prove`: every possible deal."""
+
+from contextlib import closing
+from dataclasses import replace
+
+from core import command
+from core.cli.job import Job, name_of, warning_lines
+from core.prove import Proof, prove
+
+
+def run(job: Job) -> None:
+    experiment = job.experiment
+    with closing(prove(experiment.game, job.strategies(), job.options.threads, job.stop)) as play:
+        proofs = next(play)
+        with job.keeping_results(), job.console.progress(proofs[0].deals, "deals") as reach:
+            for proofs in play:
+                reach(proofs[0].tally.trials)
+    if job.options.json:
+        results = [proof.as_json() for proof in proofs]
+        job.say_json({**results[0], "results": results}, proofs[0].complete)
+    elif proofs[0].tally.trials or not job.fault:
+        job.console.say(*job.heading(experiment.caption(without="seed")))
+        for proof in proofs:
+            job.console.say("", name_of(proof.strategy), *_report(job, proof))
+    job.outputs.save(experiment)
+
+
+def _report(job: Job, proof: Proof) -> list[str]:
+    lines = proof.sentences()
+    if (deal := proof.counterexample) is not None:
+        form = next(iter(job.experiment.puzzle.write_deal(deal, job.base).values()))
+        _, *same = command.arguments(replace(job.experiment, strategies=(proof.strategy.key,)), "prove")
+        lines += [f"A losing deal: {form}", f"To see it: cellmates {command.join(['show', *same, '--deal', form])}"]
+    return [f"  {line}" for line in lines] + warning_lines(proof.warnings)

@@ -1,0 +1,47 @@
+"""`cellmates show`: one trial."""
+
+from typing import Any
+
+from core.cli.job import Job, name_of, warning_lines
+from core.trial import Trial, play_trial
+
+
+def run(job: Job) -> None:
+    experiment, strategies = job.experiment, job.strategies()
+    trials: list[Trial] = []
+    with job.keeping_results():
+        for strategy in strategies:
+            edits = experiment.deal, experiment.forced
+            trials.append(play_trial(experiment.game, strategy, experiment.trial, *edits, stop=job.stop))
+    if job.options.json:
+        results = [_as_json(trial) for trial in trials]
+        first = results[0] if results else {}
+        job.say_json({**first, "understood": job.understood, "results": results}, len(trials) == len(strategies))
+    elif trials:
+        job.console.say(*job.heading(f"{experiment.caption()}. {trials[0].name}."))
+        for trial in trials:
+            story = [*experiment.puzzle.describe(trial, job.base), f"{trial.verdict(job.base)}."]
+            job.console.say("", name_of(trial.strategy), *(f"  {line}" for line in story))
+            for line in warning_lines(_warnings(trial)):
+                job.console.say(line)
+    job.outputs.save(experiment)
+    if trials:
+        job.outputs.picture(trials[0], job.base)
+
+
+def _warnings(trial: Trial) -> tuple[str, ...]:
+    return (f"Bends the rules: {trial.strategy.channel}.",) if trial.strategy.channel else ()
+
+
+def _as_json(trial: Trial) -> dict[str, Any]:
+    return {
+        "strategy": trial.strategy.key,
+        "bends_rules": trial.strategy.channel is not None,
+        "trial": trial.number,
+        "edited": trial.edited,
+        "deal": trial.deal,
+        "won": trial.won,
+        "succeeded": trial.succeeded,
+        **trial.game.puzzle.facts(trial),
+        "warnings": _warnings(trial),
+    }

@@ -1,0 +1,63 @@
+"""`cellmates simulate`: many trials."""
+
+import time
+from contextlib import closing
+from dataclasses import replace
+
+from core import charts
+from core.chart import Chart
+from core.cli.job import Job, name_of, warning_lines
+from core.experiment import Experiment
+from core.puzzle import Figure
+from core.results import Result, results_of
+from core.runner import Runner
+
+
+def run(job: Job) -> None:
+    experiment, strategies = job.experiment, job.strategies()
+    runner = Runner(experiment.game, strategies, job.options.threads, job.stop)
+    tallies, seconds = runner.nothing(), 0.0
+    with job.keeping_results():
+        runner.prepare()
+        with job.console.progress(experiment.trials, "trials") as reach, closing(runner.run(experiment.trials)) as play:
+            began = time.perf_counter()
+            for tallies in play:
+                seconds = time.perf_counter() - began
+                reach(tallies[0].trials)
+    played, results = tallies[0].trials, results_of(runner.game, strategies, tallies)
+    if job.options.json:
+        job.say_json({"seconds": seconds, "results": [one.as_json() for one in results]}, played == experiment.trials)
+    elif played:
+        job.console.say(*_report(job, results))
+        if job.console.watched:
+            job.console.note(f"\n{seconds:,.2f} s, at {played / max(seconds, 1e-9):,.0f} trials a second.")
+    reached = replace(experiment, trials=played or experiment.trials)
+    job.outputs.save(reached)
+    if played:
+        job.outputs.chart(lambda: _chart(reached, results))
+
+
+def _chart(experiment: Experiment, results: list[Result]) -> Chart:
+    if experiment.plot == "convergence":
+        return charts.convergence(experiment, results, table=True)
+    return charts.distribution(experiment, results, experiment.plot == "measure", table=True)
+
+
+def _report(job: Job, results: list[Result]) -> list[str]:
+    experiment, played = job.experiment, results[0].tally.trials
+    lines = job.heading(experiment.caption())
+    if played < experiment.trials:
+        lines.append(f"Stopped after {played:,} of {experiment.trials:,} trials.")
+    figures: list[Figure] = ["wins", "mean"] if experiment.shown_figure == "wins" else ["mean", "wins"]
+    for result in results:
+        lines += ["", name_of(result.strategy)]
+        for figure in figures:
+            headline = result.headline(figure, experiment.band)
+            interval = headline.interval
+            if figure == "wins" and experiment.band != "wilson":
+                interval = f"{experiment.band.capitalize()} {interval}"
+            wins = f" ({result.tally.wins:,} won)" if figure == "wins" and result.tally.wins else ""
+            lines.append(f"  {headline.figure} {headline.meaning}{wins}")
+            lines.append("      " + "; ".join(filter(None, [interval, headline.exact, headline.worst])))
+        lines += warning_lines(result.warnings)
+    return lines

@@ -1,0 +1,87 @@
+"""`cellmates sweep`: many trials at each value of one setting."""
+
+from contextlib import closing
+
+from core import charts
+from core.cli.job import Job, warning_lines
+from core.errors import Refusal
+from core.experiment import Vary
+from core.numerals import plural
+from core.results import Result
+from core.sweep import Point, sweep
+
+
+def run(job: Job) -> None:
+    experiment, vary = job.experiment, job.experiment.sweep
+    assert vary is not None
+    strategies, total = job.strategies(check_fit=False), len(vary.values())
+    points: list[Point] = []
+    table = _Table(job, vary)
+    with (
+        job.keeping_results(),
+        job.console.progress(total, "points") as reach,
+        closing(sweep(experiment, strategies, job.options.threads, job.stop)) as play,
+    ):
+        for point in play:
+            points.append(point)
+            if not job.options.json:
+                table.add(point)
+            reach(len(points))
+            if job.console.failure and not job.outputs.paths:  # Nobody is left to read the rest.
+                return
+    played, complete = any(point.results for point in points), len(points) == total
+    if complete and not played:
+        raise Refusal(f"No value of {vary.name} can be played: {next(iter(points[-1].skipped.values()))}")
+    if job.options.json:
+        job.say_json({"points": [point.as_json() for point in points]}, complete)
+    elif played:
+        table.finish(f"Stopped after {len(points):,} of {plural(total, 'point')}." * (not complete))
+    job.outputs.save(experiment)
+    if played:
+        job.outputs.chart(lambda: charts.sweep(experiment, points, table=True))
+
+
+class _Table:
+    """Prints each point as it finishes, once there is a result to show."""
+
+    def __init__(self, job: Job, vary: Vary) -> None:
+        experiment = self._experiment = job.experiment
+        self._console = job.console
+        self._value_width = max(len(vary.name), *(len(f"{value:,}") for value in vary.values()))
+        self._key_width = max(len("strategy"), *(len(key) + 2 for key in experiment.strategies))
+        self._warnings: dict[tuple[str, str], str] = {}
+        self._begun = False
+        figure = "won" if experiment.shown_figure == "wins" else "mean"
+        robbins = " (Robbins)" * (experiment.band == "robbins" and figure == "won")
+        caption = f"{experiment.caption(without=vary.name)}, {plural(experiment.sweep_trials, 'trial')} a point"
+        columns = self._row(vary.name, "strategy", _figures(figure, f"95% interval{robbins}", "exact"))
+        self._waiting = [*job.heading(caption), "", columns]
+
+    def add(self, point: Point) -> None:
+        value = f"{point.value:,}"
+        self._waiting += [self._result_row(value, result) for result in point.results]
+        self._waiting += [self._row(value, key, f"skipped: {reason}") for key, reason in point.skipped.items()]
+        self._begun |= bool(point.results)
+        if self._begun:
+            self._console.say(*self._waiting)
+            self._waiting = []
+
+    def finish(self, last_word: str) -> None:
+        notes = [*warning_lines(tuple(self._warnings.values())), *filter(None, [last_word])]
+        if notes:
+            self._console.say("", *notes)
+
+    def _result_row(self, value: str, result: Result) -> str:
+        key = result.strategy.key
+        for warning in result.warnings:
+            self._warnings.setdefault((key, warning.partition(":")[0]), f"{key}. {warning}")
+        headline = result.headline(self._experiment.shown_figure, self._experiment.band)
+        interval, exact = headline.interval.removeprefix("95% interval "), headline.exact.removeprefix("exact ")
+        return self._row(value, key + " !" * bool(result.warnings), _figures(headline.figure, interval, exact))
+
+    def _row(self, value: str, key: str, rest: str) -> str:
+        return f"{value:>{self._value_width}}  {key:<{self._key_width}}  {rest}"
+
+
+def _figures(figure: str, interval: str, exact: str) -> str:
+    return f"{figure:>9}  {interval:<22}  {exact}".rstrip()
