@@ -16,6 +16,8 @@ from core.typed_text import Kind, cells, tidy, where, whole
 _INITIALS = "".join(name[0] for name in NAMES)
 _SHOWN = re.compile("|".join(rf"{name} \({value}\)" for value, name in enumerate(NAMES)), re.I)  # "blue (2)"
 
+_FILLER = re.compile(r"\b(?:colou?r (?=\d)|and (?=\w+\.?\s*+$))", re.I)  # "colour 12", "red and blue"
+
 
 def _named(cell: str, colours: int = len(NAMES)) -> list[int]:
     """The colours whose names begin so."""
@@ -45,7 +47,7 @@ def read_hats(text: str, prisoners: int | None, colours_for: Callable[[int], int
     text = tidy(text, HATS)
     if "(" in text:
         text = _SHOWN.sub(lambda shown: shown[0].partition(" ")[0], text)
-    sheet = read_sheet(text, HATS)
+    sheet = read_sheet(_FILLER.sub("", text), HATS)
     entries = read_entries(body_of(sheet, HATS), sheet, HATS, prisoners)
     if entries.places is None:
         entries = _spread(entries, "[" in text, prisoners, colours_for)
@@ -88,15 +90,18 @@ def _spread(entries: Entries, bracketed: bool, prisoners: int | None, colours_fo
 
 
 def _check_titles(sheet: Sheet, entries: Entries, colours: int) -> None:
-    """Above a list of names, a lone unknown word is more likely a wrong colour than a title."""
+    """A line that looks like those below it is more likely a wrong colour than a title."""
     if not sheet.above or sheet.header or entries.places is not None:
         return
     row = sheet.above[-1]
     found = cells(row.text)
-    if len(found) != 1 or set(words(row.text)) & (HATS.place_words | HATS.value_words) or found == ["x"]:
+    if set(words(row.text)) & (HATS.place_words | HATS.value_words) or found == ["x"]:
         return
-    if whole(entries.values[0]) is None or difflib.get_close_matches(found[0].lower(), NAMES, cutoff=0.75):
-        raise Refusal(f"{quoted(found[0])} on line {row.line:,} is not a colour. {_in_play(colours)}")
+    alike = len(found) == len(cells(sheet.body[0].text)) and whole(entries.values[0]) is None
+    near = any(difflib.get_close_matches(cell.lower(), NAMES, cutoff=0.75) for cell in found)
+    wrong = [cell for cell in found if not HATS.is_value(cell)]
+    if wrong and (alike or near):
+        raise Refusal(f"{quoted(wrong[0])} on line {row.line:,} is not a colour. {_in_play(colours)}")
 
 
 def _colour(cell: str, colours: int, place: str) -> int:

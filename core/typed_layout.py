@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from core.errors import Refusal
-from core.numerals import listed
+from core.numerals import listed, plural
 from core.settings import quoted
 from core.typed_sheet import Entries, Row, Sheet, named_columns, words
 from core.typed_text import Kind, cells, numbers, whole
@@ -13,7 +13,8 @@ _SHORTENED = re.compile(r"\.\.|[…⋮⋯]|<< ?\d+ ?>>|reached getOption|more (?
 _LABEL = re.compile(r' *+"?[^\W\d][\w ()]{0,40}+"? ?(?::=|<-|=|:)(?!>)')
 _R_LABEL = re.compile(r" *+\[(\d{1,7})\](?= +[^\s\[])")
 _ARROW = re.compile(r"[-=|]{0,3}>|[:=]")
-_GAP = re.compile(r'[\w."][ "]*+[,;][ "]*+[,;][ ,;"]*+[\w.]')
+_GAP = re.compile(r'[\w.][ "]*+[,;][ "]*+[,;][ ,;"]*+[\w.]')
+_TAB_GAP = re.compile(r"\w\t\t++\w")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
 
 
@@ -55,7 +56,7 @@ def read_entries(rows: list[Row], sheet: Sheet, kind: Kind, prisoners: int | Non
             entries = _r_printout(rows)
         elif labelled := _labelled_rows(rows, kind):
             entries = labelled
-        elif ">" in text or ":" in text or "=" in text:
+        elif ">" in text or ":" in text or "=" in text or _in_sentences(text, kind):
             entries = _pairs(text, kind)
         else:
             entries = _table(_grid(rows, text, kind), bool(sheet.above), kind, prisoners)
@@ -102,11 +103,18 @@ def _labelled_rows(rows: list[Row], kind: Kind) -> Entries | None:
     return Entries(grid[1], [], grid[0], f"two rows, {kind.place} above {kind.value}")
 
 
+def _in_sentences(text: str, kind: Kind) -> bool:
+    """ "Box 1: slip 2", or "Prisoner 1 wears red"."""
+    return cells(text[:40].lower())[:1] == [kind.place]
+
+
 def _pairs(text: str, kind: Kind) -> Entries:
     found = cells(_ARROW.sub(" > ", text))
-    if set(words(text[:12])) & kind.place_words:  # "Box 1: slip 2".
-        known = kind.place_words | kind.value_words
+    if _in_sentences(text, kind):
+        known = kind.place_words | kind.value_words | {"has", "is"}
         found = [cell for cell in found if cell.lower() not in known]
+        if ">" not in found:
+            found = [cell for at in range(0, len(found), 2) for cell in (found[at], ">", *found[at + 1 : at + 2])]
     for start in range(0, len(found), 3):
         pair = found[start : start + 3]
         if len(pair) < 3 or pair[1] != ">" or pair.count(">") > 1:
@@ -118,14 +126,17 @@ def _pairs(text: str, kind: Kind) -> Entries:
 def _grid(rows: list[Row], text: str, kind: Kind) -> list[tuple[int, list[str]]]:
     """The cells of each row, with its line."""
     nested = groups(text)
-    if (len(rows) == 1 or nested) and (gap := _GAP.search(text)):
+    gap = _GAP.search(text) if len(rows) == 1 or nested else None
+    if len(rows) == 1 and "\t\t" in text and re.search(r"\w\t\w", text):
+        gap = gap or _TAB_GAP.search(text)
+    if gap:
         raise Refusal(f"A value is missing after position {len(cells(text[: gap.start() + 1])):,}.")
-    if (";" in text or "\t" in text) and text.count(",") == len(re.findall(r",0{1,2}(?![^;\t\n\"])", text)) > 0:
+    if (";" in text or "\t" in text) and ",0" in text and not re.search(r',(?!00?(?![^;\t\n"]))', text):
         return [(row.line, cells(re.sub(",0+", "", row.text))) for row in rows]  # A decimal comma.
     if nested and len(nested) > 1:
         return [(0, group) for group in nested]
     if len(rows) == 1 and ";" in text.strip(" ;"):
-        parts = [cells(part) for part in re.findall("[^;]+", text)]
+        parts = [cells(part) for part in re.findall(r'[^;\s,"][^;]*', text)]
         if any(len(part) > 1 for part in parts):  # MATLAB's rows, or else decimal commas.
             if len({len(part) for part in parts if part}) > 1 and (odd := re.search(r"(?<!\d)\d++,\d+", text)):
                 raise Refusal(f"{quoted(odd[0])} is not a whole number. Use one kind of separator.")
@@ -151,10 +162,9 @@ def _table(grid: list[tuple[int, list[str]]], titled: bool, kind: Kind, prisoner
     lines = [line for line, _ in grid] if len(grid) > 1 and grid[0][0] else []
     flat = [cell for row in rows for cell in row]
     widths = Counter(map(len, rows))
-    as_list = Entries(flat, [line for line, row in grid for _ in row] if lines else [])
-    if len(rows) < 2 or len(flat) == len(rows) == widths[1]:
-        return as_list
-    as_list = as_list._replace(how="read row by row")
+    if len(rows) < 2 or len(rows) == widths[1]:
+        return Entries(flat, lines)
+    as_list = Entries(flat, [line for line, row in grid for _ in row] if lines else [], how="read row by row")
     # As a list, the slips would all differ; in pairs, nearly every number comes twice.
     if prisoners == len(flat) if kind.repeats else 4 * len(set(flat)) > 3 * len(flat):
         return as_list
@@ -163,7 +173,7 @@ def _table(grid: list[tuple[int, list[str]]], titled: bool, kind: Kind, prisoner
         if width == 1 or (width == 2 and any(whole(row[0]) is not None for row in rows if row)):
             odd = next(index for index, row in enumerate(rows) if len(row) != width)
             place = f"Line {lines[odd]:,}" if lines else f"Row {odd + 1:,}"
-            raise Refusal(f"{place} has {len(rows[odd]):,} values, not {width}: {quoted(' '.join(rows[odd]))}.")
+            raise Refusal(f"{place} has {plural(len(rows[odd]), 'value')}, not {width}: {quoted(' '.join(rows[odd]))}.")
         if len(rows) == 2 and not kind.repeats:
             raise Refusal(f"The two rows differ in length: {len(rows[0]):,} and {len(rows[1]):,}.")
         return as_list

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from core.errors import Refusal
 from core.settings import quoted
-from core.typed_text import Kind, cells
+from core.typed_text import Kind, cells, whole
 
 _MOST_HEADINGS = 40
 _LONGEST_HEADING = 2000
@@ -32,6 +32,7 @@ class Header(NamedTuple):
     width: int
     value: int
     place: int | None
+    unknown: list[int]  # Columns with other names.
 
 
 class Entries(NamedTuple):
@@ -73,22 +74,42 @@ def read_sheet(text: str, kind: Kind) -> Sheet:
         raise kind.too_many()
     if not rows:
         raise Refusal("The deal is empty.")
-    start, end, header = 0, len(rows), None
+    end = len(rows)
     while end > max(1, len(rows) - _MOST_HEADINGS) and _NOTE.match(rows[end - 1].text):
         end -= 1
-    while start < min(end - 1, _MOST_HEADINGS):
-        named = _header(rows[start].text, kind)
-        if not named and (_is_under(header, rows[start].text) or not _is_title(rows[start].text, kind)):
+    start, header = _first_header(rows[: min(end, _MOST_HEADINGS)], kind), None
+    while start < min(end, _MOST_HEADINGS):
+        text = rows[start].text
+        named = _header(text, kind)
+        if not named and (start == end - 1 or _is_under(header, text, kind) or not _is_title(text, kind)):
             break
         start, header = start + 1, named
+    if start == end:
+        raise Refusal(f"The deal is empty: it has a header, but no {kind.value}s below it.")
+    if start and rows[start - 1].text.strip(' \t,;"').lower() == kind.place and len(cells(rows[start].text)) == 1:
+        raise Refusal(f"There is a column '{kind.place}', but no column '{kind.value}'.")
     return Sheet(rows[start:end], header, rows[:start], rows[end:])
 
 
-def _is_under(header: Header | None, text: str) -> bool:
+def _first_header(rows: list[Row], kind: Kind) -> int:
+    """Whatever stands above a header of several columns is a title, unless it is plainly data."""
+    for index, row in enumerate(rows):
+        if len(row.text) > _LONGEST_HEADING or (index and all(map(kind.is_value, cells(row.text)))):
+            break
+        header = _header(row.text, kind)
+        if header and header.width > 1:
+            return index
+        if len(found := cells(row.text)) > 1 and all(map(kind.is_value, found)):
+            break
+    return 0
+
+
+def _is_under(header: Header | None, text: str, kind: Kind) -> bool:
     """Below a header, a row of the same shape is data, however bad."""
     if header is None:
         return False
-    return len(cells(text)) == 1 if header.width == 1 else header.separator in text
+    found = cells(text[:_LONGEST_HEADING])
+    return len(found) == 1 or any(map(kind.is_value, found)) if header.width == 1 else header.separator in text
 
 
 def _is_title(text: str, kind: Kind) -> bool:
@@ -109,10 +130,15 @@ def _is_title(text: str, kind: Kind) -> bool:
 
 
 def _header(text: str, kind: Kind) -> Header | None:
-    if len(text) > _LONGEST_HEADING or any(map(kind.is_value, set(cells(text)) - {"i", "n", "x", "y"})):
+    if len(text) > _LONGEST_HEADING or re.match(r"\W*(Permutation|Cycles)[\[(]", text):
         return None
     separator = next((mark for mark in "\t;|," if mark in text), " ")
-    names = [words(name) for name in _split(text.lstrip("# ") if separator == " " else text, separator)]
+    written = [name.strip(' "') for name in _split(text.lstrip("# ") if separator == " " else text, separator)]
+    if any(kind.is_value(name) for name in written if name != "y"):
+        return None
+    if all(any(map(kind.is_value, cells(name))) for name in written if name):  # "box 1, slip 2" is data.
+        return None
+    names = [words(name) for name in written]
     if separator == " " and (len(names) > 3 or not set(words(text)) <= kind.value_words | kind.place_words | _COUNTERS):
         return None
     if separator == " " and len(names) == 2 and names[1] in (["number"], ["no"], ["colour"], ["color"]):
@@ -126,16 +152,14 @@ def _header(text: str, kind: Kind) -> Header | None:
             (values if is_value else places).append(column)
     if len(values) > 1 and separator != " ":
         raise Refusal(f"More than one column of {quoted(text)} could hold the {kind.value}s. Keep only one.")
+    counters = [column for column, name in enumerate(names) if name and set(name) <= _COUNTERS]
+    unknown = [column for column, name in enumerate(names) if name and column not in values + places + counters]
+    if not values and len(places) == len(unknown) == 1 and len(names[places[0]]) + len(names[unknown[0]]) <= 3:
+        values, unknown = unknown, []
     if len(values) != 1:
         return None
     exact = [column for column in places if kind.place in names[column]]
-    counters = [column for column, name in enumerate(names) if name and set(name) <= _COUNTERS]
-    place = next(iter(exact or places or counters[-1:]), None)
-    if place is None and len(names) > 1:  # An unknown name may still be that of the places.
-        others = [column for column, name in enumerate(names) if name and column != values[0]]
-        if others:
-            return None
-    return Header(separator, len(names), values[0], place)
+    return Header(separator, len(names), values[0], next(iter(exact or places or counters[-1:]), None), unknown)
 
 
 def _split(text: str, separator: str) -> list[str]:
@@ -161,13 +185,18 @@ def named_columns(rows: list[Row], header: Header, kind: Kind) -> Entries | None
             raise Refusal(f"Line {row.line:,} has no {noun}.")
         return re.sub(r",0+$", "", text) if "," in text and len(text) < 30 and not text.endswith(",000") else text
 
+    place = header.place
+    if place is None:  # A column of numbers under an unknown name must not be passed over.
+        first = _split(rows[0].text, separator)[shift:]
+        numeric = (at for at in header.unknown if at < len(first) and whole(first[at].strip(' "')) is not None)
+        place = next(numeric, None)
     values, places = [], []
     for row in rows:
         found = _split(row.text, separator)[shift:]
         if len(found) > header.width and "".join(found[header.width :]).strip():
             raise Refusal(f"Line {row.line:,} has more columns than the header: {quoted(row.text)}.")
         values.append(cell(row, found, header.value, kind.value))
-        if header.place is not None:
-            places.append(cell(row, found, header.place, kind.place))
+        if place is not None:
+            places.append(cell(row, found, place, kind.place))
     how = "columns as the header names them"
     return Entries(values, [row.line for row in rows], places or None, how)

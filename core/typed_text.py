@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from decimal import Decimal
 from itertools import islice
 from typing import NamedTuple
 
@@ -11,7 +10,7 @@ from core.files import MAX_BYTES, is_binary
 from core.numerals import plural
 from core.settings import quoted
 
-HUGE = 10**15  # Stands for any number at least this large.
+HUGE = 10**15  # Stands for a number too large to be worth reading.
 
 # Not NFKC, which would turn 2² into 22.
 _PLAIN = (
@@ -33,6 +32,7 @@ _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.I)
 _CODE = [
     (sign, re.compile(pattern, re.M), replacement)
     for sign, pattern, replacement in [
+        ("\x1b", r"\x1b\[[\d;]{0,20}m", ""),  # A terminal's colours.
         ('"""', r'^""".*', ""),  # A Markdown fence.
         ('="', r'(?<![^\n,;\t])="', '"'),  # A spreadsheet's way to keep a number as text.
         ("Out", r"^Out ?\[\d+\][:=]", ""),
@@ -51,9 +51,9 @@ _CODE = [
         ("\\\\", r"\\\\", "\n"),
         ("\\", r"\\(?:mapsto|to|rightarrow)\b", ">"),
         ("<|", r"<\||\|>", ""),
-        ("(", r"\b(?:(?:np|numpy|torch)\.)?(?:array|tensor|c|list|tuple)\(", "[("),
     ]
 ]
+_CALL = re.compile(r"\b(?:(?:np|numpy|torch)\.)?(?:array|tensor|c|list|tuple)\(")
 _ASSIGNED = re.compile(r'^ *+"?[^\W\d][\w. ]{0,40}+"? ?(?::=|<-|=|:) *+(?=[\[({]|Permutation|Cycles)', re.M)
 
 
@@ -88,7 +88,7 @@ def tidy(text: str, kind: Kind) -> str:
     if shown := re.search(r'"deal": ?(\[[^\[\]]*+\])', text):  # The JSON of a trial.
         text = shown[1]
     text = text.replace("\r\n", "\n")
-    for odd, plain in _PLAIN.items():
+    for odd, plain in _PLAIN.items():  # Far quicker than str.translate on a long text.
         if odd in text:
             text = text.replace(odd, plain)
     # Bounds all later work. The wordiest form, a dict of numpy scalars, has under ten marks an entry.
@@ -97,18 +97,10 @@ def tidy(text: str, kind: Kind) -> str:
     for sign, pattern, replacement in _CODE:
         if sign in text:
             text = pattern.sub(replacement, text)
-    if "[(" in text:
-        text = _unwrap(text)
+    if "(" in text:  # A call such as c(...) becomes a plain list, which cannot be taken for a cycle.
+        text, calls = _CALL.subn("[", text)
+        text = "]".join(text.rsplit(")", calls))
     return _ungroup(_ASSIGNED.sub("", text, count=1))
-
-
-def _unwrap(text: str) -> str:
-    """A call such as c(...) was opened as "[(". Make it a plain list, which cannot be taken for a cycle."""
-    calls = text.count("[") - text.count("]")
-    if calls <= 0:
-        return text
-    opened = text.replace("[(", "[", calls)
-    return "]".join(opened.rsplit(")", calls))
 
 
 def _ungroup(text: str) -> str:
@@ -130,14 +122,14 @@ def cells(text: str) -> list[str]:
 def whole(cell: str) -> int | None:
     """The whole number in 3, 3., 3.0e+00 or R's 3L."""
     if cell.isdecimal():
-        return min(int(cell), HUGE) if len(cell) < 60 else HUGE
+        return int(cell) if len(cell) < 60 else HUGE
     cell = cell.removesuffix("L")
     if len(cell) >= 60 or not _NUMBER.fullmatch(cell):
         return None
-    number = Decimal(cell)
-    if number != number.to_integral_value():
-        return None
-    return int(max(-HUGE, min(number, HUGE)))
+    number = float(cell)
+    if abs(number) >= HUGE:
+        return HUGE if number > 0 else -HUGE
+    return int(number) if number.is_integer() else None
 
 
 def where(index: int, lines: Sequence[int] = ()) -> str:
