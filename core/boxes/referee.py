@@ -25,6 +25,10 @@ class VisitOver(BaseException):
     """One box too many. Not an `Exception`, so that a strategy's `except Exception` lets it by."""
 
 
+class NoSuchBox(IllegalMove, IndexError):
+    """An `IndexError` too, which code written for a list may expect."""
+
+
 class Boxes(Sequence[int]):
     """The room, as one prisoner meets it. It reads like a list, and reading a box opens it."""
 
@@ -66,7 +70,7 @@ class Boxes(Sequence[int]):
 
     def __no_such(self, box: int) -> NoReturn:
         named = box if abs(box) < 10**20 else "with so large a number"
-        raise IllegalMove(f"there is no box {named}: in code, boxes count from 0 to {len(self) - 1}") from None
+        raise NoSuchBox(f"there is no box {named}: in code, boxes count from 0 to {len(self) - 1}") from None
 
     def __iter__(self) -> Iterator[int]:
         return map(self.__getitem__, range(len(self)))
