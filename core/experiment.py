@@ -34,7 +34,8 @@ class Vary(NamedTuple):
             raise Refusal(f"A sweep must run upwards, but {self.last} is less than {self.first}.")
         points = int((last - first) / step) + 1
         if points > MAX_POINTS:
-            raise Refusal(f"That sweep has {points:,} points, and the limit is {MAX_POINTS:,}. Use a longer step.")
+            many = f"{points:,}" if points < 10**15 else "far too many"
+            raise Refusal(f"That sweep has {many} points, and the limit is {MAX_POINTS:,}. Use a longer step.")
         kind = int if all(isinstance(number, int) for number in self[1:]) else float
         return [kind(first + point * step) for point in range(points)]
 

@@ -180,7 +180,7 @@ def _sorted_out(document: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any
 
 
 def _words(key: str, value: object) -> str:
-    if isinstance(value, list | dict | bool) or (isinstance(value, int) and abs(value) > 10**40):
+    if isinstance(value, list | dict | bool):
         raise Refusal(f"{key} must be text between quotation marks, not {quoted(value)}.")
     return str(value)
 

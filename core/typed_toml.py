@@ -21,7 +21,9 @@ def parse(text: str) -> dict[str, Any]:
     typed = list(lines)
     for _ in range(min(200, MOST_MENDED_CHARACTERS // (len(text) + 1)) + 1):
         try:
-            return tomllib.loads("\n".join(lines) + "\n", parse_float=str)
+            document = tomllib.loads("\n".join(lines) + "\n", parse_float=str)
+            repr(document)  # Fails now for a value that no later message could quote.
+            return document
         except tomllib.TOMLDecodeError as error:
             place = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)$", str(error))
             if not place or not place[1]:
@@ -30,7 +32,8 @@ def parse(text: str) -> dict[str, Any]:
         except (RecursionError, ValueError):
             raise Refusal("It holds a number that is far too long, or far too many brackets.") from None
         mended = _mend(lines[row])
-        if lines[row] != typed[row] or mended == lines[row] or cause.startswith("Cannot"):
+        # A bad backslash may be inside a long description, whose lines only look like pairs.
+        if lines[row] != typed[row] or mended == lines[row] or re.search("^Cannot|scaped|hex", cause):
             break
         lines[row] = mended
     raise Refusal(f"Line {row + 1}, {quoted(typed[row].strip())}, {_explain(typed[row], cause)}")
@@ -38,6 +41,8 @@ def parse(text: str) -> dict[str, Any]:
 
 def _mend(line: str) -> str:
     line = line.translate(_ODD_SPACES)
+    if re.fullmatch(r"\s*```\w*\s*", line):  # Copied from Markdown with its fence.
+        return ""
     pair = _PAIR.fullmatch(line)
     if not pair:
         return line.translate(_CURLY)
@@ -47,7 +52,7 @@ def _mend(line: str) -> str:
     elif bare_list := re.fullmatch(r"\[([\w\s,./:-]+)\](\s+#.*)?", value):
         value = _text(bare_list[1])
     elif value.startswith(("[", "{", '"', "'")):
-        value = value.translate(_CURLY)
+        value = re.sub(r'^("[^"]*"(\s*,\s*"[^"]*")+)', r"[\1]", value.translate(_CURLY))
     elif bare := re.split(r"(?:^|\s)#", value)[0].strip():
         value = _text(bare)
     return f"{key} = {value}"
