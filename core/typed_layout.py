@@ -13,7 +13,7 @@ _SHORTENED = re.compile(r"\.\.|[…⋮⋯]|<< ?\d+ ?>>|reached getOption|more (?
 _LABEL = re.compile(r' *+"?[^\W\d][\w ()]{0,40}+"? ?(?::=|<-|=|:)(?!>)')
 _R_LABEL = re.compile(r" *+\[(\d{1,7})\](?= +[^\s\[])")
 _ARROW = re.compile(r"[-=|]{0,3}>|[:=]")
-_GAP = re.compile(r'[\w.][ "]*+[,;][ "]*+[,;][ ,;"]*+[\w.]')
+_GAP = re.compile(r'[\w.][\s"]*+[,;][\s"]*+[,;][\s,;"]*+[\w.]')
 _TAB_GAP = re.compile(r"\w\t\t++\w")
 _GROUP = re.compile(r"[\[({]([^\[\](){}]*+)[\])}]")
 
@@ -43,9 +43,18 @@ def body_of(sheet: Sheet, kind: Kind) -> list[Row]:
 
 def groups(text: str) -> list[list[str]] | None:
     """The cells of each innermost bracket, if nothing stands outside those."""
-    if text.lstrip()[:1] not in ("(", "[", "{") or _GROUP.sub("", text).strip(' \t\n,;."()[]{}'):
+    if text.lstrip(' \t\n"')[:1] not in ("(", "[", "{") or _GROUP.sub("", text).strip(' \t\n,;."()[]{}'):
         return None
     return [cells(group) for group in _GROUP.findall(text)]
+
+
+def check_no_gap(text: str) -> None:
+    """An empty place in a list would move every later value."""
+    gap = _GAP.search(text)
+    if not gap and "\t\t" in text and re.search(r"\w\t\w", text):
+        gap = _TAB_GAP.search(text)
+    if gap:
+        raise Refusal(f"A value is missing after position {len(cells(text[: gap.start() + 1])):,}.")
 
 
 def read_entries(rows: list[Row], sheet: Sheet, kind: Kind, prisoners: int | None) -> Entries:
@@ -126,11 +135,11 @@ def _pairs(text: str, kind: Kind) -> Entries:
 def _grid(rows: list[Row], text: str, kind: Kind) -> list[tuple[int, list[str]]]:
     """The cells of each row, with its line."""
     nested = groups(text)
-    gap = _GAP.search(text) if len(rows) == 1 or nested else None
-    if len(rows) == 1 and "\t\t" in text and re.search(r"\w\t\w", text):
-        gap = gap or _TAB_GAP.search(text)
-    if gap:
-        raise Refusal(f"A value is missing after position {len(cells(text[: gap.start() + 1])):,}.")
+    if nested is None and (bracket := re.search(r"[\[({]", text)):
+        near = quoted(text[max(0, bracket.start() - 10) : bracket.start() + 40])
+        raise Refusal(f"Part of the deal is inside brackets and part is outside: {near}.")
+    if len(rows) == 1 or nested:
+        check_no_gap(text)
     if (";" in text or "\t" in text) and ",0" in text and not re.search(r',(?!00?(?![^;\t\n"]))', text):
         return [(row.line, cells(re.sub(",0+", "", row.text))) for row in rows]  # A decimal comma.
     if nested and len(nested) > 1:

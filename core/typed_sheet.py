@@ -99,7 +99,8 @@ def _first_header(rows: list[Row], kind: Kind) -> int:
         header = _header(row.text, kind)
         if header and header.width > 1:
             return index
-        if len(found := cells(row.text)) > 1 and all(map(kind.is_value, found)):
+        found = cells(row.text.lower())
+        if sum(map(kind.is_value, found)) > 1 and (found[0] == kind.place or all(map(kind.is_value, found))):
             break
     return 0
 
@@ -154,7 +155,7 @@ def _header(text: str, kind: Kind) -> Header | None:
         raise Refusal(f"More than one column of {quoted(text)} could hold the {kind.value}s. Keep only one.")
     counters = [column for column, name in enumerate(names) if name and set(name) <= _COUNTERS]
     unknown = [column for column, name in enumerate(names) if name and column not in values + places + counters]
-    if not values and len(places) == len(unknown) == 1 and len(names[places[0]]) + len(names[unknown[0]]) <= 3:
+    if not values and len(places) == len(unknown) == 1 and len(names[places[0]]) + len(names[unknown[0]]) <= 6:
         values, unknown = unknown, []
     if len(values) != 1:
         return None

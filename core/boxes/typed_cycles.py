@@ -6,7 +6,7 @@ from collections import Counter
 from core.errors import Refusal
 from core.numerals import plural
 from core.puzzle import TypedDeal
-from core.typed_layout import groups, understood
+from core.typed_layout import check_no_gap, groups, understood
 from core.typed_text import Kind, numbers
 
 _PROGRAM = re.compile(r"(Permutation|Cycles?) ?(?=[\[(])")
@@ -36,6 +36,7 @@ def read_cycles(text: str, from_array: bool, kind: Kind, prisoners: int | None) 
     boxes = numbers([cell for cycle in written for cell in cycle], kind)
     if not program and not _are_cycles(text, written, boxes, prisoners):
         return None
+    check_no_gap(text)
     base = 0 if sympy or 0 in boxes else 1
     if len(set(boxes)) < len(boxes):
         twice = Counter(boxes).most_common(1)[0][0]

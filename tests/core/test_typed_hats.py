@@ -96,6 +96,7 @@ def test_a_wrong_colour_is_refused_with_those_in_play(text, cause):
         ("1,0\n2,\n3,1", None, "Line 2"),
         ("1,red\n2,red\n4,red", None, "3 is missing"),
         ("1,2;2;0", None, "'1,2'"),
+        ("red (1), blue (2)", None, "brackets"),
         ("0 1\n1 0", None, "two hats or four"),
         ("[0 1 ... 1 0]", None, "shortened"),
         ("", None, "empty"),
