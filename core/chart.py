@@ -15,13 +15,18 @@ class Series:
     """A `level` is a horizontal line at `y[0]`. Bars are centred on `x`."""
 
     kind: Kind
-    label: str  # For the legend, which leaves it out if this is empty.
+    name: str  # For the legend, which leaves it out if this is empty.
     colour: int
     x: Numbers
     y: Numbers
     low: Numbers | None = None
     high: Numbers | None = None
     width: float = 1
+    remark: str = ""  # Follows the name in the legend.
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}, {self.remark}" if self.remark else self.name
 
 
 @dataclass(frozen=True, eq=False)

@@ -51,6 +51,19 @@ def _padded(top: float) -> tuple[float, float]:
     return -0.03 * top, 1.04 * top
 
 
+def _settling_range(series: Sequence[Series], most: float, from_zero: bool) -> tuple[float, float]:
+    """Holds every curve whole, with its exact value and its latest interval. Early bands may run off it."""
+    curves = [one for one in series if one.low is not None and one.high is not None and len(one.y)]
+    if not curves:
+        return _padded(most)
+    ends = [bound[-1:] for one in curves for bound in (one.low, one.high) if bound is not None]
+    values = np.concatenate([*(one.y for one in series), *ends])
+    if from_zero:
+        return _padded(min(most, 1.3 * float(values.max())))
+    margin = max(0.15 * float(np.ptp(values)), min(0.5, most / 20))
+    return max(float(values.min()) - margin, -0.03 * most), min(float(values.max()) + margin, 1.04 * most)
+
+
 def convergence(experiment: Experiment, results: Sequence[Result], exact: bool = True, table: bool = False) -> Chart:
     """The figure against trials. Without `exact`, the answer stays hidden."""
     wins, prisoners = experiment.shown_figure == "wins", experiment.rules.prisoners
@@ -62,8 +75,8 @@ def convergence(experiment: Experiment, results: Sequence[Result], exact: bool =
         estimate = curve[:, WINS if wins else TOTAL] / trials
         low, high = BANDS[experiment.band](curve[:, WINS], trials) if wins else mean_interval(curve, prisoners)
         known = exact and value is not None
-        label = _name(result) + (f", exact {result.exact_text(experiment.shown_figure)}" if known else "")
-        series.append(Series("curve", label, colour, trials, estimate, low, high))
+        remark = f"exact {result.exact_text(experiment.shown_figure)}" if known else ""
+        series.append(Series("curve", _name(result), colour, trials, estimate, low, high, remark=remark))
         if known:
             series.append(Series("level", "", colour, np.ones(1), np.array([value])))
         for row in range(len(curve) if table else 0):
@@ -82,7 +95,7 @@ def convergence(experiment: Experiment, results: Sequence[Result], exact: bool =
         f"{experiment.caption()}, {plural(played, 'trial')}. Bands: {_band_name(experiment)}{dashes}.",
         series,
         (1, max(10, played, experiment.trials)),
-        _padded(1 if wins else prisoners),
+        _settling_range(series, 1 if wins else prisoners, wins),
         log_x=True,
         percent_y=wins,
         empty="" if played else "Press Run to play many trials",
@@ -165,7 +178,8 @@ def distribution(
             bars.append(Series("bars", winning[1], GOOD, x[good], shares[good], width=width))
             bars.append(Series("bars", winning[2], BAD, x[~good], shares[~good], width=width))
         else:
-            bars.append(Series("bars", _name(result), colour, x, shares, width=width))
+            mean = f"mean {result.tally.mean:,.1f}" if result.tally.trials and not measure else ""
+            bars.append(Series("bars", _name(result), colour, x, shares, width=width, remark=mean))
         if exact and chances is not None:
             marks.append(Series("exact-bars", "" if marks else "Exact", NEUTRAL, x, chances, width=width))
         what = words.measure.lower().replace(" ", "_") if measure else "successes"

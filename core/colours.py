@@ -29,7 +29,7 @@ def checked(call: Any, colours: int) -> int:
 
 
 def added(values: Sequence[int], most: int = 10) -> str:
-    """ "2 + 0 + 1 = 3", or only the total if the terms are too many to read."""
+    """ "2+0+1 = 3", or only the total if the terms are too many to read."""
     if not 2 <= len(values) <= most:
         return f"{sum(values):,}"
-    return f"{' + '.join(map(str, values))} = {sum(values):,}"
+    return f"{'+'.join(map(str, values))} = {sum(values):,}"

@@ -7,7 +7,7 @@ from core import colours as palette
 from core.chance import WARDEN, Luck
 from core.errors import Refusal
 from core.numerals import plural
-from core.puzzle import Deal, Puzzle, TypedDeal
+from core.puzzle import Attempt, Deal, Puzzle, Turn, TypedDeal
 from core.settings import Values
 from core.trial import Trial
 
@@ -31,6 +31,10 @@ class HatPuzzle(Puzzle[H]):
 
     def deal(self, rules: H, luck: Luck) -> Deal:
         return tuple(luck.chance(WARDEN).several(rules.prisoners, rules.colours))
+
+    def attempt(self, trial: Trial, prisoner: int, moves: Sequence[int]) -> Attempt:
+        call = moves[0] if moves else None
+        return Attempt(Turn(prisoner, call == trial.deal[prisoner], call=call), call is not None)
 
     def count_deals(self, rules: H) -> int:
         return int(rules.colours**rules.prisoners)

@@ -35,6 +35,13 @@ class Turn(NamedTuple):
     sent: Any = None
 
 
+class Attempt(NamedTuple):
+    """A turn that the user plays by hand."""
+
+    turn: Turn
+    finished: bool
+
+
 class TypedDeal(NamedTuple):
     deal: Deal
     understood: str  # "6 boxes, counted from 1"
@@ -113,6 +120,10 @@ class Puzzle(ABC, Generic[R]):
     ) -> Turn:
         """One prisoner's turn. `signal` is what the kernel says that the one before sent."""
         return self.referee(rules, play, deal, luck, channel)[prisoner]
+
+    @abstractmethod
+    def attempt(self, trial: Trial, prisoner: int, moves: Sequence[int]) -> Attempt:
+        """Judge the boxes that the user has opened so far, or the colour that they said."""
 
     @abstractmethod
     def kernel_arguments(self, rules: R) -> tuple[Any, ...]:

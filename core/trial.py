@@ -50,6 +50,12 @@ class Trial:
     def turn(self, prisoner: int) -> Turn:
         return self.record.turns[prisoner]
 
+    def trace(self, prisoner: int, stop: Event) -> Turn:
+        """A prisoner's turn, played now if it was not recorded."""
+        if prisoner in self.record.turns:
+            return self.turn(prisoner)
+        return self.strategy.watch(self.game, self.deal, self.luck, prisoner, stop).turns[prisoner]
+
     def verdict(self, base: int) -> str:
         return f"{'Won' if self.won else 'Lost'}: {self.game.puzzle.verdict(self, base)}"
 

@@ -12,7 +12,7 @@ from core.boxes.strategies import STRATEGIES, searchable
 from core.chance import Luck
 from core.errors import Refusal
 from core.numerals import plural
-from core.puzzle import Ceiling, Deal, Play, Puzzle, Turn, TypedDeal, Words
+from core.puzzle import Attempt, Ceiling, Deal, Play, Puzzle, Turn, TypedDeal, Words
 from core.settings import Values
 from core.trial import Trial
 
@@ -71,6 +71,11 @@ class BoxesPuzzle(Puzzle[Rules]):
         signal: int | None,
     ) -> Turn:
         return referee.referee_one(rules, play, deal, prisoner, channel, signal)
+
+    def attempt(self, trial: Trial, prisoner: int, moves: Sequence[int]) -> Attempt:
+        slips = story.loops(trial).slips
+        turn = referee.visit(trial.rules, lambda _, room: [room[box] for box in moves], slips, prisoner)
+        return Attempt(turn, turn.succeeded or len(turn.opened) == trial.rules.opens)
 
     def kernel_arguments(self, rules: Rules) -> tuple[Any, ...]:
         return rules.opens, rules.spy

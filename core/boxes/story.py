@@ -9,7 +9,7 @@ from core.boxes.rules import after_spy, cycles, spy_swap
 from core.boxes.strategies import believes_low_in_front
 from core.chance import TEAM
 from core.numerals import listed, plural
-from core.puzzle import Deal, Turn
+from core.puzzle import Attempt, Deal, Turn
 from core.trial import Trial
 
 
@@ -59,15 +59,47 @@ def cycle_lengths(room: Loops, most: int = 10) -> str:
     return listed(parts)
 
 
-def overview(trial: Trial, base: int) -> str:
+def overview(trial: Trial, base: int, hidden: bool = False) -> str:
     room = loops(trial)
     lengths = f"{plural(len(room.cycles), 'cycle')}, of length {cycle_lengths(room)}."
     if room.swap:
         one, other = (box + base for box in room.swap)
         return f"The spy swapped the slips in boxes {one} and {other}, leaving {lengths}"
     if room.box_called:
-        return f"Under the team's secret labels there {'is' if len(room.cycles) == 1 else 'are'} {lengths}"
-    return f"{lengths} Each arrow leads to the box that the slip names."
+        return f"With the boxes secretly relabelled, the prisoners really follow {lengths}"
+    if room.followed or hidden:
+        return f"{lengths} Each box's slip names the next box in its cycle."
+    return (
+        f"{lengths} A solid outline marks a prisoner who found their number, and a dashed one a prisoner who did not."
+    )
+
+
+def box_sentence(trial: Trial, path: list[int], base: int) -> str:
+    """About the first box of `path`, which goes once round its cycle."""
+    room, box, opens = loops(trial), path[0], trial.rules.opens
+    sentence = f"Box {box + base} holds slip {room.slips[box] + base}, on a cycle of {len(path):,}."
+    if not room.followed:
+        return sentence
+    who = f"Prisoner {room.slips[path[-1]] + base} starts here"
+    if len(path) <= opens:
+        return f"{sentence} {who} and finds their number in box {path[-1] + base}."
+    return f"{sentence} {who} and runs out at box {path[opens - 1] + base}, {len(path) - opens:,} short."
+
+
+def attempt_sentence(trial: Trial, attempt: Attempt, cycle: int, base: int) -> str:
+    """`cycle` is the length of the one that this prisoner is on."""
+    turn, opens = attempt.turn, trial.rules.opens
+    own = turn.prisoner + base
+    if attempt.finished:
+        used = plural(len(turn.opened), "opening")
+        outcome = f"You found slip {own} in {used}." if turn.succeeded else f"You did not find slip {own} in {used}."
+        loop = f"finds it in {cycle:,}" if cycle <= opens else "fails"
+        return f"{outcome} Your cycle has {plural(cycle, 'box')}, so following the loop {loop}."
+    left = f"{plural(opens - len(turn.opened), 'opening')} left."
+    if not turn.opened:
+        return f"You are prisoner {own}. Click boxes to find slip {own}. {left}"
+    box = turn.opened[-1]
+    return f"Box {box + base} holds slip {loops(trial).slips[box] + base}. You want slip {own}. {left}"
 
 
 def step_sentence(trial: Trial, turn: Turn, step: int, base: int) -> str:

@@ -1,0 +1,1 @@
+"""Plots and pictures as PNG, SVG and PDF."""

@@ -1,0 +1,107 @@
+"""A plot or picture as a figure of its own: light, with a title above and a caption below."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
+from PySide6.QtWidgets import QApplication
+
+from core.chart import Chart
+from core.experiment import Experiment
+from core.trial import Trial
+from gui.canvas import Canvas, wrapped
+from gui.export.vectors import replay
+from gui.plots.legend import draw_legend, legend_height
+from gui.plots.plot import Plot
+from gui.scenes.catalog import scene_of
+from gui.scenes.scene import Moment
+from gui.theme import LIGHT, Look
+
+
+class Page(NamedTuple):
+    """In pixels of a 96th of an inch. `dpi` matters only to a PNG."""
+
+    width: int = 800
+    height: int = 540
+    text: int = 14
+    dpi: float = 240
+
+
+class Figure(ABC):
+    page = Page()
+    look = Look()
+    title: str
+    subtitle: str
+    caption: str
+
+    def paint(self, painter: QPainter, page: Page) -> None:
+        look, whole = self.look._replace(theme=LIGHT, text=page.text), QRectF(0, 0, page.width, page.height)
+        canvas, size = Canvas(painter, look, whole), page.text
+        painter.fillRect(whole, QColor(LIGHT.paper))
+        area = whole.adjusted(size, 0.7 * size, -size, -0.6 * size)
+        for text, scale, colour, bold in ((self.title, 1.25, LIGHT.ink, True), (self.subtitle, 1, LIGHT.muted, False)):
+            for line in wrapped(text, scale * size, area.width(), bold)[:3]:
+                canvas.text(area.left(), area.top() + 0.65 * scale * size, line, scale * size, colour, bold, anchor=0)
+                area.setTop(area.top() + 1.35 * scale * size)
+        small = max(8, round(0.82 * size))
+        for line in reversed(wrapped(self.caption, small, area.width())):
+            canvas.text(area.left(), area.bottom() - 0.65 * small, line, small, LIGHT.muted, anchor=0)
+            area.setBottom(area.bottom() - 1.35 * small)
+        self.paint_body(Canvas(painter, look, area.adjusted(0, 0.3 * size, 0, -0.3 * size)))
+
+    @abstractmethod
+    def paint_body(self, canvas: Canvas) -> None: ...
+
+
+class ChartFigure(Figure):
+    def __init__(self, chart: Chart, title: str = "") -> None:
+        self.chart, self.caption = chart, chart.caption
+        self.title, self.subtitle = title or chart.title, chart.title if title else ""
+
+    def paint_body(self, canvas: Canvas) -> None:
+        area, size = QRectF(canvas.window), canvas.look.text - 1
+        draw_legend(canvas, self.chart, area, size)
+        area.setTop(area.top() + legend_height(self.chart, size, area.width()))
+        plot = Plot()
+        # A widget that was never shown has the wrong layout.
+        plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        plot.resize(round(area.width()), max(80, round(area.height())))
+        plot.draw(self.chart, canvas.look)
+        plot.show()
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        plot.scene().prepareForPaint()
+        try:
+            replay(plot, canvas.painter, area.topLeft())
+        finally:
+            plot.hide()
+            plot.deleteLater()
+
+
+class PictureFigure(Figure):
+    page = Page(800, 720)
+
+    def __init__(self, trial: Trial, look: Look, title: str = "", moment: Moment | None = None) -> None:
+        self.trial, self.look = trial, look
+        self.moment = (moment or Moment())._replace(pointed=None, held=None)
+        puzzle, rules = trial.game.puzzle, trial.rules
+        verdict = puzzle.heading(rules) if look.hidden or self.moment.playing else trial.verdict(look.base)
+        self.title, self.subtitle = title or verdict, verdict if title else ""
+        values = rules._asdict()
+        settings = {one.name: values[one.name] for one in puzzle.settings if one.applies(values)}
+        settings_and_seed = Experiment(puzzle.key, settings, seed=trial.game.seed).caption()
+        scene = scene_of(trial, 400, 300)
+        said = scene.sentence(self.moment, look) if self.moment.turn or self.moment.attempt else ""
+        self.caption = (
+            f"{said} {scene.key(look, self.moment.view)} {settings_and_seed}. {trial.name}, {trial.strategy.label}."
+        )
+
+    def paint_body(self, canvas: Canvas) -> None:
+        # A narrow figure is laid out larger and scaled down, which keeps text that would be dropped on screen.
+        area = canvas.window
+        scale = min(1, area.width() / 620, area.height() / 500)
+        inside = QRectF(0, 0, area.width() / scale, area.height() / scale)
+        with canvas.placed(area.left(), area.top(), scale) as painter:
+            look = canvas.look._replace(text=min(16, round(canvas.look.text / scale)))
+            scene_of(self.trial, inside.width(), inside.height()).paint(Canvas(painter, look, inside), self.moment)

@@ -1,0 +1,79 @@
+"""Turning a figure into the bytes of a PNG, SVG or PDF, and saving them."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
+from PySide6.QtSvg import QSvgGenerator
+
+from core.errors import Refusal
+from core.files import write_whole
+from gui.export.figures import Figure, Page
+
+DPI = 96
+MOST_PIXELS = 100_000_000
+
+
+def image(figure: Figure, page: Page) -> QImage:
+    scale = page.dpi / DPI
+    size = QSize(round(page.width * scale), round(page.height * scale))
+    if size.width() * size.height() > MOST_PIXELS:
+        raise Refusal(f"An image of {size.width():,} by {size.height():,} is over the limit of 100 million pixels.")
+    picture = QImage(size, QImage.Format.Format_RGB32)
+    picture.fill(0xFFFFFFFF)
+    with QPainter(picture) as painter:
+        painter.scale(scale, scale)
+        figure.paint(painter, page)
+    # Set before painting, the resolution would enlarge the text a second time.
+    picture.setDotsPerMeterX(round(page.dpi / 0.0254))
+    picture.setDotsPerMeterY(round(page.dpi / 0.0254))
+    return picture
+
+
+def _png(figure: Figure, page: Page, buffer: QBuffer) -> None:
+    image(figure, page).save(buffer, "PNG")  # type: ignore[call-overload]
+
+
+def _svg(figure: Figure, page: Page, buffer: QBuffer) -> None:
+    svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    svg.setOutputDevice(buffer)
+    svg.setResolution(DPI)
+    svg.setSize(QSize(page.width, page.height))
+    svg.setViewBox(QRectF(0, 0, page.width, page.height))
+    svg.setTitle(figure.title)
+    svg.setDescription(figure.caption)
+    with QPainter(svg) as painter:
+        figure.paint(painter, page)
+
+
+def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
+    pdf = QPdfWriter(buffer)
+    pdf.setResolution(DPI)
+    pdf.setTitle(figure.title)
+    pdf.setCreator("Cellmates")
+    points = QSizeF(page.width, page.height) * (72 / DPI)
+    pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
+    pdf.setPageMargins(QMarginsF())
+    with QPainter(pdf) as painter:
+        figure.paint(painter, page)
+
+
+WRITERS = {".png": _png, ".svg": _svg, ".pdf": _pdf}
+
+
+def encoded(figure: Figure, page: Page, ending: str) -> bytes:
+    """In memory, since Qt's writers stay silent when a disk is full."""
+    buffer = QBuffer()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    WRITERS[ending](figure, page, buffer)
+    data = bytes(buffer.data().data())
+    # XML cannot hold control characters, even escaped.
+    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", data) if ending == ".svg" else data
+
+
+def save(figure: Figure, page: Page, path: str | Path) -> None:
+    ending = Path(path).suffix.lower()
+    if ending not in WRITERS:
+        raise Refusal(f"Cannot tell the format of {path}: end its name with .png, .svg or .pdf.")
+    write_whole(path, encoded(figure, page, ending))

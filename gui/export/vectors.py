@@ -1,0 +1,109 @@
+"""Replay a pyqtgraph plot onto any painter, with all its geometry turned into page pixels.
+
+Drawn directly, a plot keeps its data's coordinates and cosmetic pens. SVG viewers then flood the page with
+its lines, and a high-resolution image draws them too thin. pyqtgraph's own exporters share these faults.
+"""
+
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontInfo, QImage, QPaintDevice, QPaintEngine, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtWidgets import QGraphicsView
+
+
+class _Flattener(QPaintEngine):
+    """Qt turns rectangles, ellipses and lines into the paths and polygons that arrive here."""
+
+    def __init__(self, page: QPainter) -> None:
+        super().__init__(QPaintEngine.PaintEngineFeature.AllFeatures)
+        self._page = page
+
+    def begin(self, device: QPaintDevice) -> bool:
+        return True
+
+    def end(self) -> bool:
+        return True
+
+    def type(self) -> QPaintEngine.Type:
+        return QPaintEngine.Type.User
+
+    def updateState(self, state: Any) -> None:
+        """The state is read from the plot's painter when something is drawn."""
+
+    def _enter(self) -> QPainter:
+        plot = self.painter()
+        self._page.save()
+        self._page.setOpacity(plot.opacity())
+        if plot.hasClipping():  # A plot clips only to rectangles.
+            self._page.setClipRect(plot.transform().mapRect(plot.clipBoundingRect()))
+        return plot
+
+    def _draw(self, path: QPainterPath, filled: bool) -> None:
+        plot = self._enter()
+        pen = QPen(plot.pen())
+        if pen.isCosmetic():
+            pen.setWidthF(pen.widthF() or 1)
+            pen.setCosmetic(False)
+        else:
+            pen.setWidthF(pen.widthF() * abs(plot.transform().determinant()) ** 0.5)
+        self._page.setPen(pen)
+        self._page.setBrush(plot.brush() if filled else Qt.BrushStyle.NoBrush)
+        self._page.drawPath(plot.transform().map(path))
+        self._page.restore()
+
+    def drawPath(self, path: QPainterPath) -> None:
+        self._draw(path, filled=True)
+
+    def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:  # type: ignore[override]
+        path, closed = QPainterPath(), mode != QPaintEngine.PolygonDrawMode.PolylineMode
+        path.addPolygon(QPolygonF(points))
+        if closed:
+            path.closeSubpath()
+        self._draw(path, filled=closed)
+
+    def drawTextItem(self, position: QPointF, item: Any) -> None:  # type: ignore[override]
+        plot = self._enter()
+        self._page.setTransform(plot.transform(), combine=True)
+        self._page.setFont(pinned(item.font()))
+        self._page.setPen(plot.pen().color())
+        self._page.drawText(position, item.text())
+        self._page.restore()
+
+    def drawPixmap(self, *where: Any) -> None:
+        self._page.setTransform(self._enter().transform(), combine=True)
+        self._page.drawPixmap(*where)
+        self._page.restore()
+
+
+class _Sheet(QPaintDevice):
+    def __init__(self, page: QPainter, width: int, height: int) -> None:
+        super().__init__()
+        self._engine = _Flattener(page)
+        self._model = QImage(width, height, QImage.Format.Format_Mono)  # Answers for its size and resolution.
+
+    def paintEngine(self) -> QPaintEngine:
+        return self._engine
+
+    def metric(self, metric: QPaintDevice.PaintDeviceMetric) -> int:
+        return 32 if metric == QPaintDevice.PaintDeviceMetric.PdmDepth else self._model.metric(metric)
+
+
+def pinned(font: QFont) -> QFont:
+    """With the family and size that it really has here, so that a file does not say just "Sans Serif"."""
+    actual, copy = QFontInfo(font), QFont(font)
+    copy.setFamily(actual.family())
+    copy.setPixelSize(actual.pixelSize())
+    return copy
+
+
+def replay(plot: QGraphicsView, page: QPainter, corner: QPointF) -> None:
+    """The plot is spent afterwards: its items stay in export mode."""
+    for item in plot.scene().items():
+        if hasattr(item, "setExportMode"):
+            item.setExportMode(True, {"antialias": True})
+    area, sheet = QRectF(plot.rect()), _Sheet(page, plot.width(), plot.height())
+    page.save()
+    page.translate(corner)
+    with QPainter(sheet) as painter:
+        plot.scene().render(painter, area, area)
+    page.restore()

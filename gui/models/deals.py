@@ -1,0 +1,146 @@
+"""Choosing the trial on screen, and changing its deal by hand, with undo."""
+
+import functools
+from collections.abc import Generator
+from dataclasses import replace
+from threading import Event
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from core.errors import Refusal
+from core.experiment import Experiment
+from core.puzzle import Deal, Game
+from core.runner import MAX_TRIALS, Runner
+from core.settings import Values
+from core.strategy import Strategy
+from gui.models.study import Study
+from gui.worker import Worker
+
+
+def _edited(experiment: Experiment) -> bool:
+    return experiment.deal is not None or bool(experiment.forced)
+
+
+class _Change(QUndoCommand):
+    """Moves between two deals. The settings go too, but only if the deal needs them to."""
+
+    def __init__(self, study: Study, after: Experiment, text: str) -> None:
+        super().__init__(text)
+        self._study, self._before, self._after = study, study.experiment, after
+
+    def redo(self) -> None:
+        self._show(self._after, self._before)
+
+    def undo(self) -> None:
+        self._show(self._before, self._after)
+
+    def _show(self, wanted: Experiment, other: Experiment) -> None:
+        now = self._study.experiment
+        resized = wanted.deal is not None and wanted.rules.prisoners != now.rules.prisoners
+        shown = functools.partial(replace, now, trial=wanted.trial, deal=wanted.deal, forced=wanted.forced)
+        try:
+            experiment = shown(settings=wanted.settings if resized or wanted.rules != other.rules else now.settings)
+        except Refusal:
+            experiment = shown(settings=wanted.settings)
+        self._study.become(experiment)
+
+
+def _search(
+    game: Game, strategy: Strategy, won: bool, after: int, stop: Event
+) -> Generator[tuple[int, int | None], None, None]:
+    if strategy.exact(game.rules).log_win == (-float("inf") if won else 0):
+        raise Refusal(f"'{strategy.key}' never {'wins' if won else 'loses'} with these settings.")
+    yield from Runner(game, [strategy], stop=stop).find(won, after)
+
+
+class Deals(QObject):
+    searched = Signal()
+    picked = Signal()  # The user chose what is on screen, so a run should leave it there.
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self.study = study
+        self.undo_stack = QUndoStack(self)
+        self.undo_stack.setUndoLimit(100)  # A deal can be 100,000 numbers.
+        self.sought: bool | None = None  # A win or a loss, while a search goes on.
+        self.reached = 0
+        self._subject: object = None
+        self._search = Worker(self, 30)
+        self._search.yielded.connect(self._take)
+        self._search.ended.connect(self._end)
+        study.changed.connect(self._follow)
+
+    @property
+    def edited(self) -> bool:
+        return _edited(self.study.experiment)
+
+    def go_to(self, trial: int) -> None:
+        self.stop_search()
+        self._move(replace(self.study.experiment, trial=trial, deal=None, forced=frozenset()), f"Go to Trial {trial:,}")
+        self.picked.emit()
+
+    def deal_again(self) -> None:
+        self.go_to(self.study.experiment.trial % MAX_TRIALS + 1)
+
+    def change_settings(self, changes: Values) -> None:
+        self._move(self.study.experiment.with_settings(changes), "Change Settings")
+
+    def edit(self, deal: Deal, text: str) -> None:
+        """A deal of another size sets the number of prisoners."""
+        experiment = self.study.experiment
+        if len(deal) != experiment.rules.prisoners:
+            try:
+                experiment = experiment.with_settings({"prisoners": len(deal)})
+            except Refusal:  # Such as more openings than there are now boxes.
+                following = {one.name for one in experiment.puzzle.settings if callable(one.default)}
+                kept = {name: value for name, value in experiment.settings.items() if name not in following}
+                experiment = replace(experiment, settings=kept, deal=None).with_settings({"prisoners": len(deal)})
+        self._push(replace(experiment, deal=deal), text)
+
+    def enter(self, text: str) -> None:
+        """Raises `Refusal`, and then the deal on screen stays."""
+        given = {name: value for name, value in self.study.experiment.settings.items() if name != "prisoners"}
+        typed = self.study.puzzle.read_deal(text, given)
+        self.edit(typed.deal, "Enter Deal")
+        self.study.told.emit(f"Read as {typed.understood.rstrip('.')}.")
+
+    def toggle_mistake(self, prisoner: int) -> None:
+        experiment = self.study.experiment
+        self._push(replace(experiment, forced=experiment.forced ^ {prisoner}), "Wrong Call")
+
+    def _push(self, after: Experiment, text: str) -> None:
+        self.stop_search()
+        self.undo_stack.push(_Change(self.study, after, text))
+        self.picked.emit()
+
+    def _move(self, after: Experiment, text: str) -> None:
+        """Whatever takes a hand-made deal off the screen can be undone."""
+        if self.edited and not _edited(after):
+            self._push(after, text)
+        else:
+            self.study.become(after)
+
+    def seek(self, won: bool) -> None:
+        experiment = self.study.experiment
+        self.sought, self.reached, self._subject = won, experiment.trial, (experiment.game, self.study.watched)
+        self._search.start(functools.partial(_search, experiment.game, self.study.watched, won, experiment.trial))
+        self.picked.emit()
+        self.searched.emit()
+
+    def stop_search(self) -> None:
+        self._search.cancel()
+        self.sought = None
+        self.searched.emit()
+
+    def _follow(self) -> None:
+        if self.sought is not None and self._subject != (self.study.experiment.game, self.study.watched):
+            self.stop_search()
+
+    def _take(self, progress: tuple[int, int | None]) -> None:
+        self.reached, found = progress
+        self.searched.emit() if found is None else self.go_to(found)
+
+    def _end(self, refusal: Refusal | None) -> None:
+        self.stop_search()
+        self.study.refused.emit(refusal or Refusal("The search reached the last trial without finding one."))

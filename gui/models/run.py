@@ -1,0 +1,139 @@
+"""Many trials: running, pausing and pacing them, and the results so far."""
+
+import functools
+import time
+from collections.abc import Generator, Sequence
+from threading import Event
+
+from PySide6.QtCore import QObject, Signal
+
+from core import charts
+from core.errors import Refusal
+from core.experiment import Experiment
+from core.results import Result, results_of
+from core.runner import MAX_TRIALS, Runner, Tallies
+from core.strategy import Strategy
+from gui.models.study import Study
+from gui.worker import Worker
+
+PACED_MILLISECONDS = 40
+FULL_SPEED_MILLISECONDS = 125  # Every frame drawn is time taken from the trials.
+
+
+def _play(
+    experiment: Experiment, strategies: Sequence[Strategy], start: Tallies | None, goal: int, paced: bool, stop: Event
+) -> Generator[list[Result], None, None]:
+    """Paced, the trials grow tenfold each second. They are the same trials either way."""
+    runner = Runner(experiment.game, strategies, stop=stop)
+    tallies = start or runner.nothing()
+    results = results_of(experiment.game, strategies, tallies)
+    for result in results:
+        charts.exact_measures(experiment, result)  # Slow the first time, so not for the window's thread.
+    yield results
+    first = tallies[0].trials
+    if first < goal:
+        runner.prepare()
+    began = time.monotonic()
+    while tallies[0].trials < goal and not stop.is_set():
+        due = min(goal, int(max(1, first) * 10 ** min(13, time.monotonic() - began))) if paced else goal
+        for tallies in runner.run(due, tallies):  # noqa: B020
+            yield results_of(experiment.game, strategies, tallies)
+        if tallies[0].trials < goal:
+            stop.wait(0.02)
+
+
+class Run(QObject):
+    changed = Signal()
+    stepped = Signal()  # A +1 or +100 is done.
+
+    def __init__(self, study: Study) -> None:
+        super().__init__(study)
+        self.study = study
+        self.results: list[Result] = []
+        self.running = False
+        self.full_speed = False
+        self.endless = False
+        self._step_to = 0
+        self._subject: object = None
+        self._goal = 0
+        self.worker = Worker(self)
+        self.worker.yielded.connect(self._take)
+        self.worker.ended.connect(self._end)
+        study.changed.connect(self._follow)
+        self._follow()
+
+    @property
+    def trials(self) -> int:
+        return self.results[0].tally.trials if self.results else 0
+
+    @property
+    def goal(self) -> int:
+        return MAX_TRIALS if self.endless else self.study.experiment.trials
+
+    @property
+    def watched(self) -> Result | None:
+        return next((result for result in self.results if result.strategy is self.study.watched), None)
+
+    def start(self) -> None:
+        if self.trials >= self.goal:
+            self.results = []
+        self.running, self._step_to = bool(self.study.playing), 0
+        self._work(self.goal)
+
+    def pause(self) -> None:
+        self.running, self._step_to = False, 0
+        self._work(0)
+
+    def toggle(self) -> None:
+        self.pause() if self.running else self.start()
+
+    def reset(self) -> None:
+        self.results = []
+        self.pause()
+
+    def step(self, trials: int) -> None:
+        self.running, self._step_to = False, min(MAX_TRIALS, max(self._step_to, self.trials) + trials)
+        self._work(self._step_to)
+
+    def configure(self, full_speed: bool, endless: bool) -> None:
+        self.full_speed, self.endless = full_speed, endless
+        self._carry_on()
+
+    def _carry_on(self) -> None:
+        if self.running:
+            self._work(self.goal)
+        else:
+            self.changed.emit()
+
+    def _follow(self) -> None:
+        """Results belong to one game and one set of strategies. A run in progress starts again with the new."""
+        subject = (self.study.experiment.game, self.study.playing)
+        if subject != self._subject:
+            self._subject, self.results, self._step_to = subject, [], 0
+            self.start() if self.running else self.pause()
+        elif self.running and self._goal != self.goal:
+            self._carry_on()
+
+    def _work(self, goal: int) -> None:
+        self._goal = goal
+        self.worker.cancel()
+        if self.study.playing and (goal or not self.results):
+            tallies = tuple(result.tally for result in self.results) or None
+            paced = self.running and not self.full_speed
+            self.worker.timer.setInterval(10)
+            self.worker.start(functools.partial(_play, self.study.experiment, self.study.playing, tallies, goal, paced))
+        self.changed.emit()
+
+    def _take(self, results: list[Result]) -> None:
+        self.results = results
+        if self.running:
+            self.worker.timer.setInterval(FULL_SPEED_MILLISECONDS if self.full_speed else PACED_MILLISECONDS)
+        self.changed.emit()
+
+    def _end(self, refusal: Refusal | None) -> None:
+        stepped, self.running, self._step_to = self._step_to, False, 0
+        self.changed.emit()
+        if refusal:
+            self.study.refused.emit(refusal)
+        elif stepped:
+            self.stepped.emit()

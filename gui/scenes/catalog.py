@@ -1,0 +1,13 @@
+"""Each puzzle's picture."""
+
+from core.trial import Trial
+from gui.scenes.boxes import BoxesScene
+from gui.scenes.hats import HatsScene
+from gui.scenes.line import LineScene
+from gui.scenes.scene import Scene
+
+SCENES: dict[str, type[Scene]] = {"boxes": BoxesScene, "hats": HatsScene, "line": LineScene}
+
+
+def scene_of(trial: Trial, width: float, height: float) -> Scene:
+    return SCENES[trial.game.puzzle.key](trial, max(width, 200), max(height, 160))
