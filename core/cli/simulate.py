@@ -31,6 +31,8 @@ def run(job: Job) -> None:
         job.console.say(*_report(job, results))
         if job.console.watched:
             job.console.note(f"\n{seconds:,.2f} s, at {played / max(seconds, 1e-9):,.0f} trials a second.")
+    elif job.stop.is_set():
+        job.console.say(f"Stopped after 0 of {experiment.trials:,} trials.")
     reached = replace(experiment, trials=played or experiment.trials)
     job.outputs.save(reached)
     if played:

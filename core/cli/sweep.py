@@ -34,7 +34,7 @@ def run(job: Job) -> None:
         raise Refusal(f"No value of {vary.name} can be played: {next(iter(points[-1].skipped.values()))}")
     if job.options.json:
         job.say_json({"points": [point.as_json() for point in points]}, complete)
-    elif played:
+    elif played or job.stop.is_set():
         table.finish(f"Stopped after {len(points):,} of {plural(total, 'point')}." * (not complete))
     job.outputs.save(experiment)
     if played:

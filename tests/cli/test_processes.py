@@ -129,3 +129,14 @@ def test_the_window_is_not_kept_waiting_by_numba_or_tqdm(launch, finish):
 def test_a_closed_standard_error_does_not_spoil_the_results(launch, finish):
     process = launch("show boxes --deal 2,1 --json", stderr=subprocess.DEVNULL, preexec_fn=lambda: os.close(2))
     assert finish(process).json["deal"] == [1, 0]
+
+
+def test_a_plot_is_drawn_with_no_display(launch, finish, tmp_path):
+    assert finish(launch("simulate hats --plot p.png")).status == 0
+    assert int.from_bytes((tmp_path / "p.png").read_bytes()[16:20]) >= 1600
+
+
+@linux
+def test_with_no_display_the_window_points_to_simulate(launch, finish):
+    ran = finish(launch(""))
+    assert ran.status == 2 and "display" in ran.err and "simulate" in ran.err
