@@ -1,11 +1,12 @@
 """What a kernel is given: consecutive trials' deals, and the arrays for its answers."""
 
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 Numbers = NDArray[Any]
+Layout = Literal["C", "F"]  # In memory: trial by trial, or prisoner by prisoner.
 
 
 class Batch(NamedTuple):
@@ -25,10 +26,11 @@ class Batch(NamedTuple):
         marks, signals = np.zeros(prisoners, np.uint8), np.zeros(prisoners, np.int64)
         return cls(deals, seed, first, outcomes[0], outcomes[1], marks, signals)
 
-    def part(self, first: int, trials: int) -> "Batch":
-        """The front of the same arrays, to be used again from trial `first`."""
+    def part(self, first: int, trials: int, layout: Layout) -> "Batch":
+        """The front of the same memory, to be dealt again from trial `first`."""
+        prisoners = self.deals.shape[1]
         return self._replace(
-            deals=self.deals[:trials],
+            deals=self.deals.ravel("K")[: trials * prisoners].reshape((trials, prisoners), order=layout),
             first=first,
             successes=self.successes[:trials],
             measures=self.measures[:trials],

@@ -5,6 +5,7 @@ The generator is SplitMix64 (Steele, Lea and Flood, 2014). Bounded draws multipl
 Saved experiments depend on every detail here, and `chance_kernels` mirrors it draw for draw.
 """
 
+import functools
 import math
 import random
 from collections.abc import Iterable, MutableSequence, Sequence
@@ -32,6 +33,18 @@ def mix(word: int) -> int:
 def draws_per_word(bound: int) -> int:
     """How many draws below one bound share a word, leaving it spare bits so that few are rejected."""
     return 56 // max(1, (bound - 1).bit_length())
+
+
+@functools.lru_cache(maxsize=8)
+def shuffle_bounds(size: int, one_cycle: bool) -> tuple[range, ...]:
+    """The bounds of a shuffle's draws, grouped by the word that they share."""
+    groups = []
+    place = int(one_cycle)
+    while place < size:
+        share = min(size - place, 8 if place < EIGHTS_BELOW else 4 if place < FOURS_BELOW else 3)
+        groups.append(range(place + 1 - one_cycle, place + 1 - one_cycle + share))
+        place += share
+    return tuple(groups)
 
 
 def new_seed() -> int:
@@ -97,10 +110,8 @@ class Chance(random.Random):
         """An inside-out Fisher-Yates shuffle of 0 to size - 1, or Sattolo's for one cycle."""
         order = [0] * size
         place = int(one_cycle)
-        while place < size:
-            share = 8 if place < EIGHTS_BELOW else 4 if place < FOURS_BELOW else 3
-            first = place + 1 - one_cycle
-            for other in self.below_each(range(first, first + min(share, size - place))):
+        for bounds in shuffle_bounds(size, one_cycle):
+            for other in self.below_each(bounds):
                 order[place] = order[other]
                 order[other] = place
                 place += 1

@@ -3,32 +3,21 @@
 Indices are unsigned wherever speed matters: numba checks every signed one for wrapping round.
 """
 
+import functools
+import math
 from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import types, uint64
-from numba.extending import intrinsic
+from numba import int64, uint32, uint64
 
 from core import chance
-from core.batch import Batch, Numbers
-from core.chance import EIGHTS_BELOW, FIRST_PRISONER, FOURS_BELOW, WARDEN
-from core.jit import inner, kernel
+from core.batch import Numbers
+from core.chance import EIGHTS_BELOW, FOURS_BELOW
+from core.jit import high_half, inner, kernel, per_lane
 
 GAMMA = np.uint64(chance.GAMMA)
+LANES = 3  # Shuffles made side by side. More would not fit the registers.
 Word = Any
-
-
-@intrinsic
-def high_half(context: Any, left: Any, right: Any) -> Any:
-    """The upper 64 bits of a product, which numba has no operator for."""
-
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        wide = ir.IntType(128)
-        product = builder.mul(builder.zext(args[0], wide), builder.zext(args[1], wide))
-        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
-
-    return types.uint64(types.uint64, types.uint64), generate
 
 
 @inner
@@ -45,11 +34,6 @@ def key(seed: int, trial: int, who: int) -> Word:
 
 
 @inner
-def prisoner_key(seed: int, trial: int, prisoner: int) -> Word:
-    return key(seed, trial, FIRST_PRISONER + prisoner)
-
-
-@inner
 def word_for(state: Word, span: Word) -> tuple[Word, Word]:
     while True:
         state += GAMMA
@@ -61,82 +45,86 @@ def word_for(state: Word, span: Word) -> tuple[Word, Word]:
 
 
 @inner
-def below(state: Word, bound: int) -> tuple[Word, int]:
+def below(state: Word, bound: int) -> tuple[Word, Any]:
     state, word = word_for(state, uint64(bound))
-    return state, np.int64(high_half(word, uint64(bound)))  # type: ignore[return-value]
+    return state, int64(high_half(word, uint64(bound)))
 
 
-@kernel
-def shuffle_spans(size: int, one_cycle: bool) -> Numbers:
-    """For each place where a shuffle draws a word, the product of the bounds that share it."""
-    spans = np.ones(size, np.uint64)
-    place = int(one_cycle)
-    while place < size:
-        share = 8 if place < EIGHTS_BELOW else 4 if place < FOURS_BELOW else 3
-        for later in range(place, min(place + share, size)):
-            spans[place] *= uint64(later + 1 - one_cycle)
-        place += share
-    return spans
+# Many trials' streams side by side, in loops that the compiler turns into vector instructions.
 
 
 @inner
-def _insert(order: Numbers, state: Word, spans: Numbers, place: Word, share: int, reach: Word) -> Word:
-    state, word = word_for(state, spans[place])
-    for step in range(share):
-        here = place + uint64(step)
-        other = high_half(word, here + reach)
-        word *= here + reach
-        order[here] = order[other]
-        order[other] = here
-    return state
+def start_streams(states: Numbers, trials: int, seed: int, first: int, who: int) -> None:
+    for trial in range(trials):
+        states[trial] = key(seed, first + trial, who)
 
 
 @inner
-def shuffle(order: Numbers, state: Word, spans: Numbers, one_cycle: bool) -> None:
-    """Fill `order`. A loop for each share lets the compiler unroll it."""
-    size, place, reach = uint64(len(order)), uint64(one_cycle), uint64(not one_cycle)
-    order[0] = 0
-    while place < uint64(EIGHTS_BELOW) and place + uint64(8) <= size:
-        state = _insert(order, state, spans, place, 8, reach)
-        place += uint64(8)
-    while uint64(EIGHTS_BELOW) <= place < uint64(FOURS_BELOW) and place + uint64(4) <= size:
-        state = _insert(order, state, spans, place, 4, reach)
-        place += uint64(4)
-    while place >= uint64(FOURS_BELOW) and place + uint64(3) <= size:
-        state = _insert(order, state, spans, place, 3, reach)
-        place += uint64(3)
-    if place < size:
-        _insert(order, state, spans, place, np.int64(size - place), reach)  # type: ignore[arg-type]
+def draw_words(states: Numbers, words: Numbers, trials: int, span: Word) -> None:
+    """`word_for` in each stream."""
+    least, rejected = (uint64(0) - span) % span, False
+    for trial in range(trials):
+        state = states[trial] + GAMMA
+        word = mix(state)
+        states[trial], words[trial] = state, word
+        rejected |= word * span < least
+    if rejected:
+        for trial in range(trials):
+            if words[trial] * span < least:
+                states[trial], words[trial] = word_for(states[trial], span)
+
+
+@inner
+def take_digits(words: Numbers, trials: int, bound: int, digits: Numbers) -> None:
+    """The next draw below `bound` from each word. Vectors have no `high_half`, so multiply in halves."""
+    base, half = uint64(uint32(bound)), uint64(32)
+    for trial in range(trials):
+        word = words[trial]
+        digits[trial] = (word >> half) * base + (uint64(uint32(word)) * base >> half) >> half
+        words[trial] = word * base
+
+
+def shuffle(orders: Numbers, seed: int, first: int, who: int, one_cycle: bool = False) -> None:
+    """`Chance.order` in each row, for consecutive trials."""
+    _shuffle(orders, seed, first, who, _spans(orders.shape[1], one_cycle), int(one_cycle))
+
+
+@functools.lru_cache(maxsize=8)
+def _spans(size: int, one_cycle: bool) -> Numbers:
+    return np.array([math.prod(bounds) for bounds in chance.shuffle_bounds(size, one_cycle)], np.uint64)
+
+
+@inner
+def _insert(orders: Numbers, rows: Any, words: Any, place: Word, bound: Word) -> None:
+    others, moved = per_lane(LANES), per_lane(LANES)
+    for lane in range(LANES):
+        others[lane] = high_half(words[lane], bound)
+        words[lane] *= bound
+        moved[lane] = orders[rows[lane], others[lane]]
+    for lane in range(LANES):  # All read before any writes, so that two lanes may share a row.
+        orders[rows[lane], place] = moved[lane]
+        orders[rows[lane], others[lane]] = place
 
 
 @kernel
-def deal_hats(batch: Batch, colours: int, share: int) -> None:
-    """`Chance.several` for each trial; `share` is `chance.draws_per_word(colours)`."""
-    deals, bound = batch.deals, uint64(colours)
-    trials, prisoners = deals.shape
-    full_span = last_span = uint64(1)
-    for place in range(share):
-        full_span *= bound
-        if place <= (prisoners - 1) % share:
-            last_span *= bound
-    for row in range(trials):
-        state = key(batch.seed, batch.first + row, WARDEN)
-        start = 0
-        while start < prisoners:
-            end = min(start + share, prisoners)
-            state, word = word_for(state, full_span if end < prisoners else last_span)
-            for place in range(start, end):
-                deals[row, uint64(place)] = high_half(word, bound)
-                word *= bound
-            start = end
-
-
-@kernel
-def list_hats(batch: Batch, colours: int) -> None:
-    """Deal number N is N - 1 written in base `colours`."""
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        rest = uint64(batch.first + row - 1)
-        for place in range(prisoners - 1, -1, -1):
-            batch.deals[row, place] = rest % uint64(colours)
-            rest //= uint64(colours)
+def _shuffle(orders: Numbers, seed: int, first: int, who: int, spans: Numbers, one_cycle: int) -> None:
+    """Several rows at a time, since each step waits for the last in its own row."""
+    trials, size, reach = len(orders), uint64(orders.shape[1]), uint64(1 - one_cycle)
+    rows, states, words = per_lane(LANES), per_lane(LANES), per_lane(LANES)
+    for start in range(0, trials, LANES):
+        for lane in range(LANES):
+            row = start + lane if start + lane < trials else start
+            rows[lane], states[lane], orders[row, 0] = row, key(seed, first + row, who), 0
+        place = uint64(one_cycle)
+        for share in range(len(spans)):
+            for lane in range(LANES):
+                states[lane], words[lane] = word_for(states[lane], spans[share])
+            end = place + uint64(8 if place < EIGHTS_BELOW else 4 if place < FOURS_BELOW else 3)
+            end = end if end < size else size
+            while place + uint64(4) <= end:  # A fixed count, which the compiler unrolls.
+                for _ in range(4):
+                    _insert(orders, rows, words, place, place + reach)
+                    place += uint64(1)
+            while place < end:
+                _insert(orders, rows, words, place, place + reach)
+                place += uint64(1)

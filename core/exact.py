@@ -26,7 +26,9 @@ class Exact:
     @property
     def log10(self) -> float | None:
         """None if the chance is unknown, or winning impossible."""
-        return None if self.log_win in (None, -math.inf) else min(0.0, self.log_win / math.log(10))  # type: ignore[operator]
+        if self.log_win is None or self.log_win == -math.inf:
+            return None
+        return min(0.0, self.log_win / math.log(10))
 
 
 def log(chance: float | Fraction) -> float:

@@ -129,7 +129,7 @@ class Runner:
         # Fresh memory for each batch would cost a page fault for every 40 trials.
         if not hasattr(buffers, "batch") or len(buffers.batch.deals) < trials:
             buffers.batch = self.game.empty_batch(min(2 * trials, self._largest))
-        batch = self.game.fill(buffers.batch.part(first, trials))
+        batch = self.game.fill(buffers.batch.part(first, trials, self.game.puzzle.kernels.LAYOUT))
         tallies = []
         for strategy in self.strategies:
             if halt.is_set():

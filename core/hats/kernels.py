@@ -1,106 +1,78 @@
 """The strategies for the seven hats, compiled. Each kernel takes (batch, colours)."""
 
-from core.batch import Batch, Numbers
-from core.chance import draws_per_word
-from core.chance_kernels import below, deal_hats, list_hats, prisoner_key
-from core.hat_puzzle import HatRules
-from core.jit import inner, kernel
+from core.hat_kernels import Block, block_by_block, call_any_colour, deal, judge, list_deals, minus, plus
+from core.jit import inner
 
+__all__ = ["deal", "list_deals"]
 
-def deal(batch: Batch, rules: HatRules) -> None:
-    deal_hats(batch, rules.colours, draws_per_word(rules.colours))
-
-
-def list_deals(batch: Batch, rules: HatRules) -> None:
-    list_hats(batch, rules.colours)
+LAYOUT = "F"
 
 
 @inner
-def minus(colour: int, other: int, colours: int) -> int:
-    """Subtraction modulo `colours`, without a division."""
-    difference = colour - other
-    return difference + (colours if difference < 0 else 0)
+def _call_the_sum_seen(block: Block, prisoner: int) -> None:
+    for trial in range(block.trials):
+        block.calls[trial] = minus(block.totals[trial], block.hats[prisoner, trial], block.colours)
 
 
-@inner
-def total_of(deals: Numbers, row: int, colours: int) -> int:
-    total = 0
-    for prisoner in range(deals.shape[1]):
-        total = minus(total + deals[row, prisoner], colours, colours)
-    return total
+@block_by_block
+def assume_a_total(block: Block) -> None:
+    for prisoner in range(len(block.hats)):
+        assumed = prisoner % block.colours
+        for trial in range(block.trials):
+            seen = minus(block.totals[trial], block.hats[prisoner, trial], block.colours)
+            block.calls[trial] = minus(assumed, seen, block.colours)
+        judge(block, prisoner)
 
 
-@inner
-def judge(batch: Batch, row: int, prisoner: int, call: int) -> int:
-    """1 if the call is right."""
-    right = int(call == batch.deals[row, prisoner])
-    batch.marks[prisoner] = right
-    return right
+@block_by_block
+def guess_at_random(block: Block) -> None:
+    for prisoner in range(len(block.hats)):
+        call_any_colour(block, prisoner)
+        judge(block, prisoner)
 
 
-@kernel
-def assume_a_total(batch: Batch, colours: int) -> None:
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        total, assumed, right = total_of(batch.deals, row, colours), 0, 0
-        for prisoner in range(prisoners):
-            seen = minus(total, batch.deals[row, prisoner], colours)
-            right += judge(batch, row, prisoner, minus(assumed, seen, colours))
-            assumed = minus(assumed + 1, colours, colours)
-        batch.successes[row] = right
+@block_by_block
+def look_up_the_table(block: Block) -> None:
+    for prisoner in range(3):
+        for trial in range(block.trials):
+            one, other = block.hats[(prisoner + 1) % 3, trial], block.hats[(prisoner + 2) % 3, trial]
+            lower = one if plus(one, 1, 3) == other else other
+            block.calls[trial] = plus(one, prisoner, 3) if one == other else plus(lower, (prisoner + 2) % 3, 3)
+        judge(block, prisoner)
 
 
-@kernel
-def guess_at_random(batch: Batch, colours: int) -> None:
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        right = 0
-        for prisoner in range(prisoners):
-            _, guess = below(prisoner_key(batch.seed, batch.first + row, prisoner), colours)
-            right += judge(batch, row, prisoner, guess)
-        batch.successes[row] = right
+@block_by_block
+def hand_in_first(block: Block) -> None:
+    first_in = block.heard
+    for trial in range(block.trials):
+        block.calls[trial], first_in[trial] = 0, block.colours
+    for prisoner in range(1, len(block.hats)):
+        for trial in range(block.trials):
+            first_in[trial] = prisoner if block.hats[0, trial] == prisoner - 1 else first_in[trial]
+        judge(block, prisoner)
+    for trial in range(block.trials):
+        block.calls[trial] = first_in[trial] - 1
+    judge(block, 0)
 
 
-@kernel
-def look_up_the_table(batch: Batch, colours: int) -> None:
-    for row in range(len(batch.deals)):
-        right = 0
-        for prisoner in range(3):
-            one, other = batch.deals[row, (prisoner + 1) % 3], batch.deals[row, (prisoner + 2) % 3]
-            lower = one if (one + 1) % 3 == other else other
-            right += judge(batch, row, prisoner, (one + prisoner if one == other else lower + prisoner + 2) % 3)
-        batch.successes[row] = right
+@block_by_block
+def announce_the_sum(block: Block) -> None:
+    last = len(block.hats) - 1
+    for prisoner in range(last):
+        _call_the_sum_seen(block, prisoner)
+        judge(block, prisoner)
+        if prisoner == 0:
+            for trial in range(block.trials):
+                block.heard[trial] = block.calls[trial]
+    _call_the_sum_seen(block, last)
+    for trial in range(block.trials):
+        between = minus(block.calls[trial], block.hats[0, trial], block.colours)
+        block.calls[trial] = minus(block.heard[trial], between, block.colours)
+    judge(block, last)
 
 
-@kernel
-def hand_in_first(batch: Batch, colours: int) -> None:
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        first_in, right = colours, 0
-        for prisoner in range(1, prisoners):
-            if batch.deals[row, 0] == prisoner - 1:
-                first_in = prisoner
-            right += judge(batch, row, prisoner, 0)
-        batch.successes[row] = right + judge(batch, row, 0, first_in - 1)
-
-
-@kernel
-def announce_the_sum(batch: Batch, colours: int) -> None:
-    trials, last = len(batch.deals), batch.deals.shape[1] - 1
-    for row in range(trials):
-        total, right = total_of(batch.deals, row, colours), 0
-        for prisoner in range(last):
-            right += judge(batch, row, prisoner, minus(total, batch.deals[row, prisoner], colours))
-        heard = minus(total, batch.deals[row, 0], colours)
-        between = minus(heard, batch.deals[row, last], colours)
-        batch.successes[row] = right + judge(batch, row, last, minus(heard, between, colours))
-
-
-@kernel
-def say_the_sum(batch: Batch, colours: int) -> None:
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        total, right = total_of(batch.deals, row, colours), 0
-        for prisoner in range(prisoners):
-            right += judge(batch, row, prisoner, minus(total, batch.deals[row, prisoner], colours))
-        batch.successes[row] = right
+@block_by_block
+def say_the_sum(block: Block) -> None:
+    for prisoner in range(len(block.hats)):
+        _call_the_sum_seen(block, prisoner)
+        judge(block, prisoner)

@@ -2,65 +2,54 @@
 
 from numba import uint64
 
-from core.batch import Batch
 from core.chance import MISTAKES
-from core.chance_kernels import GAMMA, Word, below, key, mix, prisoner_key
-from core.hats.kernels import deal, judge, list_deals, minus, total_of
-from core.jit import inner, kernel
+from core.chance_kernels import GAMMA, below, key, mix
+from core.hat_kernels import Block, block_by_block, call_any_colour, deal, judge, list_deals, minus, plus
+from core.jit import inner
 
-__all__ = ["call_at_random", "call_in_pairs", "call_the_sum", "deal", "list_deals"]
+__all__ = ["deal", "list_deals"]
 
-
-@inner
-def _mistakes_key(batch: Batch, row: int, mistakes: float) -> Word:
-    return key(batch.seed, batch.first + row, MISTAKES) if mistakes else uint64(0)
+LAYOUT = "F"
 
 
 @inner
-def _spoken(state: Word, meant: int, colours: int, mistakes: float) -> tuple[Word, int]:
-    if mistakes:
+def _speak(block: Block, prisoner: int) -> None:
+    """Turn the calls that were meant into those that are made, and judge them."""
+    for trial in range(block.trials if block.mistakes else 0):
+        state = block.mistake_states[trial] if prisoner else key(block.seed, block.first + trial, MISTAKES)
         state += GAMMA
-        if (mix(state) >> uint64(11)) / 2.0**53 < mistakes:
-            state, shift = below(state, colours - 1)
-            return state, minus(meant + 1 + shift, colours, colours)
-    return state, meant
+        if (mix(state) >> uint64(11)) / 2.0**53 < block.mistakes:
+            state, shift = below(state, block.colours - 1)
+            block.calls[trial] = plus(block.calls[trial], 1 + shift, block.colours)
+        block.mistake_states[trial] = state
+    judge(block, prisoner)
 
 
-@kernel
-def call_the_sum(batch: Batch, colours: int, mistakes: float) -> None:
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        ahead = minus(total_of(batch.deals, row, colours), batch.deals[row, 0], colours)
-        state, left = _spoken(_mistakes_key(batch, row, mistakes), ahead, colours, mistakes)
-        right = judge(batch, row, 0, left)
-        for prisoner in range(1, prisoners):
-            ahead = minus(ahead, batch.deals[row, prisoner], colours)
-            state, call = _spoken(state, minus(left, ahead, colours), colours, mistakes)
-            left = minus(left, call, colours)  # The first call, less the later ones.
-            right += judge(batch, row, prisoner, call)
-        batch.successes[row] = right
+@block_by_block
+def call_the_sum(block: Block) -> None:
+    ahead, left = block.totals, block.heard  # `left` is the first call, less the later ones.
+    for prisoner in range(len(block.hats)):
+        for trial in range(block.trials):
+            seen = ahead[trial] = minus(ahead[trial], block.hats[prisoner, trial], block.colours)
+            block.calls[trial] = minus(left[trial], seen, block.colours) if prisoner else seen
+        _speak(block, prisoner)
+        for trial in range(block.trials):
+            call = block.calls[trial]
+            left[trial] = minus(left[trial], call, block.colours) if prisoner else call
 
 
-@kernel
-def call_in_pairs(batch: Batch, colours: int, mistakes: float) -> None:
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        state, call, right = _mistakes_key(batch, row, mistakes), 0, 0
-        for prisoner in range(prisoners):
-            if prisoner % 2 == 0:
-                call = batch.deals[row, prisoner + 1] if prisoner + 1 < prisoners else 0
-            state, call = _spoken(state, call, colours, mistakes)
-            right += judge(batch, row, prisoner, call)
-        batch.successes[row] = right
+@block_by_block
+def call_in_pairs(block: Block) -> None:
+    prisoners = len(block.hats)
+    for prisoner in range(prisoners):
+        if prisoner % 2 == 0:  # The next prisoner repeats whatever this one calls.
+            for trial in range(block.trials):
+                block.calls[trial] = block.hats[prisoner + 1, trial] if prisoner + 1 < prisoners else 0
+        _speak(block, prisoner)
 
 
-@kernel
-def call_at_random(batch: Batch, colours: int, mistakes: float) -> None:
-    trials, prisoners = batch.deals.shape
-    for row in range(trials):
-        state, right = _mistakes_key(batch, row, mistakes), 0
-        for prisoner in range(prisoners):
-            _, meant = below(prisoner_key(batch.seed, batch.first + row, prisoner), colours)
-            state, call = _spoken(state, meant, colours, mistakes)
-            right += judge(batch, row, prisoner, call)
-        batch.successes[row] = right
+@block_by_block
+def call_at_random(block: Block) -> None:
+    for prisoner in range(len(block.hats)):
+        call_any_colour(block, prisoner)
+        _speak(block, prisoner)
