@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib
 import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -19,19 +18,11 @@ class Qt:
     """All that the command line asks of `gui`, which `core` may not import."""
 
     def load(self) -> None:
-        from core.errors import Refusal
+        from gui.display import require_qt
 
-        try:
-            importlib.import_module("PySide6.QtWidgets")
-        except ImportError as error:
-            raise Refusal(
-                f"The window and pictures need Qt, which cannot be loaded: {error}.\n"
-                "On Debian or Ubuntu, install: libegl1 libgl1 libglib2.0-0 libdbus-1-3 libfontconfig1 libxkbcommon0\n"
-                "The window needs a display too. Numbers need neither: try cellmates simulate boxes"
-            ) from None
+        require_qt()
 
     def open_window(self, experiment: Experiment | None, path: Path | None) -> int:
-        self.load()
         from gui.app import open_window
 
         return open_window(experiment, path)

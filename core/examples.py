@@ -13,8 +13,8 @@ FOLDER = Path(__file__).resolve().parent.parent / "seeds"  # Beside core/, in a 
 # Each builds on those before it.
 _MENU = (
     *("loop-against-random", "same-mean", "longest-cycle", "every-shuffle", "more-openings", "the-limit"),
-    *("timing-0-swaps", "timing-1-swap", "timing-3-swaps", "timing-10-swaps", "lazy-warden", "relay"),
-    *("malicious-warden", "spy", "three-colour-table", "seven-hats", "bending-the-rules"),
+    *("timing-0-swaps", "timing-1-swap", "timing-3-swaps", "timing-10-swaps", "lazy-warden", "enough-swaps"),
+    *("relay", "malicious-warden", "spy", "three-colour-table", "seven-hats", "bending-the-rules"),
     *("line-2-colours", "line-3-colours", "more-colours", "line-mistakes"),
 )
 

@@ -85,6 +85,11 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return options
 
 
+def _unicode(typed: str) -> str:
+    """Bytes that the locale could not decode are most likely UTF-8."""
+    return typed.encode(errors="surrogateescape").decode(errors="replace")
+
+
 def _version() -> str:
     from importlib import metadata
 
@@ -168,7 +173,7 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
         group.add_argument("--picture", metavar="FILE", help="draw the trial as .png, .svg or .pdf")
     if name != "prove":
         group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png")
-    group.add_argument("--title", metavar="TEXT", help="for the report, figures and files")
+    group.add_argument("--title", metavar="TEXT", type=_unicode, help="for the report, figures and files")
     group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
     words = "the number of the first prisoner and box, in what people read (default 1)"
     group.add_argument("--count-from", choices=("0", "1"), default="1", metavar="0|1", help=words)

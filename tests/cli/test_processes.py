@@ -117,7 +117,7 @@ def test_numbers_need_no_qt_and_pictures_say_that_they_do(launch, finish):
     ran = finish(launch("simulate hats --csv t.csv --save e.toml", without))
     assert (ran.status, ran.err) == (0, "")
     ran = finish(launch("simulate hats --trials 1e12 --plot p.png", without))
-    assert ran.status == 2 and "need Qt" in ran.err
+    assert ran.status == 2 and "Qt cannot start" in ran.err
 
 
 def test_the_window_is_not_kept_waiting_by_numba_or_tqdm(launch, finish):

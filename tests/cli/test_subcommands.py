@@ -148,8 +148,8 @@ def test_flags_override_a_file(cellmates):
     ],
 )
 def test_a_saved_experiment_runs_again_alike(cellmates, words):
-    first = cellmates(words, "--title", "Kept", "--save", "é.toml")
-    assert first.status == 0 and first.out.startswith("Kept\n")
+    first = cellmates(words, "--title", "Gard\udcc3\udca9", "--save", "é.toml")  # As an ASCII locale passes it.
+    assert first.status == 0 and first.out.startswith("Gardé\n")
     assert cellmates(words.split()[0], "é.toml").out == first.out
 
 

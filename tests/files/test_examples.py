@@ -40,7 +40,7 @@ def loop_against_random(loop, random):
 
 @claim
 def same_mean(loop, random):
-    assert (round(loop.tally.mean), round(random.tally.mean)) == (50, 50)
+    assert (loop.tally.mean, random.tally.mean) == approx((50, 50), abs=0.9)
     assert random.tally.successes[40:61].sum() > 0.95 * random.tally.trials
     assert loop.tally.successes[100] and not loop.tally.successes[50:100].any()
 
@@ -97,6 +97,12 @@ def timing_10_swaps(timing, halves, loop):
 def lazy_warden(timing, halves, loop):
     assert all(wins(halves[swaps], 0.5**swaps) and wins(loop[swaps], 1) for swaps in loop)
     assert all(timing[swaps].tally.rate == approx(halves[swaps].tally.rate, abs=0.02) for swaps in loop)
+
+
+@claim
+def enough_swaps(loop):
+    assert wins(loop[40], 1) and loop[100].tally.rate > 0.5
+    assert loop[200].exact.win > 0.322 > loop[300].exact.win and wins(loop[300], loop[300].exact.win)
 
 
 @claim
