@@ -1,6 +1,6 @@
 """The referee holds the deal, counts the openings and decides who succeeded."""
 
-import contextlib
+import functools
 import operator
 import sys
 from collections.abc import Iterator, Sequence
@@ -29,13 +29,19 @@ class NoSuchBox(IllegalMove, IndexError):
     """An `IndexError` too, which code written for a list may expect."""
 
 
+@functools.lru_cache(maxsize=4)
+def _numbers(size: int) -> list[int | None]:
+    return list(range(size))
+
+
 class Boxes(Sequence[int]):
     """The room, as one prisoner meets it. It reads like a list, and reading a box opens it."""
 
-    __slots__ = ("__deal", "__opened", "__opens")
+    __slots__ = ("__deal", "__opened", "__opens", "__shut")
 
-    def __init__(self, deal: Deal, opens: int, opened: dict[int, int]) -> None:
+    def __init__(self, deal: Deal, opens: int, opened: list[int]) -> None:
         self.__deal, self.__opens, self.__opened = deal, opens, opened
+        self.__shut = _numbers(len(deal)).copy()  # Each box's number, or None once it is open.
 
     @property
     def opens(self) -> int:
@@ -45,31 +51,30 @@ class Boxes(Sequence[int]):
         return len(self.__deal)
 
     def __getitem__(self, box: Any) -> Any:
-        if type(box) is not int or box < 0:
-            return self.__open_unusual(box)
+        # Most of a strategy file's time is spent here, so the lists do the checking.
         try:
-            slip = self.__deal[box]
-        except IndexError:
-            self.__no_such(box)
-        opened = self.__opened
-        if len(opened) >= self.__opens and box not in opened:
-            raise VisitOver
-        opened[box] = slip
-        return slip
-
-    def __open_unusual(self, box: Any) -> Any:
+            number = self.__shut[box]
+            if number is None:
+                return self.__deal[box]
+            slip = self.__deal[number]
+        except (IndexError, TypeError):
+            pass
+        else:
+            if len(self.__opened) >= self.__opens:
+                raise VisitOver
+            self.__shut[number] = None
+            self.__opened.append(number)
+            return slip
         if isinstance(box, slice):
             return [self[place] for place in range(len(self))[box]]
+        self.__no_such(box)
+
+    def __no_such(self, box: Any) -> NoReturn:
         try:
             number = int(operator.index(box))
         except TypeError:
             raise IllegalMove(f"a box's number must be a whole number, not {box!r:.60}") from None
-        if number < -len(self):
-            self.__no_such(number)
-        return self[number + len(self) if number < 0 else number]
-
-    def __no_such(self, box: int) -> NoReturn:
-        named = box if abs(box) < 10**20 else "with so large a number"
+        named = number if abs(number) < 10**20 else "with so large a number"
         raise NoSuchBox(f"there is no box {named}: in code, boxes count from 0 to {len(self) - 1}") from None
 
     def __iter__(self) -> Iterator[int]:
@@ -101,12 +106,13 @@ class Boxes(Sequence[int]):
 
 def visit(rules: Rules, play: Play, slips: Deal, prisoner: int, *received: Any) -> Turn:
     """One prisoner's turn. Only a strategy with a channel is given `received`, or heard from."""
-    opened: dict[int, int] = {}
-    overran, sent = True, None
-    with contextlib.suppress(VisitOver):
-        sent = play(prisoner, Boxes(slips, rules.opens, opened), *received)
-        overran = False
-    found = prisoner in opened.values()
+    opened: list[int] = []
+    try:
+        sent, overran = play(prisoner, Boxes(slips, rules.opens, opened), *received), False
+    except VisitOver:
+        sent, overran = None, True
+    # Most who find their number stop there, which saves a search.
+    found = bool(opened) and (slips[opened[-1]] == prisoner or slips.index(prisoner) in opened)
     if received:
         return Turn(prisoner, found, tuple(opened), overran, received=received[0], sent=sent)
     return Turn(prisoner, found, tuple(opened), overran)
@@ -114,10 +120,11 @@ def visit(rules: Rules, play: Play, slips: Deal, prisoner: int, *received: Any) 
 
 def referee(rules: Rules, play: Play, deal: Deal, channel: str | None) -> list[Turn]:
     slips = after_spy(rules, deal)
+    if not channel:
+        return [visit(rules, play, slips, prisoner) for prisoner in range(rules.prisoners)]
     turns: list[Turn] = []
     for prisoner in range(rules.prisoners):
-        received = [turns[-1].sent if turns else None] if channel else []
-        turns.append(visit(rules, play, slips, prisoner, *received))
+        turns.append(visit(rules, play, slips, prisoner, turns[-1].sent if turns else None))
     return turns
 
 

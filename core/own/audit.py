@@ -5,17 +5,20 @@ same alone in a freshly loaded file, or out of order after another deal. A cache
 """
 
 import contextlib
+import math
 import time
 from collections.abc import Callable
 from itertools import zip_longest
 from typing import NamedTuple
 
+from core.chance import mix
 from core.own import generators
 from core.own.messages import MEMORY, REPLAYING, UNREPEATABLE
 from core.own.table import Dealt, Player, Table
 from core.puzzle import Turn
 
-MOST_PRISONERS = 200  # Replayed in one audit.
+# How many prisoners an audit replays: many in the first few trials, and then fewer, as most memory shows at once.
+THOROUGH_TRIALS, MANY_PRISONERS, FEW_PRISONERS = 4, 200, 16
 ROUNDS = 12  # A coin comes down one way this often, and then the other way as often, once in 8 million times.
 
 # Fresh loads may take this long, plus this share of the time played. Only a slow file ever runs short.
@@ -32,8 +35,8 @@ Outcome = Turn | str  # Or the name of the exception that ended the turn.
 
 def chosen_prisoners(prisoners: int, trial: int) -> list[int]:
     """The last has had most to learn from, so goes first. A large game's sample moves with the trial."""
-    stride = -(-prisoners // MOST_PRISONERS)
-    spread = range(prisoners - 1 - trial % stride, -1, -stride)
+    stride = math.ceil(prisoners / (MANY_PRISONERS if trial <= THOROUGH_TRIALS else FEW_PRISONERS))
+    spread = range(prisoners - 1 - mix(trial) % stride, -1, -stride)
     return list(dict.fromkeys([prisoners - 1, min(1, prisoners - 1), *spread, 0]))
 
 
@@ -49,15 +52,13 @@ class Case(NamedTuple):
 class Auditor:
     def __init__(self, table: Table) -> None:
         self.table = table
-        self._seconds = SPARE_SECONDS
+        self._spent = 0.0  # Seconds, on turns in fresh copies.
 
-    def earn(self, seconds_played: float) -> None:
-        self._seconds += SPARE_SHARE * seconds_played
-
-    def audit(self, case: Case, base: int) -> str | None:
+    def audit(self, case: Case, seconds_played: float, base: int) -> str | None:
         """A warning, if any prisoner's turn depends on more than it should."""
+        allowed, unseeded = SPARE_SECONDS + SPARE_SHARE * seconds_played, generators.NOTICED.unseeded
         prisoners = chosen_prisoners(self.table.game.prisoners, case.dealt.luck.trial)
-        suspects = self._differ_afresh(case, prisoners) or self._differ_out_of_order(case, prisoners)
+        suspects = self._differ_afresh(case, prisoners, allowed) or self._differ_out_of_order(case, prisoners)
         if not suspects:
             return None
         if self._draws_from_own_generator(case):
@@ -72,20 +73,22 @@ class Auditor:
                 "turn to another, such as a global, a default argument or a function attribute, and the rules "
                 "forbid that."
             )
+        if generators.NOTICED.unseeded != unseeded:
+            return OWN_GENERATOR
         return (
             f"{UNREPEATABLE}: {who} did not always act the same way when the turn was played again. The file may "
             f"use the clock, a generator of its own or something kept from earlier turns. {ADVICE}"
         )
 
-    def _differ_afresh(self, case: Case, prisoners: list[int]) -> list[int]:
+    def _differ_afresh(self, case: Case, prisoners: list[int], allowed: float) -> list[int]:
         suspects = []
         for prisoner in prisoners:
-            if self._seconds <= 0:
+            if self._spent > allowed:
                 break
             began = time.perf_counter()
             if self._alone(self.table.load_spare(), case, prisoner) != case.counted[prisoner]:
                 suspects.append(prisoner)
-            self._seconds -= time.perf_counter() - began
+            self._spent += time.perf_counter() - began
         return suspects
 
     def _differ_out_of_order(self, case: Case, prisoners: list[int]) -> list[int]:

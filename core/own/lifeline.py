@@ -2,6 +2,7 @@
 
 import ctypes
 import faulthandler
+import io
 import os
 import queue
 import signal
@@ -22,7 +23,8 @@ def connect() -> tuple["queue.SimpleQueue[Any]", IO[bytes]]:
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
-    sys.stdout = sys.stderr
+    # Whole lines at a time, so that those of several children do not mingle.
+    sys.stdout = sys.stderr = io.TextIOWrapper(io.FileIO(2, "w", False), "utf-8", "backslashreplace", "\n", True)
 
     faulthandler.enable(replies)
     if sys.platform != "win32":

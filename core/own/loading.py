@@ -196,8 +196,8 @@ def install() -> None:
 
 
 def flush() -> None:
-    for stream in (sys.__stdout__, sys.__stderr__):
-        with contextlib.suppress(OSError, ValueError):  # The file may have closed it.
+    for stream in (sys.stderr, sys.__stdout__, sys.__stderr__):
+        with contextlib.suppress(Exception):  # The file may have closed or replaced it.
             if stream:
                 stream.flush()
 

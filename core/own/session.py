@@ -28,6 +28,9 @@ from core.own.source import Source
 from core.own.table import Dealt, Table
 from core.puzzle import Game, Turn
 
+_OWN = "it has a generator of its own"
+_OPENING_SECONDS = 2.0  # After this, the opening trials stop emptying a cache that is slow to fill.
+
 
 class ChanceFound(Exception):
     """In a game that plays every deal once. The text says how."""
@@ -40,6 +43,7 @@ class Session:
         self.auditor = Auditor(self.table)
         self._traces_all = game.puzzle.quick_to_referee(game.rules)
         self._dealt: Dealt | None = None  # The latest, if anything has been played.
+        self._played = 0.0  # Seconds.
         self._used = False
         self._drawing_from_kept = False  # From a generator that it keeps between turns.
         self._warned_at = sys.maxsize  # Audits after this trial would add nothing.
@@ -57,7 +61,7 @@ class Session:
             for trial, row in enumerate(request.deals, request.first):
                 dealt = Dealt(tuple(row.tolist()), Luck(self.game.seed, trial))
                 # Memory then lasts for one trial, so that the count does not depend on who played which batch.
-                if request.afresh or trial <= OPENING_TRIALS:
+                if request.afresh or (trial <= OPENING_TRIALS and self._played < _OPENING_SECONDS):
                     self._forget()
                 marks, warning = self._count(dealt, earlier, request.base)
                 successes.append(sum(marks))
@@ -108,22 +112,24 @@ class Session:
         self._dealt, self._used = dealt, True
         marks, counted = self._play(dealt, audited)
 
-        self.auditor.earn(time.perf_counter() - began)
+        self._played += time.perf_counter() - began
         if NOTICED.drawn != drawn:
             raise ChanceFound("it draws from `rng` or `team_rng`")
         if before and generators.states(shared) != before[0]:
             raise ChanceFound("it draws from `random` or `numpy.random`")
+        # A library that is imported during a turn may seed a generator for its own ends.
+        if exhaustive and NOTICED.unseeded != unseeded and len(sys.modules) <= libraries:
+            raise ChanceFound(_OWN)
         if before and generators.states(watched) != before[1]:
             self._drawing_from_kept = True
         warning = None
-        # A library that is imported during a turn may seed a generator for its own ends.
-        if self._drawing_from_kept or (NOTICED.unseeded != unseeded and len(sys.modules) <= libraries):
+        if self._drawing_from_kept:
             warning = OWN_GENERATOR
         elif audited:
             with silenced():
-                warning = self.auditor.audit(Case(self.player, dealt, counted, earlier), base)
+                warning = self.auditor.audit(Case(self.player, dealt, counted, earlier), self._played, base)
         if exhaustive and warning and warning.startswith(UNREPEATABLE):
-            raise ChanceFound("it has a generator of its own" if warning == OWN_GENERATOR else "it does not repeat")
+            raise ChanceFound(_OWN if warning == OWN_GENERATOR else "it does not repeat")
         return marks, warning
 
     def _play(self, dealt: Dealt, audited: bool) -> tuple[list[bool], dict[int, Turn]]:

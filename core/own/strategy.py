@@ -42,8 +42,14 @@ class _Play:
 
     def __init__(self) -> None:
         self.run, self.playback = next(_numbers), next(_numbers)
-        self.remembers: bool | None = None  # Whether the opening trials showed shared memory.
+        self.unplayed = frozenset(range(1, OPENING_TRIALS + 1))  # Of the opening trials.
+        self.remembers = False  # Whether they showed shared memory.
         self.watched: tuple[Deal, Luck, Watched] | None = None
+
+
+def _without(batch: Batch, trials: int) -> Batch:
+    """The same arrays, less their first trials."""
+    return batch._replace(first=batch.first + trials, deals=batch.deals[trials:], successes=batch.successes[trials:])
 
 
 class OwnStrategy(Strategy):
@@ -93,18 +99,18 @@ class OwnStrategy(Strategy):
 
     def score(self, game: Game, batch: Batch, stop: Event) -> tuple[str, ...]:
         game.puzzle.measure(game.rules, batch)
-        if not len(batch.deals):
-            return ()
-        play = self._play(game)
+        play, warnings = self._play(game), []
+        in_opening = max(0, OPENING_TRIALS + 1 - batch.first)
         with self._core(stop):
-            if play.remembers is None and batch.first + len(batch.deals) - 1 > OPENING_TRIALS:
-                # Another thread may still be on the opening trials, and every batch must be played alike.
-                opening = self._score(game, game.fill(game.empty_batch(OPENING_TRIALS)), False, True, stop)
-                play.remembers = any(warning.startswith(MEMORY) for warning in opening.warnings)
-            scored = self._score(game, batch, bool(play.remembers), False, stop)
-        batch.successes[:] = scored.successes
-        batch.marks[:] = scored.last_marks
-        return scored.warnings
+            if len(batch.deals[:in_opening]):
+                warnings += self._score(game, batch.part(batch.first, in_opening), stop)
+            if len(batch.deals[in_opening:]):
+                if (unplayed := play.unplayed) and not play.remembers:
+                    # The opening trials decide how the rest are played, and another thread may still be on them.
+                    opening = game.empty_batch(OPENING_TRIALS + 1 - min(unplayed), min(unplayed))
+                    self._score(game, game.fill(opening), stop, quiet=True)
+                warnings += self._score(game, _without(batch, in_opening), stop)
+        return tuple(warnings)
 
     def watch(self, game: Game, deal: Deal, luck: Luck, prisoner: int, stop: Event) -> Record:
         OUTPUT.renew(self._number)
@@ -130,13 +136,18 @@ class OwnStrategy(Strategy):
                 del self._plays[next(iter(self._plays))]
             return play
 
-    def _score(self, game: Game, batch: Batch, afresh: bool, quiet: bool, stop: Event) -> Scored:
-        session, first, before = self._play(game).run, batch.first, None
+    def _score(self, game: Game, batch: Batch, stop: Event, quiet: bool = False) -> tuple[str, ...]:
+        play, first, before = self._play(game), batch.first, None
         if first > 1 and is_audited(first):
             before = tuple(game.fill(game.empty_batch(1, first - 1)).deals[0].tolist())
-        request = Score(session, first, batch.deals, before, afresh, quiet, children.base())
+        request = Score(play.run, first, batch.deals, before, play.remembers, quiet, children.base())
         scored: Scored = self._ask(game, request, stop)
-        return scored
+        batch.successes[:], batch.marks[:] = scored.successes, scored.last_marks
+        if first <= OPENING_TRIALS:
+            with self._lock:
+                play.remembers |= any(warning.startswith(MEMORY) for warning in scored.warnings)
+                play.unplayed -= set(range(first, first + len(batch.deals)))
+        return scored.warnings
 
     def _ask(self, game: Game, request: Score | Watch, stop: Event) -> Any:
         session = request.session

@@ -1,0 +1,84 @@
+import sys
+import textwrap
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from core import catalog
+from core.errors import StrategyFault
+from core.own import children
+from core.own.strategy import OwnStrategy
+from core.prove import prove
+from core.puzzle import Game
+from core.results import results_of
+from core.runner import Runner
+from core.trial import play_trial
+
+
+@dataclass
+class Own:
+    """A strategy file in a game."""
+
+    game: Game
+    strategy: OwnStrategy
+    path: Path
+
+    def run(self, trials=40, threads=1):
+        tallies = Runner(self.game, [self.strategy], threads).finish(trials)
+        return results_of(self.game, [self.strategy], tallies)[0]
+
+    def kinds(self, trials=40):
+        return [warning.partition(":")[0] for warning in self.run(trials).warnings]
+
+    def fault(self, trials=40):
+        with pytest.raises(StrategyFault) as raised:
+            self.run(trials)
+        return raised.value
+
+    def watch(self, number=1, **options):
+        return play_trial(self.game, self.strategy, number, **options)
+
+    def prove(self):
+        *_, (proof,) = prove(self.game, [self.strategy], 1)
+        return proof
+
+
+@pytest.fixture
+def own(tmp_path):
+    def make(source, puzzle="boxes", function="", seed=7, **settings):
+        path = tmp_path / "mine.py"
+        path.write_text(textwrap.dedent(source).lstrip("\n"), encoding="utf-8")
+        of = catalog.puzzle(puzzle)
+        if puzzle == "boxes":
+            settings.setdefault("prisoners", 10)
+        strategy = OwnStrategy.load(of, f"{path}:{function}" if function else str(path))
+        return Own(Game(of, of.rules(settings), seed), strategy, path)
+
+    yield make
+    children.set_base(1)
+    children.set_output(None)
+
+
+@pytest.fixture
+def printed():
+    """Call it for everything that was printed. It ends the children, so that nothing is still on its way."""
+    pieces = []
+    children.set_output(pieces.append)
+
+    def so_far():
+        children.shut_down()
+        return "".join(pieces)
+
+    yield so_far
+    children.set_output(None)
+
+
+@pytest.fixture(autouse=True, scope="module")
+def fresh_children(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        if sys.dont_write_bytecode:  # Each child would compile numpy again.
+            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
+        yield
+    children.shut_down()
