@@ -47,9 +47,13 @@ class _Play:
         self.watched: tuple[Deal, Luck, Watched] | None = None
 
 
-def _without(batch: Batch, trials: int) -> Batch:
-    """The same arrays, less their first trials."""
-    return batch._replace(first=batch.first + trials, deals=batch.deals[trials:], successes=batch.successes[trials:])
+def _split(batch: Batch, after: int) -> tuple[Batch, Batch]:
+    """Views of the trials up to a number, and of those past it. Either may be empty."""
+    cut = max(0, after + 1 - batch.first)
+    return (
+        batch._replace(deals=batch.deals[:cut], successes=batch.successes[:cut]),
+        batch._replace(deals=batch.deals[cut:], successes=batch.successes[cut:], first=batch.first + cut),
+    )
 
 
 class OwnStrategy(Strategy):
@@ -99,18 +103,16 @@ class OwnStrategy(Strategy):
 
     def score(self, game: Game, batch: Batch, stop: Event) -> tuple[str, ...]:
         game.puzzle.measure(game.rules, batch)
-        play, warnings = self._play(game), []
-        in_opening = max(0, OPENING_TRIALS + 1 - batch.first)
+        play, (opening, later) = self._play(game), _split(batch, OPENING_TRIALS)
         with self._core(stop):
-            if len(batch.deals[:in_opening]):
-                warnings += self._score(game, batch.part(batch.first, in_opening), stop)
-            if len(batch.deals[in_opening:]):
-                if (unplayed := play.unplayed) and not play.remembers:
-                    # The opening trials decide how the rest are played, and another thread may still be on them.
-                    opening = game.empty_batch(OPENING_TRIALS + 1 - min(unplayed), min(unplayed))
-                    self._score(game, game.fill(opening), stop, quiet=True)
-                warnings += self._score(game, _without(batch, in_opening), stop)
-        return tuple(warnings)
+            warnings = self._score(game, opening, stop) if len(opening.deals) else ()
+            if not len(later.deals):
+                return warnings
+            if (unplayed := play.unplayed) and not play.remembers:
+                # The opening trials decide how the rest are played, and another thread may still be on them.
+                opening = game.empty_batch(OPENING_TRIALS + 1 - min(unplayed), min(unplayed))
+                self._score(game, game.fill(opening), stop, quiet=True)
+            return warnings + self._score(game, later, stop)
 
     def watch(self, game: Game, deal: Deal, luck: Luck, prisoner: int, stop: Event) -> Record:
         OUTPUT.renew(self._number)
