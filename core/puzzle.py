@@ -58,6 +58,7 @@ class Words(NamedTuple):
     won: str  # 31% "went free"
     succeeded: str  # 50 prisoners "found their number"
     new_deal: str  # The button that deals again.
+    typing: str  # How to type a deal.
     measure: str = ""  # "Longest cycle", if the kernels measure anything.
     measure_axis: str = ""
 

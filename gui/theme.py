@@ -28,7 +28,7 @@ class Theme:
     def tint(self, colour: str, strength: float) -> str:
         """A colour faded towards the paper, and still opaque."""
         full, paper = QColor(colour).getRgbF(), QColor(self.paper).getRgbF()
-        return QColor.fromRgbF(*(p + (c - p) * strength for c, p in zip(full, paper, strict=True))).name()  # type: ignore[call-overload,no-any-return]
+        return QColor.fromRgbF(*(p + (c - p) * strength for c, p in zip(full, paper, strict=True))).name()  # type: ignore[call-overload]
 
 
 LIGHT = Theme(

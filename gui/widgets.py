@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QProgressBar,
     QPushButton,
+    QScrollArea,
     QSizePolicy,
     QSpinBox,
     QVBoxLayout,
@@ -75,7 +76,8 @@ def retitle(widget: QPushButton, text: str) -> None:
 
 
 def spin_box(name: str, tip: str, low: int, high: int) -> QSpinBox:
-    made = named(QSpinBox(minimum=low, maximum=high, keyboardTracking=False), name, tip)
+    made = named(QSpinBox(minimum=low, maximum=high), name, tip)
+    made.setKeyboardTracking(False)
     made.setLocale(ENGLISH)
     made.setGroupSeparatorShown(True)
     made.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
@@ -112,6 +114,14 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def scroll_area() -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QFrame.Shape.NoFrame)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
 
 
 def swatch(colour: str) -> QIcon:
@@ -181,7 +191,9 @@ class Notice(QFrame):
         self.title, self.text = label(role="heading"), label()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.dismiss = named(button("×", "", self.hide, "quiet"), "Dismiss this message")
-        layout = row(column(self.title, self.text, spacing=2))
+        self._action: Callable[[], None] = self.hide
+        self.action = button("", "Go to the cause", lambda: self._action(), "link")
+        layout = row(column(self.title, self.text, spacing=2), self.action)
         layout.setStretch(0, 1)
         layout.addWidget(self.dismiss, 0, Qt.AlignmentFlag.AlignTop)
         layout.setContentsMargins(10, 6, 4, 6)
@@ -191,7 +203,17 @@ class Notice(QFrame):
         self._fading.timeout.connect(self.hide)
         self.hide()
 
-    def say(self, text: str, title: str = "", problem: bool = False, lasting: bool = False) -> None:
+    def say(
+        self,
+        text: str,
+        title: str = "",
+        problem: bool = False,
+        lasting: bool = False,
+        action: tuple[str, Callable[[], None]] | None = None,
+    ) -> None:
+        name, self._action = action or ("", self.hide)
+        retitle(self.action, name)
+        self.action.setVisible(bool(action))
         show_text(self.title, title)
         show_text(self.text, text if len(text) < 900 else text[:900] + "…")
         set_role(self, "alarm" if problem else "notice")

@@ -35,7 +35,15 @@ falls only to 1 − ln 2, about 30.7%.
 class BoxesPuzzle(Puzzle[Rules]):
     key = "boxes"
     title = "Boxes"
-    words = Words("went free", "found their number", "New shuffle", "Longest cycle", "Boxes in the longest cycle")
+    words = Words(
+        "went free",
+        "found their number",
+        "New shuffle",
+        "Type or paste the slip in each box, such as 2 3 1 5 4 6, or cycles such as (1 2 3)(4 5)(6). "
+        "Lists from Python, numpy, R or a spreadsheet work too.",
+        "Longest cycle",
+        "Boxes in the longest cycle",
+    )
     settings = boxes.SETTINGS
     strategies = STRATEGIES
     rules_type = Rules

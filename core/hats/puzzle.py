@@ -26,7 +26,12 @@ two are ever right together, so the seven chances add up to certainty.
 class HatsPuzzle(HatPuzzle[Rules]):
     key = "hats"
     title = "Seven hats"
-    words = Words("went free", "guessed right", "New hats")
+    words = Words(
+        "went free",
+        "guessed right",
+        "New hats",
+        "Type or paste each prisoner's hat, as values such as 0 2 2 4 5 5 6, or as names or initials of colours.",
+    )
     settings = SETTINGS
     strategies = STRATEGIES
     rules_type = Rules

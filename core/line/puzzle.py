@@ -29,7 +29,12 @@ the two wrong calls cancel and everyone after them is safe.
 class LinePuzzle(HatPuzzle[Rules]):
     key = "line"
     title = "Line of hats"
-    words = Words("saved everyone", "survived", "New hats")
+    words = Words(
+        "saved everyone",
+        "survived",
+        "New hats",
+        "Type or paste each hat from the back of the line, such as 1 2 0 1, or white blue red white, or WBRW.",
+    )
     settings = SETTINGS
     strategies = STRATEGIES
     rules_type = Rules

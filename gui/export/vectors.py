@@ -54,7 +54,7 @@ class _Flattener(QPaintEngine):
     def drawPath(self, path: QPainterPath) -> None:
         self._draw(path, filled=True)
 
-    def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:  # type: ignore[override]
+    def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
         path, closed = QPainterPath(), mode != QPaintEngine.PolygonDrawMode.PolylineMode
         path.addPolygon(QPolygonF(points))
         if closed:

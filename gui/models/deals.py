@@ -22,6 +22,17 @@ def _edited(experiment: Experiment) -> bool:
     return experiment.deal is not None or bool(experiment.forced)
 
 
+def _with_settings(experiment: Experiment, changes: Values) -> Experiment:
+    """A chosen setting that the changes put past its limit goes back to its default."""
+    try:
+        return experiment.with_settings(changes)
+    except Refusal as refusal:
+        if refusal.setting in changes or refusal.setting not in experiment.settings:
+            raise
+        kept = {name: value for name, value in experiment.settings.items() if name != refusal.setting}
+        return replace(experiment, settings=kept).with_settings(changes)
+
+
 class _Change(QUndoCommand):
     """Moves between two deals. The settings go too, but only if the deal needs them to."""
 
@@ -84,18 +95,23 @@ class Deals(QObject):
         self.go_to(self.study.experiment.trial % MAX_TRIALS + 1)
 
     def change_settings(self, changes: Values) -> None:
-        self._move(self.study.experiment.with_settings(changes), "Change Settings")
+        self._move(_with_settings(self.study.experiment, changes), "Change Settings")
+
+    def make_way(self) -> None:
+        """For an experiment that is being opened."""
+        if self.edited:
+            self._push(replace(self.study.experiment, deal=None, forced=frozenset()), "Open")
+        self.stop_search()
+
+    def undo(self) -> None:
+        """A deal that came with a file has no history, so then this goes back to the trial's own."""
+        self.undo_stack.undo() if self.undo_stack.canUndo() else self.go_to(self.study.experiment.trial)
 
     def edit(self, deal: Deal, text: str) -> None:
         """A deal of another size sets the number of prisoners."""
         experiment = self.study.experiment
         if len(deal) != experiment.rules.prisoners:
-            try:
-                experiment = experiment.with_settings({"prisoners": len(deal)})
-            except Refusal:  # Such as more openings than there are now boxes.
-                following = {one.name for one in experiment.puzzle.settings if callable(one.default)}
-                kept = {name: value for name, value in experiment.settings.items() if name not in following}
-                experiment = replace(experiment, settings=kept, deal=None).with_settings({"prisoners": len(deal)})
+            experiment = _with_settings(experiment, {"prisoners": len(deal)})
         self._push(replace(experiment, deal=deal), text)
 
     def enter(self, text: str) -> None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Generator, Sequence
 from threading import Event
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from core import charts
 from core.errors import Refusal
@@ -56,6 +56,9 @@ class Run(QObject):
         self._step_to = 0
         self._subject: object = None
         self._goal = 0
+        self._began = (0, 0.0)
+        self._waiting = QTimer(self, singleShot=True, interval=700)
+        self._waiting.timeout.connect(self.changed)
         self.worker = Worker(self)
         self.worker.yielded.connect(self._take)
         self.worker.ended.connect(self._end)
@@ -74,6 +77,19 @@ class Run(QObject):
     def watched(self) -> Result | None:
         return next((result for result in self.results if result.strategy is self.study.watched), None)
 
+    @property
+    def preparing(self) -> bool:
+        """Whether trials were asked for a while ago, and none has come: a kernel is compiling."""
+        return (
+            self.worker.busy and self.trials == self._began[0] < self._goal and time.monotonic() > self._began[1] + 0.6
+        )
+
+    @property
+    def next_action(self) -> str:
+        return (
+            "Pause" if self.running else "Run again" if self.trials >= self.goal else "Resume" if self.trials else "Run"
+        )
+
     def start(self) -> None:
         if self.trials >= self.goal:
             self.results = []
@@ -83,9 +99,6 @@ class Run(QObject):
     def pause(self) -> None:
         self.running, self._step_to = False, 0
         self._work(0)
-
-    def toggle(self) -> None:
-        self.pause() if self.running else self.start()
 
     def reset(self) -> None:
         self.results = []
@@ -115,7 +128,8 @@ class Run(QObject):
             self._carry_on()
 
     def _work(self, goal: int) -> None:
-        self._goal = goal
+        self._goal, self._began = goal, (self.trials, time.monotonic())
+        self._waiting.start()
         self.worker.cancel()
         if self.study.playing and (goal or not self.results):
             tallies = tuple(result.tally for result in self.results) or None

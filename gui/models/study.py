@@ -67,6 +67,11 @@ class Study(QObject):
         return [strategy for strategy in self.chosen if not strategy.misfit(self.experiment.rules)]
 
     @property
+    def broken(self) -> bool:
+        """Whether a ticked file cannot be loaded."""
+        return len(self.chosen) < len(self.ticked)
+
+    @property
     def watched(self) -> Strategy:
         """The one in the picture."""
         playing = self.playing or [self.puzzle.strategies[0]]

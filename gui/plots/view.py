@@ -25,7 +25,7 @@ class ChartView(QWidget):
         self.cursor_x: float | None = None
         self._legend = legend
         self._lettering: object = None
-        self._header = Painted(self._paint_header)
+        self.header = Painted(self._paint_header)
         self.plot = Plot()
         self.plot.viewport().installEventFilter(self)
         self.plot.setMinimumHeight(110)
@@ -39,7 +39,7 @@ class ChartView(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
-        layout.addWidget(self._header)
+        layout.addWidget(self.header)
         layout.addWidget(self.plot, 1)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -63,11 +63,11 @@ class ChartView(QWidget):
         if chart := self.chart:
             size = self.look.text
             legend = legend_height(chart, size - 1, self.width() - 8) if self._legend else 0
-            self._header.setFixedHeight(round(1.7 * size + legend))
+            self.header.setFixedHeight(round(1.9 * size + legend))
             labels = [series.label for series in chart.series] if self._legend else []
             if (lettering := (chart.title, labels, self.look, self.note)) != self._lettering:
                 self._lettering = lettering
-                self._header.update()
+                self.header.update()
             self._empty.setGeometry(5 * size, size, self.width() - 6 * size, 3 * size)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -78,8 +78,9 @@ class ChartView(QWidget):
             canvas, size = Canvas(painter, self.look, area), self.look.text
             painter.fillRect(area, QColor(canvas.theme.paper))
             canvas.text(2, 0.85 * size, chart.title, size, canvas.theme.ink, bold=True, anchor=0)
-            if text_width(chart.title, size, True) + text_width(self.note, size - 2) + 2 * size < area.width():
-                canvas.text(area.width() - size, 0.85 * size, self.note, size - 2, canvas.theme.muted, anchor=1)
+            left = text_width(chart.title, size, bold=True) + 0.6 * size
+            if left + text_width(self.note, size - 2) + 8.5 * size < area.width():  # Clear of any buttons.
+                canvas.text(left, 0.9 * size, self.note, size - 2, canvas.theme.muted, anchor=0)
             if self._legend:
                 draw_legend(canvas, chart, area.adjusted(2, 1.6 * size, -6, 0), size - 1)
 

@@ -38,7 +38,7 @@ class BoxesScene(Scene):
         self.label_of = np.argsort(self.box_called)
         labels = np.fromiter(chain.from_iterable(self.loops.cycles), int, self.count)
         area = (width, SIGNAL_BAND if trial.strategy.channel else 0, height)
-        self.rings = Rings(self.box_called[labels], [len(cycle) for cycle in self.loops.cycles], area)
+        self.rings = Rings(self.box_called[labels], [len(cycle) for cycle in self.loops.cycles], trial.rules.opens, area)
         self.room = Room(self.loops.slips, area)
         self.tones = np.where(np.array(trial.succeeded)[self.label_of], GOOD, BAD)
 
@@ -133,7 +133,7 @@ class BoxesScene(Scene):
         if moment.view == ROOM:
             self.room.paint(canvas, marking, moment.settled)
         else:
-            self.rings.paint(canvas, marking, self.trial.rules.opens)
+            self.rings.paint(canvas, marking)
         if not moment.playing:
             self._paint_spy(canvas, moment.view)
         self._paint_pointers(canvas, moment, marking)

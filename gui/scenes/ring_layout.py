@@ -75,7 +75,8 @@ def _nest(lengths: list[int], width: float, height: float, squeeze: float | None
     """With `squeeze`, a ring may be wound to that share of its circle's radius, or less if it must."""
     radii = circle_radii(np.array(lengths)).tolist()
     for ways in (("roomiest", "left"), ("left", "left"), ("read", "read"))[0 if len(lengths) <= FEW_RINGS else 2 :]:
-        floor, rings = _Floor(width, height), []
+        floor = _Floor(width, height)
+        rings: list[Ring] = []
         for length, radius in zip(lengths, radii, strict=True):
             belt = None
             if squeeze is not None:

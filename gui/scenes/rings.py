@@ -30,9 +30,9 @@ def beside(spots: Numbers, ways: Numbers, gap: float, half: Numbers) -> Numbers:
 
 def clearance(middles: Numbers, half: Numbers, others: Numbers, edges: tuple[float, ...]) -> Numbers:
     """How far a label at each middle would be from the nearest other thing. It must stay within the edges."""
-    gaps = np.hypot(*np.maximum(np.abs(middles[:, None] - others) - half, 0).transpose(2, 0, 1)).min(axis=1)
+    gaps = np.hypot(*np.maximum(np.abs(middles[:, None] - others) - half, 0).transpose(2, 0, 1))
     inside = ((middles - half > edges[:2]) & (middles + half < edges[2:])).all(axis=1)
-    return np.where(inside, gaps, -np.inf)
+    return np.where(inside, gaps.min(axis=1, initial=np.inf), -np.inf)
 
 
 def node_text_size(label: str, pitch: float) -> float:
@@ -42,7 +42,7 @@ def node_text_size(label: str, pitch: float) -> float:
 class Rings:
     """A slot is a box's place in the cycles laid end to end."""
 
-    def __init__(self, boxes: Numbers, lengths: list[int], area: tuple[float, float, float]) -> None:
+    def __init__(self, boxes: Numbers, lengths: list[int], opens: int, area: tuple[float, float, float]) -> None:
         width, top, bottom = area
         layout = lay_out(lengths, width - 4, bottom - top - 4)
         self.boxes, self.lengths, self.pitch, self.holes = boxes, np.array(lengths), layout.pitch, layout.holes
@@ -52,8 +52,8 @@ class Rings:
         self.ring_of = self.ring_of_slot[self.slot_of]
         corner = np.array([2, top + 2])
         self.spots, self.centres = layout.places + corner, layout.centres + corner
-        self.places = self.spots[self.slot_of]
-        self._area = area
+        self.places: Numbers = self.spots[self.slot_of]
+        self._area, self._opens = area, opens
         self._labels: list[_Label] = []
         labelled = min(MOST_LABELLED_RINGS, int((self.lengths > (2 if self.pitch > 12 else 0)).sum()))
         for ring in range(labelled if len(lengths) <= 200 else int(self.holes[0] > 20)):
@@ -68,20 +68,25 @@ class Rings:
     def _label(self, ring: int) -> _Label:
         centre, length = self.centres[ring], self.lengths[ring]
         hosts = bool((np.hypot(*(self.centres[ring + 1 :] - centre).T) < self.holes[ring]).any())
-        half = np.array([4.6 * (len(f"{length:,}") + 10 * hosts) + 1, 8.0])
+        words = len(f"{length:,}") + (10 if length > self._opens else 6) * hosts
+        half = np.array([4.2 * words + 1, 8.0])
         # Beside each of some of its boxes, outside and then inside, starting from the upper right.
-        own = self.spots[self.starts[ring] : self.starts[ring] + length]
-        own = np.roll(own, -length // 8, axis=0)[:: max(1, length // 60)]
+        slots = np.roll(np.arange(length), -length // 8)[:: max(1, length // 60)] + self.starts[ring]
+        own = self.spots[slots]
         ways = (own - centre) / np.hypot(*(own - centre).T)[:, None]
-        spots = np.concatenate([beside(own, way, NODE * self.pitch + 3, half) for way in (ways, -ways)[: 1 + hosts]])
+        spots = np.concatenate([beside(own, way, NODE * self.pitch + 2, half) for way in (ways, -ways)[: 1 + hosts]])
+        count = len(self.spots)
+        sample = np.union1d(np.arange(0, count, max(1, count // 600)), np.arange(max(0, count - 200), count))
         taken = [label.spot for label in self._labels if label.spot is not None and self.holes[label.ring] < 12]
-        sample = self.spots[:: max(1, len(self.spots) // 600)]
-        others = np.concatenate([sample, self.spots[-200:], np.array(taken).reshape(-1, 2)])
+        others = np.concatenate([self.spots[sample[self.ring_of_slot[sample] != ring]], np.reshape(taken, (-1, 2))])
         width, top, bottom = self._area
-        room = clearance(spots, half, others, (0, top, width, bottom)) - NODE * self.pitch
-        return _Label(ring, spots[np.minimum(room, 2).argmax()] if room.max() > -2 else None, not hosts)
+        edges, radius = (0, top, width, bottom), NODE * self.pitch
+        # Well away from other rings, so that it is plain whose it is.
+        room = np.minimum(clearance(spots, half, others, edges) - radius, 40)
+        room[clearance(spots, half, own, edges) < radius - 1] = -np.inf
+        return _Label(ring, spots[room.argmax()] if room.max() > -2 else None, not hosts)
 
-    def paint(self, canvas: Canvas, marking: Marking, opens: int) -> None:
+    def paint(self, canvas: Canvas, marking: Marking) -> None:
         pitch, spots = self.pitch * canvas.zoom, canvas.pixels(self.spots)
         styles = marking.styles[self.boxes]
         shown = np.flatnonzero(canvas.shows(spots, 1.5 * pitch + 6))
@@ -91,7 +96,7 @@ class Rings:
             draw_nodes(canvas, self.boxes[shown], spots[shown], marking, pitch)
         else:
             self._outlines(canvas, spots, styles, shown, pitch)
-        self._lengths(canvas, opens, pitch)
+        self._lengths(canvas, pitch)
 
     def _onward(self, slots: Numbers, by: int) -> Numbers:
         """The slots this far on, stopping at their ring's first."""
@@ -132,14 +137,14 @@ class Rings:
             canvas.lines(spots[alike], spots[self._onward(alike, stride)])
             draw_dots(canvas, spots[specks[styles[specks] == style]], ink.line, pitch)
 
-    def _lengths(self, canvas: Canvas, opens: int, pitch: float) -> None:
+    def _lengths(self, canvas: Canvas, pitch: float) -> None:
         theme, text = canvas.theme, canvas.look.text
         centres = canvas.pixels(self.centres)
         roomy = np.flatnonzero((self.holes * canvas.zoom > 12) & canvas.shows(centres, 40))[:100]
         labels = {ring: _Label(ring, None, True) for ring in roomy.tolist()} | {one.ring: one for one in self._labels}
         for ring, spot, middle_free in labels.values():
             length, hole = int(self.lengths[ring]), self.holes[ring] * canvas.zoom
-            too_long = length > opens and not canvas.look.hidden
+            too_long = length > self._opens and not canvas.look.hidden
             colour, number = theme.bad if too_long else theme.muted, f"{length:,}"
             size = label_size(number, 1.3 * hole, min(2 * text, max(text, 0.4 * hole)))
             if middle_free and size >= 10 and hole > 9:

@@ -24,18 +24,18 @@ class Room:
         def pitch_with(columns: int) -> float:
             return min(WIDEST_PITCH, (width - 8) / columns, (height - 8) / math.ceil(count / columns))
 
-        # Full rows, and tens above all, make a box easy to find, and are worth a little size.
+        def merit(columns: int) -> tuple[float, int]:
+            """Full rows, and tens above all, make a box easy to find, and are worth a little size."""
+            return pitch_with(columns) * (1 + 0.1 * (count % columns == 0) + 0.12 * (columns % 10 == 0)), columns
+
         near = math.ceil(math.sqrt(count * width / height))
-        self.columns = max(
-            range(max(1, near - 12), min(count, near + 12) + 1),
-            key=lambda columns: (
-                pitch_with(columns) * (1 + 0.1 * (count % columns == 0) + 0.12 * (columns % 10 == 0)) + columns * 1e-6
-            ),
-        )
+        self.columns = max(range(max(1, near - 12), min(count, near + 12) + 1), key=merit)
         self.rows, self.pitch = math.ceil(count / self.columns), pitch_with(self.columns)
         self.corner = (np.array([width, top + bottom]) - self.pitch * np.array([self.columns, self.rows])) / 2
         boxes = np.arange(count)
-        self.places = self.corner + (np.column_stack([boxes % self.columns, boxes // self.columns]) + 0.5) * self.pitch
+        self.places: Numbers = (
+            self.corner + (np.column_stack([boxes % self.columns, boxes // self.columns]) + 0.5) * self.pitch
+        )
 
     def paint(self, canvas: Canvas, marking: Marking, settled: float) -> None:
         pitch, spots = self.pitch * canvas.zoom, canvas.pixels(self.places)

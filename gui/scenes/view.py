@@ -159,9 +159,9 @@ class SceneView(QWidget):
 
     def _swap(self, one: int, other: int | None) -> None:
         self.stage.show(self.stage.moment._replace(held=None))
-        if self.stage.scene and self.stage.ready and other not in (None, one):
+        if self.stage.scene and self.stage.ready and other is not None and other != one:
             deal = list(self.stage.scene.trial.deal)
-            deal[one], deal[other] = deal[other], deal[one]  # type: ignore[index]
+            deal[one], deal[other] = deal[other], deal[one]
             self.deals.edit(tuple(deal), "Swap Slips")
 
     def _target(self, position: QPointF) -> Target | None:

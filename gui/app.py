@@ -1,0 +1,39 @@
+"""Starting the window, and ending it cleanly."""
+
+import os
+import sys
+from pathlib import Path
+
+from core.experiment import Experiment
+from gui.display import require_display
+
+PATIENCE = 0.12  # Seconds to wait for the workers on the way out.
+
+
+def open_window(experiment: Experiment | None = None, path: Path | None = None) -> int:
+    require_display()
+    from PySide6.QtWidgets import QApplication
+
+    from gui.preferences import Preferences
+    from gui.safeguards import Safeguards
+    from gui.window import Window
+    from gui.worker import stop_all
+
+    app = QApplication(["cellmates"])
+    app.setApplicationName("Cellmates")
+    Safeguards(app).install()
+    window = Window(Preferences())
+    window.show()
+    if experiment:
+        window.documents.open(experiment, path)
+    status = app.exec()
+    # Here rather than on closing, which a signal or a logout does not go through.
+    window.remember()
+    window.hide()
+    stop_all(PATIENCE)
+    if children := sys.modules.get("core.own.children"):
+        children.shut_down()
+    # All is saved. Python's own exit would wait for any kernel that is compiling, which cannot be interrupted.
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)

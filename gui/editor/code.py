@@ -1,0 +1,117 @@
+"""A text box for Python, with highlighting and line numbers."""
+
+import functools
+from typing import Any
+
+from pygments.lexers.python import PythonLexer
+from pygments.token import Comment, Keyword, Name, Number, Operator, String
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QKeyEvent,
+    QPainter,
+    QResizeEvent,
+    QSyntaxHighlighter,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from gui.theme import Look
+from gui.widgets import Painted
+
+INDENT = " " * 4
+MOST_HIGHLIGHTED = 40_000  # Characters. The whole text is lexed at each key.
+
+
+@functools.lru_cache(maxsize=1)
+def _spans(source: str) -> dict[int, list[tuple[int, int, Any]]]:
+    """For each line, its tokens' starts and lengths, in Qt's 16-bit units. Strings can span lines."""
+    spans: dict[int, list[tuple[int, int, Any]]] = {}
+    line = column = 0
+    for _, token, text in PythonLexer().get_tokens_unprocessed(source + "\n"):
+        for number, part in enumerate(text.split("\n")):
+            if number:
+                line, column = line + 1, 0
+            length = len(part.encode("utf-16-le", "replace")) // 2
+            spans.setdefault(line, []).append((column, length, token))
+            column += length
+    return spans
+
+
+class _Highlighter(QSyntaxHighlighter):
+    look = Look()
+
+    def highlightBlock(self, text: str) -> None:
+        if self.document().characterCount() > MOST_HIGHLIGHTED:
+            return
+        theme = self.look.theme
+        colours = {Comment: theme.muted, String: theme.series[2], Keyword: theme.good, Operator.Word: theme.good}
+        colours |= {Number: theme.bad, Name.Builtin: theme.series[4], Name.Function: theme.series[1]}
+        spans = _spans(self.document().toPlainText()).get(self.currentBlock().blockNumber(), [])
+        for start, length, token in spans:
+            if colour := next((colour for kind, colour in colours.items() if token in kind), None):
+                self.setFormat(start, length, QColor(colour))
+        # A changed state makes Qt go on to the next line, as when a long string is opened.
+        self.setCurrentBlockState(int(bool(spans) and spans[-1][2] in String))
+
+
+class CodeBox(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__(lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
+        self._highlighter = _Highlighter(self.document())
+        self._margin = Painted(self._paint_numbers)
+        self._margin.setParent(self)
+        self.updateRequest.connect(lambda *_: self._margin.update())
+        self.textChanged.connect(lambda: self.setExtraSelections([]))
+
+    def restyle(self, look: Look) -> None:
+        self.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self.setTabStopDistance(self.fontMetrics().horizontalAdvance(INDENT))
+        self._highlighter.look = look
+        self._highlighter.rehighlight()
+        self.setViewportMargins(self.fontMetrics().horizontalAdvance("00000"), 0, 0, 0)
+
+    def go_to_line(self, line: int) -> None:
+        cursor = QTextCursor(self.document().findBlockByNumber(min(line, self.blockCount()) - 1))
+        self.setTextCursor(cursor)
+        self.centerCursor()
+        theme, mark = self._highlighter.look.theme, QTextEdit.ExtraSelection()
+        mark.cursor = cursor
+        mark.format.setBackground(QColor(theme.tint(theme.bad, 0.2)))
+        mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        self.setExtraSelections([mark])
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        inside = self.contentsRect()
+        self._margin.setGeometry(inside.left(), inside.top(), self.viewportMargins().left(), inside.height())
+
+    def _paint_numbers(self, painter: QPainter, area: QRectF) -> None:
+        theme = self._highlighter.look.theme
+        painter.fillRect(area, QColor(theme.panel))
+        painter.setPen(QColor(theme.muted))
+        painter.setFont(self.font())
+        block = self.firstVisibleBlock()
+        while block.isValid():
+            place = self.blockBoundingGeometry(block).translated(self.contentOffset())
+            if place.top() > area.bottom():
+                break
+            line = QRectF(0, place.top(), area.width() - 6, place.height())
+            painter.drawText(line, Qt.AlignmentFlag.AlignRight, str(block.blockNumber() + 1))
+            block = block.next()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Python cannot mix tabs with spaces, so Tab types spaces. Ctrl+Tab leaves the box."""
+        cursor, plain = self.textCursor(), not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        if plain and event.key() == Qt.Key.Key_Tab:
+            cursor.setPosition(cursor.selectionStart())
+            cursor.insertText(INDENT)
+        elif plain and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            before = cursor.block().text()[: cursor.positionInBlock()]
+            indent = before[: len(before) - len(before.lstrip())]
+            cursor.insertText("\n" + indent + INDENT * before.rstrip().endswith(":"))
+            self.ensureCursorVisible()
+        else:
+            super().keyPressEvent(event)

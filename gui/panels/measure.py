@@ -1,0 +1,138 @@
+"""The right of a tab: the headline figures, the convergence plot, and a second view of the user's choice."""
+
+import functools
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QWidget
+
+from core import charts
+from core.chart import Chart
+from gui.models.deals import Deals
+from gui.models.inquiries import Check, Sweep
+from gui.models.run import Run
+from gui.panels.headline import Headline
+from gui.panels.proof import ProofPage
+from gui.panels.sweep import SweepPage
+from gui.plots.view import ChartView
+from gui.preferences import Preferences
+from gui.widgets import button, column, label, plain_tip, row, show_text
+
+
+def _switch(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
+    made = button(text, tip, action, "quiet")
+    made.setCheckable(True)
+    return made
+
+
+class MeasurePanel(QWidget):
+    def __init__(self, run: Run, sweep: Sweep, check: Check, deals: Deals, preferences: Preferences) -> None:
+        super().__init__()
+        self.run, self.study, self.deals, self.preferences = run, run.study, deals, preferences
+        words = self.study.puzzle.words
+        self.headline, self.warnings = Headline(run, preferences), label(role="problem")
+        self.convergence = ChartView("Convergence plot", legend=False)
+        self.convergence.chosen.connect(lambda trial: deals.go_to(round(trial)))
+        figures = {
+            "wins": ("Wins", "Plot how often the team wins"),
+            "mean": ("Mean", f"Plot the mean number who {words.succeeded}"),
+        }
+        self.figures = {
+            key: _switch(*text, functools.partial(self._choose, figure=key)) for key, text in figures.items()
+        }
+        self.convergence.header.setLayout(row(None, *self.figures.values(), spacing=2))
+        pages = {
+            "measure": (words.measure, f"The distribution of the {words.measure.lower()}"),
+            "successes": ("Successes", f"The distribution of how many {words.succeeded}"),
+            "sweep": ("Sweep", "Vary a setting"),
+            "proof": ("Every deal", "Check every possible deal"),
+        }
+        self.selector = {
+            key: _switch(*text, functools.partial(self._choose, plot=key)) for key, text in pages.items() if text[0]
+        }
+        self.distribution = ChartView("Distribution plot")
+        self.distribution.chosen.connect(self._show_example)
+        self.sweep, self.proof = SweepPage(sweep, deals), ProofPage(check, deals)
+        self._pages = QStackedWidget()
+        for page in (self.distribution, self.sweep, self.proof):
+            self._pages.addWidget(page)
+        for part in (self.convergence, self._pages):
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        selector = row(*self.selector.values(), None, spacing=2)
+        self._column = column(self.headline, self.warnings, self.convergence, selector, self._pages, spacing=4)
+        self.setLayout(self._column)
+        self.setContentsMargins(8, 8, 8, 4)
+        # Many changes can come at once, and a tab out of sight need draw none.
+        self._due = QTimer(self, singleShot=True, interval=0)
+        self._due.timeout.connect(self.draw)
+        self._drawn: dict[object, object] = {}
+        for source in (run, sweep, check, self.study, preferences):
+            source.changed.connect(self._due.start)
+
+    @property
+    def page(self) -> str:
+        plot = self.study.experiment.plot
+        return plot if plot in self.selector else next(iter(self.selector))
+
+    def _choose(self, **field: str) -> None:
+        self.study.update(**field)
+        self._due.start()
+
+    def _show_example(self, x: float) -> None:
+        """A trial of the kind in that bar: under the watched strategy if it has one, and else another."""
+        experiment, measure, results = self.study.experiment, self.page == "measure", self.run.results
+        watched = [result for result in results if result is self.run.watched]
+        for result in watched if measure else watched + results:
+            if trial := charts.example_trial(experiment, result, measure, x):
+                self.study.watch(result.strategy.key)
+                self.deals.go_to(trial)
+                return
+        self.study.told.emit("No trial of that kind has come up yet.")
+
+    def chart(self, name: str, table: bool = False) -> Chart:
+        experiment, results, exact = self.study.experiment, self.run.results, not self.preferences.hidden
+        if name == "sweep":
+            return self.sweep.chart(exact, table)
+        if name == "convergence":
+            # An endless run has no end to make room for, so the axis grows a power of ten at a time.
+            reach = 10 ** len(str(self.run.trials)) if self.run.endless else experiment.trials
+            return charts.convergence(replace(experiment, trials=min(reach, 10**12), deal=None), results, exact, table)
+        if name == "measure":
+            results = [result for result in results if result is self.run.watched]
+        return charts.distribution(experiment, results, name == "measure", exact, table)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._due.start()
+
+    def draw(self) -> None:
+        if not self.isVisible():
+            return
+        experiment, look, page = self.study.experiment, self.preferences.look, self.page
+        for controls, chosen in ((self.figures, experiment.shown_figure), (self.selector, page)):
+            for key, control in controls.items():
+                control.setChecked(key == chosen)
+        self._column.setStretch(2, 3 if page == "sweep" else 5)
+        self._column.setStretch(4, 5)
+        self.headline.refresh()
+        doubts = [f"{result.strategy.title} — {doubt}" for result in self.run.results for doubt in result.doubts]
+        show_text(self.warnings, "\n".join(doubts)[:520])
+        self.warnings.setToolTip(plain_tip(" ".join(doubts)))
+        # Flipping through trials changes the experiment often, but not the plots.
+        content = (self.run.results, look, experiment.figure, experiment.band, experiment.trials, experiment.rules)
+        if self._is_new(self.convergence, (*content, self.run.endless)):
+            band = "any-time 95% band" if experiment.band == "robbins" and experiment.figure == "wins" else "95% band"
+            self.convergence.draw(self.chart("convergence"), look, f"with its {band}")
+        if page in ("sweep", "proof"):
+            inquiry = self.sweep if page == "sweep" else self.proof
+            self._pages.setCurrentWidget(inquiry)
+            inquiry.draw(look)
+        else:
+            self._pages.setCurrentWidget(self.distribution)
+            if self._is_new(self.distribution, (*content, page, self.study.watched)):
+                self.distribution.draw(self.chart(page), look)
+
+    def _is_new(self, view: ChartView, content: object) -> bool:
+        old, self._drawn[view] = self._drawn.get(view), content
+        return old != content

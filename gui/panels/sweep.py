@@ -1,0 +1,123 @@
+"""Choosing a sweep's setting and range, and its plot."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+
+from core import charts
+from core.chart import Chart
+from core.errors import Refusal
+from core.experiment import Vary
+from core.settings import TRIALS
+from core.sweep import make_vary, suggest_vary
+from gui.models.deals import Deals
+from gui.models.inquiries import Sweep
+from gui.plots.view import ChartView
+from gui.theme import Look
+from gui.widgets import (
+    NumberField,
+    button,
+    column,
+    label,
+    named,
+    plain_tip,
+    progress_bar,
+    retitle,
+    row,
+    set_role,
+    show_text,
+)
+
+
+class SweepPage(QWidget):
+    def __init__(self, sweep: Sweep, deals: Deals) -> None:
+        super().__init__()
+        self.sweep, self.study, self.deals = sweep, sweep.study, deals
+        self.setting = named(QComboBox(), "Setting to vary")
+        for setting in self.study.puzzle.settings:
+            if setting.numeric:
+                self.setting.addItem(setting.label, setting.name)
+        self.setting.activated.connect(self._suggest)
+        self.fields = [named(QLineEdit(), name) for name in ("First value", "Last value", "Step between values")]
+        for field in self.fields:
+            field.setMinimumWidth(36)
+            field.returnPressed.connect(self._start)
+        self.trials = NumberField(replace(TRIALS, label="Trials at each point", help="How many trials at each point"))
+        self.trials.entered.connect(lambda trials: self.study.update(sweep_trials=trials))
+        self.trials.rejected.connect(self._complain)
+        self.start = button("Sweep", "Run the ticked strategies at each value, or cancel", self.toggle)
+        self.progress, self.note = progress_bar("Points done"), label(role="small")
+        self.view = ChartView("Sweep plot")
+        self.view.chosen.connect(self._load_point)
+        first, last, step = self.fields
+        to, by, each = (label(text, wrap=False) for text in ("to", "by", "trials each"))
+        bottom = row(self.trials, each, self.progress, self.start)
+        bottom.setStretch(2, 1)
+        self.trials.setMaximumWidth(110)
+        self.setLayout(column(row(self.setting, first, to, last, by, step), bottom, self.note, self.view, spacing=4))
+        self.layout().setStretch(3, 1)  # type: ignore[union-attr]
+        self._vary: Vary | None = None
+        self._problem = ""
+        self._suggest()
+
+    def _suggest(self) -> None:
+        self._fill(suggest_vary(self.study.experiment, self.setting.currentData()))
+        self.study.update(sweep=None)
+        self.sweep.changed.emit()
+
+    def _fill(self, vary: Vary) -> None:
+        self._vary, self._problem = vary, ""
+        self.setting.setCurrentIndex(self.setting.findData(vary.name))
+        for field, value in zip(self.fields, vary[1:], strict=True):
+            field.setText(f"{value:.12g}")
+
+    def toggle(self) -> None:
+        self.sweep.cancel() if self.sweep.worker.busy else self._start()
+
+    def _start(self) -> None:
+        self.trials.commit()
+        first, last, step = (field.text() for field in self.fields)
+        try:
+            vary = make_vary(self.study.puzzle, self.setting.currentData(), first, last, step.strip() or None)
+        except Refusal as refusal:
+            self._complain(str(refusal))
+            return
+        self._fill(vary)
+        self.study.update(sweep=vary)
+        self.sweep.start()
+
+    def _complain(self, message: str) -> None:
+        self._problem = message
+        self.sweep.changed.emit()
+
+    def _load_point(self, x: float) -> None:
+        if vary := self.study.experiment.sweep:
+            value = min(vary.values(), key=lambda value: abs(value - x))
+            self.deals.change_settings({vary.name: value})
+
+    def chart(self, exact: bool, table: bool = False) -> Chart:
+        experiment = self.study.experiment
+        shown = experiment if experiment.sweep else replace(experiment, sweep=self._vary)
+        return charts.sweep(shown, self.sweep.findings, exact, table)
+
+    def draw(self, look: Look) -> None:
+        experiment, points, busy = self.study.experiment, self.sweep.findings, self.sweep.worker.busy
+        if experiment.sweep and experiment.sweep != self._vary:
+            self._fill(experiment.sweep)
+        self.trials.set_value(experiment.sweep_trials)
+        self.start.setEnabled(bool(self.study.chosen))
+        retitle(self.start, "Cancel" if busy else "Sweep")
+        total = len(experiment.sweep.values()) if experiment.sweep else 1
+        self.progress.setValue(1000 * len(points) // total)
+        skips: dict[str, list[object]] = {}
+        for point in points:
+            for key, reason in point.skipped.items():
+                skips.setdefault(key, [reason]).append(point.value)
+        notes = dict.fromkeys(
+            f"Skipped {len(values)} of {total} points: {reason}" for reason, *values in skips.values()
+        )
+        doubts = [doubt for point in points for result in point.results for doubt in result.doubts][:1]
+        set_role(self.note, "problem" if self._problem or doubts else "small")
+        show_text(self.note, self._problem or " ".join([*doubts, *list(notes)[:2]]))
+        self.note.setToolTip(plain_tip(" ".join(notes)))
+        self.view.draw(self.chart(not look.hidden), look)

@@ -1,0 +1,152 @@
+"""The middle of a tab: one trial, with its verdict, its picture and a sentence for each step."""
+
+import html
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
+
+from gui.models.deals import Deals
+from gui.models.stage import Stage
+from gui.panels.playback import AttemptBar, PlaybackBar
+from gui.panels.trial_bar import TrialBar
+from gui.preferences import Preferences
+from gui.scenes.view import SceneView
+from gui.widgets import Notice, button, column, label, retitle, row
+
+
+class WatchPanel(QWidget):
+    enter_asked = Signal()
+
+    def __init__(self, stage: Stage, deals: Deals, preferences: Preferences) -> None:
+        super().__init__()
+        self.stage, self.deals, self.preferences, kind = stage, deals, preferences, stage.kind
+        self.verdict = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
+        self.verdict.setProperty("role", "verdict")
+        self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.views = [
+            button(name, tip, lambda view=view: self.choose_view(view))  # type: ignore[misc]
+            for view, (name, tip) in enumerate(kind.views)
+        ]
+        for control in self.views:
+            control.setCheckable(True)
+        self.reveal = button("Reveal", "Show the verdict and the exact values", self._reveal)
+        self.mistake = button("Call wrongly", "Make the chosen prisoner call the wrong colour", self.force_mistake)
+        self.new_deal = button(stage.study.puzzle.words.new_deal, "Show the next trial", deals.deal_again)
+        top = row(self.verdict, self.reveal, *self.views, self.mistake, self.new_deal, spacing=4)
+        top.setStretch(0, 1)
+        self.trials = TrialBar(deals, kind.findable, preferences)
+        self.enter = button("Enter a deal…", "Type, paste or open a deal of your own", self.enter_asked.emit, "link")
+        self.yourself = button("Play it yourself", "Take one prisoner's turn", self.play_yourself, "link")
+        self.view = SceneView(stage, deals, preferences)
+        self.trials.found.connect(self._find)
+        self.notice = Notice(self.view)
+        self.fit = button("Fit to view", "Zoom out to the whole picture", self.view.fit)
+        self.fit.setParent(self.view)
+        self.sentence = label()
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.playback, self.attempt = PlaybackBar(stage, preferences), AttemptBar(stage, self.play_yourself)
+        self._bars = QStackedWidget()
+        self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._bars.addWidget(self.playback)
+        self._bars.addWidget(self.attempt)
+        second = row(self.trials, self.enter, self.yourself, spacing=2)
+        second.setStretch(0, 1)
+        self.setLayout(column(top, second, self.view, self.sentence, self._bars, spacing=4))
+        self.setContentsMargins(12, 8, 6, 8)
+        self._was_playing = False
+        for widget in (self.view, self.notice):
+            widget.installEventFilter(self)
+        self.view.zoomed.connect(self._place_overlays)
+        stage.changed.connect(self._refresh)
+        preferences.changed.connect(self._refresh)
+        self._refresh()
+
+    def choose_view(self, view: int) -> None:
+        if not self.stage.moment.playing:  # The cycles would give the game away.
+            self.stage.show(self.stage.moment._replace(view=view % max(1, len(self.views))))
+        self._refresh()
+
+    def play_yourself(self) -> None:
+        """On a deal that the user has not seen, unless they made this one."""
+        stage, experiment = self.stage, self.stage.study.experiment
+        prisoner = stage.prisoner
+        if not self.deals.edited:
+            self.deals.deal_again()
+        stage.begin_attempt(experiment.rules.prisoners // 3 if prisoner is None else prisoner)
+        self.view.setFocus()
+
+    def force_mistake(self) -> None:
+        """With nobody chosen, someone in the middle shows the effect best."""
+        if self.stage.kind.can_force and self.stage.ready:
+            experiment, prisoner = self.stage.study.experiment, self.stage.prisoner
+            prisoner = min(experiment.forced, default=experiment.rules.prisoners // 3) if prisoner is None else prisoner
+            self.stage.go(None)
+            self.deals.toggle_mistake(prisoner)
+
+    def _find(self, number: int) -> None:
+        self.view.point_at(number, closer=True)
+        self.view.setFocus()
+
+    def _reveal(self) -> None:
+        self.preferences.choose("hidden", False)
+
+    def _refresh(self) -> None:
+        stage, look = self.stage, self.preferences.look
+        scene, moment = stage.scene, stage.moment
+        if self._was_playing and moment.attempt and not moment.playing and self.views:
+            self._was_playing = False
+            QTimer.singleShot(700, self, self._show_what_was_hidden)
+        self._was_playing = moment.playing
+        for view, control in enumerate(self.views):
+            control.setChecked(view == moment.view)
+            control.setEnabled(not moment.playing)
+        self.reveal.setVisible(look.hidden)
+        self.mistake.setVisible(stage.kind.can_force)
+        self.mistake.setEnabled(not moment.attempt)
+        forced = stage.study.experiment.forced
+        undoes = bool(forced) if stage.prisoner is None else stage.prisoner in forced
+        retitle(self.mistake, "Call properly" if undoes else "Call wrongly")
+        self._bars.setCurrentWidget(self.attempt if moment.attempt else self.playback)
+        self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
+        self.verdict.setMinimumHeight(round(2.9 * look.text))
+        self.verdict.setText(self._verdict())
+        sentence = scene.sentence(moment, look) if scene else ""
+        self.sentence.setText(sentence)
+        self.sentence.setToolTip(stage.kind.tip)
+        key = scene.key(look, moment.view) if scene and not moment.playing else ""
+        self.view.setAccessibleDescription(" ".join(dict.fromkeys([self._plain_verdict(), sentence, key])))
+        self._place_overlays()
+
+    def _show_what_was_hidden(self) -> None:
+        if self.stage.moment.attempt:
+            self.choose_view(0)
+
+    def _plain_verdict(self) -> str:
+        scene, look = self.stage.scene, self.preferences.look
+        if scene is None:
+            return "Dealing…" if self.stage.busy else "This trial could not be played"
+        if self.stage.moment.playing:
+            return "Your turn"
+        if look.hidden:
+            return "Won or lost?"
+        bends = " (bends the rules)" if scene.trial.strategy.channel else ""
+        return scene.trial.verdict(look.base) + bends
+
+    def _verdict(self) -> str:
+        theme, (outcome, colon, why) = self.preferences.look.theme, self._plain_verdict().partition(": ")
+        colour = {"Won": theme.good, "Lost": theme.bad}.get(outcome, theme.muted)
+        return f'<b style="color: {colour}">{outcome}{colon}</b>{html.escape(why)}'
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self._place_overlays()
+        return False
+
+    def _place_overlays(self) -> None:
+        self.fit.setVisible(self.view.zoom > 1)
+        if self.view.zoom > 1:
+            self.fit.adjustSize()
+            self.fit.move(self.view.width() - self.fit.width() - 2, self.view.height() - self.fit.height() - 2)
+        if not self.notice.isHidden():
+            width = self.view.width() - 16
+            self.notice.setGeometry(8, 4, width, self.notice.heightForWidth(width))
