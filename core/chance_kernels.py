@@ -50,7 +50,7 @@ def below(state: Word, bound: int) -> tuple[Word, Any]:
     return state, int64(high_half(word, uint64(bound)))
 
 
-# Many trials' streams side by side, in loops that the compiler turns into vector instructions.
+# Many streams side by side, in loops that the compiler turns into vector instructions.
 
 
 @inner
@@ -60,28 +60,28 @@ def start_streams(states: Numbers, trials: int, seed: int, first: int, who: int)
 
 
 @inner
-def draw_words(states: Numbers, words: Numbers, trials: int, span: Word) -> None:
+def draw_words(states: Numbers, words: Numbers, streams: int, span: Word) -> None:
     """`word_for` in each stream."""
     least, rejected = (uint64(0) - span) % span, False
-    for trial in range(trials):
-        state = states[trial] + GAMMA
+    for stream in range(streams):
+        state = states[stream] + GAMMA
         word = mix(state)
-        states[trial], words[trial] = state, word
+        states[stream], words[stream] = state, word
         rejected |= word * span < least
     if rejected:
-        for trial in range(trials):
-            if words[trial] * span < least:
-                states[trial], words[trial] = word_for(states[trial], span)
+        for stream in range(streams):
+            if words[stream] * span < least:
+                states[stream], words[stream] = word_for(states[stream], span)
 
 
 @inner
-def take_digits(words: Numbers, trials: int, bound: int, digits: Numbers) -> None:
+def take_digits(words: Numbers, streams: int, bound: int, digits: Numbers) -> None:
     """The next draw below `bound` from each word. Vectors have no `high_half`, so multiply in halves."""
     base, half = uint64(uint32(bound)), uint64(32)
-    for trial in range(trials):
-        word = words[trial]
-        digits[trial] = (word >> half) * base + (uint64(uint32(word)) * base >> half) >> half
-        words[trial] = word * base
+    for stream in range(streams):
+        word = words[stream]
+        digits[stream] = (word >> half) * base + (uint64(uint32(word)) * base >> half) >> half
+        words[stream] = word * base
 
 
 def shuffle(orders: Numbers, seed: int, first: int, who: int, one_cycle: bool = False) -> None:

@@ -19,7 +19,7 @@ from core.tally import Tally
 Tallies = tuple[Tally, ...]  # One for each strategy, all of the same trials.
 
 BATCH_SECONDS = 0.02  # Short enough to stop promptly, long enough that the GIL is seldom needed.
-BATCH_BYTES = 12_000_000
+BATCH_BYTES = 8_000_000  # For each thread. More spills from the cache, and is slower.
 MAX_TRIALS = int(TRIALS.high_for({}))
 MAX_THREADS = 256
 

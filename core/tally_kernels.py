@@ -1,18 +1,16 @@
 """Counting a batch's outcomes, compiled so that it does not hold the GIL."""
 
-from numba import uint64
+from numba import int64, uint64
 
 from core.batch import Numbers
 from core.jit import inner, kernel
 
 
 @inner
-def _histogram(outcomes: Numbers, first: int, counts: Numbers, examples: Numbers) -> None:
-    for row in range(len(outcomes)):
-        outcome = uint64(outcomes[row])
-        if counts[outcome] == 0:
-            examples[outcome] = first + row
-        counts[outcome] += 1
+def _note(outcome: int, trial: int, counts: Numbers, kind: int) -> None:
+    if counts[kind, outcome] == 0:
+        counts[kind + 2, outcome] = trial
+    counts[kind, outcome] += 1
 
 
 @kernel
@@ -29,7 +27,8 @@ def count(
     done = 0
     for stop in range(len(stops) + 1):
         end = stops[stop] - first + 1 if stop < len(stops) else len(successes)
-        _histogram(successes[done:end], first + done, counts[0], counts[2])
+        for row in range(done, end):
+            _note(successes[uint64(row)], first + row, counts, int64(0))
         done = end
         if stop < len(stops):
             for size in range(counts.shape[1] - 1, -1, -1):
@@ -40,4 +39,5 @@ def count(
                     rows[stop, 2] += trials * size
                     rows[stop, 3] += trials * size * size
                     rows[stop, 4] = size
-    _histogram(measures, first, counts[1], counts[3])
+    for row in range(len(measures)):
+        _note(measures[row], first + row, counts, int64(1))

@@ -34,15 +34,18 @@ def score_cycles(batch: Batch, opens: int) -> None:
     else:
         posts = math.isqrt(size) // 2
         _walk_between_posts(*scored, np.zeros((3, WALKERS), np.uint64), np.zeros((2, posts), np.int64))
-    _walk_plainly(*scored, np.empty(size, np.uint8), batch.marks)
+    seen, failed = np.zeros((2, size), np.uint8)
+    _walk_plainly(*scored, seen, failed)
+    if trials == 1:
+        batch.marks[:] = 1 - failed
 
 
 @inner
-def walk(slips: Numbers, start: int, seen: Numbers, mark: Any) -> int:
+def walk(slips: Numbers, start: int, seen: Numbers) -> int:
     """Mark the boxes on a cycle, and give its length."""
     box, length = uint64(start), 0
     while True:
-        seen[box] = mark
+        seen[box] = 1
         box = uint64(slips[box])
         length += 1
         if box == uint64(start):
@@ -51,22 +54,23 @@ def walk(slips: Numbers, start: int, seen: Numbers, mark: Any) -> int:
 
 @kernel
 def _walk_plainly(
-    deals: Numbers, opens: int, successes: Numbers, longest: Numbers, seen: Numbers, marks: Numbers
+    deals: Numbers, opens: int, successes: Numbers, longest: Numbers, seen: Numbers, failed: Numbers
 ) -> None:
     trials, size = deals.shape
     for row in range(trials):
         if longest[row]:
             continue
         for box in range(size):
-            seen[box], marks[box] = 0, 1
+            seen[box] = 0
+        slips = deals[row]
         unseen, succeeding, most = size, size, 0
         for start in range(size):
             if not seen[start]:
-                length = walk(deals[row], start, seen, True)
+                length = walk(slips, start, seen)
                 unseen -= length
-                most = max(most, length)
+                most = length if length > most else most
                 if length > opens:
-                    succeeding -= walk(deals[row], start, marks, False) if trials == 1 else length
+                    succeeding -= walk(slips, start, failed) if trials == 1 else length
                 if unseen <= most and unseen <= opens:
                     break
         successes[row], longest[row] = succeeding, most

@@ -1,13 +1,13 @@
 """The wardens and the strategies, compiled. Each strategy's kernel takes (batch, opens, spy)."""
 
 import numpy as np
-from numba import int64, uint64
+from numba import uint32, uint64
 
 from core.batch import Batch, Numbers
 from core.boxes.cycle_kernels import score_cycles, walk
 from core.boxes.rules import Rules
 from core.chance import FIRST_PRISONER, TEAM, WARDEN
-from core.chance_kernels import below, key, shuffle, word_for
+from core.chance_kernels import draw_words, key, shuffle, take_digits, word_for
 from core.jit import high_half, kernel
 
 LAYOUT = "C"
@@ -67,7 +67,7 @@ def _let_the_spy_in(deals: Numbers, opens: int, seen: Numbers) -> None:
         longest = one = 0
         for start in range(len(slips)):
             if not seen[start]:
-                length = walk(slips, start, seen, True)
+                length = walk(slips, start, seen)
                 if length > longest:
                     longest, one = length, start
         if longest > opens:
@@ -94,26 +94,28 @@ def _look_in(deals: Numbers, boxes: Numbers) -> None:
 
 def open_at_random(batch: Batch, opens: int, spy: bool) -> None:
     score_cycles(batch, opens)
-    _open_at_random(batch, opens)
+    size = len(batch.marks)
+    _open_at_random(batch, opens, *np.empty((2, size), np.uint64), *np.empty((2, size), np.uint32))
 
 
 @kernel
-def _open_at_random(batch: Batch, opens: int) -> None:
-    """`Chance.sample`, following only the place of the box that holds the prisoner's slip."""
+def _open_at_random(batch: Batch, opens: int, states: Numbers, words: Numbers, draws: Numbers, places: Numbers) -> None:
+    """`Chance.sample` for all the prisoners side by side, following only the place of each one's own slip."""
     trials, size = batch.deals.shape
     for row in range(trials):
-        successes = 0
         for box in range(size):
-            prisoner = batch.deals[row, box]
-            state = key(batch.seed, batch.first + row, FIRST_PRISONER + int64(prisoner))
-            place, found = box, False
-            for pick in range(opens):
-                state, ahead = below(state, size - pick)
-                if pick + ahead == place:
-                    found = True
-                    break
-                place = pick + ahead if place == pick else place
-            batch.marks[prisoner] = found
+            places[batch.deals[row, box]] = box
+        for prisoner in range(size):
+            states[prisoner] = key(batch.seed, batch.first + row, FIRST_PRISONER + prisoner)
+        for pick in range(opens):
+            draw_words(states, words, size, uint64(size - pick))
+            take_digits(words, size, size - pick, draws)
+            for prisoner in range(size):
+                place, one, other = places[prisoner], uint32(pick), uint32(pick + draws[prisoner])
+                places[prisoner] = one if place == other else other if place == one else place
+        successes = 0
+        for prisoner in range(size):
+            found = batch.marks[prisoner] = places[prisoner] < opens
             successes += found
         batch.successes[row] = successes
 

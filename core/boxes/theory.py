@@ -126,12 +126,16 @@ def _log_halves_kept(size: int, swaps: int) -> float:
 
 def timing(rules: Rules) -> Exact:
     size = rules.prisoners
-    if rules.warden != "lazy" or rules.swaps > 1:
+    if rules.warden != "lazy" or rules.swaps > 2:
         return _of_the_deal(rules, Exact())
     if not rules.swaps:
         return _always(size, rules)
     # One swap loses if it crosses the halves, or moves the last slip: the short visit misleads.
-    return Exact(log(1 / 2 - (size - 2) / size**2))
+    harmless = 1 / 2 - (size - 2) / size**2
+    if rules.swaps == 1:
+        return Exact(log(harmless))
+    # Both are harmless, or the second undoes the first. With more swaps, a wrong belief can be lucky.
+    return Exact(log(harmless**2 + (1 - harmless) * 2 / size**2))
 
 
 def relay(rules: Rules) -> Exact:
