@@ -29,8 +29,9 @@ def percent(chance: float, decimals: int = 2) -> str:
 
 
 def tiny(log10: float) -> str:
-    exponent = math.floor(log10 + 0.002)  # Keeps 9.97 from rounding to 10.0.
-    return f"{10 ** (log10 - exponent):.1f} × {power_of_ten(exponent)}"
+    exponent = math.floor(log10)
+    mantissa, carry = f"{10 ** (log10 - exponent):.1e}".split("e")  # 9.97 rounds to 1.0, and carries.
+    return f"{mantissa} × {power_of_ten(exponent + int(carry))}"
 
 
 def chance_text(log_chance: float, decimals: int = 2) -> str:
