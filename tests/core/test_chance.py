@@ -84,7 +84,7 @@ def test_a_bound_that_does_not_divide_the_word_is_unbiased():
     [
         ("boxes", {"prisoners": 4}, 24),
         ("boxes", {"prisoners": 5}, 120),
-        ("boxes", {"prisoners": 9}, 362_880),
+        ("boxes", {"prisoners": 8}, 40_320),
         ("boxes", {"prisoners": 5, "warden": "malicious"}, 24),
         ("boxes", {"prisoners": 4, "swaps": 40}, 24),
         ("hats", {"prisoners": 5}, 3125),

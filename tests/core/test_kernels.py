@@ -3,10 +3,13 @@
 from dataclasses import replace
 from threading import Event
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from core.boxes import vector_kernels
+from core.boxes.cycle_kernels import SMALL
 from core.boxes.rules import after_spy, cycles
 from core.chance import MAX_SEED, TEAM, Luck
 from core.strategy import with_chance
@@ -51,7 +54,7 @@ def longest_followed(game, strategy, deal, luck):
 
 
 def check_trials(game, strategy, first, trials, rows):
-    batch = game.fill(game.empty_batch(trials, first))
+    batch = game.fill(game.empty_batch(trials + 3).part(first, trials, game.puzzle.kernels.LAYOUT))
     strategy.score(game, batch, Event())
     for row in rows:
         luck = Luck(game.seed, first + row)
@@ -114,6 +117,24 @@ def test_loops_in_the_largest_rooms(key, size, spy):
     assert batch.measures[4] == longest_followed(game, strategy, trial.deal, trial.luck)
     assert batch.successes[4] == trial.successes < size
     assert trial.turn(size - 1).succeeded == trial.succeeded[-1]
+
+
+@pytest.mark.parametrize("vectors", [True, False])
+@pytest.mark.parametrize("size", [1, 2, 3, 7, 64, 65, 100, 127, 128, 129, 256, SMALL, SMALL + 1, 5000])
+def test_each_way_of_measuring_cycles(size, vectors, monkeypatch):
+    """The way taken depends on the size and the processor, and some deals are left to a slower way."""
+    monkeypatch.setattr(vector_kernels, "AVAILABLE", vectors and vector_kernels.AVAILABLE)
+    trials = 150 if size < 300 else 9
+    for warden in [*WARDENS, {"swaps": size}]:
+        game, strategy = set_up("boxes", "loop", prisoners=size, **warden)
+        deals = game.fill(game.empty_batch(trials)).deals
+        deals[3] = np.roll(np.arange(size), 1)
+        deals[4, : size // 2 * 2], deals[4, size // 2 * 2 :] = np.arange(size // 2 * 2) ^ 1, size - 1
+        lengths = [[len(cycle) for cycle in cycles(deal)] for deal in deals.tolist()]
+        for opens in {1, max(1, size // 10), max(1, size // 2), size}:
+            batch = scored(replace(game, rules=game.rules._replace(opens=opens)), strategy, deals)
+            assert batch.measures.tolist() == [found[0] for found in lengths]
+            assert batch.successes.tolist() == [sum(one for one in found if one <= opens) for found in lengths]
 
 
 @pytest.mark.parametrize(("puzzle", "key"), BUILT_IN)

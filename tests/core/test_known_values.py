@@ -9,7 +9,7 @@ import pytest
 from pytest import approx
 
 from core.trial import play_trial
-from tests.core.games import exact, proof, scored, set_up, simulate, within_sampling_error
+from tests.core.games import exact, proof, set_up, simulate, within_sampling_error
 
 
 def sized(prisoners, opens):
@@ -42,6 +42,7 @@ WINS = [
     ("boxes", "halves", lazy(10), "9.96299e-4"),
     ("boxes", "timing", lazy(0), 1),
     ("boxes", "timing", lazy(1), 0.4902),
+    ("boxes", "timing", lazy(2), 0.240398),
     ("boxes", "relay", {}, 0.5),
     ("boxes", "loop", lazy(49), 1),
     ("boxes", "loop", lazy(60), "0.99592367"),
@@ -79,20 +80,13 @@ def test_chance_of_winning(puzzle, strategy, settings, chance):
     assert within_sampling_error(simulate(puzzle, strategy, 10_000, **settings).wins, 10_000, float(chance))
 
 
-@pytest.mark.parametrize(("swaps", "chance"), [(2, 0.240398), (3, 0.1179), (10, 0.00082)])
+@pytest.mark.parametrize(("swaps", "chance"), [(3, 0.1179), (10, 0.00082)])
 def test_timing_fades_as_the_warden_swaps_more(swaps, chance):
     assert within_sampling_error(simulate("boxes", "timing", 200_000, **lazy(swaps)).wins, 200_000, chance)
 
 
 def test_timing_never_wins_against_a_fair_warden():
     assert simulate("boxes", "timing", 100_000).wins == 0
-
-
-def test_timing_after_every_single_swap():
-    deals = np.tile(np.arange(100), (10_000, 1))
-    for deal, (one, other) in zip(deals, itertools.product(range(100), repeat=2), strict=True):
-        deal[[one, other]] = other, one
-    assert (scored(*set_up("boxes", "timing"), deals).successes == 100).sum() == 4902
 
 
 def test_the_loop_tends_to_one_minus_ln_2():

@@ -136,6 +136,14 @@ def test_halves_against_the_chain_of_misplaced_slips(size):
         chances = chances * (1 - up - down) + np.roll(chances * up, 1) + np.roll(chances * down, -1)
 
 
+@pytest.mark.parametrize(("size", "swaps"), [(100, 1), (8, 2), (12, 2), (20, 2)])
+def test_timing_against_every_run_of_swaps(size, swaps):
+    game, player = set_up("boxes", "timing", prisoners=size, swaps=swaps)
+    deals = warden_deals(size, "lazy", swaps)
+    successes = shares(scored(game, player, list(deals)).successes, list(deals.values()), size)
+    assert player.exact(game.rules).win == approx(successes[size], rel=1e-12)
+
+
 @pytest.mark.parametrize("size", [11, 100, 400])
 def test_a_million_swaps_are_a_fair_shuffle(size):
     for strategy in ("loop", "halves"):
