@@ -4,6 +4,7 @@ import functools
 import operator
 import sys
 from collections.abc import Iterator, Sequence
+from itertools import compress
 from typing import Any, NamedTuple, NoReturn
 
 from core.boxes.rules import Rules, after_spy
@@ -29,19 +30,16 @@ class NoSuchBox(IllegalMove, IndexError):
     """An `IndexError` too, which code written for a list may expect."""
 
 
-@functools.lru_cache(maxsize=4)
-def _numbers(size: int) -> list[int | None]:
-    return list(range(size))
-
-
 class Boxes(Sequence[int]):
     """The room, as one prisoner meets it. It reads like a list, and reading a box opens it."""
 
-    __slots__ = ("__deal", "__opened", "__opens", "__shut")
+    __slots__ = ("__deal", "__left", "__left_at", "__opens")
 
-    def __init__(self, deal: Deal, opens: int, opened: list[int]) -> None:
-        self.__deal, self.__opens, self.__opened = deal, opens, opened
-        self.__shut = _numbers(len(deal)).copy()  # Each box's number, or None once it is open.
+    def __init__(self, deal: Deal, opens: int, left_at: list[int]) -> None:
+        """`left_at` is the referee's record: how many openings were left as each box was opened, or else 0."""
+        self.__deal = deal
+        self.__opens = self.__left = opens
+        self.__left_at = left_at
 
     @property
     def opens(self) -> int:
@@ -51,23 +49,20 @@ class Boxes(Sequence[int]):
         return len(self.__deal)
 
     def __getitem__(self, box: Any) -> Any:
-        # Most of a strategy file's time is spent here, so the lists do the checking.
+        # Most of a strategy file's time is spent here, so the list does the checking.
         try:
-            number = self.__shut[box]
-            if number is None:
+            if self.__left_at[box] == 0:
+                left = self.__left
+                if not left:
+                    raise VisitOver
+                self.__left_at[box] = left
+                self.__left = left - 1
                 return self.__deal[box]
-            slip = self.__deal[number]
         except (IndexError, TypeError):
-            pass
-        else:
-            if len(self.__opened) >= self.__opens:
-                raise VisitOver
-            self.__shut[number] = None
-            self.__opened.append(number)
-            return slip
+            self.__no_such(box)
         if isinstance(box, slice):
             return [self[place] for place in range(len(self))[box]]
-        self.__no_such(box)
+        return self.__deal[box]
 
     def __no_such(self, box: Any) -> NoReturn:
         try:
@@ -101,30 +96,57 @@ class Boxes(Sequence[int]):
     __delitem__ = append = clear = extend = insert = pop = remove = reverse = sort = __setitem__
 
     def __repr__(self) -> str:
-        return f"<{len(self)} boxes, {len(self.__opened)} of {self.__opens} openings used>"
+        return f"<{len(self)} boxes, {self.__opens - self.__left} of {self.__opens} openings used>"
 
 
 def visit(rules: Rules, play: Play, slips: Deal, prisoner: int, *received: Any) -> Turn:
     """One prisoner's turn. Only a strategy with a channel is given `received`, or heard from."""
-    opened: list[int] = []
+    left_at = [0] * len(slips)
     try:
-        sent, overran = play(prisoner, Boxes(slips, rules.opens, opened), *received), False
+        sent, overran = play(prisoner, Boxes(slips, rules.opens, left_at), *received), False
     except VisitOver:
         sent, overran = None, True
-    # Most who find their number stop there, which saves a search.
-    found = bool(opened) and (slips[opened[-1]] == prisoner or slips.index(prisoner) in opened)
+    found = left_at[slips.index(prisoner)] > 0
+    if not _traced(play):
+        return Turn(prisoner, found)
+    opened = tuple(sorted(compress(range(len(slips)), left_at), key=left_at.__getitem__, reverse=True))
     if received:
-        return Turn(prisoner, found, tuple(opened), overran, received=received[0], sent=sent)
-    return Turn(prisoner, found, tuple(opened), overran)
+        return Turn(prisoner, found, opened, overran, received=received[0], sent=sent)
+    return Turn(prisoner, found, opened, overran)
+
+
+def _traced(play: Play) -> bool:
+    """A player that is only being counted sets `traced` to False, and its turns then say only who succeeded."""
+    return getattr(play, "traced", True)
+
+
+def _count(rules: Rules, play: Play, slips: Deal) -> list[Turn]:
+    """The same visits, untraced, with nothing worked out twice."""
+    size, opens, outcomes = len(slips), rules.opens, _outcomes(len(slips))
+    turns = []
+    for prisoner, own_box in enumerate(sorted(range(size), key=slips.__getitem__)):
+        left_at = [0] * size
+        try:  # noqa: SIM105 (`suppress` would add a tenth to the time of a turn.)
+            play(prisoner, Boxes(slips, opens, left_at))
+        except VisitOver:
+            pass
+        turns.append(outcomes[prisoner][left_at[own_box] > 0])
+    return turns
+
+
+@functools.lru_cache(maxsize=2)
+def _outcomes(prisoners: int) -> list[tuple[Turn, Turn]]:
+    return [(Turn(prisoner, False), Turn(prisoner, True)) for prisoner in range(prisoners)]
 
 
 def referee(rules: Rules, play: Play, deal: Deal, channel: str | None) -> list[Turn]:
     slips = after_spy(rules, deal)
-    if not channel:
-        return [visit(rules, play, slips, prisoner) for prisoner in range(rules.prisoners)]
+    if not _traced(play):
+        return _count(rules, play, slips)
     turns: list[Turn] = []
     for prisoner in range(rules.prisoners):
-        turns.append(visit(rules, play, slips, prisoner, turns[-1].sent if turns else None))
+        received = [turns[-1].sent if turns else None] if channel else []
+        turns.append(visit(rules, play, slips, prisoner, *received))
     return turns
 
 

@@ -32,7 +32,7 @@ START_SECONDS = 60.0
 # Less on a machine where one runaway on every core would take over half of its memory.
 MAX_MEGABYTES = min(1000, max(250, psutil.virtual_memory().total // (2 * cores() * 10**6)))
 
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.04
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # A set of strings has the same order in every child.
     "PYTHONIOENCODING": "utf-8:backslashreplace",
@@ -60,6 +60,7 @@ class Child:
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._report = b""
         self._working = False
+        self._gauge: psutil.Process | None = None
         self._weighed = 0.0
         self._threads: list[threading.Thread] = []
         started: Future[None] = Future()
@@ -144,7 +145,9 @@ class Child:
     def _megabytes(self) -> float:
         # The child gives its own id, since on Windows a virtual environment starts it through a launcher.
         try:
-            return psutil.Process(self.board[PID] or self._process.pid).memory_info().rss / 10**6
+            if not self._gauge and self.board[PID]:
+                self._gauge = psutil.Process(self.board[PID])
+            return self._gauge.memory_info().rss / 10**6 if self._gauge else 0
         except psutil.Error:
             return 0
 

@@ -80,7 +80,7 @@ class Session:
             turn = self.table.alone(self.player, dealt, request.prisoner, {}, PLAYING)
             return Watched((), {request.prisoner: turn}, ())
         marks, traced, digests = [], {}, []
-        for turn in self.table.trial(self.player, dealt):
+        for turn in self.table.trial(self.player, dealt, traced=True):
             marks.append(turn.succeeded)
             digests.append(digest(turn))
             if self._traces_all or turn.prisoner == request.prisoner:
@@ -134,7 +134,7 @@ class Session:
 
     def _play(self, dealt: Dealt, audited: bool) -> tuple[list[bool], dict[int, Turn]]:
         """Who succeeded, and the turns that an audit needs."""
-        turns = self.table.trial(self.player, dealt)
+        turns = self.table.trial(self.player, dealt, traced=audited)
         if not audited:
             return [turn.succeeded for turn in turns], {}
         marks, counted = [], {}

@@ -64,9 +64,11 @@ class Table:
         self._spare = self.load()
         return self._spare
 
-    def trial(self, player: Player, dealt: Dealt, phase: int = PLAYING) -> Iterable[Turn]:
+    def trial(self, player: Player, dealt: Dealt, phase: int = PLAYING, traced: bool = False) -> Iterable[Turn]:
         """Everyone's turn, in order. In a large game they come one by one, as all would not fit in memory."""
-        return self._turns(self._begin(player, dealt.luck, phase), dealt)
+        play: Any = self._begin(player, dealt.luck, phase)
+        play.traced = traced  # A referee may save time by recording only who succeeded.
+        return self._turns(play, dealt)
 
     def replay_up_to(self, player: Player, dealt: Dealt, prisoner: int, counted: dict[int, Turn]) -> Turn:
         """One prisoner's turn, after the turns of those before."""

@@ -1,6 +1,7 @@
 """A child's main loop: answer each request in turn."""
 
 import contextlib
+import gc
 import os
 import sys
 import threading
@@ -86,6 +87,7 @@ def serve(board_handle: str) -> None:
     generators.install()
     loading.install()
     worker = Worker(board)
+    gc.freeze()  # The collector need not search the libraries again and again.
     while True:
         reply = worker.answer(requests.get())
         loading.flush()
