@@ -17,6 +17,13 @@ _PR_SET_PDEATHSIG = 1
 _FROZEN_SECONDS = 15  # Longer than the app ever waits.
 
 
+class _Unclosable(io.FileIO):
+    """A script may wrap `sys.stdout.buffer` on each load, and a wrapper that is dropped closes what it wraps."""
+
+    def close(self) -> None:
+        pass
+
+
 def connect() -> tuple["queue.SimpleQueue[Any]", IO[bytes]]:
     """The requests, and the stream for replies. The file is left no input, and prints to standard error."""
     incoming, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -24,7 +31,10 @@ def connect() -> tuple["queue.SimpleQueue[Any]", IO[bytes]]:
         os.dup2(nothing.fileno(), 0)
     os.dup2(2, 1)
     # Whole lines at a time, so that those of several children do not mingle.
-    sys.stdout = sys.stderr = io.TextIOWrapper(io.FileIO(2, "w", False), "utf-8", "backslashreplace", "\n", True)
+    sys.stdout, sys.stderr = (
+        io.TextIOWrapper(_Unclosable(number, "w", closefd=False), "utf-8", "backslashreplace", line_buffering=True)
+        for number in (1, 2)
+    )
 
     faulthandler.enable(replies)
     if sys.platform != "win32":

@@ -196,7 +196,7 @@ def install() -> None:
 
 
 def flush() -> None:
-    for stream in (sys.stderr, sys.__stdout__, sys.__stderr__):
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__, sys.__stderr__):
         with contextlib.suppress(Exception):  # The file may have closed or replaced it.
             if stream:
                 stream.flush()

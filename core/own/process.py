@@ -134,7 +134,8 @@ class Child:
                     f'it took over {LOAD_SECONDS:g} s. Put any long work under `if __name__ == "__main__":`.'
                 )
         elif stuck > TURN_SECONDS:
-            raise self._caught(f"the turn took over {TURN_SECONDS:g} s. Is there a loop that never ends?")
+            hoard = f" and {self._megabytes():,.0f} MB of memory" if self.heavy else ""
+            raise self._caught(f"the turn took over {TURN_SECONDS:g} s{hoard}. Is there a loop that never ends?")
 
     def _check_memory(self) -> None:
         if time.monotonic() - self._weighed >= _POLL_SECONDS:

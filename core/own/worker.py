@@ -50,7 +50,7 @@ class Surroundings:
         folder = None
         with contextlib.suppress(OSError):
             folder = os.getcwd()
-        return dict(os.environ), folder, threading.active_count(), sys.getrecursionlimit(), sys.stderr.closed
+        return dict(os.environ), folder, threading.active_count(), sys.getrecursionlimit()
 
 
 class Worker:

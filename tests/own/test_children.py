@@ -48,6 +48,15 @@ def test_what_it_prints_goes_to_standard_error_once(own, capfd):
     assert [err.count(text) for text in ("loaded", "Zoë", "raw", "more")] == [1, 12, 12, 12]
 
 
+def test_a_script_may_wrap_its_output(own, printed):
+    own("""
+        import io, sys
+        sys.stdout = io.TextIOWrapper(sys.stdout.buffer, encoding="utf-8")
+        def strategy(prisoner, boxes): print("turn")
+    """).run(3)
+    assert printed().split() == ["turn"] * 30
+
+
 def test_what_it_prints_is_bounded(own, printed):
     own("def strategy(prisoner, boxes): print('x' * 999)").run(50)
     text = printed()

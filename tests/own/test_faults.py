@@ -38,7 +38,8 @@ def failing(statement):
     ],
 )
 def test_a_failure_names_its_place_and_keeps_the_trials_before(own, monkeypatch, statement, words, line):
-    monkeypatch.setattr(process, "MAX_MEGABYTES", 200)
+    if "MB" in words:
+        monkeypatch.setattr(process, "MAX_MEGABYTES", 200)
     if "took over" in words:
         monkeypatch.setattr(process, "TURN_SECONDS", 0.5)
     file = own(failing(statement))
@@ -56,8 +57,8 @@ def test_a_failure_names_its_place_and_keeps_the_trials_before(own, monkeypatch,
 
 
 def test_the_time_limit_is_for_each_turn(own, monkeypatch):
-    monkeypatch.setattr(process, "TURN_SECONDS", 0.5)
-    assert own("import time\ndef strategy(prisoner, boxes): time.sleep(0.07)").watch().successes == 0
+    monkeypatch.setattr(process, "TURN_SECONDS", 1)
+    assert own("import time\ndef strategy(prisoner, boxes): time.sleep(0.13)").watch().successes == 0
 
 
 def test_playback_fails_in_the_same_way_and_counts_from_the_base(own):
