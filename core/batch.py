@@ -17,6 +17,7 @@ class Batch(NamedTuple):
     measures: Numbers  # Filled for each trial, if the puzzle has a measure: the longest cycle, say.
     marks: Numbers  # Filled for a batch of one: for each prisoner, 1 if they succeeded.
     signals: Numbers  # Filled for a batch of one, if a signal is passed on: what each prisoner sent.
+    unwanted: Numbers  # One flag. Once it is set, a slow kernel may give up in mid-trial.
 
     @classmethod
     def empty(cls, trials: int, prisoners: int, values: int, seed: int, first: int = 1) -> "Batch":
@@ -24,7 +25,7 @@ class Batch(NamedTuple):
         deals = np.empty((trials, prisoners), np.min_scalar_type(values - 1))
         outcomes = np.zeros((2, trials), np.uint32)
         marks, signals = np.zeros(prisoners, np.uint8), np.zeros(prisoners, np.int64)
-        return cls(deals, seed, first, outcomes[0], outcomes[1], marks, signals)
+        return cls(deals, seed, first, outcomes[0], outcomes[1], marks, signals, np.zeros(1, np.bool_))
 
     def part(self, first: int, trials: int, layout: Layout) -> "Batch":
         """The front of the same memory, to be dealt again from trial `first`."""

@@ -5,10 +5,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Generator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from threading import Event
 from typing import NamedTuple
+
+import numpy as np
 
 from core.errors import StrategyFault
 from core.puzzle import Game
@@ -40,6 +42,11 @@ class _Halt(Event):
     def __init__(self, stop: Event) -> None:
         super().__init__()
         self._stop = stop
+        self.flag = np.zeros(1, np.bool_)  # For kernels, which cannot ask an event.
+
+    def set(self) -> None:
+        super().set()
+        self.flag[0] = True
 
     def is_set(self) -> bool:
         return super().is_set() or self._stop.is_set()
@@ -111,6 +118,9 @@ class Runner:
                     trials = min(self._size, last - first + 1)
                     waiting.append(pool.submit(self._play, first, trials, buffers, halt))
                     first += trials
+                while not wait([waiting[0]], BATCH_SECONDS).done:
+                    if halt.is_set():
+                        return
                 played = waiting.popleft().result()
                 if trials := played.tallies[0].trials:
                     fitting = int(trials * BATCH_SECONDS / max(played.seconds, 1e-6))
@@ -124,11 +134,11 @@ class Runner:
             halt.set()
             pool.shutdown(cancel_futures=True)
 
-    def _play(self, first: int, trials: int, buffers: threading.local, halt: Event) -> _Played:
+    def _play(self, first: int, trials: int, buffers: threading.local, halt: _Halt) -> _Played:
         began = time.perf_counter()
         # Fresh memory for each batch would cost a page fault for every 40 trials.
         if not hasattr(buffers, "batch") or len(buffers.batch.deals) < trials:
-            buffers.batch = self.game.empty_batch(min(2 * trials, self._largest))
+            buffers.batch = self.game.empty_batch(min(2 * trials, self._largest))._replace(unwanted=halt.flag)
         batch = self.game.fill(buffers.batch.part(first, trials, self.game.puzzle.kernels.LAYOUT))
         tallies = []
         for strategy in self.strategies:

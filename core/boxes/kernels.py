@@ -108,6 +108,8 @@ def _open_at_random(batch: Batch, opens: int, states: Numbers, words: Numbers, d
         for prisoner in range(size):
             states[prisoner] = key(batch.seed, batch.first + row, FIRST_PRISONER + prisoner)
         for pick in range(opens):
+            if batch.unwanted[0]:  # One trial of 10,000 boxes takes 50 million draws.
+                return
             draw_words(states, words, size, uint64(size - pick))
             take_digits(words, size, size - pick, draws)
             for prisoner in range(size):
