@@ -2,6 +2,7 @@
 
 import itertools
 import threading
+import time
 from threading import Event
 
 import numpy as np
@@ -125,6 +126,24 @@ def test_closing_a_run_ends_its_threads():
     next(run)
     run.close()
     assert threading.active_count() == threads
+
+
+def test_a_stop_reaches_a_kernel_in_mid_batch():
+    game, strategy = set_up("boxes", "random")
+    stop, counted = Event(), []
+
+    class Slow(BuiltIn):
+        def score(self, game, batch, halt):
+            if len(batch.deals):
+                stop.set()
+                while not batch.unwanted[0]:
+                    time.sleep(0.001)
+                super().score(game, batch, halt)
+                counted.append(batch.successes[0])
+            return ()
+
+    assert Runner(game, [Slow(**vars(strategy))], 1, stop).finish(1)[0].trials == 0
+    assert counted[0] != play_trial(game, strategy).successes
 
 
 def altered(strategy, after_scoring):
