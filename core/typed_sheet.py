@@ -144,7 +144,8 @@ def _header(text: str, kind: Kind) -> Header | None:
         return None
     if separator == " " and len(names) == 2 and names[1] in (["number"], ["no"], ["colour"], ["color"]):
         names = names[:1] if set(names[0]) & kind.value_words else names  # "slip number" is one name.
-    values, places = [], []
+    values: list[int] = []
+    places: list[int] = []
     for column, name in enumerate(names):
         # The first telling word decides: "slip in box" names slips. "Box contents" does too.
         telling = [word for word in name if word in kind.value_words or word in kind.place_words]

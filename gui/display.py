@@ -25,9 +25,8 @@ def _x_server_answers() -> bool:
     xcb = ctypes.CDLL("libxcb.so.1")
     xcb.xcb_connect.restype = ctypes.c_void_p
     connection = ctypes.c_void_p(xcb.xcb_connect(None, None))
-    answers = not xcb.xcb_connection_has_error(connection)
-    xcb.xcb_disconnect(connection)
-    return answers
+    # Left open, since a server whose last client leaves may reset just as Qt connects.
+    return not xcb.xcb_connection_has_error(connection)
 
 
 def require_display() -> None:

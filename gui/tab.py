@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QSplitter, QWidget
 
+from core.chance import new_seed
 from core.errors import Refusal, StrategyFault
 from core.experiment import Experiment
 from gui import dialogs
@@ -95,6 +96,8 @@ class Tab(QWidget):
             self._flipper.start()
 
     def toggle_run(self) -> None:
+        if self.run.finished:  # The same seed would only draw the same curve again.
+            self.study.update(seed=new_seed())
         self.run.pause() if self.run.running else self.start()
 
     def check_every_deal(self) -> None:

@@ -97,9 +97,9 @@ def attempt_sentence(trial: Trial, attempt: Attempt, cycle: int, base: int) -> s
         return f"{outcome} Your cycle has {plural(cycle, 'box')}, so following the loop {loop}."
     left = f"{plural(opens - len(turn.opened), 'opening')} left."
     if not turn.opened:
-        return f"You are prisoner {own}. Click boxes to find slip {own}. {left}"
+        return f"You are prisoner {own}. Click boxes to find slip {own}, with {left}"
     box = turn.opened[-1]
-    return f"Box {box + base} holds slip {loops(trial).slips[box] + base}. You want slip {own}. {left}"
+    return f"Box {box + base} holds slip {loops(trial).slips[box] + base}. You want slip {own}, and have {left}"
 
 
 def step_sentence(trial: Trial, turn: Turn, step: int, base: int) -> str:
@@ -112,13 +112,13 @@ def step_sentence(trial: Trial, turn: Turn, step: int, base: int) -> str:
     slip = room.slips[box]
     label = f", secretly labelled {room.box_called.index(box) + base}," if room.box_called else ""
     sentence = f"{who} opens box {box + base}{label} and finds slip {slip + base}"
-    used = f"{step:,} of {plural(opens, 'opening')} used."
+    used = f"{step:,} of {plural(opens, 'opening')} used"
     if slip == turn.prisoner:
-        sentence += f": their own, with {used}"
+        sentence += f": their own, with {used}."
     elif step < len(turn.opened) or turn.succeeded:
-        sentence += f". {used}"
+        sentence += f", with {used}."
     else:
-        sentence += ". No openings are left: they fail." if step == opens else f", gives up and fails. {used}"
+        sentence += ". No openings are left: they fail." if step == opens else f", then gives up, with {used}."
     return sentence + (_signal_sent(trial, turn, base) if step == len(turn.opened) else "")
 
 

@@ -101,6 +101,8 @@ def replay(plot: QGraphicsView, page: QPainter, corner: QPointF) -> None:
     for item in plot.scene().items():
         if hasattr(item, "setExportMode"):
             item.setExportMode(True, {"antialias": True})
+        if hasattr(item, "setSegmentedLineMode"):
+            item.setSegmentedLineMode("off")  # One path for a curve, not one for each of its segments.
     area, sheet = QRectF(plot.rect()), _Sheet(page, plot.width(), plot.height())
     page.save()
     page.translate(corner)

@@ -85,10 +85,14 @@ class Run(QObject):
         )
 
     @property
+    def finished(self) -> bool:
+        return not self.running and self.trials >= self.goal
+
+    @property
     def next_action(self) -> str:
-        return (
-            "Pause" if self.running else "Run again" if self.trials >= self.goal else "Resume" if self.trials else "Run"
-        )
+        if self.finished:
+            return "Run with a new seed"
+        return "Pause" if self.running else "Resume" if self.trials else "Run"
 
     def start(self) -> None:
         if self.trials >= self.goal:

@@ -19,8 +19,7 @@ def first_experiment(key: str) -> Experiment:
 
 
 def file_of(key: str) -> str:
-    """The path in FILE.py or FILE.py:FUNCTION."""
-    return key if key.lower().endswith(".py") else key.rpartition(":")[0]
+    return catalog.split_file(key)[0]
 
 
 def _contents(path: str) -> bytes | None:

@@ -37,10 +37,12 @@ class Headline(Painted):
         super().__init__(self._draw)
         self.run, self.study, self.preferences = run, run.study, preferences
         self.lines = ("", "", "")
+        self._results: list[Result] = []  # As of `lines`, so that one painting never shows two moments.
         named(self, "Results", "Click a strategy to watch it")
 
     def refresh(self) -> None:
         experiment, result, look = self.study.experiment, self.run.watched, self.preferences.look
+        self._results = self.run.results
         if result and result.tally.trials:
             words = result.headline(experiment.shown_figure, experiment.band)
             details = [words.interval, "" if look.hidden else words.exact, words.worst]
@@ -55,7 +57,7 @@ class Headline(Painted):
     def _draw(self, painter: QPainter, area: QRectF) -> None:
         look, experiment, watched = self.preferences.look, self.study.experiment, self.study.watched
         canvas, theme, size, (figure, meaning, details) = Canvas(painter, look, area), look.theme, look.text, self.lines
-        playing, results = self.study.playing, self.run.results
+        playing, results = self.study.playing, {result.strategy: result for result in self._results}
         colour = theme.colour(playing.index(watched) if playing else 0)
         canvas.text(2, 1.15 * size, figure, 1.9 * size, colour, bold=True, anchor=0)
         left = 2 + (text_width(figure, 1.9 * size, bold=True) + 0.6 * size if figure else 0)
@@ -64,7 +66,7 @@ class Headline(Painted):
         canvas.text(2, 2.85 * size, details, _fitted(details, size - 1, area.width() - 4), theme.muted, anchor=0)
         size -= 1
         for place, strategy in enumerate(playing):
-            y, result = TOP * look.text + (place + 0.5) * ROW * size, results[place] if results else None
+            y, result = TOP * look.text + (place + 0.5) * ROW * size, results.get(strategy)
             draw_key(canvas, Series("curve", "", place, np.empty(0), np.empty(0)), 2, y, size)
             right = area.width() - size
             if exact := result.exact_text(experiment.shown_figure) if result and not look.hidden else "":

@@ -69,7 +69,7 @@ class MeasurePanel(QWidget):
         self._due.timeout.connect(self.draw)
         self._drawn: dict[object, object] = {}
         for source in (run, sweep, check, self.study, preferences):
-            source.changed.connect(self._due.start)
+            source.changed.connect(self._draw_soon)
 
     @property
     def page(self) -> str:
@@ -78,7 +78,7 @@ class MeasurePanel(QWidget):
 
     def _choose(self, **field: str) -> None:
         self.study.update(**field)
-        self._due.start()
+        self._draw_soon()
 
     def _show_example(self, x: float) -> None:
         """A trial of the kind in that bar: under the watched strategy if it has one, and else another."""
@@ -103,8 +103,12 @@ class MeasurePanel(QWidget):
             results = [result for result in results if result is self.run.watched]
         return charts.distribution(experiment, results, name == "measure", exact, table)
 
+    def _draw_soon(self) -> None:
+        if not self._due.isActive():
+            self._due.start()
+
     def showEvent(self, event: QShowEvent) -> None:
-        self._due.start()
+        self._draw_soon()
 
     def draw(self) -> None:
         if not self.isVisible():

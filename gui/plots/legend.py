@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 
 from core.chart import Chart, Series
 from gui.canvas import Canvas, text_width, wrapped
-from gui.plots.marks import symbol, wash
+from gui.plots.marks import hollow, symbol, wash
 
 ROW = 1.4  # Of the type's size.
 KEY = 1.9
@@ -42,7 +42,7 @@ def draw_key(canvas: Canvas, series: Series, left: float, y: float, size: float)
     canvas.lines(np.array([[left, y]]), np.array([[left + width, y]]))
     if series.kind in ("curve", "points"):
         with canvas.placed(left + width / 2, y, 0.68 * size) as painter:
-            canvas.style(colour)
+            canvas.style(canvas.theme.paper if hollow(series) else colour, colour, 0.14)
             painter.drawPath(Symbols[symbol(series)])
 
 

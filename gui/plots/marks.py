@@ -19,6 +19,11 @@ def symbol(series: Series) -> str:
     return SYMBOLS[series.colour % len(SYMBOLS)]
 
 
+def hollow(series: Series) -> bool:
+    """Later strategies' points must not hide the first's, which are often the same."""
+    return series.kind == "points" and series.colour > 0
+
+
 def wash(colour: str, opacity: float) -> QColor:
     washed = QColor(colour)
     washed.setAlphaF(opacity)
@@ -53,6 +58,8 @@ class Marks:
             self.line.setPen(_pen(colour, (2 if kind == "curve" else 1.2) * scale))
             self.line.setSegmentedLineMode("on")  # Far quicker for a wide, noisy line.
         self._dots = {"symbol": symbol(series), "size": 7 * scale, "brush": QColor(colour), "pen": None}
+        if hollow(series):
+            self._dots |= {"size": 9 * scale, "brush": None, "pen": _pen(colour, 1.3 * scale)}
         for depth, item in enumerate((self.shape, self.line, self.dots)):
             item.setZValue(depth + (5 if kind in ("level", "exact-bars") else 0))
             view.addItem(item, ignoreBounds=True)

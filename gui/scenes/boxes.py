@@ -38,7 +38,9 @@ class BoxesScene(Scene):
         self.label_of = np.argsort(self.box_called)
         labels = np.fromiter(chain.from_iterable(self.loops.cycles), int, self.count)
         area = (width, SIGNAL_BAND if trial.strategy.channel else 0, height)
-        self.rings = Rings(self.box_called[labels], [len(cycle) for cycle in self.loops.cycles], trial.rules.opens, area)
+        self.rings = Rings(
+            self.box_called[labels], [len(cycle) for cycle in self.loops.cycles], trial.rules.opens, area
+        )
         self.room = Room(self.loops.slips, area)
         self.tones = np.where(np.array(trial.succeeded)[self.label_of], GOOD, BAD)
 
@@ -175,9 +177,12 @@ class BoxesScene(Scene):
         spot, half = spots[box], np.array([text_width(words, size) / 2 + size / 2, 0.8 * size])
         if not canvas.shows(spot[None], 0)[0]:
             return
+        if view == ROOM:  # Over the edge between two rows, where it hides no number.
+            canvas.pill(spot[0], spot[1] + max(0.5 * pitch, 4) + 0.5 * size, words, size, colour)
+            return
         angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
         ways = np.column_stack([np.sin(angles), np.cos(angles)])
-        gaps = (0.5 * pitch + 4, pitch + 12, 1.6 * pitch + 20)[: 1 if view == ROOM else 3]
+        gaps = (0.5 * pitch + 4, pitch + 12, 1.6 * pitch + 20)
         middles = np.concatenate([beside(spot, ways, gap, half) for gap in gaps])
         near = spots[(np.abs(spots - spot) < 3 * pitch + 160).all(axis=1)]
         window = canvas.window
@@ -196,7 +201,7 @@ class BoxesScene(Scene):
             canvas.arrow(start, end, 0.42 * self.pitch(view) * canvas.zoom, theme.ink, 1.6)
         for box in {marking.first, marking.latest, moment.pointed}:
             if box is not None:
-                self._outline(canvas, view, box, theme.ink, dashed=box not in (marking.latest, moment.pointed))
+                self._outline(canvas, view, box, theme.ink)
         if marking.runs_out is not None:
             self._outline(canvas, view, marking.runs_out, theme.ink)
             self._note(canvas, view, marking.runs_out, "openings run out", theme.bad)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 
 from core.batch import Numbers
 from core.hats import story
@@ -46,6 +46,7 @@ class HatsScene(HattedScene):
             if self.count == 1 or (np.abs(centres - np.roll(centres, 1, 0)) / cell).max(axis=1).min() >= unit:
                 break
         self.unit, self.stance = float(unit), IN_A_CIRCLE
+        self._reach = reach
         self._clearance = np.abs(centres) - cell * unit / 2
         self.spots = room / 2 + centres - np.array([left + right, top + bottom]) / 2 * unit
 
@@ -77,6 +78,10 @@ class HatsScene(HattedScene):
         )
 
     def paint(self, canvas: Canvas, moment: Moment) -> None:
+        if self.stance is IN_A_CIRCLE:
+            canvas.style(None, canvas.theme.panel, 0.5 * self.unit * canvas.zoom)
+            middle = canvas.pixels(np.array([self.width, self.height]) / 2)
+            canvas.painter.drawEllipse(QPointF(*middle), *(self._reach * canvas.zoom))
         if signal := story.signaller(self.trial, self.watched(moment)):
             start, end = canvas.pixels(self.spots[list(signal)] + np.array([0.2 * self.unit, 0]))
             canvas.arrow(start, end, 0.8 * self.unit * canvas.zoom, canvas.theme.series[1], 2.5)

@@ -134,7 +134,7 @@ def _fitted(rings: Numbers, width: float, height: float) -> tuple[float, Numbers
     """The pitch at which these rings fill the rectangle, and the point of theirs to put in its middle."""
     reach = rings[:, 2:3] + RIM
     low, high = (rings[:, :2] - reach).min(axis=0), (rings[:, :2] + reach).max(axis=0)
-    return min(WIDEST_PITCH, *((width, height) / (high - low))), (low + high) / 2
+    return float(min(WIDEST_PITCH, *((width, height) / (high - low)))), (low + high) / 2
 
 
 def _nested(lengths: list[int], width: float, height: float) -> list[Ring]:

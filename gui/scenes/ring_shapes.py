@@ -66,14 +66,16 @@ class Winding(NamedTuple):
 def winding(length: int, radius: float) -> Winding | None:
     """The belt of this length within this radius that leaves the largest hole, if there is one."""
     best = None
-    for lobes in range(4, max(5, length // 10) + 1):  # With under ten boxes to a lobe, it looks jagged.
+    for lobes in range(4, max(5, length // 8) + 1):  # With under eight boxes to a lobe, it looks jagged.
         spread = math.sin(math.pi / lobes)
-        outer_size = min(2.2, (radius * spread - 0.95) / (1 + spread))
+        # Neighbouring lobes must clear each other, and an inner pulley must be able to pass between them.
+        between = 1.1 * math.sin(math.pi / lobes / 2)
+        outer_size = min((radius * spread - 0.95) / (1 + spread), radius * between / (1 + between))
         if outer_size < 0.75:
             break
-        for inner in np.arange(radius + 1, 1, -0.1).tolist():
-            inner_size = min(0.75 * outer_size + 0.15, inner * spread - 0.7)
-            if inner_size < 0.7:
+        for inner in np.arange(radius + 2, 1, -0.1).tolist():
+            inner_size = min(0.8 * outer_size, inner * spread - 0.7)
+            if inner_size < 0.65:
                 break
             belt = Winding(lobes, radius - outer_size, inner, outer_size, inner_size)
             if belt.length() >= length * _SLACK:

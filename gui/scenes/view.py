@@ -52,6 +52,10 @@ class SceneView(QWidget):
     def moving(self) -> bool:
         return self._moving.state() == QVariantAnimation.State.Running
 
+    @property
+    def laid_out(self) -> bool:
+        return not self._resizing.isActive()
+
     def _follow(self) -> None:
         (old, before), scene, moment = self._shown, self.stage.scene, self.stage.moment
         self._shown = scene, moment
@@ -94,7 +98,7 @@ class SceneView(QWidget):
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         if scene := self.stage.scene:
             closest = max(2, CLOSEST_PITCH / scene.pitch(self.stage.moment.view))
-            zoom = min(max(1, self.zoom * factor), closest)
+            zoom = float(min(max(1, self.zoom * factor), closest))
             offset = QPointF() if around is None else around - QRectF(self.rect()).center()
             factor, self.zoom = zoom / self.zoom, zoom
             self._pan(offset * (1 - factor))

@@ -1,0 +1,35 @@
+import gc
+import threading
+
+import pytest
+from PySide6.QtCore import Qt
+
+from tests.gui.user import User
+
+
+@pytest.fixture
+def open_window(qapp, qtbot, tmp_path):
+    """Opens windows. A test fails if closing them leaves a thread running."""
+    qapp.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    users = []
+
+    def make(**options):
+        users.append(User(tmp_path, **options))
+        return users[-1]
+
+    gc.disable()  # As in the app: a collection in a worker would destroy Qt objects there.
+    yield make
+    ended = [user.leave() for user in users]
+    gc.enable()
+    assert all(ended)
+    assert not [thread for thread in threading.enumerate() if thread.name.startswith(("worker", "batch"))]
+
+
+@pytest.fixture
+def user(open_window):
+    return open_window()
+
+
+@pytest.fixture(params=["boxes", "hats", "line"])
+def tab(request, user):
+    return user.go_to(request.param)
