@@ -248,6 +248,6 @@ def sweep(experiment: Experiment, points: Sequence[Point], exact: bool = True, t
         _padded(tallest or 1),
         whole_x=setting.kind is int,
         percent_y=wins,
-        empty="" if series else "Press Sweep to run at each value",
+        empty="" if points else "Press Sweep to run at each value",
         table=rows,
     )

@@ -48,7 +48,8 @@ def decimals_for(width: float) -> int:
 
 def rate_interval(low: float, high: float) -> str:
     if low <= 0:
-        return f"below {percent(high)}"
+        unit = 10 ** (math.floor(math.log10(high)) - 1)  # Rounded up to two figures, so that it stays true.
+        return f"below {percent(math.ceil(high / unit - 1e-9) * unit if high < 0.01 else high)}"
     if high >= 1:
         return f"above {percent(low)}"
     decimals = decimals_for(100 * (high - low))

@@ -81,7 +81,7 @@ class Puzzle(ABC, Generic[R]):
 
     @property
     def kernels(self) -> Any:
-        """The module with `deal`, `list_deals` and each strategy's kernel. It imports numba, which is slow."""
+        """The module with `LAYOUT`, `deal`, `list_deals` and each strategy's kernel. It imports numba, slowly."""
         return importlib.import_module(type(self).__module__.rpartition(".")[0] + ".kernels")
 
     # The game.
@@ -99,7 +99,10 @@ class Puzzle(ABC, Generic[R]):
 
     @abstractmethod
     def referee(self, rules: R, play: Play, deal: Deal, luck: Luck, channel: str | None = None) -> list[Turn]:
-        """Give every prisoner their turn, in order. Raises `IllegalMove`."""
+        """Give every prisoner their turn, in order. Raises `IllegalMove`.
+
+        If `play.traced` is False, the turns need say only who succeeded.
+        """
 
     def misfit_for_own(self, rules: R) -> str | None:
         """Why no strategy file can play under these rules."""

@@ -63,7 +63,7 @@ def suggest_vary(experiment: Experiment, name: str) -> Vary:
         return Vary(name, 0.0, 0.5, 0.025)
     last = int(setting.high_for(values) if callable(setting.high) else max(values[name], 20))
     step = max(1, math.ceil(last / 25))
-    return Vary(name, step if setting.low else 0, last, step)
+    return Vary(name, max(step, int(setting.low)) if setting.low else 0, last, step)
 
 
 def sweep(

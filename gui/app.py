@@ -16,6 +16,7 @@ def open_window(experiment: Experiment | None = None, path: Path | None = None) 
 
     from gui.preferences import Preferences
     from gui.safeguards import Safeguards
+    from gui.warm_up import WarmUp
     from gui.window import Window
     from gui.worker import stop_all
 
@@ -26,6 +27,7 @@ def open_window(experiment: Experiment | None = None, path: Path | None = None) 
     window.show()
     if experiment:
         window.documents.open(experiment, path)
+    WarmUp(window)
     status = app.exec()
     # Here rather than on closing, which a signal or a logout does not go through.
     window.remember()

@@ -35,7 +35,8 @@ class Preferences(QObject):
         dark = self.theme == "dark" or (self.theme == "system" and system_dark)
         text = ordinary_text_size()
         if self.presenting:
-            text = max(text + 4, QGuiApplication.primaryScreen().size().height() // 44)
+            screen = QGuiApplication.primaryScreen().size()
+            text = max(text + 2, min(screen.height() // 42, screen.width() // 68))
         return Look(DARK if dark else LIGHT, int(not self.from_zero), self.hidden, text)
 
     def choose(self, name: str, value: object) -> None:

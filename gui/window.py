@@ -47,6 +47,7 @@ class Window(QMainWindow):
             tab.setup.full_speed.toggled.connect(self._refresh)
         self.tabs.currentChanged.connect(self._refresh)
         preferences.changed.connect(self._refresh)
+        self.setMinimumSize(780, 460)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry", "").encode(errors="ignore")))
         self.tabs.setCurrentIndex(preferences.recall("tab", 0) % len(self.all_tabs))

@@ -36,7 +36,6 @@ class TrialBar(QWidget):
         self._findable = findable
         parts = (self.name, self.number, self.edited, self.undo, self.win, self.loss, self.searching, self.cancel)
         self.setLayout(row(*parts, None, self.finder, spacing=4))
-        self.finder.setVisible(bool(findable))
         self.study.changed.connect(self._refresh)
         deals.searched.connect(self._refresh)
         preferences.changed.connect(self._refresh)

@@ -3,6 +3,7 @@
 import html
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
 
 from gui.models.deals import Deals
@@ -53,6 +54,7 @@ class WatchPanel(QWidget):
         second.setStretch(0, 1)
         self.setLayout(column(top, second, self.view, self.sentence, self._bars, spacing=4))
         self.setContentsMargins(12, 8, 6, 8)
+        self.setMinimumWidth(380)
         self._was_playing = False
         for widget in (self.view, self.notice):
             widget.installEventFilter(self)
@@ -100,6 +102,11 @@ class WatchPanel(QWidget):
         for view, control in enumerate(self.views):
             control.setChecked(view == moment.view)
             control.setEnabled(not moment.playing)
+        # On a narrow screen the extras give way. The menus still have them.
+        room = self.width() / look.text
+        self.enter.setVisible(room > 47)
+        self.yourself.setVisible(room > 33)
+        self.trials.finder.setVisible(bool(stage.kind.findable) and (room > 40 or self.trials.finder.hasFocus()))
         self.reveal.setVisible(look.hidden)
         self.mistake.setVisible(stage.kind.can_force)
         self.mistake.setEnabled(not moment.attempt)
@@ -116,6 +123,9 @@ class WatchPanel(QWidget):
         key = scene.key(look, moment.view) if scene and not moment.playing else ""
         self.view.setAccessibleDescription(" ".join(dict.fromkeys([self._plain_verdict(), sentence, key])))
         self._place_overlays()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
 
     def _show_what_was_hidden(self) -> None:
         if self.stage.moment.attempt:

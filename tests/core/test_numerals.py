@@ -50,7 +50,7 @@ def test_chances_beyond_a_float():
 
 
 def test_intervals_in_words():
-    assert rate_interval(0, 0.000384) == "below 0.038%"
+    assert rate_interval(0, 0.000384) == "below 0.039%"
     assert rate_interval(0.9996, 1) == "above 99.960%"
     assert rate_interval(0.3011, 0.3192) == "30.11% to 31.92%"
     assert rate_interval(0.311821, 0.311829) == "31.1821% to 31.1829%"
@@ -68,7 +68,7 @@ def result(puzzle, key, trials, **chosen):
 
 def test_no_wins_is_a_bound_beside_a_power_of_ten():
     headline = result("boxes", "random", 10_000).headline("wins")
-    assert headline[:4] == ("No wins", "in 10,000 trials", "95% interval below 0.038%", "exact 7.9 × 10⁻³¹")
+    assert headline[:4] == ("No wins", "in 10,000 trials", "95% interval below 0.039%", "exact 7.9 × 10⁻³¹")
 
 
 def test_a_mean_comes_with_the_worst_trial():

@@ -1,0 +1,62 @@
+"""Remakes the manual's screenshots from the real window: uv run python docs/screenshots.py"""
+
+import gc
+import os
+import tempfile
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from tests.gui.user import User, pause
+
+IMAGES = Path(__file__).parent / "images"
+
+
+def shoot(user: User, name: str) -> None:
+    user.settle()
+    user.tab.watch.view.setFocus()
+    pause(1100)  # For any movement to end.
+    if not user.window.grab().save(str(IMAGES / f"{name}.png"), quality=0):
+        raise OSError(f"cannot write {name}.png")
+
+
+def main() -> None:
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    app = QApplication(["screenshots"])
+    gc.disable()  # A collection in a worker would destroy Qt objects there.
+    IMAGES.mkdir(exist_ok=True)
+    with tempfile.TemporaryDirectory() as folder:
+        user = User(Path(folder), seed=1)
+        user.choose("Light")
+        user.tick("random")
+        user.run(100_000)
+        user.tab.deals.go_to(4)
+        user.settle()
+        user.tab.stage.go(2, 18)
+        shoot(user, "boxes")
+        user.click(user.tab.measure.selector["successes"])
+        user.click(user.tab.watch.views[1])
+        user.tab.stage.go(2, 7)
+        shoot(user, "room")
+
+        user.go_to("hats")
+        user.tick("random")
+        user.run(1_000_000)
+        user.tab.stage.go(2)
+        shoot(user, "hats")
+
+        user.go_to("line")
+        user.tick("pairs")
+        user.run(1_000_000)
+        user.click(user.tab.watch.mistake)
+        shoot(user, "line")
+
+        user.choose("Dark")
+        user.window.documents.open_example("more-openings")
+        shoot(user, "sweep")
+        user.leave()
+    app.quit()
+
+
+if __name__ == "__main__":
+    main()
