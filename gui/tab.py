@@ -41,8 +41,10 @@ class Tab(QWidget):
         splitter.addWidget(self.watch)
         splitter.addWidget(self.measure)
         splitter.setSizes([6800, 4400])
-        self.banner.setParent(self)
-        self.setLayout(row(self.setup, column(self.banner, splitter, spacing=0), spacing=0))
+        right = column(self.banner, splitter, spacing=0)
+        right.setStretch(1, 1)
+        self.setLayout(row(self.setup, right, spacing=0))
+        self.banner.setObjectName("banner")
         self._example: Experiment | None = None
         self._flipper = QTimer(self, interval=FLIP_MILLISECONDS)
         self._flipper.timeout.connect(self._flip)
@@ -122,6 +124,7 @@ class Tab(QWidget):
         self.run.pause()
         self.deals.make_way()
         self.study.open(experiment, path)
+        self.watch.choose_view(0)
         self._example = None if path else experiment
         self.setup.endless.setChecked(False)
         self.banner.say(experiment.description, experiment.title, lasting=True)

@@ -69,7 +69,9 @@ def apply(app: QApplication, look: Look) -> None:
     theme, role = look.theme, QPalette.ColorRole
     palette = QPalette(QColor(theme.panel), QColor(theme.paper))
     for colour, roles in (
-        (theme.paper, (role.Window, role.Base, role.HighlightedText, role.ToolTipBase)),
+        (theme.paper, (role.Window, role.HighlightedText, role.ToolTipBase)),
+        # Fusion outlines fields in a darker shade, which cannot be seen in the dark.
+        (theme.tint(theme.rule, 0.75) if theme is DARK else theme.paper, (role.Base,)),
         (theme.panel, (role.AlternateBase, role.Button)),
         (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
         (theme.muted, (role.PlaceholderText,)),
@@ -101,6 +103,7 @@ def _style_sheet(look: Look) -> str:
         QLabel[role=problem] {{ color: {t.bad}; }}
         QFrame[role=notice] {{ background: {wash}; border: 1px solid {t.tint(t.good, 0.4)}; border-radius: 6px; }}
         QFrame[role=alarm] {{ background: {t.tint(t.bad, 0.14)}; border: 1px solid {t.bad}; border-radius: 6px; }}
+        QFrame#banner {{ border: none; border-radius: 0; }}
         QPushButton {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 5px; padding: 5px 10px; }}
         QPushButton:hover, QPushButton:checked {{ background: {wash}; }}
         QPushButton:checked {{ border-color: {t.tint(t.good, 0.6)}; color: {t.good}; }}
@@ -124,6 +127,7 @@ def _style_sheet(look: Look) -> str:
         QProgressBar {{ background: {t.rule}; border: none; border-radius: 2px; max-height: 4px; }}
         QProgressBar::chunk {{ background: {t.good}; border-radius: 2px; }}
         QSplitter::handle {{ background: {t.paper}; }}
+        QPlainTextEdit, QTextBrowser {{ background: {t.paper}; }}
         QMenu {{ border: 1px solid {t.rule}; }}
         QToolTip {{ background: {t.panel}; color: {t.ink}; border: 1px solid {t.rule}; padding: 4px; }}
     """

@@ -117,8 +117,8 @@ class MeasurePanel(QWidget):
         for controls, chosen in ((self.figures, experiment.shown_figure), (self.selector, page)):
             for key, control in controls.items():
                 control.setChecked(key == chosen)
-        self._column.setStretch(2, 3 if page == "sweep" else 5)
-        self._column.setStretch(4, 5)
+        self._column.setStretch(2, 5)
+        self._column.setStretch(4, 10 if page == "sweep" else 5)
         self.headline.refresh()
         doubts = [f"{result.strategy.title} — {doubt}" for result in self.run.results for doubt in result.doubts]
         show_text(self.warnings, "\n".join(doubts)[:520])

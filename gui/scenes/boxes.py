@@ -182,12 +182,13 @@ class BoxesScene(Scene):
             return
         angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
         ways = np.column_stack([np.sin(angles), np.cos(angles)])
-        gaps = (0.5 * pitch + 4, pitch + 12, 1.6 * pitch + 20)
+        gaps = (0.5 * pitch + 4, pitch + 12, 1.6 * pitch + 20, 2.6 * pitch + 20)
         middles = np.concatenate([beside(spot, ways, gap, half) for gap in gaps])
         near = spots[(np.abs(spots - spot) < 3 * pitch + 160).all(axis=1)]
         window = canvas.window
         edges = (window.left(), window.top(), window.right(), window.bottom())
-        room = clearance(middles, half, near[:: max(1, len(near) // 200)], edges)
+        others = np.concatenate([near[:: max(1, len(near) // 200)], canvas.pixels(self.rings.lettering)])
+        room = clearance(middles, half, others, edges)
         middle = middles[np.minimum(room, NODE * pitch + 1).argmax()]
         canvas.style(None, colour)
         canvas.lines(middle[None], (spot + (middle - spot) * 0.46 * pitch / math.dist(middle, spot))[None])

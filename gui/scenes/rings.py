@@ -59,6 +59,12 @@ class Rings:
         for ring in range(labelled if len(lengths) <= 200 else int(self.holes[0] > 20)):
             self._labels.append(self._label(ring))
 
+    @property
+    def lettering(self) -> Numbers:
+        """Points that the rings' lengths are written over."""
+        middles = [self.centres[one.ring] if one.middle_free or one.spot is None else one.spot for one in self._labels]
+        return (np.reshape(middles, (-1, 1, 2)) + np.array([(-28, 0), (0, -8), (0, 8), (28, 0)])).reshape(-1, 2)
+
     def path(self, box: int) -> Numbers:
         """The boxes of a cycle, starting from this one."""
         ring = self.ring_of[box]
