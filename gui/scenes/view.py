@@ -101,10 +101,10 @@ class SceneView(QWidget):
             zoom = float(min(max(1, self.zoom * factor), closest))
             offset = QPointF() if around is None else around - QRectF(self.rect()).center()
             factor, self.zoom = zoom / self.zoom, zoom
-            self._pan(offset * (1 - factor))
+            self.pan(offset * (1 - factor))
             self.zoomed.emit()
 
-    def _pan(self, by: QPointF) -> None:
+    def pan(self, by: QPointF) -> None:
         if scene := self.stage.scene:
             moved = np.array([by.x() / scene.width, by.y() / scene.height]) / self._camera(scene)[0]
             # Close up, anything can be brought to the middle. At the size that fits, it all stays in view.
@@ -120,7 +120,7 @@ class SceneView(QWidget):
             if closer:
                 self.zoom_by(FOUND_PITCH / pitch)
             if closer or not QRectF(self.rect()).adjusted(10, 10, -10, -10).contains(self.spot(number)):
-                self._pan(QRectF(self.rect()).center() - self.spot(number))
+                self.pan(QRectF(self.rect()).center() - self.spot(number))
             self.stage.touched.emit()
             self.stage.show(self.stage.moment._replace(pointed=number))
 
@@ -194,7 +194,7 @@ class SceneView(QWidget):
                     stage.touched.emit()
                     stage.show(stage.moment._replace(held=pressed.number))
             if self._dragging and stage.moment.held is None:
-                self._pan(position - start)
+                self.pan(position - start)
                 self._pressed = position, None
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
                 return

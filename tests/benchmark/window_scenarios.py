@@ -1,0 +1,121 @@
+"""Drives the app, started as users start it, and prints what was measured as JSON."""
+
+import json
+import os
+import sys
+import threading
+import time
+import traceback
+from itertools import pairwise
+
+import psutil
+from PySide6.QtCore import QPointF, Qt, QTimer
+
+import main
+from gui.window import Window
+from tests.gui.user import pause, wait_until
+
+
+def since(began):
+    return time.perf_counter() - began
+
+
+def warmed(tab):
+    tab.run.step(1)
+    wait_until(lambda: tab.run.trials)
+    tab.run.reset()
+    pause(1500)
+
+
+def full_speed(window, trials):
+    tab = window.tab
+    warmed(tab)
+    tab.study.update(trials=int(trials))
+    tab.setup.full_speed.setChecked(True)
+    began, ended = time.perf_counter(), []
+    tab.run.worker.ended.connect(lambda _: ended.append(since(began)))
+    tab.setup.start.click()
+    while not ended:
+        pause(500)
+    return ended[0]
+
+
+def gaps(window, key):
+    """A paced run of two strategies, and then one at full speed."""
+    tab, ticks = window.go_to(key), []
+    wait_until(lambda: tab.stage.ready)
+    tab.study.tick("random", True)
+    pause(200)
+    timer = QTimer(interval=10, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    tab.setup.endless.setChecked(True)
+    tab.setup.start.click()
+    while tab.run.trials < 300_000:
+        pause(200)
+    tab.setup.full_speed.setChecked(True)
+    pause(2000)
+    return [1000 * (later - earlier) for earlier, later in pairwise(ticks)]
+
+
+def stopping(window, key, prisoners):
+    """From the click until the window has painted and no batch is being played."""
+    tab, milliseconds = window.go_to(key), []
+    tab.deals.change_settings({"prisoners": int(prisoners)})
+    for strategy in tab.study.puzzle.strategies:
+        tab.study.tick(strategy.key, True)
+    warmed(tab)
+    tab.setup.endless.setChecked(True)
+    for control in (tab.setup.start, tab.setup.reset, None):
+        tab.setup.start.click()
+        pause(2300)
+        if control:
+            began = time.perf_counter()
+            control.click()
+            pause(1)
+            wait_until(lambda: not any(thread.name.startswith("batch") for thread in threading.enumerate()))
+            milliseconds.append(1000 * since(began))
+    return [*milliseconds, time.time()]
+
+
+def largest_room(window):
+    tab, frames = window.tab, []
+    for prisoners in (99_999, 100_000):  # The first loads the kernels.
+        began = time.perf_counter()
+        tab.setup.form.controls["prisoners"].setValue(prisoners)
+        wait_until(lambda: tab.stage.ready)
+        tab.watch.view.repaint()
+        seconds = since(began)
+        warmed(tab)
+    view = tab.watch.view
+    for place in range(2):
+        tab.watch.choose_view(place)
+        pause(1100)
+        for _ in range(40):
+            for move in (lambda: view.zoom_by(1.3, view.spot(50_000)), lambda: view.pan(QPointF(3, 2))):
+                began = time.perf_counter()
+                move()
+                view.repaint()
+                frames.append(1000 * since(began))
+    return seconds, frames, psutil.Process().memory_info().rss / 1e6
+
+
+def drive(window):
+    try:
+        wait_until(lambda: window.tab.stage.ready)
+        print(json.dumps(globals()[sys.argv[1]](window, *sys.argv[2:])), flush=True)
+    except BaseException:
+        traceback.print_exc()
+        os._exit(1)
+    window.close()
+
+
+def show(window, shown=Window.show):
+    window.resize(1366, 768)
+    shown(window)
+    QTimer.singleShot(0, lambda: drive(window))
+
+
+if __name__ == "__main__":
+    Window.show = show
+    main.main([])
