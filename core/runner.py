@@ -20,7 +20,7 @@ from core.tally import Tally
 
 Tallies = tuple[Tally, ...]  # One for each strategy, all of the same trials.
 
-BATCH_SECONDS = 0.02  # Short enough to stop promptly, long enough that the GIL is seldom needed.
+PATIENCE = 0.02  # Seconds between looks at whether to stop.
 BATCH_BYTES = 8_000_000  # For each thread. More spills from the cache, and is slower.
 MAX_TRIALS = int(TRIALS.high_for({}))
 MAX_THREADS = 256
@@ -66,6 +66,7 @@ class Runner:
         self.threads = threads or cores()
         self.stop = stop or Event()
         self._largest = max(1, BATCH_BYTES // (game.empty_batch(1).deals.nbytes + 8))
+        self._seconds = max((strategy.batch_seconds for strategy in self.strategies), default=PATIENCE)
         self._size = 1
         self._prepared = False
 
@@ -118,12 +119,12 @@ class Runner:
                     trials = min(self._size, last - first + 1)
                     waiting.append(pool.submit(self._play, first, trials, buffers, halt))
                     first += trials
-                while not wait([waiting[0]], BATCH_SECONDS).done:
+                while not wait([waiting[0]], PATIENCE).done:
                     if halt.is_set():
                         return
                 played = waiting.popleft().result()
                 if trials := played.tallies[0].trials:
-                    fitting = int(trials * BATCH_SECONDS / max(played.seconds, 1e-6))
+                    fitting = int(trials * self._seconds / max(played.seconds, 1e-6))
                     self._size = max(1, min(fitting, 16 * max(trials, self._size // 16), self._largest))
                     yield played.tallies
                 if played.fault:

@@ -53,6 +53,7 @@ class Strategy(ABC):
     title: str
     explanation: str
     channel: str | None = None  # The forbidden channel that it uses, in words, if it bends the rules.
+    batch_seconds = 0.02  # Short enough to stop promptly, long enough that the GIL is seldom needed.
 
     @property
     def label(self) -> str:

@@ -2,16 +2,18 @@
 
 import functools
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from core.batch import Numbers
 from gui.theme import Look, font
 
+LARGEST_STAMP = 100  # Larger shapes are few, and quick enough to draw afresh.
 SMALLEST_TEXT = 7  # Anything smaller is left out rather than drawn as a smudge.
 
 
@@ -57,6 +59,8 @@ class Canvas:
         self.painter, self.look, self.theme, self.window, self.zoom = painter, look, look.theme, window, zoom
         origin = window.topLeft() if origin is None else origin
         self._origin = np.array([origin.x(), origin.y()])
+        device = painter.device()
+        self._sharpness = device.devicePixelRatioF() if isinstance(device, QWidget) else None
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
     def pixels(self, points: Numbers) -> Numbers:
@@ -81,6 +85,18 @@ class Canvas:
             yield self.painter
         finally:
             self.painter.restore()
+
+    def stamp(self, shape: Callable[..., None], x: float, y: float, unit: float, *details: Hashable) -> None:
+        """Call `shape(canvas, unit, *details)`, which draws within one unit of the origin.
+
+        Crowds repeat a few shapes, so on screen each is drawn once and then copied. A file gets vectors.
+        """
+        if self._sharpness and unit <= LARGEST_STAMP:
+            reach, pixmap = _stamp(shape, unit, details, self.look, self._sharpness)
+            self.painter.drawPixmap(round(x) - reach, round(y) - reach, pixmap)
+        else:
+            with self.placed(x, y, unit):
+                shape(self, unit, *details)
 
     def text(
         self, x: float, y: float, text: str, size: float, colour: str, bold: bool = False, anchor: float = 0.5
@@ -136,3 +152,16 @@ class Canvas:
         strokes = [(-5, 0.5, -1.5, 4), (-1.5, 4, 5, -3.5)] if good else [(-4, -4, 4, 4), (-4, 4, 4, -4)]
         ends = np.array(strokes) * radius / 10 + (x, y, x, y)
         self.lines(ends[:, :2], ends[:, 2:])
+
+
+@functools.lru_cache(maxsize=400)
+def _stamp(
+    shape: Callable[..., None], unit: float, details: tuple[Hashable, ...], look: Look, sharpness: float
+) -> tuple[int, QPixmap]:
+    reach = math.ceil(unit)
+    pixmap = QPixmap(*[math.ceil(2 * reach * sharpness)] * 2)
+    pixmap.setDevicePixelRatio(sharpness)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        Canvas(painter, look, QRectF()).stamp(shape, reach, reach, unit, *details)
+    return reach, pixmap

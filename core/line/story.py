@@ -21,7 +21,12 @@ def overview(trial: Trial, base: int, hidden: bool) -> Working:
         rows.insert(0, ("The first sees", summed(list(trial.deal[1:]), trial.rules.colours)))
     slips = [str(turn.prisoner + base) for turn in trial.record.turns.values() if turn.meant != turn.call]
     if slips:
-        rows.append(("Mistakes by", listed(slips) if len(slips) <= 8 else f"{len(slips):,} prisoners"))
+        rows.append(
+            (
+                "Mistakes by",
+                f"prisoner{'s' * (len(slips) > 1)} {listed(slips)}" if len(slips) <= 8 else f"{len(slips):,} prisoners",
+            )
+        )
     return Working(trial.strategy.label, rows, f"Calls go from the back of the line to the front. {hint}")
 
 

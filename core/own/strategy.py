@@ -57,6 +57,8 @@ def _split(batch: Batch, after: int) -> tuple[Batch, Batch]:
 
 
 class OwnStrategy(Strategy):
+    batch_seconds = 0.1  # Each batch costs a trip to a child, which can be stopped in the middle of one.
+
     def __init__(self, puzzle: Puzzle[Any], key: str, title: str, snapshot: source.Source) -> None:
         function = source.definition(source.parse(snapshot), snapshot.function)
         docstring = function and ast.get_docstring(function)

@@ -56,12 +56,19 @@ class Stage(QObject):
         self._tracer.ended.connect(self._end)
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
+        self._patience = QTimer(self, singleShot=True, interval=400)
+        self._patience.timeout.connect(self.changed)
         study.changed.connect(self._follow)
 
     @property
     def ready(self) -> bool:
         """Whether the scene is of the trial last asked for. It is unsafe to edit one that is not."""
         return self.scene is not None and not self._stale
+
+    @property
+    def overdue(self) -> bool:
+        """Whether the trial asked for is slow in coming, so that the old one must not pass for it."""
+        return self._stale and self._builder.busy and not self._patience.isActive()
 
     @property
     def busy(self) -> bool:
@@ -88,6 +95,7 @@ class Stage(QObject):
             self._subject, self._stale, self._player = subject, True, None
             self._clock.stop()
             self._tracer.cancel()
+            self._patience.start()
             self._build()
             self.changed.emit()
 
@@ -107,6 +115,7 @@ class Stage(QObject):
             pointed = self.moment.pointed if same_size else None
             self.moment = Moment(turn, scene.last_step(turn) if turn else 0, self.moment.view, pointed=pointed)
         self.scene, self._stale = scene, False
+        self._patience.stop()
         if self._player is not None:
             self.begin_attempt(self._player)
         self.changed.emit()

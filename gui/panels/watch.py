@@ -133,8 +133,8 @@ class WatchPanel(QWidget):
 
     def _plain_verdict(self) -> str:
         scene, look = self.stage.scene, self.preferences.look
-        if scene is None:
-            return "Dealing…" if self.stage.busy else "This trial could not be played"
+        if scene is None or self.stage.overdue:
+            return "Playing this trial…" if self.stage.busy else "This trial could not be played"
         if self.stage.moment.playing:
             return "Your turn"
         if look.hidden:

@@ -85,12 +85,11 @@ def _mouth(right: bool | None, sideways: bool) -> QPainterPath:
 
 
 @functools.cache
-def _bubble(x: float, y: float) -> QPainterPath:
+def _bubble(above: bool) -> QPainterPath:
+    """Around its own middle, with its tail towards a speaker who is below it, or else to its left."""
     body, tail = QPainterPath(), QPainterPath()
-    body.addRoundedRect(QRectF(x - 0.23, y - 0.19, 0.46, 0.38), 0.12, 0.12)
-    corners = [(x - 0.2, y + 0.02), (x - 0.1, y + 0.16), (x - 0.35, y + 0.24)]
-    if y < HAT_TOP:
-        corners = [(x - 0.02, y + 0.15), (x + 0.13, y + 0.15), (x + 0.1, y + 0.3)]
+    body.addRoundedRect(QRectF(-0.23, -0.19, 0.46, 0.38), 0.12, 0.12)
+    corners = [(-0.02, 0.15), (0.13, 0.15), (0.1, 0.3)] if above else [(-0.2, 0.02), (-0.1, 0.16), (-0.35, 0.24)]
     tail.addPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
     tail.closeSubpath()
     return _united(body, tail)
@@ -102,51 +101,71 @@ def _united(one: QPainterPath, other: QPainterPath) -> QPainterPath:
     return grow.inverted()[0].map(grow.map(one).united(grow.map(other)))
 
 
-def draw_person(canvas: Canvas, x: float, y: float, unit: float, person: Person, stance: Stance) -> None:
+def _line(unit: float) -> float:
+    return min(1.8, max(0.8, unit / 60)) / unit
+
+
+def _draw_hat(canvas: Canvas, unit: float, colour: int | None) -> None:
     theme = canvas.theme
-    hat = (theme.panel, theme.muted) if person.hat is None else hat_colours(person.hat)
-    line = min(1.8, max(0.8, unit / 60)) / unit
-    with canvas.placed(x, y, unit) as painter:
-        if person.watched or person.pointed:
-            left, top, right, bottom = stance.extent
-            canvas.style(theme.tint(theme.good, 0.12 * person.watched), theme.tint(theme.good, 0.6), line)
+    canvas.style(theme.panel if colour is None else hat_colours(colour)[0], theme.muted, _line(unit), colour is None)
+    canvas.painter.drawPath(hat_shape())
+
+
+def _draw_call(canvas: Canvas, unit: float, colour: int, mistaken: bool, above: bool) -> None:
+    outline = canvas.theme.ink if mistaken else canvas.theme.muted
+    canvas.style(hat_colours(colour)[0], outline, _line(unit) * (1 + mistaken), mistaken)
+    canvas.painter.drawPath(_bubble(above))
+
+
+def _draw_mark(canvas: Canvas, unit: float, right: bool) -> None:
+    canvas.mark(0, 0, 0.95, right)
+
+
+def _draw_distant(canvas: Canvas, x: float, y: float, unit: float, person: Person, stance: Stance) -> None:
+    """A hat and a call as plain patches, as a crowd can have a thousand colours."""
+    across, down = stance.bubble
+    patches = [(person.hat, -0.24, HAT_TOP, 0.48, 0.46), (person.call, across - 0.22, down - 0.18, 0.44, 0.36)]
+    for colour, left, top, width, height in patches:
+        if colour is not None:
+            fill = "#d5dade" if colour == 1 else hat_colours(colour)[0]  # White would vanish with no outline.
+            canvas.painter.fillRect(QRectF(x + left * unit, y + top * unit, width * unit, height * unit), fill)
+
+
+def draw_person(canvas: Canvas, x: float, y: float, unit: float, person: Person, stance: Stance) -> None:
+    theme, label = canvas.theme, str(person.number + canvas.look.base)
+    if person.watched or person.pointed:
+        left, top, right, bottom = stance.extent
+        with canvas.placed(x, y, unit) as painter:
+            wash = theme.tint(theme.good, 0.12) if person.watched else None
+            canvas.style(wash, theme.tint(theme.good, 0.6), 1.5 / unit)
             painter.drawRoundedRect(QRectF(left, top, right - left, bottom - top), 0.12, 0.12)
-        _draw_body(canvas, person, stance, line, unit >= DETAILED_UNIT)
-        canvas.style(hat[0], theme.muted, line, dashed=person.hat is None)
-        painter.drawPath(hat_shape())
-        if person.call is not None:
-            canvas.style(
-                hat_colours(person.call)[0],
-                theme.ink if person.mistaken else theme.muted,
-                line * (1 + person.mistaken),
-                person.mistaken,
-            )
-            painter.drawPath(_bubble(*stance.bubble))
+    canvas.stamp(_draw_body, x, y, unit, SKINS[person.number % len(SKINS)], person.right, len(label), stance)
+    if person.right is not None:
+        canvas.stamp(_draw_mark, x + stance.mark[0] * unit, y + stance.mark[1] * unit, 0.16 * unit, person.right)
+    if unit < DETAILED_UNIT:
+        _draw_distant(canvas, x, y, unit, person, stance)
+        return
+    canvas.stamp(_draw_hat, x, y, unit, person.hat)
+    if person.call is not None:
+        across, down = stance.bubble
+        canvas.stamp(_draw_call, x + across * unit, y + down * unit, unit, person.call, person.mistaken, down < HAT_TOP)
 
     def write(at: tuple[float, float], text: str, width: float, most: float, ink: str, bold: bool = True) -> None:
         canvas.text(x + at[0] * unit, y + at[1] * unit, text, label_size(text, width * unit, most * unit), ink, bold)
 
-    write((0, -0.555), "?" if person.hat is None else str(person.hat), 0.36, 0.27, hat[1])
-    write((0, 0.335), str(person.number + canvas.look.base), 0.47, 0.25 if unit < 60 else 0.2, DARK_INK, bold=False)
+    hat = ("?", theme.muted) if person.hat is None else (str(person.hat), hat_colours(person.hat)[1])
+    write((0, -0.555), hat[0], 0.36, 0.27, hat[1])
+    write((0, 0.335), label, 0.47, 0.25 if unit < 60 else 0.2, DARK_INK, bold=False)
     if person.call is not None:
         write(stance.bubble, str(person.call), 0.38, 0.27, hat_colours(person.call)[1])
-    if person.right is not None:
-        canvas.mark(x + stance.mark[0] * unit, y + stance.mark[1] * unit, 0.15 * unit, person.right)
     if person.note:
-        ink = theme.good if person.right else theme.muted
-        middle = (stance.extent[0] + stance.extent[2]) / 2
-        write(
-            (middle, stance.extent[3] - 0.14),
-            person.note,
-            1.3,
-            min(0.24, (canvas.look.text + 1) * canvas.zoom / unit),
-            ink,
-            bool(person.right),
-        )
+        below = ((stance.extent[0] + stance.extent[2]) / 2, stance.extent[3] - 0.14)
+        size = min(0.24, (canvas.look.text + 1) * canvas.zoom / unit)
+        write(below, person.note, 1.3, size, theme.good if person.right else theme.muted, bool(person.right))
 
 
-def _draw_body(canvas: Canvas, person: Person, stance: Stance, line: float, detailed: bool) -> None:
-    painter, edge = canvas.painter, canvas.theme.muted
+def _draw_body(canvas: Canvas, unit: float, skin: str, right: bool | None, digits: int, stance: Stance) -> None:
+    painter, edge, line, detailed = canvas.painter, canvas.theme.muted, _line(unit), unit >= DETAILED_UNIT
     shirt, stripes = _torso(0.27 if stance.sideways else 0.32)
     if stance.legs:
         canvas.style("#66727f")
@@ -159,9 +178,9 @@ def _draw_body(canvas: Canvas, person: Person, stance: Stance, line: float, deta
         canvas.style("#8793a0")
         painter.drawPath(stripes)
         canvas.style("#ffffff")
-        half = 0.08 + 0.06 * min(3, len(str(person.number + canvas.look.base)))
+        half = 0.08 + 0.06 * min(3, digits)
         painter.drawRoundedRect(QRectF(-half, 0.21, 2 * half, 0.25), 0.04, 0.04)
-    canvas.style(SKINS[person.number % len(SKINS)], edge if detailed else None, line)
+    canvas.style(skin, edge if detailed else None, line)
     if stance.sideways and detailed:
         canvas.polygon((0.17, -0.23), (0.27, -0.12), (0.17, -0.1))
     canvas.circle(0, -0.15, 0.2)
@@ -170,4 +189,4 @@ def _draw_body(canvas: Canvas, person: Person, stance: Stance, line: float, deta
         for eye in (0.105,) if stance.sideways else (-0.075, 0.075):
             canvas.circle(eye, -0.19, 0.023)
         canvas.style(None, DARK_INK, line)
-        painter.drawPath(_mouth(person.right, stance.sideways))
+        painter.drawPath(_mouth(right, stance.sideways))

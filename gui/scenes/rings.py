@@ -63,7 +63,8 @@ class Rings:
     def lettering(self) -> Numbers:
         """Points that the rings' lengths are written over."""
         middles = [self.centres[one.ring] if one.middle_free or one.spot is None else one.spot for one in self._labels]
-        return (np.reshape(middles, (-1, 1, 2)) + np.array([(-28, 0), (0, -8), (0, 8), (28, 0)])).reshape(-1, 2)
+        spread: Numbers = np.reshape(middles, (-1, 1, 2)) + np.array([(-28, 0), (0, -8), (0, 8), (28, 0)])
+        return spread.reshape(-1, 2)
 
     def path(self, box: int) -> Numbers:
         """The boxes of a cycle, starting from this one."""

@@ -16,6 +16,20 @@ DETAILED_PITCH = 24  # Closer together than this, boxes are plain squares.
 MOST_SQUARES = 2500  # Past this they are the pixels of an image.
 
 
+def _draw_box(canvas: Canvas, unit: float, style: int, lift: float, dashed: bool) -> None:
+    """In units of half a pitch. The lid swings up from the back, and the slip rises in front of it."""
+    theme, ink, line = canvas.theme, inks(canvas.theme)[style], min(2, max(1, unit / 25)) / unit
+    rim = 0.08  # The top of the box's front.
+    canvas.style(theme.tint(ink.line, 0.75 if style % 3 == LIT else 0.35), ink.line, line)
+    near, far, edge = (0.8, 0.88, rim - 0.64 * lift) if lift else (0.86, 0.66, rim - 0.4)
+    canvas.polygon((-near, rim), (near, rim), (far, edge), (-far, edge))
+    if lift:
+        canvas.style("#fffdf5", theme.muted, 0.8 * line)
+        canvas.painter.drawRect(QRectF(-0.62, rim - 0.86 * lift, 1.24, 0.86 * lift))
+    canvas.style(ink.fill, ink.line, line, dashed)
+    canvas.painter.drawRect(QRectF(-0.8, rim, 1.6, 0.8))
+
+
 class Room:
     def __init__(self, slips: Deal, area: tuple[float, float, float]) -> None:
         width, top, bottom = area
@@ -50,33 +64,13 @@ class Room:
             self._image(canvas, marking, shown, pitch)
 
     def _box(self, canvas: Canvas, marking: Marking, box: int, x: float, y: float, pitch: float, lift: float) -> None:
-        theme, style, base = canvas.theme, int(marking.styles[box]), canvas.look.base
-        ink, painter, width = inks(theme)[style], canvas.painter, min(2, max(1, pitch / 50))
-        rim = y + 0.04 * pitch  # The top of the box's front.
-        lid = theme.tint(ink.line, 0.75 if style % 3 == LIT else 0.35)
-        if lift:
-            # The lid swings up from the back, and the slip rises in front of it.
-            canvas.style(lid, ink.line, width)
-            edge = rim - 0.32 * pitch * lift
-            canvas.polygon(
-                *((x + side * pitch, at) for side, at in ((-0.4, rim), (0.4, rim), (0.44, edge), (-0.44, edge)))
-            )
-            canvas.style("#fffdf5", theme.muted, width * 0.8)
-            top = rim - 0.43 * pitch * lift
-            painter.drawRect(QRectF(x - 0.31 * pitch, top, 0.62 * pitch, rim - top))
+        style, base = int(marking.styles[box]), canvas.look.base
+        canvas.stamp(_draw_box, x, y, pitch / 2, style, round(float(lift), 1), marking.dashed and style // 3 == BAD)
+        if lift > 0.8:
             slip = str(self.slips[box] + base)
-            if lift > 0.8:
-                canvas.text(x, top + 0.22 * pitch, slip, label_size(slip, 0.52 * pitch, 0.28 * pitch), "#1c2733", True)
-        else:
-            canvas.style(lid, ink.line, width)
-            edge = rim - 0.2 * pitch
-            canvas.polygon(
-                *((x + side * pitch, at) for side, at in ((-0.43, rim), (0.43, rim), (0.33, edge), (-0.33, edge)))
-            )
-        canvas.style(ink.fill, ink.line, width, marking.dashed and style // 3 == BAD)
-        painter.drawRect(QRectF(x - 0.4 * pitch, rim, 0.8 * pitch, 0.4 * pitch))
-        label = str(box + base)
-        canvas.text(x, rim + 0.2 * pitch, label, label_size(label, 0.72 * pitch, 0.28 * pitch), ink.text)
+            canvas.text(x, y - 0.17 * pitch, slip, label_size(slip, 0.52 * pitch, 0.28 * pitch), "#1c2733", True)
+        label, ink = str(box + base), inks(canvas.theme)[style].text
+        canvas.text(x, y + 0.24 * pitch, label, label_size(label, 0.72 * pitch, 0.28 * pitch), ink)
 
     def _fills(self, canvas: Canvas) -> list[str]:
         return [canvas.theme.tint(ink.line, (0.5, 0.45, 1)[style % 3]) for style, ink in enumerate(inks(canvas.theme))]

@@ -136,6 +136,9 @@ class SceneView(QWidget):
             if self._lifting.state() == QVariantAnimation.State.Running:
                 moment = moment._replace(settled=self._lifting.currentValue())
             scene.paint(Canvas(painter, look, QRectF(self.rect()), *self._camera(scene)), moment)
+            if self.stage.overdue:
+                painter.setOpacity(0.8)
+                painter.fillRect(self.rect(), QColor(look.theme.paper))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resizing.start(60 if self.stage.scene else 0)
