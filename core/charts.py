@@ -157,7 +157,7 @@ def distribution(
 ) -> Chart:
     """How many succeeded under each strategy; or the puzzle's measure, under the first alone."""
     words, bins = experiment.puzzle.words, _bins(experiment, measure)
-    winning = experiment.puzzle.winning_measure(experiment.rules) if measure else None
+    winning = experiment.puzzle.winning_measure(experiment.rules) if measure and exact else None
     results = results[:1] if measure else results
     bars: list[Series] = []
     marks: list[Series] = []
@@ -181,7 +181,8 @@ def distribution(
             mean = f"mean {result.tally.mean:,.1f}" if result.tally.trials and not measure else ""
             bars.append(Series("bars", _name(result), colour, x, shares, width=width, remark=mean))
         if exact and chances is not None:
-            marks.append(Series("exact-bars", "" if marks else "Exact", NEUTRAL, x, chances, width=width))
+            own = colour if len(results) > 1 else NEUTRAL
+            marks.append(Series("exact-bars", "" if marks else "Exact", own, x, chances, width=width))
         what = words.measure.lower().replace(" ", "_") if measure else "successes"
         for bar, (start, end) in enumerate(zip(bins.starts, bins.ends, strict=True) if table else ()):
             span = {"trials": result.tally.trials, f"{what}_from": int(start), f"{what}_to": int(end)}
@@ -234,7 +235,7 @@ def sweep(experiment: Experiment, points: Sequence[Point], exact: bool = True, t
     title, y_label = _figure_words(experiment)
     margin = (vary.last - vary.first) / 40 or 1
     tallest = max((float(one.high.max()) for one in series if one.high is not None), default=1)
-    lines = "; lines: exact" if any(one.kind == "exact" for one in series) else ""
+    lines = "; lines: exact, where known" if any(one.kind == "exact" for one in series) else ""
     lazily = experiment.with_settings(dict([setting.needs])) if setting.needs else experiment
     return Chart(
         "sweep",

@@ -73,6 +73,7 @@ class Experiment:
     band: Band = "wilson"
     sweep: Vary | None = None
     sweep_trials: int = 10_000  # At each point.
+    watch: str = ""  # The strategy in the picture, if it is not the first.
     trial: int = 1  # The one on screen.
     deal: Deal | None = None  # Made by hand, in place of that trial's own.
     forced: frozenset[int] = frozenset()  # Prisoners made to call wrongly in it.
@@ -95,6 +96,7 @@ class Experiment:
         }
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
+        object.__setattr__(self, "watch", self.watch if self.watch in self.strategies[1:] else "")
         rules = self.rules
         if self.deal is not None:
             puzzle.check_deal(rules, self.deal)

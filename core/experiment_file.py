@@ -21,12 +21,14 @@ from core.sweep import make_vary, parse_vary
 FORMAT = 1
 KEYS = (
     *("format", "title", "description", "puzzle", "strategies", "trials", "seed"),
-    *("plot", "figure", "band", "trial", "deal", "forced_mistakes", "settings", "sweep"),
+    *("plot", "figure", "band", "watch", "trial", "deal", "forced_mistakes", "settings", "sweep"),
 )
 SWEEP_KEYS = ("vary", "first", "last", "step", "trials")
 
 _SETTINGS = {setting.name: setting for puzzle in catalog.PUZZLES for setting in puzzle.settings}
 _SPELLINGS = {"strategy": "strategies"} | {alias: one.name for one in _SETTINGS.values() for alias in one.aliases}
+_FROM_ZERO = "# Counted from 0."
+_STRING_OR_COMMENT = re.compile(r"\"{3}.*?\"{3}|'{3}.*?'{3}|\"(?:\\.|[^\"\\\n])*\"|'[^'\n]*'|(#[^\n]*)", re.DOTALL)
 
 
 def read(path: str | Path) -> Experiment:
@@ -43,10 +45,21 @@ def loads(text: str, name: str = "the file", folder: str | Path | None = None) -
 
 def write(path: str | Path, experiment: Experiment) -> None:
     try:
-        data = dumps(experiment, Path(path).parent).encode()
+        data = (_comments_in(path) + dumps(experiment, Path(path).parent)).encode()
     except UnicodeError:
         raise Refusal(f"Cannot write {path}: the title or a strategy file's name is not valid Unicode.") from None
     files.write_whole(path, data)
+
+
+def _comments_in(path: str | Path) -> str:
+    """What someone noted in the experiment that is being saved over. It moves to the top."""
+    try:
+        text = files.read_text(path) if os.path.isfile(path) else ""
+        loads(text)
+    except Refusal:
+        return ""
+    notes = (found[1] for found in _STRING_OR_COMMENT.finditer(text))
+    return "".join(re.sub(r"[\x00-\x1f\x7f]", " ", note) + "\n" for note in notes if note and note != _FROM_ZERO)
 
 
 def dumps(experiment: Experiment, folder: str | Path | None = None) -> str:
@@ -62,6 +75,7 @@ def dumps(experiment: Experiment, folder: str | Path | None = None) -> str:
         "plot": experiment.plot if vary or experiment.plot != "convergence" else None,
         "figure": experiment.figure if experiment.figure != experiment.puzzle.figure else None,
         "band": experiment.band if experiment.band != "wilson" else None,
+        "watch": _written_strategy(experiment.watch, folder) or None,
         "trial": experiment.trial if experiment.trial != 1 else None,
         "deal": experiment.deal,
         "forced_mistakes": sorted(experiment.forced) or None,
@@ -82,7 +96,7 @@ def _lines(table: Mapping[str, Any]) -> Iterator[str]:
         else:
             rows = textwrap.wrap(", ".join(map(str, value)), 90)
             inside = rows[0] if len(rows) == 1 else "".join(f"\n    {row}" for row in rows) + "\n"
-            yield f"{key} = [{inside}]  # Counted from 0.\n"
+            yield f"{key} = [{inside}]  {_FROM_ZERO}\n"
 
 
 def _written_strategy(name: str, folder: str | Path | None) -> str:
@@ -126,6 +140,11 @@ def _experiment(document: dict[str, Any], folder: str | Path) -> Experiment:
     fields["sweep_trials"] = sweep.get("trials", top["trials"] if vary and "trials" in top else TRIALS.default)
     strategies = tuple(_read_strategy(name, folder) for name in names)
     bare = Experiment(puzzle.key, {}, strategies, sweep=vary, **fields)
+    if "watch" in top:
+        watch = catalog.strategy_key(puzzle, _read_strategy(_words("watch", top["watch"]), folder))
+        if watch not in bare.strategies:
+            raise Refusal(f"watch names {quoted(top['watch'])}, which is not among the strategies.")
+        bare = replace(bare, watch=watch)
     experiment = _with_deal(bare, settings, top["deal"]) if "deal" in top else replace(bare, settings=settings)
     prisoner = Setting("forced_mistakes", "", "", int, 0)
     return replace(experiment, forced=frozenset(map(prisoner.parse, _items(top.get("forced_mistakes", [])))))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
 
 from core.batch import Batch
 from core.chance import Luck
+from core.exact import Exact
 from core.settings import Setting, Values, resolve
 
 if TYPE_CHECKING:
@@ -135,6 +136,10 @@ class Puzzle(ABC, Generic[R]):
 
     def measure(self, rules: R, batch: Batch) -> None:
         """Fill `batch.measures`, for a strategy that has no kernel. It may overwrite the successes."""
+
+    def exact_of_deals(self, rules: R) -> Exact:
+        """What theory knows whatever the strategy: the distribution of the measure."""
+        return Exact()
 
     def winning_measure(self, rules: R) -> tuple[int, str, str] | None:
         """The largest measure that is good for the team, and the words for each side of it."""

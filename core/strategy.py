@@ -80,8 +80,8 @@ class Strategy(ABC):
         """Compile or load whatever `score` needs, so that it is not timed with the trials."""
         self.score(game, game.empty_batch(0), stop)
 
-    def exact(self, rules: Any) -> Exact:
-        return Exact()
+    @abstractmethod
+    def exact(self, rules: Any) -> Exact: ...
 
     def doubts(self, game: Game, tally: Tally) -> tuple[str, ...]:
         """Warnings that only the whole tally can give."""
@@ -108,7 +108,7 @@ class BuiltIn(Strategy):
         return self.needs(rules)
 
     def exact(self, rules: Any) -> Exact:
-        return _remembered(self.theory, rules)
+        return remembered(self.theory, rules)
 
     def score(self, game: Game, batch: Batch, stop: Event) -> tuple[str, ...]:
         kernel = getattr(game.puzzle.kernels, self.function.__name__)
@@ -129,5 +129,5 @@ class BuiltIn(Strategy):
 
 
 @functools.lru_cache(maxsize=32)
-def _remembered(theory: Callable[[Any], Exact], rules: Any) -> Exact:
+def remembered(theory: Callable[[Any], Exact], rules: Any) -> Exact:
     return theory(rules)

@@ -24,7 +24,7 @@ def open_window(experiment: Experiment | None = None, path: Path | None = None) 
     app.setApplicationName("Cellmates")
     Safeguards(app).install()
     window = Window(Preferences())
-    window.show()
+    window.show_on_screen()
     if experiment:
         window.documents.open(experiment, path)
     WarmUp(window)

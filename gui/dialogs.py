@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
@@ -75,12 +76,17 @@ def ask_to_run(parent: QWidget, paths: list[str], agreed: Callable[[], object], 
     box.open()
 
 
-def show_page(parent: QWidget, title: str, markdown: str) -> None:
+def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> None:
     dialog = Dialog(parent, title)
     page = QTextBrowser()
     page.setAccessibleName(title)
     page.setFrameShape(QTextBrowser.Shape.NoFrame)
-    page.setMarkdown(markdown)
+    page.setMarkdown(text) if markdown else page.setPlainText(text)
+    if markdown and "|" not in text:  # Qt sets paragraphs too close together, but a table's cells must stay so.
+        spaced, everything = QTextBlockFormat(), QTextCursor(page.document())
+        spaced.setBottomMargin(dialog.fontMetrics().height())
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(spaced)
     dialog.fill(column(page, row(None, button("Close", "Close this page", dialog.close))))
     width = 34 * dialog.fontMetrics().height()
     measured = page.document().clone(dialog)

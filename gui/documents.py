@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -49,6 +49,10 @@ class Documents:
         with self._reporting():
             self.open(experiment_file.read(path), path)
 
+    def open_any(self, path: Path, otherwise: Callable[[Path], None] | None = None) -> None:
+        openers = {".toml": self.open_file, ".py": self.window.tab.own.offer}
+        openers.get(path.suffix.lower(), otherwise or self.open_file)(path)
+
     def open_example(self, name: str) -> None:
         self.open(examples.load(name), None)
 
@@ -91,7 +95,8 @@ class Documents:
         tab = self.window.tab
         experiment, page = tab.snapshot(), tab.measure.page
         if not subcommand:
-            subcommand = "sweep" if page == "sweep" and experiment.sweep else "prove" if page == "proof" else "simulate"
+            ready = {"sweep": experiment.sweep and "sweep", "proof": tab.check.split()[0] and "prove"}
+            subcommand = str(ready.get(page) or "simulate")
         played = {"show": [tab.study.watched], "prove": tab.check.split()[0], "sweep": tab.study.chosen}
         keys = tuple(strategy.key for strategy in played.get(subcommand) or tab.study.playing)
         with self._reporting():
@@ -121,8 +126,7 @@ class Documents:
         """Whatever was pasted or dropped: a deal's text, or a deal, experiment or strategy file."""
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
         if paths:
-            openers = {".toml": self.open_file, ".py": self.window.tab.own.offer}
-            openers.get(paths[0].suffix.lower(), self.open_deal)(paths[0])
+            self.open_any(paths[0], self.open_deal)
         else:
             with self._reporting():
                 self.window.tab.deals.enter(data.text() if data else "")

@@ -86,14 +86,14 @@ class Menus:
         add("Open S&trategy…", lambda: window.tab.own.browse())
         add("Open &Deal…", documents.browse_deal)
         menu.addSeparator()
-        add("&Export…", documents.export, "Ctrl+E")
+        add("&Export…", documents.export, "Ctrl+Shift+E", "Ctrl+E")  # On X11 a text field keeps Ctrl+E for itself.
         menu.addSeparator()
         add("&Quit", window.close, "Ctrl+Q").setMenuRole(QAction.MenuRole.QuitRole)
 
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in self.window.preferences.recent:
-            self.recent.addAction(_literal(path), functools.partial(self.window.documents.open_file, Path(path)))
+            self.recent.addAction(_literal(path), functools.partial(self.window.documents.open_any, Path(path)))
         if self.recent.isEmpty():
             self.recent.addAction("Nothing yet").setEnabled(False)
 
@@ -122,8 +122,8 @@ class Menus:
         window, add = self.window, functools.partial(self._add, menu)
         add("&New Deal", lambda: window.tab.deals.deal_again(), "Ctrl+N")
         add("&Go to Trial", lambda: _focus(window.tab.watch.trials.number), "Ctrl+G")
-        add("Next &Win", lambda: window.tab.deals.seek(True), "F3")
-        add("Next &Loss", lambda: window.tab.deals.seek(False), "Shift+F3")
+        add("Next &Win", lambda: window.tab.watch.trials.win.click(), "F3")
+        add("Next &Loss", lambda: window.tab.watch.trials.loss.click(), "Shift+F3")
         finder = lambda: _focus(window.tab.watch.trials.finder)  # noqa: E731
         add("&Find a Box", finder, "Ctrl+F", when=lambda: window.tab.stage.kind.findable)
         menu.addSeparator()
@@ -136,7 +136,7 @@ class Menus:
         add(
             "&Call Wrongly",
             lambda: window.tab.watch.force_mistake(),
-            "Ctrl+K",
+            "Ctrl+Shift+M",
             when=lambda: window.tab.stage.kind.can_force,
         )
 

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QWidget
 
+from core import catalog
 from core.errors import Refusal, StrategyFault
 from gui import dialogs
 from gui.models.study import Study, file_of
@@ -25,11 +26,15 @@ def _functions_in(path: Path) -> list[str]:
     from core.own import source
 
     try:
-        return [
-            node.name for node in source.parse(source.read(str(path), None)).body if isinstance(node, ast.FunctionDef)
-        ]
+        tree = source.parse(source.read(str(path), None))
     except StrategyFault:
         return []
+    names = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
+    return names + ["strategy"] * ("strategy" in source.words(tree))  # It may be imported, or assigned.
+
+
+def _function_of(key: str) -> str:
+    return catalog.split_file(key)[1][1:] or "strategy"
 
 
 class OwnFiles(QObject):
@@ -91,7 +96,7 @@ class OwnFiles(QObject):
     def _add(self, path: Path, then: Callable[[], None] = lambda: None) -> None:
         """If the file has no `strategy`, the user chooses among the functions that it has."""
         names = _functions_in(path)
-        keys = [key for key in self._keys_for(path) if key.rpartition(":")[2] in names]
+        keys = [key for key in self._keys_for(path) if _function_of(key) in names or not names]
         if keys or not names or "strategy" in names or len(names) == 1:
             named = f"{path}:{names[0]}" if len(names) == 1 and names != ["strategy"] else str(path)
             self._load(keys or [named], path, then)
@@ -106,8 +111,8 @@ class OwnFiles(QObject):
 
     def _load(self, keys: list[str], path: Path, then: Callable[[], None]) -> None:
         for key in set(self._keys_for(path)) - set(keys):
-            if isinstance(self.study.files[key], Refusal) or key == str(path):
-                self.study.remove_file(key)
+            self.study.remove_file(key)  # Its function is gone.
+        self.preferences.add_recent(path)
         if all([self.study.add_file(key) for key in keys]):  # noqa: C419
             then()
 

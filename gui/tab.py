@@ -50,15 +50,15 @@ class Tab(QWidget):
         self._flipper.timeout.connect(self._flip)
         study.told.connect(self.watch.notice.say)
         study.refused.connect(self.refuse)
-        study.changed.connect(self._clear_problem)
+        study.changed.connect(self._clear_stale_messages)
         self.setup.run_asked.connect(self.toggle_run)
         self.setup.why_asked.connect(self.explain)
         self.setup.strategies.new_asked.connect(self.own.new)
         self.setup.strategies.edit_asked.connect(self.own.edit)
         self.watch.enter_asked.connect(self.ask_for_deal)
         self.run.stepped.connect(self._show_latest)
-        self.deals.picked.connect(self._flipper.stop)
-        self.stage.touched.connect(self._flipper.stop)
+        self.deals.picked.connect(self._make_way)
+        self.stage.touched.connect(self._make_way)
         self._troubled: object = None
         preferences.changed.connect(self._restyle)
         self._restyle()
@@ -77,12 +77,19 @@ class Tab(QWidget):
         experiment = self.study.experiment
         return experiment.game, experiment.deal, self.study.chosen
 
-    def _clear_problem(self) -> None:
+    def _clear_stale_messages(self) -> None:
         """A message about one game, deal or version of a file is stale once that has changed."""
         if self._troubled not in (None, self._subject()) and not self.study.broken:
             self._troubled = None
             if self.watch.notice.property("role") == "alarm":
                 self.watch.notice.hide()
+        if self._past_example():
+            self.banner.hide()
+
+    def _make_way(self) -> None:
+        """The user is looking into the trial: leave it on screen, and uncover its sentence."""
+        self._flipper.stop()
+        self.watch.notice.hide()
 
     def explain(self) -> None:
         dialogs.show_page(self, f"Why it works: {self.study.puzzle.title}", self.study.puzzle.why_it_works)
@@ -121,10 +128,12 @@ class Tab(QWidget):
     def open(self, experiment: Experiment, path: Path | None) -> None:
         """Show it and run it. With no path it is an example."""
         self._flipper.stop()
+        self._example = None
         self.run.pause()
         self.deals.make_way()
         self.study.open(experiment, path)
         self.watch.choose_view(0)
+        self.watch.view.setFocus()
         self._example = None if path else experiment
         self.setup.endless.setChecked(False)
         self.banner.say(experiment.description, experiment.title, lasting=True)
@@ -138,12 +147,20 @@ class Tab(QWidget):
 
     def snapshot(self) -> Experiment:
         """What is on screen, with the trials reached."""
-        experiment, example = self.study.experiment, self._example
-        playing = self.study.chosen if experiment.sweep else self.study.playing or [self.study.watched]
+        study, example = self.study, self._example
+        experiment = study.experiment
+        if example and self._past_example():
+            title = "" if example.title == experiment.title else experiment.title
+            experiment = replace(experiment, description="", title=title)
+        playing = study.chosen if experiment.sweep else study.playing or [study.watched]
         keys = tuple(strategy.key for strategy in playing)
-        # An example's words would be wrong about another game.
-        if example and (example.rules, example.strategies) != (experiment.rules, experiment.strategies):
-            experiment = replace(
-                experiment, description="", title="" if example.title == experiment.title else experiment.title
-            )
-        return replace(experiment, strategies=keys, trials=self.run.trials or experiment.trials)
+        return replace(
+            experiment, strategies=keys, watch=study.watched.key, trials=self.run.trials or experiment.trials
+        )
+
+    def _past_example(self) -> bool:
+        """An example's words would be wrong about another game. Loading a point of its sweep is not one."""
+        example, now = self._example, self.study.experiment
+        if example is None or (example.sweep and self.sweep.findings and now.sweep == example.sweep):
+            return False
+        return (example.rules, example.strategies) != (now.rules, now.strategies)

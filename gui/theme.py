@@ -93,7 +93,9 @@ def apply(app: QApplication, look: Look) -> None:
 def _style_sheet(look: Look) -> str:
     t, size = look.theme, look.text
     faint, wash = t.tint(t.muted, 0.65), t.tint(t.good, 0.14)
+    unticked = f"QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {faint}; }}"
     return f"""
+        {unticked if t is DARK else ""}
         QWidget {{ font-size: {size}px; }}
         QWidget[role=panel] {{ background: {t.panel}; }}
         QLabel[role=heading] {{ font-size: {size + 1}px; font-weight: bold; }}

@@ -186,6 +186,8 @@ class NumberField(QLineEdit):
 class Notice(QFrame):
     """A message that can be dismissed. A problem stays until it is; other news fades."""
 
+    said = Signal()
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.title, self.text = label(role="heading"), label()
@@ -196,7 +198,7 @@ class Notice(QFrame):
         layout = row(column(self.title, self.text, spacing=2), self.action)
         layout.setStretch(0, 1)
         layout.addWidget(self.dismiss, 0, Qt.AlignmentFlag.AlignTop)
-        layout.setContentsMargins(10, 6, 4, 6)
+        layout.setContentsMargins(10, 4, 4, 4)
         self.setLayout(layout)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self._fading = QTimer(self, singleShot=True)
@@ -219,3 +221,12 @@ class Notice(QFrame):
         set_role(self, "alarm" if problem else "notice")
         self.setVisible(bool(text or title))
         self._fading.stop() if problem or lasting else self._fading.start(4000 + 40 * len(text))
+        self.said.emit()
+
+    def fit(self, width: int, least_height: int) -> None:
+        """For a notice that floats over other widgets, outside any layout."""
+        layout = self.layout()
+        assert layout is not None
+        layout.invalidate()
+        self.resize(width, max(least_height, self.heightForWidth(width)))
+        layout.activate()

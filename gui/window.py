@@ -58,6 +58,11 @@ class Window(QMainWindow):
     def tab(self) -> Tab:
         return self.all_tabs[self.tabs.currentIndex()]
 
+    def show_on_screen(self) -> None:
+        """A window as large as the screen would have its foot pushed off by the title bar."""
+        spare = self.screen().availableSize() - self.size()
+        self.showMaximized() if spare.height() < 50 or spare.width() < 0 else self.show()
+
     def go_to(self, key: str) -> Tab:
         self.tabs.setCurrentIndex([tab.study.puzzle.key for tab in self.all_tabs].index(key))
         return self.tab

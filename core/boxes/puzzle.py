@@ -11,6 +11,7 @@ from core.boxes.rules import Rules
 from core.boxes.strategies import STRATEGIES, searchable
 from core.chance import Luck
 from core.errors import Refusal
+from core.exact import Exact
 from core.numerals import plural
 from core.puzzle import Attempt, Ceiling, Deal, Play, Puzzle, Turn, TypedDeal, Words
 from core.settings import Values
@@ -27,8 +28,9 @@ there is your number. You find it in time if your cycle has at most 50 boxes.
 if some cycle is longer than 50, and there is room for just one of those.
 
 **That is less likely than it sounds.** Of all shuffles, exactly 1 in L has a cycle of length L, for each L
-above 50. The team wins with chance 1 − (1/51 + 1/52 + … + 1/100), about 31%. With more prisoners this
-falls only to 1 − ln 2, about 30.7%.
+above 50. The team wins with chance
+1&nbsp;−&nbsp;(1/51&nbsp;+&nbsp;…&nbsp;+&nbsp;1/100), about 31%. With more prisoners this
+falls only to 1&nbsp;−&nbsp;ln&nbsp;2, about 30.7%.
 """
 
 
@@ -90,6 +92,9 @@ class BoxesPuzzle(Puzzle[Rules]):
 
     def measure(self, rules: Rules, batch: Batch) -> None:
         self.kernels.score_cycles(batch, rules.opens)
+
+    def exact_of_deals(self, rules: Rules) -> Exact:
+        return theory.of_the_deal(rules, Exact())
 
     def winning_measure(self, rules: Rules) -> tuple[int, str, str]:
         return rules.opens, f"Up to {rules.opens:,}: the loop wins", "Longer: it loses"

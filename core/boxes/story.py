@@ -74,11 +74,11 @@ def overview(trial: Trial, base: int, hidden: bool = False) -> str:
     )
 
 
-def box_sentence(trial: Trial, path: list[int], base: int) -> str:
+def box_sentence(trial: Trial, path: list[int], base: int, hidden: bool) -> str:
     """About the first box of `path`, which goes once round its cycle."""
     room, box, opens = loops(trial), path[0], trial.rules.opens
     sentence = f"Box {box + base} holds slip {room.slips[box] + base}, on a cycle of {len(path):,}."
-    if not room.followed:
+    if hidden or not room.followed:
         return sentence
     who = f"Prisoner {room.slips[path[-1]] + base} starts here"
     if len(path) <= opens:

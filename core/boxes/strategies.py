@@ -66,7 +66,7 @@ def relay_one_bit(prisoner: int, boxes: Boxes, told_front: bool | None) -> bool:
 
 
 def _no_spy(rules: Rules) -> str | None:
-    return "does not work with the spy, who helps only 'loop'" if rules.spy else None
+    return "cannot play with the spy" if rules.spy else None
 
 
 def searchable(rules: Rules) -> str | None:

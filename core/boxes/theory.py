@@ -19,10 +19,10 @@ from core.exact import Exact, binomial, certain, log, log_choices
 
 def _always(successes: int, rules: Rules) -> Exact:
     size = rules.prisoners
-    return _of_the_deal(rules, Exact(log(successes == size), float(successes), certain(successes, size)))
+    return of_the_deal(rules, Exact(log(successes == size), float(successes), certain(successes, size)))
 
 
-def _of_the_deal(rules: Rules, exact: Exact) -> Exact:
+def of_the_deal(rules: Rules, exact: Exact) -> Exact:
     """Add the distribution of the deal's longest cycle."""
     size = rules.prisoners
     if rules.spy or rules.warden == "lazy":
@@ -52,7 +52,7 @@ def loop(rules: Rules) -> Exact:
         lengths = np.arange(opens + 1, reach + 1)
         return Exact(float(np.logaddexp.reduce([short[size], *(short[size - lengths] - np.log(lengths))])))
     successes = np.exp(short) * all_long(size, opens)[::-1]
-    return _of_the_deal(rules, Exact(float(short[size]), float(opens), successes))
+    return of_the_deal(rules, Exact(float(short[size]), float(opens), successes))
 
 
 def _lazy_loop(rules: Rules) -> Exact:
@@ -76,7 +76,7 @@ def relabelled_loop(rules: Rules) -> Exact:
 
 def random(rules: Rules) -> Exact:
     size, share = rules.prisoners, rules.opens / rules.prisoners
-    return _of_the_deal(rules, Exact(size * math.log(share), float(rules.opens), binomial(size, share)))
+    return of_the_deal(rules, Exact(size * math.log(share), float(rules.opens), binomial(size, share)))
 
 
 def halves(rules: Rules) -> Exact:
@@ -86,10 +86,10 @@ def halves(rules: Rules) -> Exact:
         return _always(size, rules)
     at_home = min(opens, low) + min(opens, high)  # Those whose own box is among the ones they open.
     if rules.warden == "fair":
-        return _of_the_deal(rules, _fair_halves(size, opens))
+        return of_the_deal(rules, _fair_halves(size, opens))
     if rules.warden == "malicious":
         impossible = opens < high or opens == low
-        return _of_the_deal(rules, Exact(-math.inf if impossible else None, (size * opens - at_home) / (size - 1)))
+        return of_the_deal(rules, Exact(-math.inf if impossible else None, (size * opens - at_home) / (size - 1)))
     mean = _unmoved(rules) * at_home + (1 - _unmoved(rules)) * opens
     if opens < high or not rules.swaps:
         return Exact(log(opens >= high), mean)
@@ -127,7 +127,7 @@ def _log_halves_kept(size: int, swaps: int) -> float:
 def timing(rules: Rules) -> Exact:
     size = rules.prisoners
     if rules.warden != "lazy" or rules.swaps > 2:
-        return _of_the_deal(rules, Exact())
+        return of_the_deal(rules, Exact())
     if not rules.swaps:
         return _always(size, rules)
     # One swap loses if it crosses the halves, or moves the last slip: the short visit misleads.
@@ -144,4 +144,4 @@ def relay(rules: Rules) -> Exact:
     chances = {"fair": 1 / 2, "lazy": (1 + _unmoved(rules)) / 2, "malicious": (rules.opens - 1) / (size - 1)}
     win = chances[rules.warden]
     successes = win * certain(size, size) + (1 - win) * certain(size - 1, size)
-    return _of_the_deal(rules, Exact(log(win), size - 1 + win, successes))
+    return of_the_deal(rules, Exact(log(win), size - 1 + win, successes))

@@ -11,6 +11,7 @@ from typing import Any, Self
 from core.batch import Batch
 from core.chance import Luck
 from core.errors import Refusal, StrategyFault
+from core.exact import Exact
 from core.own import ceiling, children, faults, source
 from core.own.messages import (
     MEMORY,
@@ -30,7 +31,7 @@ from core.own.output import OUTPUT
 from core.own.process import Child, Lost
 from core.puzzle import Deal, Game, Puzzle
 from core.runner import cores
-from core.strategy import Record, Stopped, Strategy
+from core.strategy import Record, Stopped, Strategy, remembered
 from core.tally import Tally
 
 _numbers = itertools.count(1)
@@ -84,6 +85,9 @@ class OwnStrategy(Strategy):
 
     def misfit(self, rules: Any) -> str | None:
         return self._puzzle.misfit_for_own(rules)
+
+    def exact(self, rules: Any) -> Exact:
+        return remembered(self._puzzle.exact_of_deals, rules)
 
     def doubts(self, game: Game, tally: Tally) -> tuple[str, ...]:
         return ceiling.doubts(game, tally)

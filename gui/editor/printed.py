@@ -21,16 +21,17 @@ class Printed(QObject):
         self._timer.start()
 
     def _take(self) -> None:
-        text = "".join(self.waiting.popleft() for _ in range(len(self.waiting)))[-MOST_CHARACTERS:]
+        text = "".join(self.waiting.popleft() for _ in range(len(self.waiting)))[-2 * MOST_CHARACTERS :]
         if text:
             cursor = QTextCursor(self.document)
             cursor.movePosition(QTextCursor.MoveOperation.End)
             cursor.insertText(text)
-            cursor.setPosition(0)
-            cursor.setPosition(
-                max(0, self.document.characterCount() - MOST_CHARACTERS), QTextCursor.MoveMode.KeepAnchor
-            )
-            cursor.removeSelectedText()
+            if (excess := self.document.characterCount() - MOST_CHARACTERS) > 0:
+                cursor.setPosition(excess)
+                if cursor.block().length() < 1000:
+                    cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
+                cursor.setPosition(0, QTextCursor.MoveMode.KeepAnchor)
+                cursor.insertText("… (earlier output dropped)")
 
 
 @functools.cache

@@ -41,6 +41,8 @@ class Editor(QWidget):
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.output = named(QPlainTextEdit(readOnly=True), "What the strategy printed")
         self.output.setDocument(printed().document)
+        scroller = self.output.verticalScrollBar()
+        scroller.rangeChanged.connect(lambda _, end: scroller.setValue(end))
         self.output.setPlaceholderText("Whatever the strategy prints appears here.")
         self.output.setMaximumHeight(6 * self.fontMetrics().height())
         self.save_as = button("Save as…", "Save under another name, and run", self._ask_for_name)
@@ -109,6 +111,9 @@ class Editor(QWidget):
                 self._show(self.path, source)
 
     def show_fault(self, fault: StrategyFault) -> None:
+        if self._disk() != self._on_disk:
+            self.say(f"The file was changed in another editor, and that version fails: {fault}", problem=True)
+            return
         self.say(str(fault), problem=True)
         if fault.line:
             self.code.go_to_line(fault.line)
@@ -138,11 +143,15 @@ class Editor(QWidget):
         self.preferences.remember(self._draft_key, self.code.toPlainText() if self.unsaved else "")
 
     def save(self) -> None:
-        changed = "The file was changed in another editor. Save over those changes?"
+        changed = "The file was changed in another editor. Save your text over it, or discard yours and load that?"
         if self.path is None:
             self._ask_for_name()
-        elif self._disk() == self._on_disk or self._ask(changed, Button.Save) == Button.Save:
+            return
+        answer = Button.Save if self._disk() == self._on_disk else self._ask(changed, Button.Save | Button.Discard)
+        if answer == Button.Save:
             self._write(self.path)
+        elif answer == Button.Discard:
+            self._show(self.path, self._disk())
 
     def _ask_for_name(self) -> None:
         name = self.path.name if self.path else "my_strategy.py"

@@ -20,7 +20,7 @@ PIXELS_A_MILLIMETRE = files.DPI / 25.4
 PREVIEW = (560, 440)
 # Width and height in millimetres, type in points, and dots an inch.
 PRESETS = {
-    "Page": (212, 143, 11, 240),
+    "Page": (170, 115, 9, 300),
     "Slide, 16:9": (339, 191, 16, 192),
     "Printed column": (86, 76, 7, 600),
     "Custom": None,
@@ -65,6 +65,9 @@ class ExportDialog(dialogs.Dialog):
         self.preset, self.kind = named(QComboBox(), "Size preset"), named(QComboBox(), "File format")
         self.preset.addItems(list(PRESETS))
         self.kind.addItems([ending[1:].upper() for ending in files.WRITERS])
+        self._choices = {"export/format": self.kind, "export/preset": self.preset}
+        for key, choice in self._choices.items():
+            choice.setCurrentText(tab.preferences.recall(key, ""))
         self.sizes = [
             spin_box("Width", "The figure's width", 60, 600),
             spin_box("Height", "The figure's height", 50, 600),
@@ -145,6 +148,10 @@ class ExportDialog(dialogs.Dialog):
             set_role(self.status, "problem")
             self.status.setText(str(refusal))
         else:
+            for key, choice in self._choices.items():
+                if choice.currentText() != "Custom":
+                    self.tab.preferences.remember(key, choice.currentText())
+            self.tab.study.update(title=self.title.text())
             self.tab.study.told.emit(done)
             self.accept()
 

@@ -68,8 +68,17 @@ def encoded(figure: Figure, page: Page, ending: str) -> bytes:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     WRITERS[ending](figure, page, buffer)
     data = bytes(buffer.data().data())
-    # XML cannot hold control characters, even escaped.
-    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", data) if ending == ".svg" else data
+    return _mended(data) if ending == ".svg" else data
+
+
+def _mended(svg: bytes) -> bytes:
+    def dashes(found: re.Match[bytes]) -> bytes:
+        lengths = (float(length) * float(found[3]) for length in found[1].split(b","))
+        return b'stroke-dasharray="%s"%s' % (b",".join(b"%g" % length for length in lengths), found[2])
+
+    # Qt forgets to scale the dashes of a pen that is under half a unit wide, as in an enlarged shape.
+    svg = re.sub(rb'stroke-dasharray="([\d.,]+)"([^<>]*? stroke-width="(0\.[0-4]\d*)")', dashes, svg)
+    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", svg)  # XML cannot hold these, even escaped.
 
 
 def save(figure: Figure, page: Page, path: str | Path) -> None:

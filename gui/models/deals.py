@@ -61,7 +61,7 @@ def _search(
     game: Game, strategy: Strategy, won: bool, after: int, stop: Event
 ) -> Generator[tuple[int, int | None], None, None]:
     if strategy.exact(game.rules).log_win == (-float("inf") if won else 0):
-        raise Refusal(f"'{strategy.key}' never {'wins' if won else 'loses'} with these settings.")
+        raise Refusal(f"“{strategy.title}” never {'wins' if won else 'loses'} with these settings.")
     yield from Runner(game, [strategy], stop=stop).find(won, after)
 
 

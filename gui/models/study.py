@@ -76,6 +76,13 @@ class Study(QObject):
         playing = self.playing or [self.puzzle.strategies[0]]
         return next((strategy for strategy in playing if strategy.key == self._watched), playing[0])
 
+    def in_words(self, message: str) -> str:
+        """`core` names a strategy by its key, as the command line does. The window shows titles."""
+        for key, strategy in self.offered.items():
+            if isinstance(strategy, Strategy):
+                message = message.replace(f"'{key}'", f"“{strategy.title}”")
+        return message
+
     def update(self, **fields: Any) -> None:
         self.become(replace(self.experiment, **fields))
 
@@ -88,7 +95,12 @@ class Study(QObject):
         """Any strategy files that it names must have been agreed to."""
         for key in filter(catalog.is_file, experiment.strategies):
             self._load(key)
-        self.experiment, self.ticked, self.path, self._watched = experiment, experiment.strategies, path, ""
+        self.experiment, self.ticked, self.path, self._watched = (
+            experiment,
+            experiment.strategies,
+            path,
+            experiment.watch,
+        )
         self.changed.emit()
 
     def tick(self, key: str, ticked: bool) -> None:

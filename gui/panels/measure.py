@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from core import charts
 from core.chart import Chart
+from core.numerals import listed
+from gui import dialogs
 from gui.models.deals import Deals
 from gui.models.inquiries import Check, Sweep
 from gui.models.run import Run
@@ -18,7 +20,7 @@ from gui.panels.proof import ProofPage
 from gui.panels.sweep import SweepPage
 from gui.plots.view import ChartView
 from gui.preferences import Preferences
-from gui.widgets import button, column, label, plain_tip, row, show_text
+from gui.widgets import button, column, label, row, show_text
 
 
 def _switch(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
@@ -33,7 +35,10 @@ class MeasurePanel(QWidget):
         self.run, self.study, self.deals, self.preferences = run, run.study, deals, preferences
         words = self.study.puzzle.words
         self.headline, self.warnings = Headline(run, preferences), label(role="problem")
-        self.convergence = ChartView("Convergence plot", legend=False)
+        self.details = button("Why?", "See an example, and the figures", self._explain_warnings, "link")
+        warnings = row(self.warnings, self.details)
+        warnings.setStretch(0, 1)
+        self.convergence = ChartView("Convergence plot")
         self.convergence.chosen.connect(lambda trial: deals.go_to(round(trial)))
         figures = {
             "wins": ("Wins", "Plot how often the team wins"),
@@ -61,7 +66,7 @@ class MeasurePanel(QWidget):
         for part in (self.convergence, self._pages):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         selector = row(*self.selector.values(), None, spacing=2)
-        self._column = column(self.headline, self.warnings, self.convergence, selector, self._pages, spacing=4)
+        self._column = column(self.headline, warnings, self.convergence, selector, self._pages, spacing=4)
         self.setLayout(self._column)
         self.setContentsMargins(8, 8, 8, 4)
         # Many changes can come at once, and a tab out of sight need draw none.
@@ -79,6 +84,11 @@ class MeasurePanel(QWidget):
     def _choose(self, **field: str) -> None:
         self.study.update(**field)
         self._draw_soon()
+
+    def _explain_warnings(self) -> None:
+        flagged = [result for result in self.run.results if result.doubts]
+        text = "\n\n".join(part for result in flagged for part in (result.strategy.title, *result.doubts))
+        dialogs.show_page(self, "Why this result is flagged", text, markdown=False)
 
     def _show_example(self, x: float) -> None:
         """A trial of the kind in that bar: under the watched strategy if it has one, and else another."""
@@ -120,22 +130,26 @@ class MeasurePanel(QWidget):
         self._column.setStretch(2, 5)
         self._column.setStretch(4, 10 if page == "sweep" else 5)
         self.headline.refresh()
-        doubts = [f"{result.strategy.title} — {doubt}" for result in self.run.results for doubt in result.doubts]
-        show_text(self.warnings, "\n".join(doubts)[:520])
-        self.warnings.setToolTip(plain_tip(" ".join(doubts)))
+        flagged = [result for result in self.run.results if result.doubts]
+        kinds = [(result.strategy.title, [doubt.partition(":")[0] for doubt in result.doubts]) for result in flagged]
+        show_text(self.warnings, "\n".join(f"{title} is flagged: {listed(found).lower()}." for title, found in kinds))
+        self.details.setVisible(bool(flagged))
         # Flipping through trials changes the experiment often, but not the plots.
         content = (self.run.results, look, experiment.figure, experiment.band, experiment.trials, experiment.rules)
-        if self._is_new(self.convergence, (*content, self.run.endless)):
+        if self._is_new(self.convergence, (*content, self.run.endless, self.run.running)):
             band = "any-time 95% band" if experiment.band == "robbins" and experiment.figure == "wins" else "95% band"
-            self.convergence.draw(self.chart("convergence"), look, f"with its {band}")
+            self.convergence.draw(self.chart("convergence"), look, f"with its {band}", False, self.run.running)
         if page in ("sweep", "proof"):
             inquiry = self.sweep if page == "sweep" else self.proof
             self._pages.setCurrentWidget(inquiry)
             inquiry.draw(look)
         else:
             self._pages.setCurrentWidget(self.distribution)
-            if self._is_new(self.distribution, (*content, page, self.study.watched)):
-                self.distribution.draw(self.chart(page), look)
+            if self._is_new(self.distribution, (*content, page, self.study.watched, self.run.running)):
+                # With many strategies a legend would squeeze the plot, and the headline has their colours.
+                crowded = page == "successes" and len(self.run.results) > 2
+                note = "with exact values as ticks" if crowded and not look.hidden else ""
+                self.distribution.draw(self.chart(page), look, note, not crowded, self.run.running)
 
     def _is_new(self, view: ChartView, content: object) -> bool:
         old, self._drawn[view] = self._drawn.get(view), content

@@ -63,7 +63,7 @@ class ProofPage(QWidget):
         how_many = f"all {count_deals(self.study.experiment.game):,}" if strategies else "all"
         intro = f"A run gives an estimate. Playing {how_many} possible deals gives a proof."
         show_text(self.intro, "" if proofs and not busy else intro)
-        show_text(self.reasons, " ".join(reasons))
+        show_text(self.reasons, self.study.in_words(" ".join(reasons)))
         fewer = None if strategies or "limit" not in reasons[0] else self._fewer_prisoners()
         self.smaller.setVisible(bool(fewer))
         retitle(self.smaller, f"Check with {fewer} prisoners")

@@ -112,7 +112,7 @@ class SweepPage(QWidget):
         skips: dict[str, list[object]] = {}
         for point in points:
             for key, reason in point.skipped.items():
-                skips.setdefault(key, [reason]).append(point.value)
+                skips.setdefault(key, [self.study.in_words(reason)]).append(point.value)
         notes = dict.fromkeys(
             f"Skipped {len(values)} of {total} points: {reason}" for reason, *values in skips.values()
         )
@@ -120,4 +120,4 @@ class SweepPage(QWidget):
         set_role(self.note, "problem" if self._problem or doubts else "small")
         show_text(self.note, self._problem or " ".join([*doubts, *list(notes)[:2]]))
         self.note.setToolTip(plain_tip(" ".join(notes)))
-        self.view.draw(self.chart(not look.hidden), look)
+        self.view.draw(self.chart(not look.hidden), look, busy=busy)

@@ -67,4 +67,6 @@ class TrialBar(QWidget):
         ):
             for widget in widgets:
                 widget.setVisible(shown)
+        for control in (self.win, self.loss):  # They would give the answer away.
+            control.setEnabled(not self.preferences.hidden)
         self.searching.setText(f"No {'win' if deals.sought else 'loss'} up to trial {deals.reached:,}…")

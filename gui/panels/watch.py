@@ -40,7 +40,7 @@ class WatchPanel(QWidget):
         self.yourself = button("Play it yourself", "Take one prisoner's turn", self.play_yourself, "link")
         self.view = SceneView(stage, deals, preferences)
         self.trials.found.connect(self._find)
-        self.notice = Notice(self.view)
+        self.notice = Notice(self)
         self.fit = button("Fit to view", "Zoom out to the whole picture", self.view.fit)
         self.fit.setParent(self.view)
         self.sentence = label()
@@ -56,8 +56,8 @@ class WatchPanel(QWidget):
         self.setContentsMargins(12, 8, 6, 8)
         self.setMinimumWidth(380)
         self._was_playing = False
-        for widget in (self.view, self.notice):
-            widget.installEventFilter(self)
+        self.notice.said.connect(self._place_overlays)
+        self.view.installEventFilter(self)
         self.view.zoomed.connect(self._place_overlays)
         stage.changed.connect(self._refresh)
         preferences.changed.connect(self._refresh)
@@ -81,9 +81,13 @@ class WatchPanel(QWidget):
         """With nobody chosen, someone in the middle shows the effect best."""
         if self.stage.kind.can_force and self.stage.ready:
             experiment, prisoner = self.stage.study.experiment, self.stage.prisoner
+            unchosen = prisoner is None
             prisoner = min(experiment.forced, default=experiment.rules.prisoners // 3) if prisoner is None else prisoner
             self.stage.go(None)
             self.deals.toggle_mistake(prisoner)
+            if unchosen and not experiment.forced:
+                number = prisoner + self.preferences.look.base
+                self.notice.say(f"Prisoner {number} calls wrongly. To choose another, click them first.")
 
     def _find(self, number: int) -> None:
         self.view.point_at(number, closer=True)
@@ -107,7 +111,7 @@ class WatchPanel(QWidget):
         self.enter.setVisible(room > 47)
         self.yourself.setVisible(room > 33)
         self.trials.finder.setVisible(bool(stage.kind.findable) and (room > 40 or self.trials.finder.hasFocus()))
-        self.reveal.setVisible(look.hidden)
+        self.reveal.setVisible(look.hidden and not self.preferences.presenting)
         self.mistake.setVisible(stage.kind.can_force)
         self.mistake.setEnabled(not moment.attempt)
         forced = stage.study.experiment.forced
@@ -137,6 +141,8 @@ class WatchPanel(QWidget):
             return "Playing this trial…" if self.stage.busy else "This trial could not be played"
         if self.stage.moment.playing:
             return "Your turn"
+        if attempt := self.stage.moment.attempt:
+            return "Well done: you succeeded" if attempt.turn.succeeded else "Bad luck: you failed"
         if look.hidden:
             return "Won or lost?"
         bends = " (bends the rules)" if scene.trial.strategy.channel else ""
@@ -144,11 +150,13 @@ class WatchPanel(QWidget):
 
     def _verdict(self) -> str:
         theme, (outcome, colon, why) = self.preferences.look.theme, self._plain_verdict().partition(": ")
-        colour = {"Won": theme.good, "Lost": theme.bad}.get(outcome, theme.muted)
+        colour = {"Won": theme.good, "Well done": theme.good, "Lost": theme.bad, "Bad luck": theme.bad}.get(
+            outcome, theme.muted
+        )
         return f'<b style="color: {colour}">{outcome}{colon}</b>{html.escape(why)}'
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.LayoutRequest):
+        if event.type() == QEvent.Type.Resize:
             self._place_overlays()
         return False
 
@@ -156,7 +164,10 @@ class WatchPanel(QWidget):
         self.fit.setVisible(self.view.zoom > 1)
         if self.view.zoom > 1:
             self.fit.adjustSize()
-            self.fit.move(self.view.width() - self.fit.width() - 2, self.view.height() - self.fit.height() - 2)
+            self.fit.move(self.view.width() - self.fit.width() - 2, 2)
         if not self.notice.isHidden():
-            width = self.view.width() - 16
-            self.notice.setGeometry(8, 4, width, self.notice.heightForWidth(width))
+            # Over the sentence, where it hides least of the picture.
+            width = self.view.width()
+            self.notice.fit(width, self.sentence.height())
+            self.notice.move(self.view.x(), self._bars.y() - 3 - self.notice.height())
+            self.notice.raise_()

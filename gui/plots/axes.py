@@ -21,7 +21,7 @@ class Axis(pg.AxisItem):
     def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
         if high <= low:
             return []
-        room = 3.4 if self.log else 3 if self.orientation == "left" else 2.6 + 0.65 * len(f"{high:,.0f}")
+        room = 3.4 if self.log else 2.2 if self.orientation == "left" else 2.6 + 0.65 * len(f"{high:,.0f}")
         least = (high - low) * room * self.text_size / max(1, length)
         if self.log:
             step = float(math.ceil(least))

@@ -35,6 +35,7 @@ def legend_height(chart: Chart, size: float, width: float) -> float:
 
 def draw_key(canvas: Canvas, series: Series, left: float, y: float, size: float) -> None:
     colour, width = canvas.theme.colour(series.colour), (KEY - 0.5) * size
+    colour = canvas.theme.ink if series.kind == "exact-bars" else colour
     if series.kind == "bars":
         canvas.painter.fillRect(QRectF(left + 0.2 * size, y - 0.42 * size, size, 0.84 * size), wash(colour, 0.62))
         return

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 from core.batch import Numbers
 from core.chart import Chart, Series
 from gui.canvas import pen
-from gui.theme import Look
+from gui.theme import LIGHT, Look
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "p", "star", "+")  # So that colour does not tell strategies apart alone.
 
@@ -42,9 +42,12 @@ def _path(x: Numbers, y: Numbers, connect: str = "all") -> QPainterPath:
 
 
 class Marks:
-    def __init__(self, view: Any, series: Series, look: Look) -> None:
-        theme, scale, kind = look.theme, look.text / 13, series.kind
+    def __init__(self, view: Any, series: Series, look: Look, sharpness: float) -> None:
+        """Cosmetic pens are measured in the screen's own pixels, of which `sharpness` make one of ours."""
+        theme, scale, kind = look.theme, look.text / 13 * sharpness, series.kind
         colour = theme.colour(series.colour)
+        if kind == "exact-bars" and series.colour >= 0:  # Its strategy's colour, but distinct from the bar's.
+            colour = QColor(colour).darker(135 if theme is LIGHT else 75).name()
         self.shape = QGraphicsPathItem()
         self.shape.setPen(pen(None))
         self.line, self.dots = pg.PlotCurveItem(antialias=True), pg.ScatterPlotItem(antialias=True)
@@ -57,9 +60,9 @@ class Marks:
         else:
             self.line.setPen(_pen(colour, (2 if kind == "curve" else 1.2) * scale))
             self.line.setSegmentedLineMode("on")  # Far quicker for a wide, noisy line.
-        self._dots = {"symbol": symbol(series), "size": 7 * scale, "brush": QColor(colour), "pen": None}
+        self._dots = {"symbol": symbol(series), "size": 7 * scale / sharpness, "brush": QColor(colour), "pen": None}
         if hollow(series):
-            self._dots |= {"size": 9 * scale, "brush": None, "pen": _pen(colour, 1.3 * scale)}
+            self._dots |= {"size": 9 * scale / sharpness, "brush": None, "pen": _pen(colour, 1.3 * scale)}
         for depth, item in enumerate((self.shape, self.line, self.dots)):
             item.setZValue(depth + (5 if kind in ("level", "exact-bars") else 0))
             view.addItem(item, ignoreBounds=True)

@@ -33,8 +33,19 @@ class Plot(pg.GraphicsView):
         self._marks: list[Marks] = []
         self._form: object = None
 
+    @property
+    def _sharpness(self) -> float:
+        return 1.0 if self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen) else float(self.devicePixelRatioF())
+
     def draw(self, chart: Chart, look: Look) -> None:
-        form = (chart.name, chart.x_label, chart.y_label, look, [(one.kind, one.colour) for one in chart.series])
+        form = (
+            chart.name,
+            chart.x_label,
+            chart.y_label,
+            look,
+            self._sharpness,
+            [(one.kind, one.colour) for one in chart.series],
+        )
         if form != self._form:
             self._form = form
             self._dress(chart, look)
@@ -49,14 +60,14 @@ class Plot(pg.GraphicsView):
     def _dress(self, chart: Chart, look: Look) -> None:
         theme, size = look.theme, look.text - 1
         self.view.clear()
-        self._marks = [Marks(self.view, series, look) for series in chart.series]
+        self._marks = [Marks(self.view, series, look, self._sharpness) for series in chart.series]
         self.setBackground(QColor(theme.paper))
         self.item.setContentsMargins(0, size // 2, size, 0)
         x, y = self.axes["bottom"], self.axes["left"]
         x.log, x.whole, y.percent = chart.log_x, chart.whole_x, chart.percent_y
         for axis, label in ((x, chart.x_label), (y, chart.y_label)):
             axis.text_size = size
-            axis.setPen(pg.mkPen(theme.tint(theme.muted, 0.7)))
+            axis.setPen(pg.mkPen(theme.tint(theme.muted, 0.7), width=self._sharpness))
             axis.setTextPen(pg.mkPen(theme.muted))
             axis.setTickFont(font(size))
             axis.setLabel(label, **{"color": theme.muted, "font-size": f"{size}px"})

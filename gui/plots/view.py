@@ -17,19 +17,19 @@ from gui.widgets import Painted, label
 class ChartView(QWidget):
     chosen = Signal(float)  # The x of the point or bar that was clicked.
 
-    def __init__(self, name: str, legend: bool = True) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
         self.chart: Chart | None = None
         self.look = Look()
         self.note = ""  # Beside the title.
         self.cursor_x: float | None = None
-        self._legend = legend
+        self._legend = True
         self._lettering: object = None
         self.header = Painted(self._paint_header)
         self.plot = Plot()
         self.plot.viewport().installEventFilter(self)
         self.plot.setMinimumHeight(110)
-        self._empty = label("", "muted", parent=self.plot)
+        self._empty = label("", "muted", wrap=False, parent=self.plot)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._rule = QFrame(self.plot, frameShape=QFrame.Shape.VLine)
         self.readout = QLabel(self.plot, textFormat=Qt.TextFormat.PlainText)
@@ -44,16 +44,17 @@ class ChartView(QWidget):
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
-    def draw(self, chart: Chart, look: Look, note: str = "") -> None:
+    def draw(self, chart: Chart, look: Look, note: str = "", legend: bool = True, busy: bool = False) -> None:
         if look != self.look or self.chart is None:
             theme = look.theme
+            self._empty.setStyleSheet(f"background: {theme.paper}; padding: 3px")
             self._rule.setStyleSheet(f"color: {theme.muted}")
             self.readout.setStyleSheet(
                 f"background: {theme.panel}; border: 1px solid {theme.rule}; padding: 3px; font-size: {look.text - 2}px"
             )
-        self.chart, self.look, self.note = chart, look, note
+        self.chart, self.look, self.note, self._legend = chart, look, note, legend
         self.plot.draw(chart, look)
-        self._empty.setText(chart.empty)
+        self._empty.setText("Preparing the first trials…" if busy else chart.empty)
         self._empty.setVisible(bool(chart.empty))
         self.setAccessibleDescription(" ".join([f"{chart.title}.", chart.caption]))
         self._arrange()
@@ -68,7 +69,8 @@ class ChartView(QWidget):
             if (lettering := (chart.title, labels, self.look, self.note)) != self._lettering:
                 self._lettering = lettering
                 self.header.update()
-            self._empty.setGeometry(5 * size, size, self.width() - 6 * size, 3 * size)
+            self._empty.adjustSize()
+            self._empty.move((self.width() + 3 * size - self._empty.width()) // 2, size)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -118,6 +120,8 @@ class ChartView(QWidget):
         elif isinstance(event, QMouseEvent):
             self.point_at(self.plot.value_at(event.position()))
             released = event.type() == QEvent.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton
+            if released:
+                self.setFocus()
             if released and self.cursor_x is not None:
                 self.chosen.emit(self.cursor_x)
             return True

@@ -15,7 +15,7 @@ from gui.canvas import Canvas, text_width
 from gui.scenes.box_styles import BAD, FAINT, GOOD, LIT, NEUTRAL, PLAIN, Marking, inks
 from gui.scenes.ring_shapes import NODE
 from gui.scenes.rings import MOST_NODES, Rings, beside, clearance, draw_dots, draw_nodes
-from gui.scenes.room import Room
+from gui.scenes.room import DETAILED_PITCH, Room
 from gui.scenes.scene import Moment, Motion, Scene, Target
 from gui.theme import Look
 
@@ -39,7 +39,10 @@ class BoxesScene(Scene):
         labels = np.fromiter(chain.from_iterable(self.loops.cycles), int, self.count)
         area = (width, SIGNAL_BAND if trial.strategy.channel else 0, height)
         self.rings = Rings(
-            self.box_called[labels], [len(cycle) for cycle in self.loops.cycles], trial.rules.opens, area
+            self.box_called[labels],
+            [len(cycle) for cycle in self.loops.cycles],
+            trial.rules.opens if self.loops.followed else self.count,
+            area,
         )
         self.room = Room(self.loops.slips, area)
         self.tones = np.where(np.array(trial.succeeded)[self.label_of], GOOD, BAD)
@@ -82,13 +85,14 @@ class BoxesScene(Scene):
         if moment.attempt:
             prisoner = moment.attempt.turn.prisoner
             cycle = len(self.rings.path(self.box_called[prisoner]))
-            return story.attempt_sentence(self.trial, moment.attempt, cycle, look.base)
+            zoom = " Zoom in to read the boxes." if moment.playing and self.room.pitch < DETAILED_PITCH else ""
+            return story.attempt_sentence(self.trial, moment.attempt, cycle, look.base) + zoom
         if moment.held is not None:
             return f"Choose the box whose slip to swap with that of box {moment.held + look.base}."
         if moment.turn:
             return story.step_sentence(self.trial, moment.turn, moment.step, look.base)
         if moment.pointed is not None:
-            return story.box_sentence(self.trial, self.rings.path(moment.pointed).tolist(), look.base)
+            return story.box_sentence(self.trial, self.rings.path(moment.pointed).tolist(), look.base, look.hidden)
         return story.overview(self.trial, look.base, look.hidden)
 
     def key(self, look: Look, view: int) -> str:
@@ -109,14 +113,15 @@ class BoxesScene(Scene):
             latest = int(lit[-1]) if len(lit) else None
             if moment.attempt and moment.attempt.finished:
                 first, followed = int(self.box_called[turn.prisoner]), True
-            elif first is None:
+            elif first is None or (moment.view == ROOM and len(lit) < len(turn.opened)):
+                first = None
                 # The search alone matters, and its tone is known only at its end.
                 over = len(lit) == len(turn.opened) and not moment.attempt and not hidden
                 tones = np.full(self.count, NEUTRAL)
                 tones[lit] = BAD if over and not turn.succeeded else GOOD
         elif moment.pointed is not None and moment.held is None:
             first = moment.pointed
-            lit = self.rings.path(first)[: opens if followed else None]
+            lit = self.rings.path(first)[: opens if followed and not hidden else None]
         else:
             lit = np.array([], int)
         if first is not None:
@@ -231,7 +236,8 @@ class BoxesScene(Scene):
         canvas.painter.drawRoundedRect(QRectF(window.left(), window.top(), window.width(), SIGNAL_BAND - 5), 6, 6)
         middle, y = window.center().x(), window.top() + (SIGNAL_BAND - 5) / 2
         if turn is None:
-            canvas.text(middle, y, "Press Play to see each prisoner's signal passed on", 13, theme.muted)
+            words = f"Bends the rules: {self.trial.strategy.channel}"
+            canvas.text(middle, y, words, min(13, 13 * (window.width() - 12) // text_width(words, 13)), theme.muted)
             return
         canvas.text(middle, y, f"Prisoner {turn.prisoner + canvas.look.base}", 13, theme.ink, bold=True)
         sent = story.signal_text(turn.sent) if moment.step == len(turn.opened) else "…"

@@ -81,6 +81,8 @@ class HattedScene(Scene):
             f" ({', '.join(f'{one} {value}' for value, one in enumerate(palette.NAMES[: self.trial.rules.colours]))})"
         )
         marks = "" if look.hidden else " A tick marks a right answer, and a cross a wrong one."
+        if not look.hidden and any(turn.meant not in (None, turn.call) for turn in self.trial.record.turns.values()):
+            marks += " Dashes mark a call made by mistake."
         return f"Hats and answers bear their colour's value{values if named else ''}.{marks}"
 
     def watched(self, moment: Moment) -> Turn | None:
@@ -121,6 +123,8 @@ class HattedScene(Scene):
         title, rows, _ = self.working(turn, canvas.look)
         if moment.playing:
             title, rows = "Your turn", [row for row in rows if row[0] in ("Hears", "Sees", "Assumes", "First in")]
+        elif moment.attempt:
+            title = "What the strategy would do"
         # Measure at one size, then take the largest that fits.
         names = max((text_width(name, 20) + 14 for name, _ in rows), default=0)
         widest = max([text_width(title, 20, bold=True), *(names + text_width(figures, 20) for _, figures in rows)])

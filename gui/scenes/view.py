@@ -70,7 +70,11 @@ class SceneView(QWidget):
             elif scene is not old or moment.playing:
                 self._moving.stop()
             if before.view != moment.view or not same_trial:
+                found = same_trial and self.zoom > 4
                 self.fit()
+                if found and moment.pointed is not None:  # Stay close to the box that was found.
+                    self._moving.stop()
+                    self.point_at(moment.pointed, closer=True)
             if (before.step, before.attempt) != (moment.step, moment.attempt) and self.stage.speed <= 1:
                 self._lifting.stop()
                 self._lifting.start()

@@ -117,5 +117,5 @@ def show(window, shown=Window.show):
 
 
 if __name__ == "__main__":
-    Window.show = show
+    Window.show_on_screen = show
     main.main([])

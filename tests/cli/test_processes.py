@@ -140,3 +140,19 @@ def test_a_plot_is_drawn_with_no_display(launch, finish, tmp_path):
 def test_with_no_display_the_window_points_to_simulate(launch, finish):
     ran = finish(launch(""))
     assert ran.status == 2 and "display" in ran.err and "simulate" in ran.err
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Caps memory as Linux does.")
+def test_the_largest_games_fit_in_a_gigabyte(launch, finish):
+    largest = [
+        "simulate boxes --prisoners 100000 --swaps 1e6 --strategy loop,relabelled-loop --trials 50 --threads 2",
+        "simulate boxes --prisoners 10000 --strategy random,halves,timing,relay --trials 2 --threads 2",
+        "simulate hats --prisoners 1000 --trials 50000 --threads 2",
+        "simulate line --prisoners 1000 --colours 1000 --mistakes 0.5 --trials 50000 --threads 2",
+    ]
+    prelude = (
+        "import os, resource; os.environ['OPENBLAS_NUM_THREADS'] = '1'\n"
+        "resource.setrlimit(resource.RLIMIT_DATA, (2**30, 2**30))\n"
+        f"import main; assert not any(main.main(words.split()) for words in {largest})"
+    )
+    assert finish(launch("show boxes --prisoners 100000", prelude)).status == 0

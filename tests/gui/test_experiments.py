@@ -99,7 +99,7 @@ def test_checking_every_deal_gives_the_fraction_and_a_losing_deal(user):
     user.click(page.start)
     user.settle()
     assert "exactly 23/60" in proved(page)
-    assert "'random' uses chance" in page.reasons.text()
+    assert "“Open at random” uses chance" in page.reasons.text()
     user.click(page.losing[0])
     user.settle()
     assert user.trial.edited and not user.trial.won
@@ -116,6 +116,7 @@ def test_a_cancelled_check_says_that_it_proved_nothing(user):
 
 def test_a_saved_experiment_reopens_to_the_same_plots(user, tmp_path):
     user.tick("halves")
+    user.tab.study.watch("halves")
     user.paste("2 3 1 5 4 6")
     user.click(user.tab.setup.hundred)
     page = start_sweep(user, 2, 6, 2)
@@ -132,7 +133,7 @@ def test_a_saved_experiment_reopens_to_the_same_plots(user, tmp_path):
     user.settle()
     after = [series.y for view in views for series in view.chart.series]
     assert len(before) == 9 and all(np.array_equal(*pair) for pair in zip(before, after, strict=True))
-    assert user.trial.deal == (1, 2, 0, 4, 3, 5)
+    assert (user.trial.deal, user.trial.strategy.key) == ((1, 2, 0, 4, 3, 5), "halves")
     assert "mine.toml" in user.window.windowTitle()
 
 
@@ -173,3 +174,11 @@ def test_the_copied_command_repeats_what_is_on_screen(user, tab, action, capsys)
         assert tuple(told["deal"]) == user.trial.deal
     else:
         assert told["results"][0]["successes"] == results[0].tally.successes.tolist()
+
+
+def test_an_example_s_words_go_once_they_stop_applying(user):
+    user.window.documents.open_example("loop-against-random")
+    user.tab.run.pause()
+    assert user.tab.banner.isVisible() and user.tab.snapshot().description
+    user.set(prisoners=6)
+    assert not user.tab.banner.isVisible() and not user.tab.snapshot().title

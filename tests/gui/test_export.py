@@ -58,7 +58,7 @@ def test_other_viewers_draw_the_svg_and_pdf_like_the_png(user, tmp_path, subject
     for ending in files.WRITERS:
         export(user, subject, tmp_path / f"figure{ending}")
     subprocess.run(["rsvg-convert", "-w", "2000", "figure.svg", "-o", "svg.png"], cwd=tmp_path, check=True)
-    subprocess.run(["pdftoppm", "-png", "-r", "240", "-singlefile", "figure.pdf", "pdf"], cwd=tmp_path, check=True)
+    subprocess.run(["pdftoppm", "-png", "-r", "300", "-singlefile", "figure.pdf", "pdf"], cwd=tmp_path, check=True)
     png = grey(tmp_path / "figure.png")
     for other in ("svg.png", "pdf.png"):
         assert np.corrcoef(png, grey(tmp_path / other))[0, 1] > 0.93

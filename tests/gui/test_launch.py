@@ -30,7 +30,7 @@ def show(window, shown=Window.show):
     timer.timeout.connect(close)
     timer.start()
 
-Window.show = show
+Window.show_on_screen = show
 sys.exit(main.main([]))
 """
 

@@ -3,7 +3,7 @@
 import psutil
 from PySide6.QtCore import QTimer
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QInputDialog, QMessageBox
+from PySide6.QtWidgets import QDialog, QInputDialog, QMessageBox, QTextBrowser
 
 from tests.gui.user import wait_until
 
@@ -110,6 +110,8 @@ def strategy(prisoner, boxes):
     load(user, tmp_path / "cheat.py", cheat)
     user.run(300)
     assert "cheat.py" in user.tab.measure.warnings.text() and "memory" in user.tab.measure.warnings.text().lower()
+    user.click(user.tab.measure.details)
+    assert "in trial 1, prisoner" in user.dialog(QDialog).findChild(QTextBrowser).toPlainText()
 
 
 def test_an_endless_loop_can_be_stopped_and_leaves_no_child(user, tmp_path):
@@ -148,3 +150,18 @@ def test_opening_an_experiment_never_runs_code_unasked(user, tmp_path):
         user.settle()
         assert len(user.tab.run.results) == strategies
     assert ran.exists()
+
+
+def test_renaming_the_function_replaces_the_old_entry(user, tmp_path):
+    path = tmp_path / "mine.py"
+    user.tab.study.update(trials=2)
+    load(user, path, LOOP.replace("strategy", "search"))
+    user.click(user.tab.setup.strategies.rows[f"{path}:search"].edit)
+    user.tab.own.editor.code.setPlainText(LOOP)
+    user.click(user.tab.own.editor.run)
+    user.settle()
+    assert [(result.strategy.key, result.tally.trials) for result in user.tab.run.results] == [
+        ("loop", 2),
+        (str(path), 2),
+    ]
+    assert user.preferences.recent == [str(path)]
