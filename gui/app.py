@@ -1,5 +1,6 @@
 """Starting the window, and ending it cleanly."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from core.experiment import Experiment
 from gui.display import require_display
 
-PATIENCE = 0.12  # Seconds to wait for the workers on the way out.
+PATIENCE = 0.05  # Seconds to wait for the workers on the way out.
 
 
 def open_window(experiment: Experiment | None = None, path: Path | None = None) -> int:
@@ -28,6 +29,7 @@ def open_window(experiment: Experiment | None = None, path: Path | None = None) 
     if experiment:
         window.documents.open(experiment, path)
     WarmUp(window)
+    gc.freeze()  # All that exists now lasts until the end.
     status = app.exec()
     # Here rather than on closing, which a signal or a logout does not go through.
     window.remember()

@@ -4,6 +4,7 @@ import gc
 import signal
 import sys
 import threading
+import time
 import traceback
 from collections import deque
 from types import TracebackType
@@ -15,6 +16,19 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 from gui import about
 from gui.dialogs import Dialog
 from gui.widgets import button, column, label, named, row
+from gui.worker import any_running
+
+
+def _collect_garbage() -> None:
+    """As Python would, but in this thread, and with the slow full collections kept for idle moments."""
+    new, young, old = gc.get_count()
+    if old >= 3 and not any_running():
+        began = time.perf_counter()
+        gc.collect()
+        if time.perf_counter() - began > 0.03:  # Libraries were loaded, which need not be searched again.
+            gc.freeze()
+    elif new > 2000:
+        gc.collect(int(young >= 5))
 
 
 class ErrorDialog(Dialog):
@@ -36,7 +50,6 @@ class Safeguards(QObject):
         self.dialog: ErrorDialog | None = None
         self._errors: deque[str] = deque(maxlen=20)
         self._seen: set[str] = set()
-        self._ticks = 0
         self.timer = QTimer(self, interval=100)
         self.timer.timeout.connect(self._tick)
 
@@ -59,11 +72,7 @@ class Safeguards(QObject):
 
     def _tick(self) -> None:
         """Running any Python also lets a signal's handler run, which Qt's own loop would not."""
-        self._ticks += 1
-        if gc.get_count()[0] > 2000:
-            gc.collect(1 if self._ticks % 10 == 0 else 0)
-        if self._ticks % 100 == 0:
-            gc.collect()
+        _collect_garbage()
         while self._errors:
             details = self._errors.popleft()
             if self.dialog is None:

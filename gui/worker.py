@@ -1,5 +1,6 @@
 """The one class that knows about threads: it runs a generator from `core` and hands over what it yields."""
 
+import os
 import sys
 import threading
 import time
@@ -13,6 +14,7 @@ from core.errors import Refusal
 from core.strategy import Stopped
 
 Work = Callable[[threading.Event], Generator[Any, None, None]]
+YIELDING = 5  # With a trial on every core, the window must still get its turn at once.
 _NOTHING = object()
 
 
@@ -25,6 +27,8 @@ class _Job(threading.Thread):
         self._work, self._earlier = work, earlier
 
     def run(self) -> None:
+        if sys.platform == "linux":  # There a thread has a priority of its own, which those that it starts inherit.
+            os.nice(YIELDING)
         # Waiting for abandoned work keeps a held-down arrow key from piling up threads that compete.
         if self._earlier:
             self._earlier.join()
@@ -91,9 +95,17 @@ class Worker(QObject):
                 sys.excepthook(type(job.error), job.error, job.error.__traceback__)
 
 
+def _jobs() -> list[_Job]:
+    return [thread for thread in threading.enumerate() if isinstance(thread, _Job)]
+
+
+def any_running() -> bool:
+    return bool(_jobs())
+
+
 def stop_all(seconds: float) -> bool:
     """Whether every thread ended in time. One that is compiling cannot be interrupted."""
-    jobs = [thread for thread in threading.enumerate() if isinstance(thread, _Job)]
+    jobs = _jobs()
     for job in jobs:
         job.stop.set()
     deadline = time.monotonic() + seconds

@@ -17,7 +17,7 @@ from gui.models.study import Study
 from gui.worker import Worker
 
 PACED_MILLISECONDS = 40
-FULL_SPEED_MILLISECONDS = 125  # Every frame drawn is time taken from the trials.
+FULL_SPEED_MILLISECONDS = 160  # Every frame drawn is time taken from the trials.
 
 
 def _play(

@@ -72,6 +72,9 @@ class MeasurePanel(QWidget):
         # Many changes can come at once, and a tab out of sight need draw none.
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self.draw)
+        self._lower_due = QTimer(self, singleShot=True, interval=65)
+        self._lower_due.timeout.connect(self._draw_lower)
+        self._lower = ""
         self._drawn: dict[object, object] = {}
         for source in (run, sweep, check, self.study, preferences):
             source.changed.connect(self._draw_soon)
@@ -134,18 +137,31 @@ class MeasurePanel(QWidget):
         kinds = [(result.strategy.title, [doubt.partition(":")[0] for doubt in result.doubts]) for result in flagged]
         show_text(self.warnings, "\n".join(f"{title} is flagged: {listed(found).lower()}." for title, found in kinds))
         self.details.setVisible(bool(flagged))
-        # Flipping through trials changes the experiment often, but not the plots.
-        content = (self.run.results, look, experiment.figure, experiment.band, experiment.trials, experiment.rules)
-        if self._is_new(self.convergence, (*content, self.run.endless, self.run.running)):
+        if self._is_new(self.convergence, self._content()):
             band = "any-time 95% band" if experiment.band == "robbins" and experiment.figure == "wins" else "95% band"
             self.convergence.draw(self.chart("convergence"), look, f"with its {band}", False, self.run.running)
+        # During a run the two plots take turns, which halves the longest wait for a click.
+        if not (self.run.running and self.run.trials) or self._lower != page:
+            self._draw_lower()
+        elif not self._lower_due.isActive():
+            self._lower_due.start()
+
+    def _content(self) -> tuple[object, ...]:
+        """Flipping through trials changes the experiment often, but not the plots."""
+        experiment, run = self.study.experiment, self.run
+        shown = (experiment.figure, experiment.band, experiment.trials, experiment.rules)
+        return run.results, run.running, run.endless, self.preferences.look, shown
+
+    def _draw_lower(self) -> None:
+        look, page = self.preferences.look, self.page
+        self._lower = page
         if page in ("sweep", "proof"):
             inquiry = self.sweep if page == "sweep" else self.proof
             self._pages.setCurrentWidget(inquiry)
             inquiry.draw(look)
         else:
             self._pages.setCurrentWidget(self.distribution)
-            if self._is_new(self.distribution, (*content, page, self.study.watched, self.run.running)):
+            if self._is_new(self.distribution, (self._content(), page, self.study.watched)):
                 # With many strategies a legend would squeeze the plot, and the headline has their colours.
                 crowded = page == "successes" and len(self.run.results) > 2
                 note = "with exact values as ticks" if crowded and not look.hidden else ""

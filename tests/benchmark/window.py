@@ -49,6 +49,7 @@ def run(*arguments, cold=False):
     """What the process printed, as JSON, and the times at which it began and ended."""
     with tempfile.TemporaryDirectory() as folder:
         environment = os.environ | {"XDG_CONFIG_HOME": folder} | ({"NUMBA_CACHE_DIR": folder} if cold else {})
+        environment.pop("PYTHONDONTWRITEBYTECODE", None)  # A second launch finds its bytecode.
         if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
             environment["QT_QPA_PLATFORM"] = "offscreen"
         began = time.time()
