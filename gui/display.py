@@ -11,14 +11,19 @@ from core.errors import Refusal
 # Elsewhere there is always a desktop, and Qt's offscreen platform would find no fonts.
 OFFSCREEN = {"win32": "windows", "darwin": "cocoa"}.get(sys.platform, "offscreen")
 _INSTEAD = "Without a window, try: cellmates simulate boxes --plot plot.png"
-_INSTALL = "On Debian or Ubuntu, ./run installs what is missing."
+_INSTALL = (
+    "On Debian or Ubuntu, ./run installs what is missing, which is usually among: libegl1 libgl1 libglib2.0-0 "
+    "libdbus-1-3 libfontconfig1 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0."
+)
 
 
 def require_qt() -> None:
     try:
         importlib.import_module("PySide6.QtWidgets")
     except ImportError as error:
-        raise Refusal(f"Qt cannot start: {error}. {_INSTALL}") from None
+        raise Refusal(
+            f"Qt cannot start: {error}. {_INSTALL} Numbers need no Qt: try cellmates simulate boxes"
+        ) from None
 
 
 def _x_server_answers() -> bool:

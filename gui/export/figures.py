@@ -94,7 +94,7 @@ class PictureFigure(Figure):
         scene = scene_of(trial, 400, 300)
         said = scene.sentence(self.moment, look) if self.moment.turn or self.moment.attempt else ""
         self.caption = (
-            f"{said} {scene.key(look, self.moment.view)} {settings_and_seed}. {trial.name}, {trial.strategy.label}."
+            f"{said} {scene.key(self.moment, look)} {settings_and_seed}. {trial.name}, {trial.strategy.label}."
         )
 
     def paint_body(self, canvas: Canvas) -> None:

@@ -124,7 +124,7 @@ class WatchPanel(QWidget):
         sentence = scene.sentence(moment, look) if scene else ""
         self.sentence.setText(sentence)
         self.sentence.setToolTip(stage.kind.tip)
-        key = scene.key(look, moment.view) if scene and not moment.playing else ""
+        key = scene.key(moment, look) if scene and not moment.playing else ""
         self.view.setAccessibleDescription(" ".join(dict.fromkeys([self._plain_verdict(), sentence, key])))
         self._place_overlays()
 

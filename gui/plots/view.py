@@ -70,7 +70,7 @@ class ChartView(QWidget):
                 self._lettering = lettering
                 self.header.update()
             self._empty.adjustSize()
-            self._empty.move((self.width() + 3 * size - self._empty.width()) // 2, size)
+            self._empty.move((self.width() + 3 * size - self._empty.width()) // 2, round(0.3 * self.plot.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()

@@ -29,7 +29,7 @@ class BoxesScene(Scene):
     swappable = True
     findable = "box"
     steps_a_second = 2.5
-    tip = "Click a box to follow its prisoner. Drag one box onto another to swap their slips."
+    tip = "Click a box to follow it, or drag it onto another to swap slips."
 
     def __init__(self, trial: Trial, width: float, height: float) -> None:
         super().__init__(trial, width, height)
@@ -93,11 +93,17 @@ class BoxesScene(Scene):
             return story.step_sentence(self.trial, moment.turn, moment.step, look.base)
         if moment.pointed is not None:
             return story.box_sentence(self.trial, self.rings.path(moment.pointed).tolist(), look.base, look.hidden)
-        return story.overview(self.trial, look.base, look.hidden)
+        overview = story.overview(self.trial, look.base, look.hidden)
+        room_for_tip = len(overview + self.tip) * look.text < 3.4 * self.width  # Two lines.
+        return f"{overview} {self.tip}" if room_for_tip else overview
 
-    def key(self, look: Look, view: int) -> str:
-        cycles = story.overview(self.trial, look.base, look.hidden)
-        return f"Each box bears its number, and an open one shows its slip above. {cycles}" if view == ROOM else cycles
+    def key(self, moment: Moment, look: Look) -> str:
+        cycles = story.overview(self.trial, look.base, look.hidden or moment.turn is not None)
+        return (
+            f"Each box bears its number, and an open one shows its slip above. {cycles}"
+            if moment.view == ROOM
+            else cycles
+        )
 
     def marking(self, moment: Moment, hidden: bool) -> Marking:
         followed, opens = self.loops.followed, self.trial.rules.opens

@@ -75,7 +75,7 @@ class HattedScene(Scene):
             return attempt_sentence(self.trial, moment.attempt, look.base)
         return self.working(moment.turn, look).sentence
 
-    def key(self, look: Look, view: int) -> str:
+    def key(self, moment: Moment, look: Look) -> str:
         named = self.trial.rules.colours <= len(palette.NAMES)
         values = (
             f" ({', '.join(f'{one} {value}' for value, one in enumerate(palette.NAMES[: self.trial.rules.colours]))})"

@@ -68,7 +68,7 @@ class Scene(ABC):
     def sentence(self, moment: Moment, look: Look) -> str: ...
 
     @abstractmethod
-    def key(self, look: Look, view: int) -> str:
+    def key(self, moment: Moment, look: Look) -> str:
         """How to read the picture, for a caption and for a screen reader."""
 
     @abstractmethod
