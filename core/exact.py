@@ -10,7 +10,7 @@ import numpy as np
 from core.batch import Numbers
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Exact:
     """Each part is None where no formula is known."""
 

@@ -20,7 +20,7 @@ class Headline(NamedTuple):
     worst: str = ""
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Result:
     game: Game
     strategy: Strategy

@@ -1,5 +1,7 @@
 """Run, Pause, Reset and the steps, on every tab, with real threads."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from core.runner import Runner
@@ -159,3 +161,13 @@ def test_a_bad_number_of_trials_is_mended_where_it_was_typed(user):
     user.type(setup.trials, "lots")
     assert "whole number" in setup.problem.text()
     assert setup.trials.text() == "2,000"
+
+
+def test_results_with_theory_worked_out_afresh_are_drawn(user):
+    """Resuming yields the same tallies again, and comparing results must not compare their arrays."""
+    (result,) = user.run(100)
+    user.tab.run.worker.yielded.emit(
+        [replace(result, exact=replace(result.exact, successes=result.exact.successes + 0))]
+    )
+    user.settle()
+    assert user.tab.measure.convergence.chart.series[0].x[-1] == 100
