@@ -22,7 +22,7 @@ from gui.worker import any_running
 def _collect_garbage() -> None:
     """As Python would, but in this thread, and with the slow full collections kept for idle moments."""
     new, young, old = gc.get_count()
-    if old >= 3 and not any_running():
+    if old >= (100 if any_running() else 3):
         began = time.perf_counter()
         gc.collect()
         if time.perf_counter() - began > 0.03:  # Libraries were loaded, which need not be searched again.

@@ -44,7 +44,7 @@ class _Flattener(QPaintEngine):
         if pen.isCosmetic():
             pen.setWidthF(pen.widthF() or 1)
             pen.setCosmetic(False)
-        else:
+        elif pen.style() != Qt.PenStyle.NoPen:
             pen.setWidthF(pen.widthF() * abs(plot.transform().determinant()) ** 0.5)
         self._page.setPen(pen)
         self._page.setBrush(plot.brush() if filled else Qt.BrushStyle.NoBrush)
