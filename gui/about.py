@@ -1,6 +1,5 @@
 """The icon, the About box and the list of shortcuts."""
 
-import importlib.metadata
 import platform
 from collections.abc import Sequence
 
@@ -51,6 +50,8 @@ def icon() -> QIcon:
 
 
 def versions() -> str:
+    import importlib.metadata  # Slow to load.
+
     def version(package: str) -> str:
         try:
             return f"{package} {importlib.metadata.version(package)}"

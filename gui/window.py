@@ -28,7 +28,6 @@ class Window(QMainWindow):
         QApplication.setWindowIcon(about.icon())
         self.preferences = preferences
         self._presenting = False
-        self._apply_theme()
         # Connected before the tabs are, so that they measure the new type and not the old.
         preferences.changed.connect(self._apply_theme)
         self.tabs = QTabWidget()
@@ -47,6 +46,7 @@ class Window(QMainWindow):
             tab.setup.full_speed.toggled.connect(self._refresh)
         self.tabs.currentChanged.connect(self._refresh)
         preferences.changed.connect(self._refresh)
+        self._apply_theme()  # Last, or each widget would be styled anew whenever it was put in another.
         self.setMinimumSize(780, 460)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry", "").encode(errors="ignore")))

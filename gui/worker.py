@@ -60,8 +60,10 @@ class Worker(QObject):
         self._job: _Job | None = None
         self._last: _Job | None = None
         self._delivered: Any = _NOTHING
-        self.timer = QTimer(self, interval=milliseconds)
-        self.timer.timeout.connect(self._collect)
+        self.spacing = 0.0  # The least time between values, in seconds. The last one never waits.
+        self._delivered_at = 0.0
+        self._timer = QTimer(self, interval=milliseconds)
+        self._timer.timeout.connect(self._collect)
 
     @property
     def busy(self) -> bool:
@@ -71,21 +73,21 @@ class Worker(QObject):
         self.cancel()
         self._job = self._last = _Job(work, self._last)
         self._job.start()
-        self.timer.start()
+        self._timer.start()
 
     def cancel(self) -> None:
         if self._job:
             self._job.stop.set()
         self._job, self._delivered = None, _NOTHING
-        self.timer.stop()
+        self._timer.stop()
 
     def _collect(self) -> None:
         job = self._job
         if job is None:
             return
         finished, value = not job.is_alive(), job.latest
-        if value is not self._delivered:
-            self._delivered = value
+        if value is not self._delivered and (finished or time.monotonic() - self._delivered_at >= self.spacing):
+            self._delivered, self._delivered_at = value, time.monotonic()
             self.yielded.emit(value)
         if finished and job is self._job:
             self.cancel()

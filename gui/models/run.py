@@ -16,8 +16,8 @@ from core.strategy import Strategy
 from gui.models.study import Study
 from gui.worker import Worker
 
-PACED_MILLISECONDS = 40
-FULL_SPEED_MILLISECONDS = 160  # Every frame drawn is time taken from the trials.
+PACED_SPACING = 0.035  # Seconds between frames.
+FULL_SPEED_SPACING = 0.25  # Every frame drawn is time taken from the trials.
 
 
 def _play(
@@ -59,7 +59,7 @@ class Run(QObject):
         self._began = (0, 0.0)
         self._waiting = QTimer(self, singleShot=True, interval=700)
         self._waiting.timeout.connect(self.changed)
-        self.worker = Worker(self)
+        self.worker = Worker(self, 20)
         self.worker.yielded.connect(self._take)
         self.worker.ended.connect(self._end)
         study.changed.connect(self._follow)
@@ -138,14 +138,12 @@ class Run(QObject):
         if self.study.playing and (goal or not self.results):
             tallies = tuple(result.tally for result in self.results) or None
             paced = self.running and not self.full_speed
-            self.worker.timer.setInterval(10)
+            self.worker.spacing = FULL_SPEED_SPACING if self.running and self.full_speed else PACED_SPACING
             self.worker.start(functools.partial(_play, self.study.experiment, self.study.playing, tallies, goal, paced))
         self.changed.emit()
 
     def _take(self, results: list[Result]) -> None:
         self.results = results
-        if self.running:
-            self.worker.timer.setInterval(FULL_SPEED_MILLISECONDS if self.full_speed else PACED_MILLISECONDS)
         self.changed.emit()
 
     def _end(self, refusal: Refusal | None) -> None:

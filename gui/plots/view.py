@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from core.chart import Chart
 from core.numerals import percent
@@ -11,7 +11,7 @@ from gui.canvas import Canvas, text_width
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
 from gui.theme import Look
-from gui.widgets import Painted, label
+from gui.widgets import Painted, column, label
 
 
 class ChartView(QWidget):
@@ -26,25 +26,28 @@ class ChartView(QWidget):
         self._legend = True
         self._lettering: object = None
         self.header = Painted(self._paint_header)
-        self.plot = Plot()
-        self.plot.viewport().installEventFilter(self)
-        self.plot.setMinimumHeight(110)
-        self._empty = label("", "muted", wrap=False, parent=self.plot)
-        self._empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._rule = QFrame(self.plot, frameShape=QFrame.Shape.VLine)
-        self.readout = QLabel(self.plot, textFormat=Qt.TextFormat.PlainText)
-        for overlay in (self._empty, self._rule, self.readout):
-            overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-            overlay.hide()
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(0)
-        layout.addWidget(self.header)
-        layout.addWidget(self.plot, 1)
+        self._column = column(self.header, None, spacing=0)
+        self.setLayout(self._column)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
+    def _make_plot(self) -> None:
+        """Left until the first chart, since most plots are out of sight at launch and each is slow to make."""
+        self.plot = Plot()
+        self.plot.viewport().installEventFilter(self)
+        self._empty = label("", "muted", wrap=False, parent=self.plot)
+        self._rule = QFrame(self.plot, frameShape=QFrame.Shape.VLine)
+        self.readout = label(wrap=False, parent=self.plot)
+        for overlay in (self._empty, self._rule, self.readout):
+            overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            overlay.hide()
+        self._column.takeAt(1)
+        self._column.addWidget(self.plot, 1)
+        self.plot.show()
+
     def draw(self, chart: Chart, look: Look, note: str = "", legend: bool = True, busy: bool = False) -> None:
+        if self.chart is None:
+            self._make_plot()
         if look != self.look or self.chart is None:
             theme = look.theme
             self._empty.setStyleSheet(f"background: {theme.paper}; padding: 3px")
@@ -92,8 +95,9 @@ class ChartView(QWidget):
         return np.unique(np.concatenate([[], *measured])).tolist()  # type: ignore[no-any-return]
 
     def point_at(self, x: float | None) -> None:
-        stops = self._stops()
-        log = self.chart is not None and self.chart.log_x
+        if self.chart is None:
+            return
+        stops, log = self._stops(), self.chart.log_x
         if x is None or not stops:
             self.cursor_x = None
         else:

@@ -14,7 +14,7 @@ from tests.benchmark.row import Row
 from tests.benchmark.timing import per_second
 
 ROOT = Path(__file__).parents[2]
-FULL_SPEED_TRIALS = 60_000_000
+FULL_SPEED_TRIALS = 30_000_000
 
 # Both print the time of their first real painting.
 BARE = """
@@ -70,7 +70,7 @@ def launching():
 
 def full_speed():
     command = ("main.py", "simulate", "boxes", "--trials", FULL_SPEED_TRIALS, "--json")
-    rounds = [(scenario("full_speed", FULL_SPEED_TRIALS)[0], run(*command)[0]["seconds"]) for _ in range(3)]
+    rounds = [(scenario("full_speed", FULL_SPEED_TRIALS)[0], run(*command)[0]["seconds"]) for _ in range(8)]
     window, terminal = FULL_SPEED_TRIALS / np.min(rounds, axis=0)
     yield Row(
         "Full speed in the window, over the command line", window / terminal, 0.8, detail=per_second(window, terminal)

@@ -131,8 +131,8 @@ class Monkey:
     def click_a_plot(self):
         measure = self.user.tab.measure
         views = [view for view in (measure.convergence, measure.distribution, measure.sweep.view) if view.isVisible()]
-        surface = self.rng.choice(views).plot.viewport()
-        QTest.mouseClick(surface, LEFT, PLAIN, self.somewhere(surface))
+        if (view := self.rng.choice(views)).chart:
+            QTest.mouseClick(view.plot.viewport(), LEFT, PLAIN, self.somewhere(view))
 
     def paste(self):
         QApplication.clipboard().setText(self.rng.choice(DEALS))
