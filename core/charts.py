@@ -105,18 +105,20 @@ def convergence(experiment: Experiment, results: Sequence[Result], exact: bool =
 
 @dataclass(frozen=True)
 class Bins:
-    """Whole numbers from 0 to `most`, in runs of `width`, one of which ends at `edge`."""
+    """Whole numbers from `least` to `most`, in runs of `width`, one of which ends at `edge`."""
 
     most: int
     edge: int
+    least: int = 0
 
     @property
     def width(self) -> int:
-        return math.ceil(self.most / MOST_BARS)
+        return math.ceil((self.most - self.least) / MOST_BARS)
 
     @property
     def starts(self) -> Numbers:
-        return np.unique([0, *range((self.edge + 1) % self.width, self.most + 1, self.width)])
+        first = self.least + (self.edge + 1 - self.least) % self.width
+        return np.unique([self.least, *range(first, self.most + 1, self.width)])
 
     @property
     def ends(self) -> Numbers:
@@ -127,12 +129,19 @@ class Bins:
         return np.asarray((self.starts + self.ends) / 2)
 
     def add_up(self, counts: Numbers) -> Numbers:
-        return np.asarray(np.add.reduceat(counts, self.starts))
+        return np.asarray(np.add.reduceat(counts[: self.most + 1], self.starts))
 
 
-def _bins(experiment: Experiment, measure: bool) -> Bins:
+def _bins(experiment: Experiment, measure: bool, results: Sequence[Result] = ()) -> Bins:
+    """In a large game whose successes all lie close together, only that stretch is shown."""
     winning = experiment.puzzle.winning_measure(experiment.rules) if measure else None
-    return Bins(experiment.rules.prisoners, winning[0] if winning else experiment.game.needed - 1)
+    most, edge = experiment.rules.prisoners, winning[0] if winning else experiment.game.needed - 1
+    seen = [one.tally.successes > 0 for one in results]
+    likely = [one.exact.successes > 1e-9 for one in results if one.exact.successes is not None]
+    sizes = np.flatnonzero(np.any(seen + likely, axis=0)) if results and not measure else np.empty(0)
+    if most > 30 and len(sizes) and sizes[-1] - sizes[0] < most / 4:
+        return Bins(min(most, int(sizes[-1]) + 5), edge, max(0, int(sizes[0]) - 5))
+    return Bins(most, edge)
 
 
 def exact_measures(experiment: Experiment, result: Result) -> Numbers | None:
@@ -144,9 +153,11 @@ def exact_measures(experiment: Experiment, result: Result) -> Numbers | None:
     return chances.clip(0)
 
 
-def example_trial(experiment: Experiment, result: Result, measure: bool, x: float) -> int | None:
-    """The first trial counted in the bar at `x`."""
-    bins = _bins(experiment, measure)
+def example_trial(
+    experiment: Experiment, result: Result, measure: bool, x: float, beside: Sequence[Result] = ()
+) -> int | None:
+    """The first trial counted in the bar at `x`, in a chart that also has the results `beside`."""
+    bins = _bins(experiment, measure, [result, *beside])
     bar = int(np.abs(bins.centres - x).argmin())
     examples = result.tally.examples[int(measure), bins.starts[bar] : bins.ends[bar] + 1]
     return int(examples[examples > 0].min()) if examples.any() else None
@@ -156,7 +167,7 @@ def distribution(
     experiment: Experiment, results: Sequence[Result], measure: bool, exact: bool = True, table: bool = False
 ) -> Chart:
     """How many succeeded under each strategy; or the puzzle's measure, under the first alone."""
-    words, bins = experiment.puzzle.words, _bins(experiment, measure)
+    words, bins = experiment.puzzle.words, _bins(experiment, measure, results)
     winning = experiment.puzzle.winning_measure(experiment.rules) if measure and exact else None
     results = results[:1] if measure else results
     bars: list[Series] = []
@@ -191,6 +202,7 @@ def distribution(
             rows[-1]["exact"] = None if chances is None else chances[bar]
     played = results[0].tally.trials if results else 0
     tallest = max((float(one.y.max(initial=0)) for one in bars + marks), default=0) or 1
+    margin = 0.5 + (bins.most - bins.least) / 60
     under = f", {_name(results[0])}" if measure and results else ""
     return Chart(
         "measure" if measure else "successes",
@@ -199,7 +211,7 @@ def distribution(
         "Share of trials",
         f"{experiment.caption()}, {plural(played, 'trial')}{under}.",
         bars + marks,
-        (-0.5 - bins.most / 60, bins.most * 61 / 60 + 0.5),
+        (bins.least - margin, bins.most + margin),
         (0, 1.06 * tallest),
         empty="" if played or marks else "Press Run to play many trials",
         table=rows,

@@ -98,7 +98,7 @@ class MeasurePanel(QWidget):
         experiment, measure, results = self.study.experiment, self.page == "measure", self.run.results
         watched = [result for result in results if result is self.run.watched]
         for result in watched if measure else watched + results:
-            if trial := charts.example_trial(experiment, result, measure, x):
+            if trial := charts.example_trial(experiment, result, measure, x, results):
                 self.study.watch(result.strategy.key)
                 self.deals.go_to(trial)
                 return

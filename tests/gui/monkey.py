@@ -101,7 +101,7 @@ class Monkey:
             control.setValue(100_000 if self.rng.random() < 0.02 else self.rng.choice(SIZES))
 
     def somewhere(self, widget):
-        return QPoint(self.rng.randrange(1, widget.width()), self.rng.randrange(1, widget.height()))
+        return QPoint(self.rng.randint(0, widget.width()), self.rng.randint(0, widget.height()))
 
     def handle_the_picture(self):
         user, view, scene = self.user, self.user.tab.watch.view, self.user.tab.stage.scene

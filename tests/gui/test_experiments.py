@@ -182,3 +182,16 @@ def test_an_example_s_words_go_once_they_stop_applying(user):
     assert user.tab.banner.isVisible() and user.tab.snapshot().description
     user.set(prisoners=6)
     assert not user.tab.banner.isVisible() and not user.tab.snapshot().title
+
+
+def test_a_large_game_s_distribution_shows_only_the_stretch_in_use(user):
+    tab = user.go_to("hats")
+    user.set(prisoners=1000)
+    user.tick("random")
+    user.run(300)
+    view = tab.measure.distribution
+    assert view.chart.x_range[1] < 25
+    assert [series.y.sum() for series in view.chart.series if series.kind == "bars"] == pytest.approx([1, 1])
+    user.click_plot(view, 3)
+    user.settle()
+    assert (user.trial.strategy.key, user.trial.successes) == ("random", 3)
