@@ -45,7 +45,9 @@ class Trial:
 
     @property
     def name(self) -> str:
-        return "Edited deal" if self.edited else f"Trial {self.number:,}"
+        if self.hand_made:
+            return "Edited deal"
+        return f"Trial {self.number:,}{' with a forced mistake' if self.luck.forced else ''}"
 
     def turn(self, prisoner: int) -> Turn:
         return self.record.turns[prisoner]

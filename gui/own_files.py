@@ -52,7 +52,7 @@ class OwnFiles(QObject):
             from gui.editor.window import Editor
 
             self.opened = Editor(self.tab, self.study.puzzle, self.preferences)
-            self.opened.saved.connect(self._run_saved)
+            self.opened.saved.connect(self._add)
         return self.opened
 
     def _connect_children(self) -> None:
@@ -93,31 +93,28 @@ class OwnFiles(QObject):
     def _keys_for(self, path: Path) -> list[str]:
         return [key for key in self.study.files if Path(file_of(key)) == path]
 
-    def _add(self, path: Path, then: Callable[[], None] = lambda: None) -> None:
+    def _add(self, path: Path) -> None:
         """If the file has no `strategy`, the user chooses among the functions that it has."""
         names = _functions_in(path)
         keys = [key for key in self._keys_for(path) if _function_of(key) in names or not names]
         if keys or not names or "strategy" in names or len(names) == 1:
             named = f"{path}:{names[0]}" if len(names) == 1 and names != ["strategy"] else str(path)
-            self._load(keys or [named], path, then)
+            self._load(keys or [named], path)
             return
         chooser = QInputDialog(self.opened if self.opened and self.opened.isVisible() else self.tab)
         chooser.setWindowTitle("Choose a function")
         chooser.setLabelText("This file has no function named strategy. Which is one prisoner's turn?")
         chooser.setComboBoxItems(names)
-        chooser.textValueSelected.connect(lambda name: self._load([f"{path}:{name}"], path, then))
+        chooser.textValueSelected.connect(lambda name: self._load([f"{path}:{name}"], path))
         chooser.finished.connect(chooser.deleteLater)
         chooser.open()
 
-    def _load(self, keys: list[str], path: Path, then: Callable[[], None]) -> None:
+    def _load(self, keys: list[str], path: Path) -> None:
         for key in set(self._keys_for(path)) - set(keys):
             self.study.remove_file(key)  # Its function is gone.
         self.preferences.add_recent(path)
         if all([self.study.add_file(key) for key in keys]):  # noqa: C419
-            then()
-
-    def _run_saved(self, path: Path) -> None:
-        self._add(path, self._run)
+            self._run()
 
     def report(self, fault: StrategyFault) -> tuple[str, Callable[[], None]]:
         """An editor that is open on the file jumps to the line. Otherwise, this is the way to open one."""

@@ -41,7 +41,7 @@ class BoxesPuzzle(Puzzle[Rules]):
         "went free",
         "found their number",
         "New shuffle",
-        "Type or paste the slip in each box, such as 2 3 1 5 4 6, or cycles such as (1 2 3)(4 5)(6). "
+        "Type or paste the slip in each box, such as 2 3 1 5 4 6, or cycles such as\n(1 2 3)(4 5)(6). "
         "Lists from Python, numpy, R or a spreadsheet work too.",
         "Longest cycle",
         "Boxes in the longest cycle",

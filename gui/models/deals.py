@@ -107,9 +107,9 @@ class Deals(QObject):
         """A deal that came with a file has no history, so then this goes back to the trial's own."""
         self.undo_stack.undo() if self.undo_stack.canUndo() else self.go_to(self.study.experiment.trial)
 
-    def edit(self, deal: Deal, text: str) -> None:
-        """A deal of another size sets the number of prisoners."""
-        experiment = self.study.experiment
+    def edit(self, deal: Deal, text: str, afresh: bool = False) -> None:
+        """A deal of another size sets the number of prisoners. `afresh` also drops any forced mistakes."""
+        experiment = replace(self.study.experiment, forced=frozenset()) if afresh else self.study.experiment
         if len(deal) != experiment.rules.prisoners:
             experiment = _with_settings(experiment, {"prisoners": len(deal)})
         self._push(replace(experiment, deal=deal), text)
@@ -118,8 +118,8 @@ class Deals(QObject):
         """Raises `Refusal`, and then the deal on screen stays."""
         given = {name: value for name, value in self.study.experiment.settings.items() if name != "prisoners"}
         typed = self.study.puzzle.read_deal(text, given)
-        self.edit(typed.deal, "Enter Deal")
-        self.study.told.emit(f"Read as {typed.understood.rstrip('.')}.")
+        self.edit(typed.deal, "Enter Deal", afresh=True)
+        self.study.told.emit(f"Your deal: {typed.understood.rstrip('.')}.")
 
     def toggle_mistake(self, prisoner: int) -> None:
         experiment = self.study.experiment

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QWidget
 
 from core import charts
 from core.chart import Chart
-from core.numerals import listed
 from gui import dialogs
 from gui.models.deals import Deals
 from gui.models.inquiries import Check, Sweep
@@ -27,6 +26,12 @@ def _switch(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
     made = button(text, tip, action, "quiet")
     made.setCheckable(True)
     return made
+
+
+class _Pages(QStackedWidget):
+    def hasHeightForWidth(self) -> bool:
+        """Or a page with a wrapped label would claim all the height that it likes, from the plot above."""
+        return False
 
 
 class MeasurePanel(QWidget):
@@ -60,7 +65,7 @@ class MeasurePanel(QWidget):
         self.distribution = ChartView("Distribution plot")
         self.distribution.chosen.connect(self._show_example)
         self.sweep, self.proof = SweepPage(sweep, deals), ProofPage(check, deals)
-        self._pages = QStackedWidget()
+        self._pages = _Pages()
         for page in (self.distribution, self.sweep, self.proof):
             self._pages.addWidget(page)
         for part in (self.convergence, self._pages):
@@ -131,11 +136,13 @@ class MeasurePanel(QWidget):
             for key, control in controls.items():
                 control.setChecked(key == chosen)
         self._column.setStretch(2, 5)
-        self._column.setStretch(4, 10 if page == "sweep" else 5)
+        self._column.setStretch(4, 8 if page == "sweep" else 5)
         self.headline.refresh()
         flagged = [result for result in self.run.results if result.doubts]
         kinds = [(result.strategy.title, [doubt.partition(":")[0] for doubt in result.doubts]) for result in flagged]
-        show_text(self.warnings, "\n".join(f"{title} is flagged: {listed(found).lower()}." for title, found in kinds))
+        show_text(
+            self.warnings, "\n".join(f"{title} is flagged: {'; '.join(found).lower()}." for title, found in kinds)
+        )
         self.details.setVisible(bool(flagged))
         if self._is_new(self.convergence, self._content()):
             band = "any-time 95% band" if experiment.band == "robbins" and experiment.figure == "wins" else "95% band"

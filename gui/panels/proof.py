@@ -49,7 +49,7 @@ class ProofPage(QWidget):
     def _show_loss(self, proof: Proof) -> None:
         self.study.watch(proof.strategy.key)
         if deal := proof.counterexample:
-            self.deals.edit(deal, "Show Losing Deal")
+            self.deals.edit(deal, "Show Losing Deal", afresh=True)
 
     def draw(self, look: Look) -> None:
         proofs, busy = self.check.findings, self.check.worker.busy

@@ -57,13 +57,24 @@ class SweepPage(QWidget):
         self.setLayout(column(row(self.setting, first, to, last, by, step), bottom, self.note, self.view, spacing=4))
         self.layout().setStretch(3, 1)  # type: ignore[union-attr]
         self._vary: Vary | None = None
+        self._started: Vary | None = None  # From these fields, rather than by opening a file.
         self._problem = ""
         self._suggest()
+        self.study.changed.connect(self._follow)
 
     def _suggest(self) -> None:
-        self._fill(suggest_vary(self.study.experiment, self.setting.currentData()))
+        self._suggested = suggest_vary(self.study.experiment, self.setting.currentData())
+        self._fill(self._suggested)
         self.study.update(sweep=None)
         self.sweep.changed.emit()
+
+    def _follow(self) -> None:
+        """A range that the user never typed follows the settings, once it has no points to keep."""
+        experiment, typed = self.study.experiment, any(field.isModified() for field in self.fields)
+        untouched = self._vary == self._suggested and experiment.sweep in (None, self._started) and not typed
+        idle = not self.sweep.findings and not self.sweep.worker.busy
+        if untouched and idle and suggest_vary(experiment, self._suggested.name) != self._suggested:
+            self._suggest()
 
     def _fill(self, vary: Vary) -> None:
         self._vary, self._problem = vary, ""
@@ -85,6 +96,7 @@ class SweepPage(QWidget):
         self._fill(vary)
         self.study.update(sweep=vary)
         self.sweep.start()
+        self._started = vary
 
     def _complain(self, message: str) -> None:
         self._problem = message

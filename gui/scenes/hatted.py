@@ -83,6 +83,8 @@ class HattedScene(Scene):
         marks = "" if look.hidden else " A tick marks a right answer, and a cross a wrong one."
         if not look.hidden and any(turn.meant not in (None, turn.call) for turn in self.trial.record.turns.values()):
             marks += " Dashes mark a call made by mistake."
+        if self.trial.strategy.key == "sum":
+            marks += f" Sums are modulo {self.trial.rules.colours:,}."
         return f"Hats and answers bear their colour's value{values if named else ''}.{marks}"
 
     def watched(self, moment: Moment) -> Turn | None:

@@ -195,3 +195,28 @@ def test_a_large_game_s_distribution_shows_only_the_stretch_in_use(user):
     user.click_plot(view, 3)
     user.settle()
     assert (user.trial.strategy.key, user.trial.successes) == ("random", 3)
+
+
+def test_an_untouched_range_follows_the_settings_and_notes_leave_room_for_the_upper_plot(user):
+    page = user.tab.measure.sweep
+    page.setting.setCurrentIndex(1)
+    page.setting.activated.emit(1)
+    assert page.fields[1].text() == "100"
+    user.set(prisoners=6)
+    assert page.fields[1].text() == "6"
+    start_sweep(user, 4, 100, 4)
+    user.settle()
+    assert "Skipped 24 of 25" in page.note.text()
+    assert user.tab.measure.convergence.height() > 150
+    user.set(prisoners=8)
+    assert page.fields[1].text() == "100"
+
+
+def test_a_losing_deal_is_shown_as_the_check_played_it(user):
+    tab = user.go_to("line")
+    user.click(tab.watch.mistake)
+    user.choose("Check Every Deal")
+    user.settle()
+    user.click(tab.measure.proof.losing[0])
+    user.settle()
+    assert user.trial.successes == 9

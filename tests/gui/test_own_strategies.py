@@ -24,6 +24,7 @@ def answer(user, text):
 
 def load(user, path, source):
     path.write_text(source)
+    user.tab.study.update(trials=2)
     user.tab.own.offer(path)
     assert "no sandbox" in answer(user, "Load and run")
     user.settle()
@@ -154,7 +155,6 @@ def test_opening_an_experiment_never_runs_code_unasked(user, tmp_path):
 
 def test_renaming_the_function_replaces_the_old_entry(user, tmp_path):
     path = tmp_path / "mine.py"
-    user.tab.study.update(trials=2)
     load(user, path, LOOP.replace("strategy", "search"))
     user.click(user.tab.setup.strategies.rows[f"{path}:search"].edit)
     user.tab.own.editor.code.setPlainText(LOOP)
