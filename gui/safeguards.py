@@ -1,5 +1,6 @@
 """What keeps a window with worker threads sound: safe garbage collection, signals, and errors that are seen."""
 
+import ctypes
 import gc
 import signal
 import sys
@@ -17,6 +18,8 @@ from gui import about
 from gui.dialogs import Dialog
 from gui.widgets import button, column, label, named, row
 from gui.worker import any_running
+
+M_ARENA_MAX = -8
 
 
 def _collect_garbage() -> None:
@@ -58,6 +61,9 @@ class Safeguards(QObject):
         gc.disable()
         # While a worker compiles, the window waits this long for the GIL each time that it needs it.
         sys.setswitchinterval(0.0005)
+        # glibc gives each new thread a heap, and each keeps the batches freed in it: 400 MB after long use.
+        if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+            mallopt(M_ARENA_MAX, 1)
         sys.excepthook = self.report
         threading.excepthook = lambda failed: self.report(failed.exc_type, failed.exc_value, failed.exc_traceback)
         for number in (signal.SIGINT, signal.SIGTERM):

@@ -202,6 +202,7 @@ class Stage(QObject):
         self._tracer.cancel()
         self._player = prisoner if self._stale else None
         if self.scene and not self._stale:
+            prisoner = min(prisoner, self.scene.count - 1)  # They may have been chosen in a larger game.
             attempt = self.study.puzzle.attempt(self.scene.trial, prisoner, ())
             self.show(Moment(view=self.scene.attempt_view, attempt=attempt, pointed=self.moment.pointed))
 

@@ -1,4 +1,4 @@
-"""Seeded random actions on the real window. For a long session: python -m tests.gui.monkey ACTIONS [SEED]"""
+"""Seeded random actions on the real window. For many more: python -m tests.gui.monkey ACTIONS [SEED]"""
 
 import random
 import sys

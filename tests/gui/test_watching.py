@@ -287,3 +287,11 @@ def test_the_spy_and_relabelling_show_the_cycles_really_followed(user):
     user.click_on(17)
     opened = tab.stage.moment.turn.opened
     assert list(opened) == tab.stage.scene.rings.path(17)[: len(opened)].tolist()
+
+
+def test_taking_a_turn_just_as_the_game_shrinks(user):
+    user.click_on(90)
+    user.tab.setup.form.controls["prisoners"].setValue(4)
+    user.click(user.tab.watch.yourself)
+    user.settle()
+    assert user.sentence.startswith("You are prisoner 4.")
