@@ -37,8 +37,7 @@ def _exact_value(experiment: Experiment, result: Result) -> float | None:
 
 def _context(experiment: Experiment, result: Result) -> dict[str, Any]:
     """The columns that every table starts with."""
-    values = result.game.rules._asdict()
-    settings = {one.name: values[one.name] if one.applies(values) else None for one in experiment.puzzle.settings}
+    settings = dict.fromkeys(result.game.rules._fields) | experiment.puzzle.applied(result.game.rules)
     strategy = {"strategy": result.strategy.key, "bends_rules": result.strategy.channel is not None}
     return {"title": experiment.title, "puzzle": experiment.key, **settings, "seed": experiment.seed, **strategy}
 

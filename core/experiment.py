@@ -126,8 +126,7 @@ class Experiment:
     @property
     def applied(self) -> dict[str, Any]:
         """Every setting that applies, with defaults filled in."""
-        values = self.rules._asdict()
-        return {one.name: values[one.name] for one in self.puzzle.settings if one.applies(values)}
+        return self.puzzle.applied(self.rules)
 
     def with_settings(self, changes: Values) -> "Experiment":
         """`changes` win. Earlier settings, and edits to the deal, that no longer apply are dropped."""

@@ -42,9 +42,8 @@ class Proof:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        bends = (f"Bends the rules: {self.strategy.channel}.",) if self.strategy.channel else ()
         doubts = self.strategy.doubts(self.game, self.tally) if self.tally.trials else ()
-        return bends + self.tally.warnings + doubts
+        return self.strategy.bends + self.tally.warnings + doubts
 
     def sentences(self) -> list[str]:
         tally, deals = self.tally, plural(self.deals, "deal")

@@ -80,6 +80,11 @@ class Puzzle(ABC, Generic[R]):
     def rules(self, given: Values) -> R:
         return self.rules_type(**resolve(self.settings, given))
 
+    def applied(self, rules: Any) -> dict[str, Any]:
+        """The value of every setting that applies."""
+        values = rules._asdict()
+        return {one.name: values[one.name] for one in self.settings if one.applies(values)}
+
     @property
     def kernels(self) -> Any:
         """The module with `LAYOUT`, `deal`, `list_deals` and each strategy's kernel. It imports numba, slowly."""

@@ -43,8 +43,7 @@ class Result:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        bends = (f"Bends the rules: {self.strategy.channel}.",) if self.strategy.channel else ()
-        return bends + self.doubts
+        return self.strategy.bends + self.doubts
 
     def exact_text(self, figure: Figure, decimals: int = 2) -> str:
         if figure == "mean":

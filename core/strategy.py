@@ -60,6 +60,11 @@ class Strategy(ABC):
         return f"{self.title} (bends the rules)" if self.channel else self.title
 
     @property
+    def bends(self) -> tuple[str, ...]:
+        """The warning that goes with every result of one that bends the rules."""
+        return (f"Bends the rules: {self.channel}.",) if self.channel else ()
+
+    @property
     @abstractmethod
     def uses_chance(self) -> bool:
         """Whether it is known to. One that is found to in an exhaustive game refuses there."""

@@ -30,7 +30,7 @@ def run(job: Job) -> None:
 
 
 def _warnings(trial: Trial) -> tuple[str, ...]:
-    return (f"Bends the rules: {trial.strategy.channel}.",) if trial.strategy.channel else ()
+    return trial.strategy.bends
 
 
 def _as_json(trial: Trial) -> dict[str, Any]:

@@ -88,9 +88,7 @@ class PictureFigure(Figure):
         puzzle, rules = trial.game.puzzle, trial.rules
         verdict = puzzle.heading(rules) if look.hidden or self.moment.playing else trial.verdict(look.base)
         self.title, self.subtitle = title or verdict, verdict if title else ""
-        values = rules._asdict()
-        settings = {one.name: values[one.name] for one in puzzle.settings if one.applies(values)}
-        settings_and_seed = Experiment(puzzle.key, settings, seed=trial.game.seed).caption()
+        settings_and_seed = Experiment(puzzle.key, puzzle.applied(rules), seed=trial.game.seed).caption()
         scene = scene_of(trial, 400, 300)
         said = scene.sentence(self.moment, look) if self.moment.turn or self.moment.attempt else ""
         self.caption = (

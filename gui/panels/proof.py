@@ -75,7 +75,7 @@ class ProofPage(QWidget):
             concealed = look.hidden and proof.complete
             layout.addWidget(label(proof.strategy.label, "heading"))
             layout.addWidget(label("The answer is hidden." if concealed else " ".join(proof.sentences())))
-            for warning in proof.warnings[bool(proof.strategy.channel) :]:
+            for warning in proof.warnings[len(proof.strategy.bends) :]:
                 layout.addWidget(label(warning, "problem"))
             if proof.complete and proof.tally.first_loss and not concealed:
                 show = functools.partial(self._show_loss, proof)

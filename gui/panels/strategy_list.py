@@ -67,7 +67,7 @@ class StrategyList(QWidget):
             box, note = self.rows[key].box, self.rows[key].note
             if isinstance(strategy, Strategy):
                 title, reason, tip = strategy.title, strategy.misfit(rules), strategy.explanation
-                tip += f" Bends the rules: {strategy.channel}." if strategy.channel else ""
+                tip = " ".join([tip, *strategy.bends])
                 show_text(note, reason or ("bends the rules" if strategy.channel else ""))
             else:
                 title, reason, tip = Path(file_of(key)).name, "cannot be loaded", str(strategy)
