@@ -4,12 +4,12 @@ import subprocess
 import sys
 import threading
 import time
-from pathlib import Path
 
 from core import catalog
 from core.experiment import Experiment
 from core.runner import Runner
 from tests.benchmark.row import Row
+from tests.support import ROOT
 
 # In a fresh process, since memory that is freed is seldom given back.
 LARGEST_MEMORY = """
@@ -33,7 +33,7 @@ HEAVIEST = [
 
 def _megabytes(trials):
     command = [sys.executable, "-c", LARGEST_MEMORY, str(trials)]
-    return int(subprocess.check_output(command, cwd=Path(__file__).parents[2])) / 1e6
+    return int(subprocess.check_output(command, cwd=ROOT)) / 1e6
 
 
 def memory():

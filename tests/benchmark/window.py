@@ -6,14 +6,13 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import numpy as np
 
 from tests.benchmark.row import Row
 from tests.benchmark.timing import per_second
+from tests.support import ROOT
 
-ROOT = Path(__file__).parents[2]
 FULL_SPEED_TRIALS = 30_000_000
 
 # Both print the time of their first real painting.

@@ -8,8 +8,9 @@ import pytest
 
 from core import experiment_file
 from core.cli.flags import SUBCOMMANDS
+from tests.support import ROOT
 
-DOCS = Path(__file__).parents[2] / "docs"
+DOCS = ROOT / "docs"
 COMMANDS, FILES = ((DOCS / name).read_text("utf-8") for name in ("command-line.md", "experiment-files.md"))
 BEGINNINGS = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF", ".csv": b"title,", ".toml": b"format = 1"}
 

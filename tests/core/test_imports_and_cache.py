@@ -4,14 +4,12 @@ import os
 import runpy
 import subprocess
 import sys
-from pathlib import Path
 
 import numba
 import pytest
 
 from core import jit
-
-ROOT = Path(__file__).parents[2]
+from tests.support import ROOT
 
 
 def printed(code, **environment):

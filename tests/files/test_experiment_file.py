@@ -1,6 +1,5 @@
 import os
 import tomllib
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -10,8 +9,9 @@ from core import catalog, experiment_file
 from core.errors import Refusal
 from core.experiment import Experiment, Vary
 from core.experiment_file import dumps, loads, read, write
+from tests.support import DATA
 
-HERE = Path(__file__).parent
+HERE = DATA / "release-1" / "saved"
 FIXTURES = [HERE / "format-1.toml", HERE / "format-1-boxes.toml"]
 
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +10,7 @@ from hypothesis import strategies as st
 from core.errors import Refusal
 from core.experiment import Experiment, Vary
 from core.experiment_file import KEYS, SWEEP_KEYS, dumps, loads, read
+from tests.support import DATA
 
 TIDY = """puzzle = "line"
 strategies = ["sum", "pairs"]
@@ -126,7 +126,7 @@ def test_a_refusal_names_the_file_and_the_cause(text, cause):
         loads(text, "mine.toml")
 
 
-SAMPLE = (Path(__file__).parent / "format-1.toml").read_text("utf-8").splitlines()
+SAMPLE = (DATA / "release-1" / "saved" / "format-1.toml").read_text("utf-8").splitlines()
 VALUES = [
     *(
         "0",

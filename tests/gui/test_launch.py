@@ -3,12 +3,11 @@
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import psutil
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.support import ROOT
 
 # Ends the app in the middle of a run with a strategy file, and names its children first.
 CLOSE_MID_RUN = """

@@ -7,13 +7,13 @@ import sys
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import psutil
 import pytest
 
 from core.own import children, output
 from core.runner import Runner, cores
+from tests.support import ROOT
 
 TELLS_ITS_ID = "import os\ndef strategy(prisoner, boxes):\n    print(os.getpid())\n"
 
@@ -139,9 +139,7 @@ except KeyboardInterrupt:
 def test_no_child_outlives_the_app(own, stuck, how):
     file = own(f"{TELLS_ITS_ID}    {stuck}")
     command = [sys.executable, "-c", APP, file.path]
-    with subprocess.Popen(
-        command, cwd=Path(__file__).parents[2], stderr=subprocess.PIPE, start_new_session=True
-    ) as app:
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, start_new_session=True) as app:
         pid = int(app.stderr.readline())
         app.kill() if how == "killed" else os.killpg(app.pid, signal.SIGINT)
         assert ended(pid)

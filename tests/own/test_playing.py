@@ -1,7 +1,6 @@
 """Honest files: they get the right count, repeat, and are not flagged."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -12,6 +11,7 @@ from core.own.strategy import OwnStrategy
 from core.own.templates import starting_points
 from core.runner import Runner
 from core.trial import play_trial
+from tests.support import ROOT
 
 BOXES = catalog.puzzle("boxes")
 COPIES = [
@@ -207,7 +207,7 @@ def test_a_proof_refuses_chance(own, top, parameters, guess):
 
 
 def test_the_manual_s_code_does_what_it_says(own):
-    page = (Path(__file__).parents[2] / "docs" / "own-strategies.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "own-strategies.md").read_text(encoding="utf-8")
     template, loop, cheat, hats = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     assert template in starting_points(BOXES)["Template"]
     assert own(template, prisoners=100).run(20).tally.wins == 0

@@ -1,3 +1,5 @@
+"""Fixtures that put a strategy in a file, and play it."""
+
 import sys
 import textwrap
 from dataclasses import dataclass
@@ -45,7 +47,7 @@ class Own:
 
 
 @pytest.fixture
-def own(tmp_path):
+def own(tmp_path, fresh_children):
     def make(source, puzzle="boxes", function="", seed=7, **settings):
         path = tmp_path / "mine.py"
         path.write_text(textwrap.dedent(source).lstrip("\n"), encoding="utf-8")
@@ -74,7 +76,7 @@ def printed():
     children.set_output(None)
 
 
-@pytest.fixture(autouse=True, scope="module")
+@pytest.fixture(scope="module")
 def fresh_children(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         if sys.dont_write_bytecode:  # Each child would compile numpy again.

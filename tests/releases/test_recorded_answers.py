@@ -1,0 +1,76 @@
+"""Commands, saved files and strategy files still give all that they gave in each release. More may be added."""
+
+import json
+import shlex
+import shutil
+
+import pytest
+
+from tests.releases.record import answer, commands
+from tests.support import DATA
+
+RELEASES = sorted(DATA.glob("release-*"))
+
+
+def recorded(release):
+    return [json.loads(line) for line in (release / "answers.jsonl").read_text("utf-8").splitlines()]
+
+
+def assert_kept(then, now, where="answer"):
+    if isinstance(then, dict):
+        assert then.keys() <= now.keys(), where
+        for name in then:
+            assert_kept(then[name], now[name], f"{where}.{name}")
+    elif isinstance(then, list):
+        assert len(then) == len(now), where
+        for place, pair in enumerate(zip(then, now, strict=True)):
+            assert_kept(*pair, f"{where}[{place}]")
+    elif isinstance(then, float):  # The last digits depend on the system's logarithm.
+        assert now == pytest.approx(then, rel=1e-9, abs=0), where
+    else:
+        assert (type(now), now) == (type(then), then), where
+
+
+def by_column(rows):
+    def value(cell):
+        try:
+            return float(cell)
+        except ValueError:
+            return cell
+
+    return rows and [dict(zip(rows[0], map(value, row), strict=True)) for row in rows[1:]]
+
+
+def by_name(listing):
+    """So that a puzzle, setting, strategy or example may join the list anywhere."""
+    puzzles = {
+        puzzle["key"]: puzzle
+        | {
+            "settings": {one["name"]: one for one in puzzle["settings"]},
+            "strategies": dict.fromkeys(puzzle["strategies"]),
+        }
+        for puzzle in listing["puzzles"]
+    }
+    return listing | {"puzzles": puzzles, "examples": dict.fromkeys(listing["examples"])}
+
+
+def comparable(command, given):
+    document = by_name(given["json"]) if command.startswith("list") else given["json"]
+    return {"status": given["status"], "json": document, "csv": by_column(given["csv"])}
+
+
+@pytest.mark.parametrize(
+    ("release", "then"),
+    [pytest.param(release, line, id=line["command"]) for release in RELEASES for line in recorded(release)],
+)
+def test_a_command_answers_as_it_did(cellmates, tmp_path, release, then):
+    shutil.copytree(release, tmp_path, dirs_exist_ok=True)
+    command = then["command"]
+    ran = cellmates("", *shlex.split(command))
+    assert_kept(comparable(command, then), comparable(command, answer(ran.status, ran.out, tmp_path)))
+
+
+def test_every_command_has_its_answer():
+    assert RELEASES
+    for release in RELEASES:
+        assert [line["command"] for line in recorded(release)] == commands(release)
