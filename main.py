@@ -9,31 +9,31 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from pathlib import Path
 
-    from core.chart import Chart
-    from core.experiment import Experiment
-    from core.trial import Trial
+    from core.experiments.chart import Chart
+    from core.experiments.experiment import Experiment
+    from core.model.trial import Trial
 
 
 class Qt:
     """All that the command line asks of `gui`, which `core` may not import."""
 
     def load(self) -> None:
-        from gui.display import require_qt
+        from gui.startup.display import require_qt
 
         require_qt()
 
     def open_window(self, experiment: Experiment | None, path: Path | None) -> int:
-        from gui.app import open_window
+        from gui.startup.app import open_window
 
         return open_window(experiment, path)
 
     def save_chart(self, chart: Chart, path: Path, title: str, width: int | None) -> None:
-        from gui.headless import save_chart
+        from gui.startup.headless import save_chart
 
         save_chart(chart, path, title, width)
 
     def save_picture(self, trial: Trial, path: Path, base: int, title: str, width: int | None) -> None:
-        from gui.headless import save_picture
+        from gui.startup.headless import save_picture
 
         save_picture(trial, path, base, title, width)
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from tests.gui.user import User, pause
+from tests.support.user import User, pause
 
 IMAGES = Path(__file__).parent / "images"
 
@@ -32,17 +32,17 @@ def main() -> None:
         user.run(100_000)
         user.tab.deals.go_to(4)
         user.settle()
-        user.tab.stage.go(2, 18)
+        user.tab.playback.go(2, 18)
         shoot(user, "boxes")
         user.click(user.tab.measure.selector["successes"])
         user.click(user.tab.watch.views[1])
-        user.tab.stage.go(2, 7)
+        user.tab.playback.go(2, 7)
         shoot(user, "room")
 
         user.go_to("hats")
         user.tick("random")
         user.run(1_000_000)
-        user.tab.stage.go(2)
+        user.tab.playback.go(2)
         shoot(user, "hats")
 
         user.go_to("line")

@@ -12,8 +12,8 @@ from core.cli.interrupt import Interrupt
 from core.cli.job import Job
 from core.cli.outputs import Gui, Outputs
 from core.cli.request import experiment_from, look_up
-from core.errors import Refusal
-from core.strategy import Stopped
+from core.model.errors import Refusal
+from core.model.strategy import Stopped
 
 FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
 
@@ -41,7 +41,7 @@ def run(arguments: Sequence[str], gui: Gui) -> int:
         console.note(traceback.format_exc().rstrip())
         status = FAILED
     finally:
-        if children := sys.modules.get("core.own.children"):  # Loaded only if a strategy file was.
+        if children := sys.modules.get("core.user_strategies.app.children"):  # Loaded only if a strategy file was.
             children.shut_down()
     if isinstance(console.failure, BrokenPipeError):
         return status or PIPE_CLOSED

@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from core import catalog
-from core.errors import Refusal
-from core.runner import MAX_THREADS
-from core.settings import SEED, TRIALS, Setting, quoted
+from core.engine.runner import MAX_THREADS
+from core.model.errors import Refusal
+from core.model.settings import SEED, TRIALS, Setting, quoted
+from core.puzzles import catalog
 
 SETTINGS = {setting.name: setting for puzzle in catalog.PUZZLES for setting in puzzle.settings}
 SUBCOMMANDS = {

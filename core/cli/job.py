@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
-from core import catalog
 from core.cli.console import Console
 from core.cli.outputs import Outputs
-from core.errors import StrategyFault
-from core.experiment import Experiment
-from core.strategy import Stopped, Strategy
+from core.experiments.experiment import Experiment
+from core.model.errors import StrategyFault
+from core.model.strategy import Stopped, Strategy
+from core.puzzles import catalog
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Job:
 
     def strategies(self, check_fit: bool = True) -> list[Strategy]:
         if any(map(catalog.is_file, self.experiment.strategies)):
-            from core.own import children
+            from core.user_strategies.app import children
 
             children.set_base(self.base)
         return self.experiment.load_strategies(check_fit)

@@ -3,10 +3,11 @@
 import textwrap
 from typing import Any
 
-from core import catalog, examples
 from core.cli.console import Console
-from core.puzzle import Puzzle
-from core.settings import Setting, Values
+from core.files import examples
+from core.model.puzzle import Puzzle
+from core.model.settings import Setting, Values
+from core.puzzles import catalog
 
 
 def run(console: Console, as_json: bool) -> None:

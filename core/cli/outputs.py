@@ -8,11 +8,12 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from core import catalog, csv_file, experiment_file
-from core.chart import Chart
-from core.errors import Refusal
-from core.experiment import Experiment
-from core.trial import Trial
+from core.experiments.chart import Chart
+from core.experiments.experiment import Experiment
+from core.files import csv_file, experiment_file
+from core.model.errors import Refusal
+from core.model.trial import Trial
+from core.puzzles import catalog
 
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 

@@ -3,9 +3,9 @@
 from contextlib import closing
 from dataclasses import replace
 
-from core import command
 from core.cli.job import Job, name_of, warning_lines
-from core.prove import Proof, prove
+from core.engine.proof import Proof, prove
+from core.experiments import command
 
 
 def run(job: Job) -> None:

@@ -6,13 +6,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from core import catalog, command, examples, experiment_file, files
 from core.cli.console import Console
 from core.cli.flags import SETTINGS
-from core.errors import Refusal
-from core.experiment import Experiment, Vary
-from core.settings import TRIALS, Setting, nearest, quoted
-from core.sweep import parse_vary
+from core.experiments import command
+from core.experiments.experiment import Experiment, Vary
+from core.experiments.sweep import parse_vary
+from core.files import disk, examples, experiment_file
+from core.model.errors import Refusal
+from core.model.settings import TRIALS, Setting, nearest, quoted
+from core.puzzles import catalog
 
 
 class Request(NamedTuple):
@@ -107,7 +109,7 @@ def _swept(experiment: Experiment, changes: dict[str, Any], vary: Vary) -> Exper
 def _to_show(
     opened: Experiment, changes: dict[str, Any], options: Namespace, console: Console
 ) -> tuple[Experiment, str | None]:
-    text = options.deal if options.deal_file is None else files.read_text(os.path.expanduser(options.deal_file))
+    text = options.deal if options.deal_file is None else disk.read_text(os.path.expanduser(options.deal_file))
     understood = None
     if text is not None:
         experiment, understood = opened.with_typed_deal(text, changes)

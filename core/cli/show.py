@@ -3,7 +3,7 @@
 from typing import Any
 
 from core.cli.job import Job, name_of, warning_lines
-from core.trial import Trial, play_trial
+from core.model.trial import Trial, play_trial
 
 
 def run(job: Job) -> None:

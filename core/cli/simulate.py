@@ -4,13 +4,13 @@ import time
 from contextlib import closing
 from dataclasses import replace
 
-from core import charts
-from core.chart import Chart
 from core.cli.job import Job, name_of, warning_lines
-from core.experiment import Experiment
-from core.puzzle import Figure
-from core.results import Result, results_of
-from core.runner import Runner
+from core.engine.runner import Runner
+from core.experiments import charts
+from core.experiments.chart import Chart
+from core.experiments.experiment import Experiment
+from core.experiments.results import Result, results_of
+from core.model.puzzle import Figure
 
 
 def run(job: Job) -> None:

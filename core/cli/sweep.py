@@ -2,13 +2,13 @@
 
 from contextlib import closing
 
-from core import charts
 from core.cli.job import Job, warning_lines
-from core.errors import Refusal
-from core.experiment import Vary
-from core.numerals import plural
-from core.results import Result
-from core.sweep import Point, sweep
+from core.experiments import charts
+from core.experiments.experiment import Vary
+from core.experiments.results import Result
+from core.experiments.sweep import Point, sweep
+from core.model.errors import Refusal
+from core.model.numerals import plural
 
 
 def run(job: Job) -> None:

@@ -18,8 +18,8 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from gui.theme import Look
-from gui.widgets import Painted
+from gui.common.theme import Look
+from gui.common.widgets import Painted
 
 INDENT = " " * 4
 MOST_HIGHLIGHTED = 40_000  # Characters. The whole text is lexed at each key.

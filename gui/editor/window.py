@@ -8,15 +8,15 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QComboBox, QMessageBox, QPlainTextEdit, QWidget
 
-from core import files
-from core.errors import Refusal, StrategyFault
-from core.own.templates import starting_points
-from core.puzzle import Puzzle
-from gui import dialogs
+from core.files import disk
+from core.model.errors import Refusal, StrategyFault
+from core.model.puzzle import Puzzle
+from core.user_strategies.app.templates import starting_points
+from gui.common import dialogs
+from gui.common.preferences import Preferences
+from gui.common.widgets import button, column, label, named, row, set_role, show_text
 from gui.editor.code import CodeBox
 from gui.editor.printed import printed
-from gui.preferences import Preferences
-from gui.widgets import button, column, label, named, row, set_role, show_text
 
 PYTHON_FILES = "Python (*.py)"
 Button = QMessageBox.StandardButton
@@ -94,13 +94,13 @@ class Editor(QWidget):
 
     def open(self, path: Path) -> None:
         if path != self.path and self.may_discard():
-            self._show(path, files.read_text(path))
+            self._show(path, disk.read_text(path))
         self.follow_disk()
         self.present()
 
     def _disk(self) -> str:
         with contextlib.suppress(Refusal):
-            return files.read_text(self.path) if self.path else self._on_disk
+            return disk.read_text(self.path) if self.path else self._on_disk
         return self._on_disk
 
     def follow_disk(self) -> None:
@@ -162,7 +162,7 @@ class Editor(QWidget):
         try:
             if path.suffix.lower() != ".py":
                 raise Refusal(f"A strategy file's name must end in .py, which {path.name} does not.")
-            files.write_whole(path, source.encode(errors="replace"))
+            disk.write_whole(path, source.encode(errors="replace"))
         except Refusal as refusal:
             self.say(str(refusal), problem=True)
             return

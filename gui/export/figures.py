@@ -7,16 +7,16 @@ from PySide6.QtCore import QEvent, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication
 
-from core.chart import Chart
-from core.experiment import Experiment
-from core.trial import Trial
-from gui.canvas import Canvas, wrapped
+from core.experiments.chart import Chart
+from core.experiments.experiment import Experiment
+from core.model.trial import Trial
+from gui.common.canvas import Canvas, wrapped
+from gui.common.theme import LIGHT, Look
 from gui.export.vectors import replay
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
 from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment
-from gui.theme import LIGHT, Look
 
 
 class Page(NamedTuple):
@@ -86,7 +86,7 @@ class PictureFigure(Figure):
         self.trial, self.look = trial, look
         self.moment = (moment or Moment())._replace(pointed=None, held=None)
         puzzle, rules = trial.game.puzzle, trial.rules
-        verdict = puzzle.heading(rules) if look.hidden or self.moment.playing else trial.verdict(look.base)
+        verdict = puzzle.heading(rules) if look.hidden or self.moment.users_turn else trial.verdict(look.base)
         self.title, self.subtitle = title or verdict, verdict if title else ""
         settings_and_seed = Experiment(puzzle.key, puzzle.applied(rules), seed=trial.game.seed).caption()
         scene = scene_of(trial, 400, 300)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from core.errors import Refusal
-from core.files import write_whole
+from core.files.disk import write_whole
+from core.model.errors import Refusal
 from gui.export.figures import Figure, Page
 
 DPI = 96

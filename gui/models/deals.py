@@ -8,14 +8,14 @@ from threading import Event
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
-from core.errors import Refusal
-from core.experiment import Experiment
-from core.puzzle import Deal, Game
-from core.runner import MAX_TRIALS, Runner
-from core.settings import Values
-from core.strategy import Strategy
-from gui.models.study import Study
-from gui.worker import Worker
+from core.engine.runner import MAX_TRIALS, Runner
+from core.experiments.experiment import Experiment
+from core.model.errors import Refusal
+from core.model.puzzle import Deal, Game
+from core.model.settings import Values
+from core.model.strategy import Strategy
+from gui.models.document import Document
+from gui.models.worker import Worker
 
 
 def _edited(experiment: Experiment) -> bool:
@@ -36,9 +36,9 @@ def _with_settings(experiment: Experiment, changes: Values) -> Experiment:
 class _Change(QUndoCommand):
     """Moves between two deals. The settings go too, but only if the deal needs them to."""
 
-    def __init__(self, study: Study, after: Experiment, text: str) -> None:
+    def __init__(self, document: Document, after: Experiment, text: str) -> None:
         super().__init__(text)
-        self._study, self._before, self._after = study, study.experiment, after
+        self._document, self._before, self._after = document, document.experiment, after
 
     def redo(self) -> None:
         self._show(self._after, self._before)
@@ -47,14 +47,14 @@ class _Change(QUndoCommand):
         self._show(self._before, self._after)
 
     def _show(self, wanted: Experiment, other: Experiment) -> None:
-        now = self._study.experiment
+        now = self._document.experiment
         resized = wanted.deal is not None and wanted.rules.prisoners != now.rules.prisoners
         shown = functools.partial(replace, now, trial=wanted.trial, deal=wanted.deal, forced=wanted.forced)
         try:
             experiment = shown(settings=wanted.settings if resized or wanted.rules != other.rules else now.settings)
         except Refusal:
             experiment = shown(settings=wanted.settings)
-        self._study.become(experiment)
+        self._document.become(experiment)
 
 
 def _search(
@@ -69,9 +69,9 @@ class Deals(QObject):
     searched = Signal()
     picked = Signal()  # The user chose what is on screen, so a run should leave it there.
 
-    def __init__(self, study: Study) -> None:
-        super().__init__(study)
-        self.study = study
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.document = document
         self.undo_stack = QUndoStack(self)
         self.undo_stack.setUndoLimit(100)  # A deal can be 100,000 numbers.
         self.sought: bool | None = None  # A win or a loss, while a search goes on.
@@ -80,54 +80,56 @@ class Deals(QObject):
         self._search = Worker(self, 30)
         self._search.yielded.connect(self._take)
         self._search.ended.connect(self._end)
-        study.changed.connect(self._follow)
+        document.changed.connect(self._follow)
 
     @property
     def edited(self) -> bool:
-        return _edited(self.study.experiment)
+        return _edited(self.document.experiment)
 
     def go_to(self, trial: int) -> None:
         self.stop_search()
-        self._move(replace(self.study.experiment, trial=trial, deal=None, forced=frozenset()), f"Go to Trial {trial:,}")
+        self._move(
+            replace(self.document.experiment, trial=trial, deal=None, forced=frozenset()), f"Go to Trial {trial:,}"
+        )
         self.picked.emit()
 
     def deal_again(self) -> None:
-        self.go_to(self.study.experiment.trial % MAX_TRIALS + 1)
+        self.go_to(self.document.experiment.trial % MAX_TRIALS + 1)
 
     def change_settings(self, changes: Values) -> None:
-        self._move(_with_settings(self.study.experiment, changes), "Change Settings")
+        self._move(_with_settings(self.document.experiment, changes), "Change Settings")
 
     def make_way(self) -> None:
         """For an experiment that is being opened."""
         if self.edited:
-            self._push(replace(self.study.experiment, deal=None, forced=frozenset()), "Open")
+            self._push(replace(self.document.experiment, deal=None, forced=frozenset()), "Open")
         self.stop_search()
 
     def undo(self) -> None:
         """A deal that came with a file has no history, so then this goes back to the trial's own."""
-        self.undo_stack.undo() if self.undo_stack.canUndo() else self.go_to(self.study.experiment.trial)
+        self.undo_stack.undo() if self.undo_stack.canUndo() else self.go_to(self.document.experiment.trial)
 
     def edit(self, deal: Deal, text: str, afresh: bool = False) -> None:
         """A deal of another size sets the number of prisoners. `afresh` also drops any forced mistakes."""
-        experiment = replace(self.study.experiment, forced=frozenset()) if afresh else self.study.experiment
+        experiment = replace(self.document.experiment, forced=frozenset()) if afresh else self.document.experiment
         if len(deal) != experiment.rules.prisoners:
             experiment = _with_settings(experiment, {"prisoners": len(deal)})
         self._push(replace(experiment, deal=deal), text)
 
     def enter(self, text: str) -> None:
         """Raises `Refusal`, and then the deal on screen stays."""
-        given = {name: value for name, value in self.study.experiment.settings.items() if name != "prisoners"}
-        typed = self.study.puzzle.read_deal(text, given)
+        given = {name: value for name, value in self.document.experiment.settings.items() if name != "prisoners"}
+        typed = self.document.puzzle.read_deal(text, given)
         self.edit(typed.deal, "Enter Deal", afresh=True)
-        self.study.told.emit(f"Your deal: {typed.understood.rstrip('.')}.")
+        self.document.told.emit(f"Your deal: {typed.understood.rstrip('.')}.")
 
     def toggle_mistake(self, prisoner: int) -> None:
-        experiment = self.study.experiment
+        experiment = self.document.experiment
         self._push(replace(experiment, forced=experiment.forced ^ {prisoner}), "Wrong Call")
 
     def _push(self, after: Experiment, text: str) -> None:
         self.stop_search()
-        self.undo_stack.push(_Change(self.study, after, text))
+        self.undo_stack.push(_Change(self.document, after, text))
         self.picked.emit()
 
     def _move(self, after: Experiment, text: str) -> None:
@@ -135,12 +137,12 @@ class Deals(QObject):
         if self.edited and not _edited(after):
             self._push(after, text)
         else:
-            self.study.become(after)
+            self.document.become(after)
 
     def seek(self, won: bool) -> None:
-        experiment = self.study.experiment
-        self.sought, self.reached, self._subject = won, experiment.trial, (experiment.game, self.study.watched)
-        self._search.start(functools.partial(_search, experiment.game, self.study.watched, won, experiment.trial))
+        experiment = self.document.experiment
+        self.sought, self.reached, self._subject = won, experiment.trial, (experiment.game, self.document.watched)
+        self._search.start(functools.partial(_search, experiment.game, self.document.watched, won, experiment.trial))
         self.picked.emit()
         self.searched.emit()
 
@@ -150,7 +152,7 @@ class Deals(QObject):
         self.searched.emit()
 
     def _follow(self) -> None:
-        if self.sought is not None and self._subject != (self.study.experiment.game, self.study.watched):
+        if self.sought is not None and self._subject != (self.document.experiment.game, self.document.watched):
             self.stop_search()
 
     def _take(self, progress: tuple[int, int | None]) -> None:
@@ -159,4 +161,4 @@ class Deals(QObject):
 
     def _end(self, refusal: Refusal | None) -> None:
         self.stop_search()
-        self.study.refused.emit(refusal or Refusal("The search reached the last trial without finding one."))
+        self.document.refused.emit(refusal or Refusal("The search reached the last trial without finding one."))

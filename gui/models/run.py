@@ -7,14 +7,14 @@ from threading import Event
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core import charts
-from core.errors import Refusal
-from core.experiment import Experiment
-from core.results import Result, results_of
-from core.runner import MAX_TRIALS, Runner, Tallies
-from core.strategy import Strategy
-from gui.models.study import Study
-from gui.worker import Worker
+from core.engine.runner import MAX_TRIALS, Runner, Tallies
+from core.experiments import charts
+from core.experiments.experiment import Experiment
+from core.experiments.results import Result, results_of
+from core.model.errors import Refusal
+from core.model.strategy import Strategy
+from gui.models.document import Document
+from gui.models.worker import Worker
 
 PACED_SPACING = 0.035  # Seconds between frames.
 FULL_SPEED_SPACING = 0.25  # Every frame drawn is time taken from the trials.
@@ -46,9 +46,9 @@ class Run(QObject):
     changed = Signal()
     stepped = Signal()  # A +1 or +100 is done.
 
-    def __init__(self, study: Study) -> None:
-        super().__init__(study)
-        self.study = study
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.document = document
         self.results: list[Result] = []
         self.running = False
         self.full_speed = False
@@ -62,7 +62,7 @@ class Run(QObject):
         self.worker = Worker(self, 20)
         self.worker.yielded.connect(self._take)
         self.worker.ended.connect(self._end)
-        study.changed.connect(self._follow)
+        document.changed.connect(self._follow)
         self._follow()
 
     @property
@@ -71,11 +71,11 @@ class Run(QObject):
 
     @property
     def goal(self) -> int:
-        return MAX_TRIALS if self.endless else self.study.experiment.trials
+        return MAX_TRIALS if self.endless else self.document.experiment.trials
 
     @property
     def watched(self) -> Result | None:
-        return next((result for result in self.results if result.strategy is self.study.watched), None)
+        return next((result for result in self.results if result.strategy is self.document.watched), None)
 
     @property
     def preparing(self) -> bool:
@@ -97,7 +97,7 @@ class Run(QObject):
     def start(self) -> None:
         if self.trials >= self.goal:
             self.results = []
-        self.running, self._step_to = bool(self.study.playing), 0
+        self.running, self._step_to = bool(self.document.fitting), 0
         self._work(self.goal)
 
     def pause(self) -> None:
@@ -124,7 +124,7 @@ class Run(QObject):
 
     def _follow(self) -> None:
         """Results belong to one game and one set of strategies. A run in progress starts again with the new."""
-        subject = (self.study.experiment.game, self.study.playing)
+        subject = (self.document.experiment.game, self.document.fitting)
         if subject != self._subject:
             self._subject, self.results, self._step_to = subject, [], 0
             self.start() if self.running else self.pause()
@@ -135,11 +135,13 @@ class Run(QObject):
         self._goal, self._began = goal, (self.trials, time.monotonic())
         self._waiting.start()
         self.worker.cancel()
-        if self.study.playing and (goal or not self.results):
+        if self.document.fitting and (goal or not self.results):
             tallies = tuple(result.tally for result in self.results) or None
             paced = self.running and not self.full_speed
             self.worker.spacing = FULL_SPEED_SPACING if self.running and self.full_speed else PACED_SPACING
-            self.worker.start(functools.partial(_play, self.study.experiment, self.study.playing, tallies, goal, paced))
+            self.worker.start(
+                functools.partial(_play, self.document.experiment, self.document.fitting, tallies, goal, paced)
+            )
         self.changed.emit()
 
     def _take(self, results: list[Result]) -> None:
@@ -150,6 +152,6 @@ class Run(QObject):
         stepped, self.running, self._step_to = self._step_to, False, 0
         self.changed.emit()
         if refusal:
-            self.study.refused.emit(refusal)
+            self.document.refused.emit(refusal)
         elif stepped:
             self.stepped.emit()

@@ -4,15 +4,15 @@ import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 
-from core.chart import Series
-from core.experiment import Experiment
-from core.numerals import percent, rate_interval
-from core.results import Result
-from gui.canvas import Canvas, text_width, wrapped
+from core.experiments.chart import Series
+from core.experiments.experiment import Experiment
+from core.experiments.results import Result
+from core.model.numerals import percent, rate_interval
+from gui.common.canvas import Canvas, text_width, wrapped
+from gui.common.preferences import Preferences
+from gui.common.widgets import Painted, named
 from gui.models.run import Run
 from gui.plots.legend import KEY, ROW, draw_key
-from gui.preferences import Preferences
-from gui.widgets import Painted, named
 
 TOP = 3.7  # The height of the large figure and the line under it, in sizes of type.
 
@@ -35,13 +35,13 @@ class Headline(Painted):
 
     def __init__(self, run: Run, preferences: Preferences) -> None:
         super().__init__(self._draw)
-        self.run, self.study, self.preferences = run, run.study, preferences
+        self.run, self.document, self.preferences = run, run.document, preferences
         self.lines = ("", "", "")
         self._results: list[Result] = []  # As of `lines`, so that one painting never shows two moments.
         named(self, "Results", "Click a strategy to watch it")
 
     def refresh(self) -> None:
-        experiment, result, look = self.study.experiment, self.run.watched, self.preferences.look
+        experiment, result, look = self.document.experiment, self.run.watched, self.preferences.look
         self._results = self.run.results
         if result and result.tally.trials:
             words = result.headline(experiment.shown_figure, experiment.band)
@@ -49,15 +49,15 @@ class Headline(Painted):
             self.lines = (words.figure, words.meaning, " · ".join(filter(None, details)))
         else:
             what = "How often does the team win?" if experiment.shown_figure == "wins" else "How many get it right?"
-            self.lines = ("", what, "No trials yet" if self.study.playing else "No strategy is ticked")
+            self.lines = ("", what, "No trials yet" if self.document.fitting else "No strategy is ticked")
         self.setAccessibleDescription(" ".join(self.lines))
-        self.setFixedHeight(round(TOP * look.text + len(self.study.playing) * ROW * (look.text - 1)))
+        self.setFixedHeight(round(TOP * look.text + len(self.document.fitting) * ROW * (look.text - 1)))
         self.update()
 
     def _draw(self, painter: QPainter, area: QRectF) -> None:
-        look, experiment, watched = self.preferences.look, self.study.experiment, self.study.watched
+        look, experiment, watched = self.preferences.look, self.document.experiment, self.document.watched
         canvas, theme, size, (figure, meaning, details) = Canvas(painter, look, area), look.theme, look.text, self.lines
-        playing, results = self.study.playing, {result.strategy: result for result in self._results}
+        playing, results = self.document.fitting, {result.strategy: result for result in self._results}
         colour = theme.colour(playing.index(watched) if playing else 0)
         canvas.text(2, 1.15 * size, figure, 1.9 * size, colour, bold=True, anchor=0)
         left = 2 + (text_width(figure, 1.9 * size, bold=True) + 0.6 * size if figure else 0)
@@ -84,5 +84,5 @@ class Headline(Painted):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         size = self.preferences.look.text
         place = (event.position().y() - TOP * size) // (ROW * (size - 1))
-        if 0 <= place < len(self.study.playing):
-            self.study.watch(self.study.playing[int(place)].key)
+        if 0 <= place < len(self.document.fitting):
+            self.document.watch(self.document.fitting[int(place)].key)

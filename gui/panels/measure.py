@@ -8,18 +8,18 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QWidget
 
-from core import charts
-from core.chart import Chart
-from gui import dialogs
+from core.experiments import charts
+from core.experiments.chart import Chart
+from gui.common import dialogs
+from gui.common.preferences import Preferences
+from gui.common.widgets import button, column, label, row, show_text
 from gui.models.deals import Deals
-from gui.models.inquiries import Check, Sweep
 from gui.models.run import Run
+from gui.models.tasks import ProofTask, SweepTask
 from gui.panels.headline import Headline
 from gui.panels.proof import ProofPage
 from gui.panels.sweep import SweepPage
 from gui.plots.view import ChartView
-from gui.preferences import Preferences
-from gui.widgets import button, column, label, row, show_text
 
 
 def _switch(text: str, tip: str, action: Callable[[], object]) -> QPushButton:
@@ -35,10 +35,10 @@ class _Pages(QStackedWidget):
 
 
 class MeasurePanel(QWidget):
-    def __init__(self, run: Run, sweep: Sweep, check: Check, deals: Deals, preferences: Preferences) -> None:
+    def __init__(self, run: Run, sweep: SweepTask, check: ProofTask, deals: Deals, preferences: Preferences) -> None:
         super().__init__()
-        self.run, self.study, self.deals, self.preferences = run, run.study, deals, preferences
-        words = self.study.puzzle.words
+        self.run, self.document, self.deals, self.preferences = run, run.document, deals, preferences
+        words = self.document.puzzle.words
         self.headline, self.warnings = Headline(run, preferences), label(role="problem")
         self.details = button("Why?", "See an example, and the figures", self._explain_warnings, "link")
         warnings = row(self.warnings, self.details)
@@ -81,16 +81,16 @@ class MeasurePanel(QWidget):
         self._lower_due.timeout.connect(self._draw_lower)
         self._lower = ""
         self._drawn: dict[object, object] = {}
-        for source in (run, sweep, check, self.study, preferences):
+        for source in (run, sweep, check, self.document, preferences):
             source.changed.connect(self._draw_soon)
 
     @property
     def page(self) -> str:
-        plot = self.study.experiment.plot
+        plot = self.document.experiment.plot
         return plot if plot in self.selector else next(iter(self.selector))
 
     def _choose(self, **field: str) -> None:
-        self.study.update(**field)
+        self.document.update(**field)
         self._draw_soon()
 
     def _explain_warnings(self) -> None:
@@ -100,17 +100,17 @@ class MeasurePanel(QWidget):
 
     def _show_example(self, x: float) -> None:
         """A trial of the kind in that bar: under the watched strategy if it has one, and else another."""
-        experiment, measure, results = self.study.experiment, self.page == "measure", self.run.results
+        experiment, measure, results = self.document.experiment, self.page == "measure", self.run.results
         watched = [result for result in results if result is self.run.watched]
         for result in watched if measure else watched + results:
             if trial := charts.example_trial(experiment, result, measure, x, results):
-                self.study.watch(result.strategy.key)
+                self.document.watch(result.strategy.key)
                 self.deals.go_to(trial)
                 return
-        self.study.told.emit("No trial of that kind has come up yet.")
+        self.document.told.emit("No trial of that kind has come up yet.")
 
     def chart(self, name: str, table: bool = False) -> Chart:
-        experiment, results, exact = self.study.experiment, self.run.results, not self.preferences.hidden
+        experiment, results, exact = self.document.experiment, self.run.results, not self.preferences.hidden
         if name == "sweep":
             return self.sweep.chart(exact, table)
         if name == "convergence":
@@ -131,7 +131,7 @@ class MeasurePanel(QWidget):
     def draw(self) -> None:
         if not self.isVisible():
             return
-        experiment, look, page = self.study.experiment, self.preferences.look, self.page
+        experiment, look, page = self.document.experiment, self.preferences.look, self.page
         for controls, chosen in ((self.figures, experiment.shown_figure), (self.selector, page)):
             for key, control in controls.items():
                 control.setChecked(key == chosen)
@@ -155,7 +155,7 @@ class MeasurePanel(QWidget):
 
     def _content(self) -> tuple[object, ...]:
         """Flipping through trials changes the experiment often, but not the plots."""
-        experiment, run = self.study.experiment, self.run
+        experiment, run = self.document.experiment, self.run
         shown = (experiment.figure, experiment.band, experiment.trials, experiment.rules)
         return run.results, run.running, run.endless, self.preferences.look, shown
 
@@ -163,12 +163,12 @@ class MeasurePanel(QWidget):
         look, page = self.preferences.look, self.page
         self._lower = page
         if page in ("sweep", "proof"):
-            inquiry = self.sweep if page == "sweep" else self.proof
-            self._pages.setCurrentWidget(inquiry)
-            inquiry.draw(look)
+            task = self.sweep if page == "sweep" else self.proof
+            self._pages.setCurrentWidget(task)
+            task.draw(look)
         else:
             self._pages.setCurrentWidget(self.distribution)
-            if self._is_new(self.distribution, (self._content(), page, self.study.watched)):
+            if self._is_new(self.distribution, (self._content(), page, self.document.watched)):
                 # With many strategies a legend would squeeze the plot, and the headline has their colours.
                 crowded = page == "successes" and len(self.run.results) > 2
                 note = "with exact values as ticks" if crowded and not look.hidden else ""

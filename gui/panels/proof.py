@@ -4,20 +4,20 @@ import functools
 
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from core.errors import Refusal
-from core.prove import Proof, count_deals
+from core.engine.proof import Proof, count_deals
+from core.model.errors import Refusal
+from gui.common.theme import Look
+from gui.common.widgets import button, column, holding, label, progress_bar, retitle, row, scroll_area, show_text
 from gui.models.deals import Deals
-from gui.models.inquiries import Check
-from gui.theme import Look
-from gui.widgets import button, column, holding, label, progress_bar, retitle, row, scroll_area, show_text
+from gui.models.tasks import ProofTask
 
 QUICK_DEALS = 10_000_000
 
 
 class ProofPage(QWidget):
-    def __init__(self, check: Check, deals: Deals) -> None:
+    def __init__(self, check: ProofTask, deals: Deals) -> None:
         super().__init__()
-        self.check, self.study, self.deals = check, check.study, deals
+        self.check, self.document, self.deals = check, check.document, deals
         self.start = button("Check every deal", "Play each possible deal once, or cancel", check.toggle)
         self.progress, self.intro, self.reasons = progress_bar("Deals checked"), label(role="muted"), label()
         self.smaller = button("", "Change to a size that can be checked in a moment", self._shrink, "link")
@@ -31,7 +31,7 @@ class ProofPage(QWidget):
 
     def _fewer_prisoners(self) -> int | None:
         """The most prisoners whose deals are quick to check, if the trouble is that there are too many."""
-        experiment = self.study.experiment
+        experiment = self.document.experiment
         for prisoners in range(min(30, experiment.rules.prisoners - 1), 1, -1):
             try:
                 smaller = experiment.with_settings({"prisoners": prisoners})
@@ -47,7 +47,7 @@ class ProofPage(QWidget):
             self.check.start()
 
     def _show_loss(self, proof: Proof) -> None:
-        self.study.watch(proof.strategy.key)
+        self.document.watch(proof.strategy.key)
         if deal := proof.counterexample:
             self.deals.edit(deal, "Show Losing Deal", afresh=True)
 
@@ -60,10 +60,10 @@ class ProofPage(QWidget):
         strategies, reasons = self.check.split()
         retitle(self.start, "Cancel" if busy else "Check every deal")
         self.start.setEnabled(bool(strategies))
-        how_many = f"all {count_deals(self.study.experiment.game):,}" if strategies else "all"
+        how_many = f"all {count_deals(self.document.experiment.game):,}" if strategies else "all"
         intro = f"A run gives an estimate. Playing {how_many} possible deals gives a proof."
         show_text(self.intro, "" if proofs and not busy else intro)
-        show_text(self.reasons, self.study.in_words(" ".join(reasons)))
+        show_text(self.reasons, self.document.in_words(" ".join(reasons)))
         fewer = None if strategies or "limit" not in reasons[0] else self._fewer_prisoners()
         self.smaller.setVisible(bool(fewer))
         retitle(self.smaller, f"Check with {fewer} prisoners")

@@ -5,10 +5,10 @@ import functools
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QFormLayout, QSpinBox, QWidget
 
-from core.errors import Refusal
-from core.settings import Setting, Value
+from core.model.errors import Refusal
+from core.model.settings import Setting, Value
+from gui.common.widgets import ENGLISH, named, spin_box
 from gui.models.deals import Deals
-from gui.widgets import ENGLISH, named, spin_box
 
 
 def form_layout(widget: QWidget) -> QFormLayout:
@@ -23,11 +23,11 @@ def form_layout(widget: QWidget) -> QFormLayout:
 class SettingsForm(QWidget):
     def __init__(self, deals: Deals) -> None:
         super().__init__()
-        self.deals, self.study = deals, deals.study
+        self.deals, self.document = deals, deals.document
         self.form = form_layout(self)
-        self.controls = {setting.name: self._add(setting) for setting in self.study.puzzle.settings}
+        self.controls = {setting.name: self._add(setting) for setting in self.document.puzzle.settings}
         self._shown: object = None
-        self.study.changed.connect(self._refresh)
+        self.document.changed.connect(self._refresh)
         self._refresh()
 
     def _add(self, setting: Setting) -> QWidget:
@@ -59,14 +59,14 @@ class SettingsForm(QWidget):
         except Refusal as refusal:
             self._shown = None
             self._refresh()
-            self.study.refused.emit(refusal)
+            self.document.refused.emit(refusal)
 
     def _refresh(self) -> None:
-        rules = self.study.experiment.rules
+        rules = self.document.experiment.rules
         if rules == self._shown:
             return
         self._shown, values = rules, rules._asdict()
-        for setting in self.study.puzzle.settings:
+        for setting in self.document.puzzle.settings:
             control, value = self.controls[setting.name], values[setting.name]
             self.form.setRowVisible(control, setting.applies(values))
             with QSignalBlocker(control):

@@ -5,14 +5,10 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
 
-from core.chance import new_seed
-from core.numerals import plural
-from core.settings import SEED, TRIALS
-from gui.models.deals import Deals
-from gui.models.run import Run
-from gui.panels.settings_form import SettingsForm, form_layout
-from gui.panels.strategy_list import StrategyList
-from gui.widgets import (
+from core.model.numerals import plural
+from core.model.randomness import new_seed
+from core.model.settings import SEED, TRIALS
+from gui.common.widgets import (
     NumberField,
     button,
     column,
@@ -25,6 +21,10 @@ from gui.widgets import (
     scroll_area,
     show_text,
 )
+from gui.models.deals import Deals
+from gui.models.run import Run
+from gui.panels.settings_form import SettingsForm, form_layout
+from gui.panels.strategy_list import StrategyList
 
 MORE = "Seed, trials and more"
 
@@ -35,11 +35,11 @@ class SetupPanel(QFrame):
 
     def __init__(self, deals: Deals, run: Run) -> None:
         super().__init__()
-        self.study, self.run = deals.study, run
+        self.document, self.run = deals.document, run
         self.setProperty("role", "panel")
         self.heading, self.summary = label(role="heading"), label()
         self.why = button("Why it works", "The argument, in a few lines", self.why_asked.emit, "link")
-        self.form, self.strategies = SettingsForm(deals), StrategyList(self.study)
+        self.form, self.strategies = SettingsForm(deals), StrategyList(self.document)
         top = column(self.heading, self.summary, row(self.why, None), spacing=3)
         body = holding(column(top, self.form, self.strategies, None, spacing=8))
         body.setContentsMargins(12, 12, 12, 0)
@@ -49,7 +49,7 @@ class SetupPanel(QFrame):
         foot = column(row(self._fold(), None), self._more(), *self._buttons(), spacing=5)
         foot.setContentsMargins(12, 2, 12, 10)
         self.setLayout(column(self.scroller, foot, spacing=0))
-        self.study.changed.connect(self._refresh)
+        self.document.changed.connect(self._refresh)
         run.changed.connect(self._show_run)
         self._refresh()
 
@@ -69,7 +69,7 @@ class SetupPanel(QFrame):
         self.endless = named(QCheckBox("Run until stopped"), "Run until stopped", "Ignore the number of trials")
         self.endless.toggled.connect(self._configure)
         self.title = named(QLineEdit(maxLength=500), "Title", "A title for the saved experiment and its figures")
-        self.title.textEdited.connect(lambda text: self.study.update(title=text))
+        self.title.textEdited.connect(lambda text: self.document.update(title=text))
         form = form_layout(self.more)
         form.addRow("Seed", row(self.seed, reseed, spacing=2))
         form.addRow("Trials", self.trials)
@@ -99,14 +99,14 @@ class SetupPanel(QFrame):
 
     def _enter(self, name: str, value: int) -> None:
         self.problem.hide()
-        self.study.update(**{name: value})
+        self.document.update(**{name: value})
 
     def _configure(self) -> None:
         self.trials.setEnabled(not self.endless.isChecked())
         self.run.configure(self.full_speed.isChecked(), self.endless.isChecked())
 
     def _refresh(self) -> None:
-        experiment = self.study.experiment
+        experiment = self.document.experiment
         self.heading.setText(experiment.puzzle.heading(experiment.rules))
         self.summary.setText(experiment.puzzle.summary(experiment.rules))
         self.seed.set_value(experiment.seed)
@@ -119,7 +119,7 @@ class SetupPanel(QFrame):
     def _show_run(self) -> None:
         run = self.run
         for control in (self.start, self.one, self.hundred):
-            control.setEnabled(bool(self.study.playing))
+            control.setEnabled(bool(self.document.fitting))
         retitle(self.start, run.next_action)
         self.progress.setValue(0 if run.endless else min(1000, 1000 * run.trials // run.goal))
         if run.preparing:

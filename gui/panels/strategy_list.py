@@ -7,9 +7,9 @@ from pathlib import Path
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QSizePolicy, QWidget
 
-from core.strategy import Strategy
-from gui.models.study import Study, file_of
-from gui.widgets import button, column, holding, label, named, plain_tip, row, show_text
+from core.model.strategy import Strategy
+from gui.common.widgets import button, column, holding, label, named, plain_tip, row, show_text
+from gui.models.document import Document, file_of
 
 
 class _Row(QWidget):
@@ -17,13 +17,13 @@ class _Row(QWidget):
         super().__init__()
         self.box, self.note = QCheckBox(), label(role="small")
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.box.toggled.connect(functools.partial(owner.study.tick, key))
+        self.box.toggled.connect(functools.partial(owner.document.tick, key))
         self.note.setContentsMargins(20, 0, 0, 2)
         top = row(self.box, spacing=0)
         top.setStretch(0, 1)
-        if key in owner.study.files:
+        if key in owner.document.files:
             self.edit = button("Edit", "Open this file in the editor", lambda: owner.edit_asked.emit(key), "link")
-            remove = button("×", "", lambda: owner.study.remove_file(key), "link")
+            remove = button("×", "", lambda: owner.document.remove_file(key), "link")
             top.addWidget(self.edit)
             top.addWidget(named(remove, "Take this file off the list"))
         self.setLayout(column(top, self.note, spacing=0))
@@ -33,40 +33,40 @@ class StrategyList(QWidget):
     edit_asked = Signal(str)
     new_asked = Signal()
 
-    def __init__(self, study: Study) -> None:
+    def __init__(self, document: Document) -> None:
         super().__init__()
-        self.study = study
+        self.document = document
         self.rows: dict[str, _Row] = {}
         self._rows = column(spacing=2)
         self.new = button("New strategy…", "Write a strategy of your own in Python", self.new_asked.emit, "link")
         self.watched = named(QComboBox(), "Strategy in the picture", "The ticked strategy that the picture shows")
         self.watched.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.watched.activated.connect(lambda _: study.watch(self.watched.currentData()))
+        self.watched.activated.connect(lambda _: document.watch(self.watched.currentData()))
         self._watching = holding(row(label("Watch", wrap=False), self.watched))
         self._watching.layout().setStretch(1, 1)  # type: ignore[union-attr]
         self.explanation = label(role="muted")
         parts = (label("Strategies", "heading"), self._rows, row(self.new, None), self._watching, self.explanation)
         self.setLayout(column(*parts, spacing=4))
         self._shown: object = None
-        study.changed.connect(self._refresh)
+        document.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        study, rules = self.study, self.study.experiment.rules
-        if (shown := (rules, study.offered, study.ticked, study.watched)) == self._shown:
+        document, rules = self.document, self.document.experiment.rules
+        if (shown := (rules, document.offered, document.ticked, document.watched)) == self._shown:
             return
         self._shown = shown
-        for key in set(self.rows) - set(study.offered):
+        for key in set(self.rows) - set(document.offered):
             self.rows[key].hide()
             self.rows.pop(key).deleteLater()
-        for key, strategy in study.offered.items():
+        for key, strategy in document.offered.items():
             if key not in self.rows:
                 self.rows[key] = _Row(self, key)
                 self._rows.addWidget(self.rows[key])
                 self._put_in_tab_order()
             box, note = self.rows[key].box, self.rows[key].note
             if isinstance(strategy, Strategy):
-                title, reason, tip = strategy.title, strategy.misfit(rules), strategy.explanation
+                title, reason, tip = strategy.title, strategy.unfit_reason(rules), strategy.explanation
                 tip = " ".join([tip, *strategy.bends])
                 show_text(note, reason or ("bends the rules" if strategy.channel else ""))
             else:
@@ -76,13 +76,13 @@ class StrategyList(QWidget):
             named(box, title, plain_tip(tip))
             box.setEnabled(not reason)
             with QSignalBlocker(box):
-                box.setChecked(key in study.ticked)
+                box.setChecked(key in document.ticked)
         self.watched.clear()
-        for strategy in study.playing:
+        for strategy in document.fitting:
             self.watched.addItem(strategy.title, strategy.key)
-        self.watched.setCurrentIndex(self.watched.findData(study.watched.key))
-        self._watching.setVisible(len(study.playing) > 1)
-        self.explanation.setText(study.watched.explanation[:400] if study.playing else "Tick a strategy to run.")
+        self.watched.setCurrentIndex(self.watched.findData(document.watched.key))
+        self._watching.setVisible(len(document.fitting) > 1)
+        self.explanation.setText(document.watched.explanation[:400] if document.fitting else "Tick a strategy to run.")
 
     def _put_in_tab_order(self) -> None:
         """A row added later would otherwise come last in the whole window."""

@@ -4,17 +4,14 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from core import charts
-from core.chart import Chart
-from core.errors import Refusal
-from core.experiment import Vary
-from core.settings import TRIALS
-from core.sweep import make_vary, suggest_vary
-from gui.models.deals import Deals
-from gui.models.inquiries import Sweep
-from gui.plots.view import ChartView
-from gui.theme import Look
-from gui.widgets import (
+from core.experiments import charts
+from core.experiments.chart import Chart
+from core.experiments.experiment import Vary
+from core.experiments.sweep import make_vary, suggest_vary
+from core.model.errors import Refusal
+from core.model.settings import TRIALS
+from gui.common.theme import Look
+from gui.common.widgets import (
     NumberField,
     button,
     column,
@@ -27,14 +24,17 @@ from gui.widgets import (
     set_role,
     show_text,
 )
+from gui.models.deals import Deals
+from gui.models.tasks import SweepTask
+from gui.plots.view import ChartView
 
 
 class SweepPage(QWidget):
-    def __init__(self, sweep: Sweep, deals: Deals) -> None:
+    def __init__(self, sweep: SweepTask, deals: Deals) -> None:
         super().__init__()
-        self.sweep, self.study, self.deals = sweep, sweep.study, deals
+        self.sweep, self.document, self.deals = sweep, sweep.document, deals
         self.setting = named(QComboBox(), "Setting to vary")
-        for setting in self.study.puzzle.settings:
+        for setting in self.document.puzzle.settings:
             if setting.numeric:
                 self.setting.addItem(setting.label, setting.name)
         self.setting.activated.connect(self._suggest)
@@ -43,7 +43,7 @@ class SweepPage(QWidget):
             field.setMinimumWidth(36)
             field.returnPressed.connect(self._start)
         self.trials = NumberField(replace(TRIALS, label="Trials at each point", help="How many trials at each point"))
-        self.trials.entered.connect(lambda trials: self.study.update(sweep_trials=trials))
+        self.trials.entered.connect(lambda trials: self.document.update(sweep_trials=trials))
         self.trials.rejected.connect(self._complain)
         self.start = button("Sweep", "Run the ticked strategies at each value, or cancel", self.toggle)
         self.progress, self.note = progress_bar("Points done"), label(role="small")
@@ -60,17 +60,17 @@ class SweepPage(QWidget):
         self._started: Vary | None = None  # From these fields, rather than by opening a file.
         self._problem = ""
         self._suggest()
-        self.study.changed.connect(self._follow)
+        self.document.changed.connect(self._follow)
 
     def _suggest(self) -> None:
-        self._suggested = suggest_vary(self.study.experiment, self.setting.currentData())
+        self._suggested = suggest_vary(self.document.experiment, self.setting.currentData())
         self._fill(self._suggested)
-        self.study.update(sweep=None)
+        self.document.update(sweep=None)
         self.sweep.changed.emit()
 
     def _follow(self) -> None:
         """A range that the user never typed follows the settings, once it has no points to keep."""
-        experiment, typed = self.study.experiment, any(field.isModified() for field in self.fields)
+        experiment, typed = self.document.experiment, any(field.isModified() for field in self.fields)
         untouched = self._vary == self._suggested and experiment.sweep in (None, self._started) and not typed
         idle = not self.sweep.findings and not self.sweep.worker.busy
         if untouched and idle and suggest_vary(experiment, self._suggested.name) != self._suggested:
@@ -89,12 +89,12 @@ class SweepPage(QWidget):
         self.trials.commit()
         first, last, step = (field.text() for field in self.fields)
         try:
-            vary = make_vary(self.study.puzzle, self.setting.currentData(), first, last, step.strip() or None)
+            vary = make_vary(self.document.puzzle, self.setting.currentData(), first, last, step.strip() or None)
         except Refusal as refusal:
             self._complain(str(refusal))
             return
         self._fill(vary)
-        self.study.update(sweep=vary)
+        self.document.update(sweep=vary)
         self.sweep.start()
         self._started = vary
 
@@ -103,28 +103,28 @@ class SweepPage(QWidget):
         self.sweep.changed.emit()
 
     def _load_point(self, x: float) -> None:
-        if vary := self.study.experiment.sweep:
+        if vary := self.document.experiment.sweep:
             value = min(vary.values(), key=lambda value: abs(value - x))
             self.deals.change_settings({vary.name: value})
 
     def chart(self, exact: bool, table: bool = False) -> Chart:
-        experiment = self.study.experiment
+        experiment = self.document.experiment
         shown = experiment if experiment.sweep else replace(experiment, sweep=self._vary)
         return charts.sweep(shown, self.sweep.findings, exact, table)
 
     def draw(self, look: Look) -> None:
-        experiment, points, busy = self.study.experiment, self.sweep.findings, self.sweep.worker.busy
+        experiment, points, busy = self.document.experiment, self.sweep.findings, self.sweep.worker.busy
         if experiment.sweep and experiment.sweep != self._vary:
             self._fill(experiment.sweep)
         self.trials.set_value(experiment.sweep_trials)
-        self.start.setEnabled(bool(self.study.chosen))
+        self.start.setEnabled(bool(self.document.chosen))
         retitle(self.start, "Cancel" if busy else "Sweep")
         total = len(experiment.sweep.values()) if experiment.sweep else 1
         self.progress.setValue(1000 * len(points) // total)
         skips: dict[str, list[object]] = {}
         for point in points:
             for key, reason in point.skipped.items():
-                skips.setdefault(key, [self.study.in_words(reason)]).append(point.value)
+                skips.setdefault(key, [self.document.in_words(reason)]).append(point.value)
         notes = dict.fromkeys(
             f"Skipped {len(values)} of {total} points: {reason}" for reason, *values in skips.values()
         )

@@ -5,11 +5,11 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from core.errors import Refusal
-from core.settings import TRIALS
+from core.model.errors import Refusal
+from core.model.settings import TRIALS
+from gui.common.preferences import Preferences
+from gui.common.widgets import NumberField, button, label, named, row
 from gui.models.deals import Deals
-from gui.preferences import Preferences
-from gui.widgets import NumberField, button, label, named, row
 
 TRIAL = replace(TRIALS, name="trial", label="Trial", help="The trial on screen. Type a number to go to it.")
 
@@ -19,10 +19,10 @@ class TrialBar(QWidget):
 
     def __init__(self, deals: Deals, findable: str, preferences: Preferences) -> None:
         super().__init__()
-        self.deals, self.study, self.preferences = deals, deals.study, preferences
+        self.deals, self.document, self.preferences = deals, deals.document, preferences
         self.name, self.number = label("Trial", wrap=False), NumberField(TRIAL)
         self.number.entered.connect(deals.go_to)
-        self.number.rejected.connect(lambda message: self.study.refused.emit(Refusal(message)))
+        self.number.rejected.connect(lambda message: self.document.refused.emit(Refusal(message)))
         self.edited = label("Edited deal, not counted", "problem", wrap=False)
         self.edited.setToolTip("This deal was changed by hand, so no run counts it")
         self.undo = button("Undo", "Undo the last change to the deal", deals.undo, "link")
@@ -36,19 +36,19 @@ class TrialBar(QWidget):
         self._findable = findable
         parts = (self.name, self.number, self.edited, self.undo, self.win, self.loss, self.searching, self.cancel)
         self.setLayout(row(*parts, None, self.finder, spacing=4))
-        self.study.changed.connect(self._refresh)
+        self.document.changed.connect(self._refresh)
         deals.searched.connect(self._refresh)
         preferences.changed.connect(self._refresh)
         self._refresh()
 
     def _find(self) -> None:
-        base, count = self.preferences.look.base, self.study.experiment.rules.prisoners
+        base, count = self.preferences.look.base, self.document.experiment.rules.prisoners
         try:
             number = replace(TRIALS, name=f"The {self._findable}", low=base, high=count - 1 + base).read(
                 self.finder.text()
             )
         except Refusal as refusal:
-            self.study.refused.emit(refusal)
+            self.document.refused.emit(refusal)
         else:
             self.finder.clear()
             self.found.emit(number - base)
@@ -56,7 +56,7 @@ class TrialBar(QWidget):
     def _refresh(self) -> None:
         deals, text = self.deals, self.preferences.look.text
         searching = deals.sought is not None
-        self.number.set_value(self.study.experiment.trial)
+        self.number.set_value(self.document.experiment.trial)
         self.number.setFixedWidth(round(6.4 * text))
         self.finder.setFixedWidth(round(5.4 * text))
         for widgets, shown in (

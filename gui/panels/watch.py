@@ -6,21 +6,21 @@ from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
 
+from gui.common.preferences import Preferences
+from gui.common.widgets import Notice, button, column, label, retitle, row
 from gui.models.deals import Deals
-from gui.models.stage import Stage
-from gui.panels.playback import AttemptBar, PlaybackBar
+from gui.models.playback import Playback
+from gui.panels.playback_bar import AttemptBar, PlaybackBar
+from gui.panels.scene_view import SceneView
 from gui.panels.trial_bar import TrialBar
-from gui.preferences import Preferences
-from gui.scenes.view import SceneView
-from gui.widgets import Notice, button, column, label, retitle, row
 
 
 class WatchPanel(QWidget):
     enter_asked = Signal()
 
-    def __init__(self, stage: Stage, deals: Deals, preferences: Preferences) -> None:
+    def __init__(self, playback: Playback, deals: Deals, preferences: Preferences) -> None:
         super().__init__()
-        self.stage, self.deals, self.preferences, kind = stage, deals, preferences, stage.kind
+        self.playback, self.deals, self.preferences, kind = playback, deals, preferences, playback.kind
         self.verdict = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
         self.verdict.setProperty("role", "verdict")
         self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -32,23 +32,23 @@ class WatchPanel(QWidget):
             control.setCheckable(True)
         self.reveal = button("Reveal", "Show the verdict and the exact values", self._reveal)
         self.mistake = button("Call wrongly", "Make the chosen prisoner call the wrong colour", self.force_mistake)
-        self.new_deal = button(stage.study.puzzle.words.new_deal, "Show the next trial", deals.deal_again)
+        self.new_deal = button(playback.document.puzzle.words.new_deal, "Show the next trial", deals.deal_again)
         top = row(self.verdict, self.reveal, *self.views, self.mistake, self.new_deal, spacing=4)
         top.setStretch(0, 1)
         self.trials = TrialBar(deals, kind.findable, preferences)
         self.enter = button("Enter a deal…", "Type, paste or open a deal of your own", self.enter_asked.emit, "link")
         self.yourself = button("Play it yourself", "Take one prisoner's turn", self.play_yourself, "link")
-        self.view = SceneView(stage, deals, preferences)
+        self.view = SceneView(playback, deals, preferences)
         self.trials.found.connect(self._find)
         self.notice = Notice(self)
         self.fit = button("Fit to view", "Zoom out to the whole picture", self.view.fit)
         self.fit.setParent(self.view)
         self.sentence = label()
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.playback, self.attempt = PlaybackBar(stage, preferences), AttemptBar(stage, self.play_yourself)
+        self.playback_bar, self.attempt = PlaybackBar(playback, preferences), AttemptBar(playback, self.play_yourself)
         self._bars = QStackedWidget()
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._bars.addWidget(self.playback)
+        self._bars.addWidget(self.playback_bar)
         self._bars.addWidget(self.attempt)
         second = row(self.trials, self.enter, self.yourself, spacing=2)
         second.setStretch(0, 1)
@@ -59,31 +59,31 @@ class WatchPanel(QWidget):
         self.notice.said.connect(self._place_overlays)
         self.view.installEventFilter(self)
         self.view.zoomed.connect(self._place_overlays)
-        stage.changed.connect(self._refresh)
+        playback.changed.connect(self._refresh)
         preferences.changed.connect(self._refresh)
         self._refresh()
 
     def choose_view(self, view: int) -> None:
-        if not self.stage.moment.playing:  # The cycles would give the game away.
-            self.stage.show(self.stage.moment._replace(view=view % max(1, len(self.views))))
+        if not self.playback.moment.users_turn:  # The cycles would give the game away.
+            self.playback.show(self.playback.moment._replace(view=view % max(1, len(self.views))))
         self._refresh()
 
     def play_yourself(self) -> None:
         """On a deal that the user has not seen, unless they made this one."""
-        stage, experiment = self.stage, self.stage.study.experiment
-        prisoner = stage.prisoner
+        playback, experiment = self.playback, self.playback.document.experiment
+        prisoner = playback.prisoner
         if not self.deals.edited:
             self.deals.deal_again()
-        stage.begin_attempt(experiment.rules.prisoners // 3 if prisoner is None else prisoner)
+        playback.begin_attempt(experiment.rules.prisoners // 3 if prisoner is None else prisoner)
         self.view.setFocus()
 
     def force_mistake(self) -> None:
         """With nobody chosen, someone in the middle shows the effect best."""
-        if self.stage.kind.can_force and self.stage.ready:
-            experiment, prisoner = self.stage.study.experiment, self.stage.prisoner
+        if self.playback.kind.can_force and self.playback.ready:
+            experiment, prisoner = self.playback.document.experiment, self.playback.prisoner
             unchosen = prisoner is None
             prisoner = min(experiment.forced, default=experiment.rules.prisoners // 3) if prisoner is None else prisoner
-            self.stage.go(None)
+            self.playback.go(None)
             self.deals.toggle_mistake(prisoner)
             if unchosen and not experiment.forced:
                 number = prisoner + self.preferences.look.base
@@ -97,34 +97,34 @@ class WatchPanel(QWidget):
         self.preferences.choose("hidden", False)
 
     def _refresh(self) -> None:
-        stage, look = self.stage, self.preferences.look
-        scene, moment = stage.scene, stage.moment
-        if self._was_playing and moment.attempt and not moment.playing and self.views:
+        playback, look = self.playback, self.preferences.look
+        scene, moment = playback.scene, playback.moment
+        if self._was_playing and moment.attempt and not moment.users_turn and self.views:
             self._was_playing = False
             QTimer.singleShot(700, self, self._show_what_was_hidden)
-        self._was_playing = moment.playing
+        self._was_playing = moment.users_turn
         for view, control in enumerate(self.views):
             control.setChecked(view == moment.view)
-            control.setEnabled(not moment.playing)
+            control.setEnabled(not moment.users_turn)
         # On a narrow screen the extras give way. The menus still have them.
         room = self.width() / look.text
         self.enter.setVisible(room > 47)
         self.yourself.setVisible(room > 33)
-        self.trials.finder.setVisible(bool(stage.kind.findable) and (room > 40 or self.trials.finder.hasFocus()))
+        self.trials.finder.setVisible(bool(playback.kind.findable) and (room > 40 or self.trials.finder.hasFocus()))
         self.reveal.setVisible(look.hidden and not self.preferences.presenting)
-        self.mistake.setVisible(stage.kind.can_force)
+        self.mistake.setVisible(playback.kind.can_force)
         self.mistake.setEnabled(not moment.attempt)
-        forced = stage.study.experiment.forced
-        undoes = bool(forced) if stage.prisoner is None else stage.prisoner in forced
+        forced = playback.document.experiment.forced
+        undoes = bool(forced) if playback.prisoner is None else playback.prisoner in forced
         retitle(self.mistake, "Call properly" if undoes else "Call wrongly")
-        self._bars.setCurrentWidget(self.attempt if moment.attempt else self.playback)
+        self._bars.setCurrentWidget(self.attempt if moment.attempt else self.playback_bar)
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
         self.verdict.setMinimumHeight(round(2.9 * look.text))
         self.verdict.setText(self._verdict())
         sentence = scene.sentence(moment, look) if scene else ""
         self.sentence.setText(sentence)
-        self.sentence.setToolTip(stage.kind.tip)
-        key = scene.key(moment, look) if scene and not moment.playing else ""
+        self.sentence.setToolTip(playback.kind.tip)
+        key = scene.key(moment, look) if scene and not moment.users_turn else ""
         self.view.setAccessibleDescription(" ".join(dict.fromkeys([self._plain_verdict(), sentence, key])))
         self._place_overlays()
 
@@ -132,16 +132,16 @@ class WatchPanel(QWidget):
         self._refresh()
 
     def _show_what_was_hidden(self) -> None:
-        if self.stage.moment.attempt:
+        if self.playback.moment.attempt:
             self.choose_view(0)
 
     def _plain_verdict(self) -> str:
-        scene, look = self.stage.scene, self.preferences.look
-        if scene is None or self.stage.overdue:
-            return "Playing this trial…" if self.stage.busy else "This trial could not be played"
-        if self.stage.moment.playing:
+        scene, look = self.playback.scene, self.preferences.look
+        if scene is None or self.playback.overdue:
+            return "Playing this trial…" if self.playback.busy else "This trial could not be played"
+        if self.playback.moment.users_turn:
             return "Your turn"
-        if attempt := self.stage.moment.attempt:
+        if attempt := self.playback.moment.attempt:
             return "Well done: you succeeded" if attempt.turn.succeeded else "Bad luck: you failed"
         if look.hidden:
             return "Won or lost?"

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyqtgraph as pg
 
-from core.numerals import power_of_ten
+from core.model.numerals import power_of_ten
 
 
 class Axis(pg.AxisItem):

@@ -4,8 +4,8 @@ import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QRectF
 
-from core.chart import Chart, Series
-from gui.canvas import Canvas, text_width, wrapped
+from core.experiments.chart import Chart, Series
+from gui.common.canvas import Canvas, text_width, wrapped
 from gui.plots.marks import hollow, symbol, wash
 
 ROW = 1.4  # Of the type's size.

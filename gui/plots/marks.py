@@ -7,10 +7,10 @@ import pyqtgraph as pg
 from PySide6.QtGui import QColor, QPainterPath, QPen
 from PySide6.QtWidgets import QGraphicsPathItem
 
-from core.batch import Numbers
-from core.chart import Chart, Series
-from gui.canvas import pen
-from gui.theme import LIGHT, Look
+from core.experiments.chart import Chart, Series
+from core.model.batch import Numbers
+from gui.common.canvas import pen
+from gui.common.theme import LIGHT, Look
 
 SYMBOLS = ("o", "s", "t1", "d", "t", "p", "star", "+")  # So that colour does not tell strategies apart alone.
 

@@ -8,11 +8,11 @@ from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QFrame
 
-from core.chart import Chart
-from gui.canvas import text_width
+from core.experiments.chart import Chart
+from gui.common.canvas import text_width
+from gui.common.theme import Look, font
 from gui.plots.axes import Axis
 from gui.plots.marks import Marks
-from gui.theme import Look, font
 
 
 class Plot(pg.GraphicsView):

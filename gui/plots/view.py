@@ -5,13 +5,13 @@ from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from core.chart import Chart
-from core.numerals import percent
-from gui.canvas import Canvas, text_width
+from core.experiments.chart import Chart
+from core.model.numerals import percent
+from gui.common.canvas import Canvas, text_width
+from gui.common.theme import Look
+from gui.common.widgets import Painted, column, label
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
-from gui.theme import Look
-from gui.widgets import Painted, column, label
 
 
 class ChartView(QWidget):

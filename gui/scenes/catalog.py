@@ -1,9 +1,9 @@
 """Each puzzle's picture."""
 
-from core.trial import Trial
-from gui.scenes.boxes import BoxesScene
-from gui.scenes.hats import HatsScene
-from gui.scenes.line import LineScene
+from core.model.trial import Trial
+from gui.scenes.boxes.scene import BoxesScene
+from gui.scenes.hats.line import LineScene
+from gui.scenes.hats.seven import HatsScene
 from gui.scenes.scene import Scene
 
 SCENES: dict[str, type[Scene]] = {"boxes": BoxesScene, "hats": HatsScene, "line": LineScene}

@@ -4,11 +4,11 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.batch import Numbers
-from core.puzzle import Attempt, Deal, Turn
-from core.trial import Trial
-from gui.canvas import Canvas
-from gui.theme import Look
+from core.model.batch import Numbers
+from core.model.puzzle import Attempt, Deal, Turn
+from core.model.trial import Trial
+from gui.common.canvas import Canvas
+from gui.common.theme import Look
 
 LAST = -1  # As a step: the end of a prisoner's turn.
 
@@ -42,7 +42,7 @@ class Moment(NamedTuple):
     motion: Motion | None = None
 
     @property
-    def playing(self) -> bool:
+    def users_turn(self) -> bool:
         return self.attempt is not None and not self.attempt.finished
 
 

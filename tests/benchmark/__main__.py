@@ -8,7 +8,7 @@ import sys
 from importlib.metadata import version
 from pathlib import Path
 
-from core.runner import cores
+from core.engine.runner import cores
 from tests.benchmark import limits, speed
 
 

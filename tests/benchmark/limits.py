@@ -5,17 +5,17 @@ import sys
 import threading
 import time
 
-from core import catalog
-from core.experiment import Experiment
-from core.runner import Runner
+from core.engine.runner import Runner
+from core.experiments.experiment import Experiment
+from core.puzzles import catalog
 from tests.benchmark.row import Row
 from tests.support import ROOT
 
 # In a fresh process, since memory that is freed is seldom given back.
 LARGEST_MEMORY = """
 import sys, psutil
-from core.experiment import Experiment
-from core.runner import Runner
+from core.experiments.experiment import Experiment
+from core.engine.runner import Runner
 experiment, process = Experiment("boxes", seed=1), psutil.Process()
 run = Runner(experiment.game, experiment.load_strategies(), 2).run(int(sys.argv[1]))
 print(max(process.memory_info().rss for _ in run))
@@ -58,7 +58,7 @@ def _milliseconds_to_stop(experiment, after):
 def stopping():
     for what, key, settings in HEAVIEST:
         puzzle = catalog.puzzle(key)
-        fitting = tuple(one.key for one in puzzle.strategies if not one.misfit(puzzle.rules(settings)))
+        fitting = tuple(one.key for one in puzzle.strategies if not one.unfit_reason(puzzle.rules(settings)))
         experiment = Experiment(key, settings, fitting, seed=1)
         slowest = max(_milliseconds_to_stop(experiment, after) for after in (0.01, 0.05, 0.13, 0.21, 0.34))
         yield Row(f"Stop, {what}", slowest, 200, "ms", True, f"slowest of five, {len(fitting)} strategies")

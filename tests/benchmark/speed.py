@@ -5,11 +5,11 @@ import tempfile
 from collections import deque
 from pathlib import Path
 
-from core import catalog
-from core.boxes.strategies import follow_the_loop
-from core.experiment import Experiment
-from core.prove import prove
-from core.runner import cores
+from core.engine.proof import prove
+from core.engine.runner import cores
+from core.experiments.experiment import Experiment
+from core.puzzles import catalog
+from core.puzzles.boxes.strategies import follow_the_loop
 from tests.benchmark import plain
 from tests.benchmark.row import Row
 from tests.benchmark.timing import best_rates, per_second, referee, runner, seconds

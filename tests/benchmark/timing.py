@@ -2,10 +2,10 @@
 
 import time
 
-from core.chance import Luck
-from core.experiment import Experiment
-from core.runner import Runner
-from core.strategy import with_chance
+from core.engine.runner import Runner
+from core.experiments.experiment import Experiment
+from core.model.randomness import Randomness
+from core.model.strategy import with_chance
 
 ROUNDS = 5
 
@@ -41,9 +41,9 @@ def referee(puzzle, strategy, **settings):
 
     def play(trials):
         for trial in range(1, trials + 1):
-            luck = Luck(1, trial)
-            deal = experiment.puzzle.deal(rules, luck)
-            experiment.puzzle.referee(rules, with_chance(player.function, luck), deal, luck, player.channel)
+            randomness = Randomness(1, trial)
+            deal = experiment.puzzle.deal(rules, randomness)
+            experiment.puzzle.referee(rules, with_chance(player.function, randomness), deal, randomness, player.channel)
 
     return play
 

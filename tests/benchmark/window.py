@@ -33,10 +33,10 @@ app.exec()
 """
 LAUNCH = """
 import os, time, main
-from gui.scenes.view import SceneView
+from gui.panels.scene_view import SceneView
 def paint(view, event, painted=SceneView.paintEvent):
     painted(view, event)
-    if view.stage.scene:
+    if view.playback.scene:
         print(time.time(), flush=True)
         os._exit(0)
 SceneView.paintEvent = paint

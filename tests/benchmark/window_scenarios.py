@@ -12,8 +12,8 @@ import psutil
 from PySide6.QtCore import QPointF, Qt, QTimer
 
 import main
-from gui.window import Window
-from tests.gui.user import pause, wait_until
+from gui.shell.window import Window
+from tests.support.user import pause, wait_until
 
 
 def since(began):
@@ -30,7 +30,7 @@ def warmed(tab):
 def full_speed(window, trials):
     tab = window.tab
     warmed(tab)
-    tab.study.update(trials=int(trials))
+    tab.document.update(trials=int(trials))
     tab.setup.full_speed.setChecked(True)
     began, ended = time.perf_counter(), []
     tab.run.worker.ended.connect(lambda _: ended.append(since(began)))
@@ -43,8 +43,8 @@ def full_speed(window, trials):
 def gaps(window, key):
     """A paced run of two strategies, and then one at full speed."""
     tab, ticks = window.go_to(key), []
-    wait_until(lambda: tab.stage.ready)
-    tab.study.tick("random", True)
+    wait_until(lambda: tab.playback.ready)
+    tab.document.tick("random", True)
     pause(200)
     timer = QTimer(interval=10, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
@@ -62,8 +62,8 @@ def stopping(window, key, prisoners):
     """From the click until the window has painted and no batch is being played."""
     tab, milliseconds = window.go_to(key), []
     tab.deals.change_settings({"prisoners": int(prisoners)})
-    for strategy in tab.study.puzzle.strategies:
-        tab.study.tick(strategy.key, True)
+    for strategy in tab.document.puzzle.strategies:
+        tab.document.tick(strategy.key, True)
     warmed(tab)
     tab.setup.endless.setChecked(True)
     for control in (tab.setup.start, tab.setup.reset, None):
@@ -83,7 +83,7 @@ def largest_room(window):
     for prisoners in (99_999, 100_000):  # The first loads the kernels.
         began = time.perf_counter()
         tab.setup.form.controls["prisoners"].setValue(prisoners)
-        wait_until(lambda: tab.stage.ready)
+        wait_until(lambda: tab.playback.ready)
         tab.watch.view.repaint()
         seconds = since(began)
         warmed(tab)
@@ -102,7 +102,7 @@ def largest_room(window):
 
 def drive(window):
     try:
-        wait_until(lambda: window.tab.stage.ready)
+        wait_until(lambda: window.tab.playback.ready)
         print(json.dumps(globals()[sys.argv[1]](window, *sys.argv[2:])), flush=True)
     except BaseException:
         traceback.print_exc()

@@ -4,7 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
-from tests.gui.user import User
+from tests.support.user import User
 
 
 @pytest.fixture

@@ -43,14 +43,10 @@ def by_column(rows):
 
 def by_name(listing):
     """So that a puzzle, setting, strategy or example may join the list anywhere."""
-    puzzles = {
-        puzzle["key"]: puzzle
-        | {
-            "settings": {one["name"]: one for one in puzzle["settings"]},
-            "strategies": dict.fromkeys(puzzle["strategies"]),
-        }
-        for puzzle in listing["puzzles"]
-    }
+    puzzles = {}
+    for puzzle in listing["puzzles"]:
+        settings = {setting["name"]: setting for setting in puzzle["settings"]}
+        puzzles[puzzle["key"]] = puzzle | {"settings": settings, "strategies": dict.fromkeys(puzzle["strategies"])}
     return listing | {"puzzles": puzzles, "examples": dict.fromkeys(listing["examples"])}
 
 

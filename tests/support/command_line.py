@@ -31,7 +31,7 @@ def cellmates(capsys, tmp_path, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     yield run
-    if children := sys.modules.get("core.own.children"):
+    if children := sys.modules.get("core.user_strategies.app.children"):
         children.set_base(1)
 
 

@@ -7,15 +7,15 @@ from pathlib import Path
 
 import pytest
 
-from core import catalog
-from core.errors import StrategyFault
-from core.own import children
-from core.own.strategy import OwnStrategy
-from core.prove import prove
-from core.puzzle import Game
-from core.results import results_of
-from core.runner import Runner
-from core.trial import play_trial
+from core.engine.proof import prove
+from core.engine.runner import Runner
+from core.experiments.results import results_of
+from core.model.errors import StrategyFault
+from core.model.puzzle import Game
+from core.model.trial import play_trial
+from core.puzzles import catalog
+from core.user_strategies.app import children
+from core.user_strategies.app.strategy import FileStrategy
 
 
 @dataclass
@@ -23,7 +23,7 @@ class Own:
     """A strategy file in a game."""
 
     game: Game
-    strategy: OwnStrategy
+    strategy: FileStrategy
     path: Path
 
     def run(self, trials=40, threads=1):
@@ -54,7 +54,7 @@ def own(tmp_path, fresh_children):
         of = catalog.puzzle(puzzle)
         if puzzle == "boxes":
             settings.setdefault("prisoners", 10)
-        strategy = OwnStrategy.load(of, f"{path}:{function}" if function else str(path))
+        strategy = FileStrategy.load(of, f"{path}:{function}" if function else str(path))
         return Own(Game(of, of.rules(settings), seed), strategy, path)
 
     yield make

@@ -1,0 +1,1 @@
+"""Playing many trials: compiled kernels, the runner and proofs."""

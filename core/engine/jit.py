@@ -1,0 +1,87 @@
+"""How kernels are compiled: free of the GIL, and cached where a cache can be written."""
+
+import contextlib
+import functools
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+from llvmlite import ir
+from numba import njit, types
+from numba.core import cgutils
+from numba.core.caching import FunctionCache
+from numba.extending import intrinsic
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+# Without numba's runtime, compiled code counts no references and compiles sooner. It cannot allocate
+# either, so Python hands each kernel its scratch arrays.
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+
+@functools.cache
+def _shared_sources() -> str:
+    """numba notices a change to a kernel's own file, but not to the files that it calls into."""
+    core = Path(__file__).parents[1]
+    sources = [core / "model" / "randomness.py", Path(__file__), *sorted(core.glob("**/*kernels.py"))]
+    return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
+
+
+class _ForgivingCache(FunctionCache):
+    """A damaged cache or a full disk costs a compile, not the run."""
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        # numba's own key pickles a closure's variables, which differ from one process to the next.
+        return sig, codegen.magic_tuple(), _shared_sources()
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # Unpickling a damaged file can raise nearly anything.
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with contextlib.suppress(OSError):
+            super().save_overload(sig, data)
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls."""
+    compiled = njit(nogil=True, **_OPTIONS)(function)
+    with contextlib.suppress(RuntimeError, OSError):  # No folder can be written.
+        compiled._cache = _ForgivingCache(function)
+    return cast(F, compiled)
+
+
+def inner(function: F) -> F:
+    """Compile a function that only kernels call."""
+    return cast(F, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+@intrinsic
+def high_half(context: Any, left: Any, right: Any) -> Any:
+    """The upper 64 bits of a product, which numba has no operator for."""
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        wide = ir.IntType(128)
+        product = builder.mul(builder.zext(args[0], wide), builder.zext(args[1], wide))
+        return builder.trunc(builder.lshr(product, wide(64)), ir.IntType(64))
+
+    return types.uint64(types.uint64, types.uint64), generate
+
+
+@intrinsic(prefer_literal=True)
+def per_lane(context: Any, lanes: Any) -> Any:
+    """A few unsigned numbers on the stack, all 0.
+
+    Unlike an array's, they can stay in registers once the compiler has unrolled a loop over the lanes.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        numbers = cgutils.alloca_once(builder, ir.ArrayType(ir.IntType(64), lanes.literal_value), zfill=True)
+        return cgutils.gep_inbounds(builder, numbers, 0, 0)
+
+    return types.CPointer(types.uint64)(lanes), generate

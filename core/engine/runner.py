@@ -1,0 +1,155 @@
+"""Long work as plain generators. Threads play batches, which are counted in the order of their trials."""
+
+import os
+import threading
+import time
+from collections import deque
+from collections.abc import Generator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from threading import Event
+from typing import NamedTuple
+
+import numpy as np
+
+from core.model.errors import StrategyFault
+from core.model.puzzle import Game
+from core.model.settings import TRIALS
+from core.model.strategy import Stopped, Strategy
+from core.model.tally import Tally
+
+Tallies = tuple[Tally, ...]  # One for each strategy, all of the same trials.
+
+PATIENCE = 0.02  # Seconds between looks at whether to stop.
+BATCH_BYTES = 8_000_000  # For each thread. More spills from the cache, and is slower.
+MAX_TRIALS = int(TRIALS.high_for({}))
+MAX_THREADS = 256
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class _Played(NamedTuple):
+    tallies: Tallies
+    seconds: float
+    fault: StrategyFault | None = None  # The tallies then end just before the trial that failed.
+
+
+class _Halt(Event):
+    """Set when the caller's event is, or when the generator ends and its batches are not wanted."""
+
+    def __init__(self, stop: Event) -> None:
+        super().__init__()
+        self._stop = stop
+        self.flag = np.zeros(1, np.bool_)  # For kernels, which cannot ask an event.
+
+    def set(self) -> None:
+        super().set()
+        self.flag[0] = True
+
+    def is_set(self) -> bool:
+        return super().is_set() or self._stop.is_set()
+
+
+class Runner:
+    """Plays strategies on the same deals. Setting `stop` ends its generators early, without an error."""
+
+    def __init__(
+        self,
+        game: Game,
+        strategies: Sequence[Strategy],
+        threads: int | None = None,
+        stop: Event | None = None,
+    ) -> None:
+        self.game, self.strategies = game, tuple(strategies)
+        self.threads = threads or cores()
+        self.stop = stop or Event()
+        self._largest = max(1, BATCH_BYTES // (game.empty_batch(1).deals.nbytes + 8))
+        self._seconds = max((strategy.batch_seconds for strategy in self.strategies), default=PATIENCE)
+        self._size = 1
+        self._prepared = False
+
+    def prepare(self) -> None:
+        """Compile the kernels and load the files. Raises `Stopped`."""
+        if not self._prepared:
+            Tally.of(self.game, self.game.fill(self.game.empty_batch(0)))
+            for strategy in self.strategies:
+                if self.stop.is_set():
+                    raise Stopped
+                strategy.prepare(self.game, self.threads, self.stop)
+            self._prepared = True
+
+    def nothing(self) -> Tallies:
+        return (Tally.empty(self.game),) * len(self.strategies)
+
+    def run(self, until: int, start: Tallies | None = None) -> Generator[Tallies, None, None]:
+        """The tallies so far, after each batch, carrying on from `start` up to trial `until`."""
+        tallies = start or self.nothing()
+        with closing(self.batches(tallies[0].trials + 1, until)) as batches:
+            for later in batches:
+                tallies = tuple(so_far.then(more) for so_far, more in zip(tallies, later, strict=True))
+                yield tallies
+
+    def finish(self, until: int, start: Tallies | None = None) -> Tallies:
+        last = deque(self.run(until, start), maxlen=1)
+        return last[0] if last else start or self.nothing()
+
+    def find(self, won: bool, after: int) -> Generator[tuple[int, int | None], None, None]:
+        """Search for the first strategy's next win or loss. Yields the trial reached, and any found."""
+        reached = after
+        with closing(self.batches(after + 1, MAX_TRIALS)) as batches:
+            for tally, *_ in batches:
+                reached += tally.trials
+                examples = tally.examples[0, tally.needed :] if won else tally.examples[0, : tally.needed]
+                found = int(examples[examples > 0].min()) if examples.any() else None
+                yield reached, found
+                if found:
+                    return
+
+    def batches(self, first: int, last: int) -> Generator[Tallies, None, None]:
+        """Each batch's own tallies, in order."""
+        halt, buffers = _Halt(self.stop), threading.local()
+        waiting: deque[Future[_Played]] = deque()
+        pool = ThreadPoolExecutor(self.threads, "batch")
+        try:
+            self.prepare()
+            while (waiting or first <= last) and not halt.is_set():
+                while first <= last and len(waiting) < 2 * self.threads:
+                    trials = min(self._size, last - first + 1)
+                    waiting.append(pool.submit(self._play, first, trials, buffers, halt))
+                    first += trials
+                while not wait([waiting[0]], PATIENCE).done:
+                    if halt.is_set():
+                        return
+                played = waiting.popleft().result()
+                if trials := played.tallies[0].trials:
+                    fitting = int(trials * self._seconds / max(played.seconds, 1e-6))
+                    self._size = max(1, min(fitting, 16 * max(trials, self._size // 16), self._largest))
+                    yield played.tallies
+                if played.fault:
+                    raise played.fault
+        except Stopped:
+            return
+        finally:
+            halt.set()
+            pool.shutdown(cancel_futures=True)
+
+    def _play(self, first: int, trials: int, buffers: threading.local, halt: _Halt) -> _Played:
+        began = time.perf_counter()
+        # Fresh memory for each batch would cost a page fault for every 40 trials.
+        if not hasattr(buffers, "batch") or len(buffers.batch.deals) < trials:
+            buffers.batch = self.game.empty_batch(min(2 * trials, self._largest))._replace(unwanted=halt.flag)
+        batch = self.game.fill(buffers.batch.part(first, trials, self.game.puzzle.kernels.LAYOUT))
+        tallies = []
+        for strategy in self.strategies:
+            if halt.is_set():
+                raise Stopped
+            try:
+                tallies.append(Tally.of(self.game, batch, strategy.score(self.game, batch, halt)))
+            except StrategyFault as fault:
+                if fault.trial is None or not first < fault.trial < first + trials:
+                    return _Played(self.nothing(), 0, fault)
+                sound = self._play(first, fault.trial - first, buffers, halt)
+                return sound._replace(fault=sound.fault or fault)
+        return _Played(tuple(tallies), time.perf_counter() - began)

@@ -1,0 +1,1 @@
+"""Experiment and CSV files, and the examples."""

@@ -1,0 +1,63 @@
+"""What theory says about a strategy, and arithmetic that the puzzles' theories share."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from core.model.batch import Numbers
+
+
+@dataclass(frozen=True, eq=False)
+class Exact:
+    """Each part is None where no formula is known."""
+
+    log_win: float | None = None  # A natural logarithm, as chances go far below the smallest float.
+    mean: float | None = None
+    successes: Numbers | None = None  # Entry s is the chance that s prisoners succeed.
+    measure_at_most: Callable[[int], float] | None = None
+
+    @property
+    def win(self) -> float | None:
+        return None if self.log_win is None else min(1.0, math.exp(self.log_win))
+
+    @property
+    def log10(self) -> float | None:
+        """None if the chance is unknown, or winning impossible."""
+        if self.log_win is None or self.log_win == -math.inf:
+            return None
+        return min(0.0, self.log_win / math.log(10))
+
+
+def log(chance: float | Fraction) -> float:
+    if chance <= 0:
+        return -math.inf
+    if isinstance(chance, Fraction) and float(chance) < 1e-300:
+        return math.log(chance.numerator) - math.log(chance.denominator)
+    return math.log(chance)
+
+
+def log_factorials(most: int) -> Numbers:
+    return np.array([math.lgamma(number + 1) for number in range(most + 1)])
+
+
+def log_choices(size: int) -> Numbers:
+    """Entry i is the logarithm of C(size, i)."""
+    factorials = log_factorials(size)
+    return np.asarray(factorials[size] - factorials - factorials[::-1])
+
+
+def certain(outcome: int, most: int) -> Numbers:
+    """The distribution over 0 to `most` that always gives `outcome`."""
+    chances = np.zeros(most + 1)
+    chances[outcome] = 1
+    return chances
+
+
+def binomial(size: int, chance: float) -> Numbers:
+    if chance <= 0 or chance >= 1:
+        return certain(size if chance >= 1 else 0, size)
+    hits = np.arange(size + 1)
+    return np.asarray(np.exp(log_choices(size) + hits * math.log(chance) + (size - hits) * math.log1p(-chance)))

@@ -1,0 +1,1 @@
+"""Text as people type it: lists, tables, cycles and TOML."""

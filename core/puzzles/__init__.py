@@ -1,0 +1,1 @@
+"""The catalog, a package for each puzzle, and what the hat puzzles share."""

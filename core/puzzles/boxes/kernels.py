@@ -1,0 +1,190 @@
+"""The wardens and the strategies, compiled. Each strategy's kernel takes (batch, opens, spy)."""
+
+import numpy as np
+from numba import uint32, uint64
+
+from core.engine.jit import high_half, kernel
+from core.engine.random_kernels import draw_words, key, shuffle, take_digits, word_for
+from core.model.batch import Batch, Numbers
+from core.model.randomness import FIRST_PRISONER, TEAM, WARDEN
+from core.puzzles.boxes.cycle_kernels import score_cycles, walk
+from core.puzzles.boxes.rules import Rules
+
+LAYOUT = "C"
+
+
+def deal(batch: Batch, rules: Rules) -> None:
+    if rules.warden == "lazy":
+        _deal_lazily(batch.deals, batch.seed, batch.first, rules.swaps)
+    else:
+        shuffle(batch.deals, batch.seed, batch.first, WARDEN, one_cycle=rules.warden == "malicious")
+
+
+@kernel
+def _deal_lazily(deals: Numbers, seed: int, first: int, swaps: int) -> None:
+    size = uint64(deals.shape[1])
+    for row in range(len(deals)):
+        for box in range(size):
+            deals[row, box] = box
+        state = key(seed, first + row, WARDEN)
+        for _ in range(swaps):
+            state, word = word_for(state, size * size)
+            one, other = high_half(word, size), high_half(word * size, size)
+            deals[row, one], deals[row, other] = deals[row, other], deals[row, one]
+
+
+def list_deals(batch: Batch, rules: Rules) -> None:
+    _list_orders(batch.deals, batch.first, int(rules.warden == "malicious"))
+
+
+@kernel
+def _list_orders(deals: Numbers, first: int, one_cycle: int) -> None:
+    """The shuffle, with its draws taken from the digits of the deal's number."""
+    for row in range(len(deals)):
+        rest = first + row - 1
+        deals[row, 0] = 0
+        for place in range(1, deals.shape[1]):
+            bound = place + 1 - one_cycle
+            other = bound - 1 - rest % bound
+            rest //= bound
+            deals[row, place] = deals[row, other]
+            deals[row, other] = place
+
+
+def follow_the_loop(batch: Batch, opens: int, spy: bool) -> None:
+    if spy:
+        batch = batch._replace(deals=batch.deals.copy())
+        _let_the_spy_in(batch.deals, opens, np.empty_like(batch.marks))
+    score_cycles(batch, opens)
+
+
+@kernel
+def _let_the_spy_in(deals: Numbers, opens: int, seen: Numbers) -> None:
+    for row in range(len(deals)):
+        slips = deals[row]
+        for box in range(len(slips)):
+            seen[box] = 0
+        longest = one = 0
+        for start in range(len(slips)):
+            if not seen[start]:
+                length = walk(slips, start, seen)
+                if length > longest:
+                    longest, one = length, start
+        if longest > opens:
+            other = uint64(one)
+            for _ in range(longest // 2):
+                other = uint64(slips[other])
+            slips[one], slips[other] = slips[other], slips[one]
+
+
+def follow_relabelled_loop(batch: Batch, opens: int, spy: bool) -> None:
+    followed = np.empty_like(batch.deals)
+    shuffle(followed, batch.seed, batch.first, TEAM)
+    _look_in(batch.deals, followed)
+    score_cycles(batch._replace(deals=followed), opens)
+
+
+@kernel
+def _look_in(deals: Numbers, boxes: Numbers) -> None:
+    """Replace each box's number by the slip in it."""
+    for row in range(len(boxes)):
+        for label in range(boxes.shape[1]):
+            boxes[row, label] = deals[row, boxes[row, label]]
+
+
+def open_at_random(batch: Batch, opens: int, spy: bool) -> None:
+    score_cycles(batch, opens)
+    size = len(batch.marks)
+    _open_at_random(batch, opens, *np.empty((2, size), np.uint64), *np.empty((2, size), np.uint32))
+
+
+@kernel
+def _open_at_random(batch: Batch, opens: int, states: Numbers, words: Numbers, draws: Numbers, places: Numbers) -> None:
+    """`Stream.sample` for all the prisoners side by side, following only the place of each one's own slip."""
+    trials, size = batch.deals.shape
+    for row in range(trials):
+        for box in range(size):
+            places[batch.deals[row, box]] = box
+        for prisoner in range(size):
+            states[prisoner] = key(batch.seed, batch.first + row, FIRST_PRISONER + prisoner)
+        for pick in range(opens):
+            if batch.unwanted[0]:  # One trial of 10,000 boxes takes 50 million draws.
+                return
+            draw_words(states, words, size, uint64(size - pick))
+            take_digits(words, size, size - pick, draws)
+            for prisoner in range(size):
+                place, one, other = places[prisoner], uint32(pick), uint32(pick + draws[prisoner])
+                places[prisoner] = one if place == other else other if place == one else place
+        successes = 0
+        for prisoner in range(size):
+            found = batch.marks[prisoner] = places[prisoner] < opens
+            successes += found
+        batch.successes[row] = successes
+
+
+def search_own_half(batch: Batch, opens: int, spy: bool) -> None:
+    score_cycles(batch, opens)
+    _search_own_half(batch, opens)
+
+
+@kernel
+def _search_own_half(batch: Batch, opens: int) -> None:
+    trials, size = batch.deals.shape
+    for row in range(trials):
+        successes = 0
+        for box in range(size):
+            prisoner = batch.deals[row, box]
+            found = (box if prisoner < size // 2 else size - 1 - box) < opens
+            batch.marks[prisoner] = found
+            successes += found
+        batch.successes[row] = successes
+
+
+def time_the_visit(batch: Batch, opens: int, spy: bool) -> None:
+    score_cycles(batch, opens)
+    _time_the_visit(batch, opens, *np.zeros((2, 2 * opens + 1), np.int64))
+
+
+@kernel
+def _time_the_visit(batch: Batch, half: int, box_of: Numbers, before: Numbers) -> None:
+    """`before` is for the total of the slips in front of each box."""
+    trials, size = batch.deals.shape
+    for row in range(trials):
+        for box in range(size):
+            box_of[batch.deals[row, box]] = box
+            before[box + 1] = before[box] + batch.deals[row, box]
+        successes, low_in_front = 0, True
+        for prisoner in range(size):
+            from_front, own = low_in_front == (prisoner < half), box_of[prisoner]
+            if from_front:
+                seconds = before[min(own + 1, half)]
+                low_in_front = seconds <= half * (half - 1) // 2
+            else:
+                seconds = before[size] - before[max(own, half)]
+                low_in_front = seconds >= size - 1
+            found = (own < half) == from_front
+            batch.marks[prisoner] = found
+            batch.signals[prisoner] = 2 * seconds + from_front
+            successes += found
+        batch.successes[row] = successes
+
+
+def relay_one_bit(batch: Batch, opens: int, spy: bool) -> None:
+    score_cycles(batch, opens)
+    _relay_one_bit(batch, opens, np.zeros(2 * opens + 1, np.bool_))
+
+
+@kernel
+def _relay_one_bit(batch: Batch, half: int, in_front: Numbers) -> None:
+    trials, size = batch.deals.shape
+    for row in range(trials):
+        for box in range(size):
+            in_front[batch.deals[row, box]] = box < half
+        successes, told_front = 0, True
+        for prisoner in range(size):
+            found = in_front[prisoner] == told_front
+            told_front = in_front[prisoner + 1]
+            batch.marks[prisoner] = found
+            batch.signals[prisoner] = told_front
+            successes += found
+        batch.successes[row] = successes

@@ -1,0 +1,96 @@
+"""The settings of the boxes puzzle, its wardens and its spy. `deal[box]` is the slip in that box."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from core.model.puzzle import Deal
+from core.model.randomness import WARDEN, Randomness
+from core.model.settings import Setting
+
+MAX_BOXES = 100_000
+MAX_SEARCHED_BOXES = 10_000  # For strategies in which every prisoner's search must be played out.
+
+
+class Rules(NamedTuple):
+    prisoners: int
+    opens: int
+    warden: str
+    swaps: int
+    spy: bool
+
+
+SETTINGS = (
+    Setting("prisoners", "Prisoners", "How many prisoners, and so how many boxes.", int, 100, 1, MAX_BOXES),
+    Setting(
+        "opens",
+        "May open",
+        "How many boxes each prisoner may open. Half of them, unless you choose.",
+        int,
+        lambda values: max(1, values["prisoners"] // 2),
+        1,
+        lambda values: values["prisoners"],
+        why_high="the number of boxes",
+        noun="boxes each may open",
+    ),
+    Setting(
+        "warden",
+        "Warden",
+        "How the slips are placed: every order alike, a few swaps from sorted, or one long cycle.",
+        str,
+        "fair",
+        choices={"fair": "Shuffles fairly", "lazy": "Is lazy", "malicious": "Is malicious"},
+    ),
+    Setting("swaps", "Swaps", "How many swaps the lazy warden makes.", int, 3, 0, 10**6, needs=("warden", "lazy")),
+    Setting(
+        "spy",
+        "A spy swaps two slips",
+        "A friend sees all the boxes first, and may swap two slips.",
+        bool,
+        False,
+    ),
+)
+
+
+def deal(rules: Rules, randomness: Randomness) -> Deal:
+    chance, size = randomness.stream(WARDEN), rules.prisoners
+    if rules.warden != "lazy":
+        return tuple(chance.order(size, one_cycle=rules.warden == "malicious"))
+    slips = list(range(size))
+    for _ in range(rules.swaps):
+        one, other = chance.below_each((size, size))
+        slips[one], slips[other] = slips[other], slips[one]
+    return tuple(slips)
+
+
+def cycles(deal: Sequence[int]) -> list[list[int]]:
+    """Longest first, each from its lowest box. Among equals, the lowest box comes first."""
+    seen = bytearray(len(deal))
+    found = []
+    for box in range(len(deal)):
+        if not seen[box]:
+            cycle = []
+            while not seen[box]:
+                seen[box] = True
+                cycle.append(box)
+                box = deal[box]
+            found.append(cycle)
+    return sorted(found, key=len, reverse=True)
+
+
+def swapped(deal: Sequence[int], one: int, other: int) -> Deal:
+    slips = list(deal)
+    slips[one], slips[other] = slips[other], slips[one]
+    return tuple(slips)
+
+
+def spy_swap(rules: Rules, deal: Sequence[int]) -> tuple[int, int] | None:
+    """The two boxes whose slips the spy swaps, to cut a too-long cycle in half."""
+    if not rules.spy:
+        return None
+    longest = cycles(deal)[0]
+    return (longest[0], longest[len(longest) // 2]) if len(longest) > rules.opens else None
+
+
+def after_spy(rules: Rules, deal: Deal) -> Deal:
+    swap = spy_swap(rules, deal)
+    return swapped(deal, *swap) if swap else deal

@@ -1,0 +1,147 @@
+"""Exact values for each strategy for the boxes."""
+
+import functools
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from core.model.exact import Exact, binomial, certain, log, log_choices
+from core.puzzles.boxes.cycle_theory import (
+    MAX_LAZY_BOXES,
+    all_long,
+    lazy_cycle_counts,
+    log_all_short,
+    longest_at_most,
+)
+from core.puzzles.boxes.rules import Rules
+
+
+def _always(successes: int, rules: Rules) -> Exact:
+    size = rules.prisoners
+    return of_the_deal(rules, Exact(log(successes == size), float(successes), certain(successes, size)))
+
+
+def of_the_deal(rules: Rules, exact: Exact) -> Exact:
+    """Add the distribution of the deal's longest cycle."""
+    size = rules.prisoners
+    if rules.spy or rules.warden == "lazy":
+        return exact
+    if rules.warden == "malicious":
+        return replace(exact, measure_at_most=lambda most: float(most >= size))
+    return replace(exact, measure_at_most=functools.cache(functools.partial(longest_at_most, size)))
+
+
+def _unmoved(rules: Rules) -> float:
+    """A lazy warden's slip is in its own box with this chance, and otherwise anywhere alike."""
+    return float((1 - 2 / rules.prisoners) ** rules.swaps)
+
+
+def loop(rules: Rules) -> Exact:
+    size, opens = rules.prisoners, rules.opens
+    reach = 2 * opens if rules.spy else opens
+    if size <= reach or (rules.warden == "lazy" and rules.swaps < opens):
+        return _always(size, rules)
+    if rules.warden == "malicious":
+        return _always(size // 2 if rules.spy and size // 2 <= opens else 0, rules)
+    if rules.warden == "lazy":
+        return _lazy_loop(rules)
+    short = log_all_short(size, opens)
+    if rules.spy:
+        # One cycle may be too long, if by no more than the spy can mend.
+        lengths = np.arange(opens + 1, reach + 1)
+        return Exact(float(np.logaddexp.reduce([short[size], *(short[size - lengths] - np.log(lengths))])))
+    successes = np.exp(short) * all_long(size, opens)[::-1]
+    return of_the_deal(rules, Exact(float(short[size]), float(opens), successes))
+
+
+def _lazy_loop(rules: Rules) -> Exact:
+    size, opens = rules.prisoners, rules.opens
+    if rules.spy or size > MAX_LAZY_BOXES:
+        return Exact()
+    counts = lazy_cycle_counts(size, rules.swaps)
+    mean = float((counts * np.arange(size + 1))[: opens + 1].sum())
+    if opens < size // 2:  # Two cycles can be too long at once, so mean counts are not chances.
+        return Exact(mean=mean)
+    successes = np.zeros(size + 1)
+    successes[: size - opens] = counts[:opens:-1]
+    successes[size] = 1 - successes.sum()
+    return Exact(log(successes[size]), mean, successes)
+
+
+def relabelled_loop(rules: Rules) -> Exact:
+    """Any deal, renumbered at random, is a fair one."""
+    return loop(rules._replace(warden="fair"))
+
+
+def random(rules: Rules) -> Exact:
+    size, share = rules.prisoners, rules.opens / rules.prisoners
+    return of_the_deal(rules, Exact(size * math.log(share), float(rules.opens), binomial(size, share)))
+
+
+def halves(rules: Rules) -> Exact:
+    size, opens = rules.prisoners, rules.opens
+    low, high = size // 2, size - size // 2
+    if opens == size:
+        return _always(size, rules)
+    at_home = min(opens, low) + min(opens, high)  # Those whose own box is among the ones they open.
+    if rules.warden == "fair":
+        return of_the_deal(rules, _fair_halves(size, opens))
+    if rules.warden == "malicious":
+        impossible = opens < high or opens == low
+        return of_the_deal(rules, Exact(-math.inf if impossible else None, (size * opens - at_home) / (size - 1)))
+    mean = _unmoved(rules) * at_home + (1 - _unmoved(rules)) * opens
+    if opens < high or not rules.swaps:
+        return Exact(log(opens >= high), mean)
+    return Exact(_log_halves_kept(size, rules.swaps) if opens == low else None, mean)
+
+
+def _fair_halves(size: int, opens: int) -> Exact:
+    low, high, one_sided = size // 2, size - size // 2, size - opens
+    if opens < high:
+        return Exact(-math.inf, float(opens))
+    # The boxes that only one group opens must all hold that group's slips.
+    ways = sum(math.lgamma(group + 1) - math.lgamma(group - one_sided + 1) for group in (low, high))
+    log_win = ways + math.lgamma(size - 2 * one_sided + 1) - math.lgamma(size + 1)
+    if opens != low:
+        return Exact(log_win, float(opens))
+    successes = np.zeros(size + 1)
+    successes[::2] = np.exp(2 * log_choices(low) + log_win)
+    return Exact(log_win, float(opens), successes)
+
+
+def _log_halves_kept(size: int, swaps: int) -> float:
+    """The chance that the swaps leave no slip in the wrong half.
+
+    The number in the wrong half is the Bernoulli-Laplace chain. Summing over its eigenvalues has only
+    positive terms, and takes as long for a million swaps as for one.
+    """
+    levels = np.arange(size // 2 + 1)
+    choices = log_choices(size)[: len(levels)]
+    weights = choices + np.log1p(-levels / (size - levels + 1)) - choices[-1]
+    with np.errstate(divide="ignore"):
+        decay = swaps * np.log1p(-2 * levels * (size - levels + 1) / size**2)
+    return float(np.logaddexp.reduce(weights + decay))
+
+
+def timing(rules: Rules) -> Exact:
+    size = rules.prisoners
+    if rules.warden != "lazy" or rules.swaps > 2:
+        return of_the_deal(rules, Exact())
+    if not rules.swaps:
+        return _always(size, rules)
+    # One swap loses if it crosses the halves, or moves the last slip: the short visit misleads.
+    harmless = 1 / 2 - (size - 2) / size**2
+    if rules.swaps == 1:
+        return Exact(log(harmless))
+    # Both are harmless, or the second undoes the first. With more swaps, a wrong belief can be lucky.
+    return Exact(log(harmless**2 + (1 - harmless) * 2 / size**2))
+
+
+def relay(rules: Rules) -> Exact:
+    """Only the first prisoner can fail."""
+    size = rules.prisoners
+    chances = {"fair": 1 / 2, "lazy": (1 + _unmoved(rules)) / 2, "malicious": (rules.opens - 1) / (size - 1)}
+    win = chances[rules.warden]
+    successes = win * certain(size, size) + (1 - win) * certain(size - 1, size)
+    return of_the_deal(rules, Exact(log(win), size - 1 + win, successes))

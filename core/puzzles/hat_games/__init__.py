@@ -1,0 +1,1 @@
+"""What the hat puzzles share: a deal gives each prisoner any colour."""

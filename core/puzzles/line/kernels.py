@@ -1,0 +1,55 @@
+"""The strategies for the line, compiled. Each kernel takes (batch, colours, mistakes)."""
+
+from numba import uint64
+
+from core.engine.jit import inner
+from core.engine.random_kernels import GAMMA, below, key, mix
+from core.model.randomness import MISTAKES
+from core.puzzles.hat_games.kernels import Block, block_by_block, call_any_colour, deal, judge, list_deals, minus, plus
+
+__all__ = ["deal", "list_deals"]
+
+LAYOUT = "F"
+
+
+@inner
+def _speak(block: Block, prisoner: int) -> None:
+    """Turn the calls that were meant into those that are made, and judge them."""
+    for trial in range(block.trials if block.mistakes else 0):
+        state = block.mistake_states[trial] if prisoner else key(block.seed, block.first + trial, MISTAKES)
+        state += GAMMA
+        if (mix(state) >> uint64(11)) / 2.0**53 < block.mistakes:
+            state, shift = below(state, block.colours - 1)
+            block.calls[trial] = plus(block.calls[trial], 1 + shift, block.colours)
+        block.mistake_states[trial] = state
+    judge(block, prisoner)
+
+
+@block_by_block
+def call_the_sum(block: Block) -> None:
+    ahead, left = block.totals, block.heard  # `left` is the first call, less the later ones.
+    for prisoner in range(len(block.hats)):
+        for trial in range(block.trials):
+            seen = ahead[trial] = minus(ahead[trial], block.hats[prisoner, trial], block.colours)
+            block.calls[trial] = minus(left[trial], seen, block.colours) if prisoner else seen
+        _speak(block, prisoner)
+        for trial in range(block.trials):
+            call = block.calls[trial]
+            left[trial] = minus(left[trial], call, block.colours) if prisoner else call
+
+
+@block_by_block
+def call_in_pairs(block: Block) -> None:
+    prisoners = len(block.hats)
+    for prisoner in range(prisoners):
+        if prisoner % 2 == 0:  # The next prisoner repeats whatever this one calls.
+            for trial in range(block.trials):
+                block.calls[trial] = block.hats[prisoner + 1, trial] if prisoner + 1 < prisoners else 0
+        _speak(block, prisoner)
+
+
+@block_by_block
+def call_at_random(block: Block) -> None:
+    for prisoner in range(len(block.hats)):
+        call_any_colour(block, prisoner)
+        _speak(block, prisoner)

@@ -1,0 +1,53 @@
+"""Results that are too good: above what any strategy within the rules can reach."""
+
+import functools
+import math
+
+import numpy as np
+
+from core.model.batch import Numbers
+from core.model.numerals import percent, plural
+from core.model.puzzle import Ceiling, Game
+from core.model.tally import Tally
+
+KIND = "Too good to be true"
+FALSE_ALARM = 1e-6  # For each figure, over a whole run of any length.
+_ROUNDING = 1 + 1e-11  # Ceilings are floats.
+
+# The shares of a gambler's money that might be staked on each trial. Small ones find small excesses.
+_STAKES = np.array([0.99, 0.9, 0.7, *0.5 ** np.arange(1, 21)])
+
+
+def doubts(game: Game, tally: Tally) -> tuple[str, ...]:
+    trials = tally.trials
+    if not trials or (game.exhaustive and trials < game.puzzle.count_deals(game.rules)):
+        return ()  # Deals are listed in order, so the first of them are no fair sample.
+
+    def above(mean: float, counts: Numbers, most: float) -> bool:
+        return mean > most * _ROUNDING and (game.exhaustive or evidence(counts, most) > -math.log(FALSE_ALARM))
+
+    best, played = _ceiling(game), plural(trials, "deal" if game.exhaustive else "trial")
+    if best.win is not None and above(tally.rate, np.array([trials - tally.wins, tally.wins]), best.win):
+        result, most = f"it won {percent(tally.rate)} of {played}", percent(best.win) if best.win else "almost 0%"
+    elif best.mean is not None and above(tally.mean, tally.successes, best.mean):
+        result, most = f"on average {tally.mean:,.3f} {game.puzzle.words.succeeded} in {played}", f"{best.mean:,.3f}"
+    else:
+        return ()
+    return (f"{KIND}: {result}, but it is proven that no strategy within the rules can beat {most}.",)
+
+
+def evidence(counts: Numbers, most: float) -> float:
+    """The logarithm of the fortune of a gambler who bets at fair odds that the mean is above `most`.
+
+    Entry x of `counts` is how many trials came out as x. If the true mean is no higher, the chance that the
+    fortune ever grows 1/a times is at most a (Ville's inequality), however long one watches.
+    """
+    outcomes = np.flatnonzero(counts)
+    gains = outcomes / max(most, 1e-300) - 1
+    fortunes = (np.log1p(np.outer(_STAKES, gains)) * counts[outcomes]).sum(axis=1)
+    return float(np.logaddexp.reduce(fortunes) - math.log(len(_STAKES)))
+
+
+@functools.lru_cache(maxsize=1024)
+def _ceiling(game: Game) -> Ceiling:
+    return game.puzzle.ceiling(game.rules)

@@ -1,0 +1,1 @@
+"""The child's side: loading a strategy file, playing it and auditing it."""

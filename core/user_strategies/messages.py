@@ -1,0 +1,123 @@
+"""What passes between the app and a child: pickled requests and replies, and a board in shared memory."""
+
+import mmap
+import pickle
+import struct
+import sys
+from typing import IO, Any, NamedTuple
+
+from core.model.batch import Numbers
+from core.model.puzzle import Deal, Game, Turn
+from core.model.randomness import Randomness
+from core.user_strategies.source import Source
+
+# The kinds of warning.
+MEMORY, UNREPEATABLE = "Shares memory", "Cannot be replayed"
+
+# Each of the first trials is audited. What they show decides how the rest are played.
+OPENING_TRIALS = 8
+
+# How many sessions a child holds. The app tracks them by the same rule.
+MAX_SESSIONS = 16
+
+# The cells of the board, which outlives a crash. ROUND goes up whenever a load or a replay begins.
+PID, PHASE, ROUND, TRIAL, PRISONER = range(5)
+BOARD_BYTES = 5 * 8
+STARTING, LOADING, PLAYING, REPLAYING = range(4)
+
+# Messages begin with this byte. Anything else from a child is Python's report of where it was.
+MARK = b"\0"
+_LENGTH = struct.Struct("<Q")
+
+
+class Open(NamedTuple):
+    """Begin a session: one file in one game, for one run."""
+
+    session: int
+    source: Source
+    game: Game
+    quiet: bool
+
+
+class Score(NamedTuple):
+    session: int
+    first: int
+    deals: Numbers
+    deal_before: Deal | None  # Of the trial before the first, for an audit.
+    afresh: bool  # Load the file again for each trial.
+    quiet: bool
+    base: int
+
+
+class Scored(NamedTuple):
+    successes: list[int]
+    last_marks: list[bool]
+    warnings: tuple[str, ...]
+
+
+class Watch(NamedTuple):
+    session: int
+    deal: Deal
+    randomness: Randomness
+    prisoner: int
+    alone: bool  # Play only this prisoner.
+
+
+class Watched(NamedTuple):
+    succeeded: tuple[bool, ...]
+    turns: dict[int, Turn]
+    digests: tuple[int, ...]  # Of each prisoner's turn, traced or not.
+
+
+class Failed(NamedTuple):
+    what: str
+    line: int | None = None
+
+
+class Where(NamedTuple):
+    """Asks a busy child for its line, on a system with no signal for that."""
+
+
+class Spoiled(NamedTuple):
+    """An earlier file changed this process, so it should not begin another session."""
+
+
+class UsedChance(NamedTuple):
+    how: str
+
+
+def is_audited(trial: int) -> bool:
+    """Trials 1 to 8, then four in each doubling, and every 500th."""
+    return trial % (1 << max(0, trial.bit_length() - 3)) == 0 or trial % 500 == 0
+
+
+def digest(turn: Turn) -> int:
+    """The same in every process, as it hashes only integers."""
+    return hash((turn.opened, turn.overran, turn.call or 0))
+
+
+def open_board(handle: str) -> "memoryview[int]":
+    """`handle` is a file descriptor, or on Windows the name of the memory."""
+    if sys.platform == "win32":
+        memory = mmap.mmap(-1, BOARD_BYTES, tagname=handle)
+    else:
+        memory = mmap.mmap(int(handle), BOARD_BYTES)
+    return memoryview(memory).cast("q")
+
+
+def send(stream: IO[bytes], message: object) -> None:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    stream.write(MARK + _LENGTH.pack(len(data)) + data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes]) -> Any:
+    """The next message. At the end it is `bytes`: whatever came last that was not a message."""
+    mark = stream.read(1)
+    if mark != MARK:
+        return mark + stream.read()
+    try:
+        (length,) = _LENGTH.unpack(stream.read(_LENGTH.size))
+        return pickle.loads(stream.read(length))
+    except (struct.error, pickle.UnpicklingError, EOFError):
+        return b""

@@ -1,0 +1,81 @@
+"""A snapshot of a strategy file, and what can be told from it without running it."""
+
+import ast
+import re
+import warnings
+from pathlib import Path
+from typing import NamedTuple
+
+from core.model.errors import StrategyFault
+
+DEFAULT_FUNCTION = "strategy"
+CHANCE_PARAMETERS = ("rng", "team_rng")
+MAX_BYTES = 16_000_000
+
+
+class Source(NamedTuple):
+    path: Path
+    text: bytes  # Python itself decodes it, as the file may declare its encoding.
+    function: str
+
+
+def split_name(name: str) -> tuple[str, str | None]:
+    """FILE.py or FILE.py:FUNCTION. The colon of a Windows drive belongs to the file."""
+    named = re.fullmatch(r"(.*\.py):([^:/\\]*)", name, re.IGNORECASE | re.DOTALL)
+    return (named[1], named[2].strip() or None) if named else (name, None)
+
+
+def read(file: str, function: str | None) -> Source:
+    path = Path(file)
+    try:
+        path = path.expanduser().absolute()
+        if path.exists() and not path.is_file():  # Opening a pipe would wait for ever.
+            raise ValueError("it is not a file")
+        with path.open("rb") as stream:
+            text = stream.read(MAX_BYTES + 1)
+        if len(text) > MAX_BYTES:
+            raise ValueError(f"it is larger than {MAX_BYTES // 10**6} MB")
+    except FileNotFoundError:
+        raise StrategyFault(f"There is no strategy file {file}.", str(path)) from None
+    except (OSError, ValueError, RuntimeError) as error:
+        reason = getattr(error, "strerror", None) or error
+        raise StrategyFault(f"Cannot read {file}: {reason}.", str(path)) from None
+    return Source(path, text, function or DEFAULT_FUNCTION)
+
+
+def parse(source: Source) -> ast.Module:
+    try:
+        with warnings.catch_warnings(action="ignore"):  # The child shows them, with what the file prints.
+            # Only the compiler finds some errors, such as `return` outside a function.
+            compile(source.text, source.path, "exec", dont_inherit=True)
+            return ast.parse(source.text, source.path)
+    except SyntaxError as error:
+        line, what = error.lineno or None, f"{type(error).__name__}: {error.msg}"
+    except (ValueError, RecursionError, MemoryError) as error:
+        line, what = None, f"this cannot be read as Python: {error}"
+    place = f", line {line}" if line else ""
+    raise StrategyFault(f"{source.path.name}{place}: {what}", str(source.path), line)
+
+
+def definition(tree: ast.Module, function: str) -> ast.FunctionDef | None:
+    found = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == function]
+    return found[-1] if found else None
+
+
+def takes_chance(function: ast.FunctionDef) -> bool:
+    """Whether it declares `rng` or `team_rng`, and goes on to use it."""
+    declared = {parameter.arg for parameter in function.args.args + function.args.kwonlyargs}
+    used = {node.id for node in ast.walk(function) if isinstance(node, ast.Name)}
+    return bool(declared & used & set(CHANCE_PARAMETERS))
+
+
+def words(tree: ast.Module) -> set[str]:
+    """Every name that could lead to a module: imported, used, or in quotes for `__import__`."""
+    found: set[str] = set()
+    for node in ast.walk(tree):
+        match node:
+            case ast.alias(name=str(word)) | ast.ImportFrom(module=str(word)) | ast.Constant(value=str(word)):
+                found.update(word.split(".")[:2])
+            case ast.Name(id=word) | ast.Attribute(attr=word):
+                found.add(word)
+    return found

@@ -1,0 +1,1 @@
+"""The theme, the canvas, preferences and small widgets."""

@@ -1,0 +1,167 @@
+"""A painter that works in pixels, with the few marks that pictures and figures are made of."""
+
+import functools
+import math
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QWidget
+
+from core.model.batch import Numbers
+from gui.common.theme import Look, font
+
+LARGEST_STAMP = 100  # Larger shapes are few, and quick enough to draw afresh.
+SMALLEST_TEXT = 7  # Anything smaller is left out rather than drawn as a smudge.
+
+
+@functools.lru_cache(maxsize=256)
+def _face(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    face = font(size, bold)
+    return face, QFontMetricsF(face)
+
+
+def text_width(text: str, size: float, bold: bool = False) -> float:
+    return _face(round(size), bold)[1].horizontalAdvance(text)
+
+
+def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[str]:
+    """Lines that fit. Breaking them here gives the same ones on screen and in every kind of file."""
+    lines = [""]
+    for word in text.split():
+        longer = f"{lines[-1]} {word}".lstrip()
+        if lines[-1] and text_width(longer, size, bold) > width:
+            lines.append(word)
+        else:
+            lines[-1] = longer
+    metrics = _face(round(size), bold)[1]
+    return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines if line]
+
+
+def pen(colour: str | None, width: float = 1, dashed: bool = False) -> QPen:
+    if colour is None:
+        return QPen(Qt.PenStyle.NoPen)
+    made = QPen(QColor(colour), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+    if dashed:
+        made.setCapStyle(Qt.PenCapStyle.FlatCap)
+        made.setDashPattern([3.5, 2.5])
+    return made
+
+
+class Canvas:
+    """A scene's point p is drawn at `origin + p * zoom`. Everything else here is in pixels."""
+
+    def __init__(
+        self, painter: QPainter, look: Look, window: QRectF, zoom: float = 1, origin: QPointF | None = None
+    ) -> None:
+        self.painter, self.look, self.theme, self.window, self.zoom = painter, look, look.theme, window, zoom
+        origin = window.topLeft() if origin is None else origin
+        self._origin = np.array([origin.x(), origin.y()])
+        device = painter.device()
+        self._sharpness = device.devicePixelRatioF() if isinstance(device, QWidget) else None
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+    def pixels(self, points: Numbers) -> Numbers:
+        return np.asarray(points * self.zoom + self._origin)
+
+    def shows(self, pixels: Numbers, margin: float) -> Numbers:
+        """Which of these points are in the window, or within a margin of it."""
+        window, x, y = self.window.adjusted(-margin, -margin, margin, margin), pixels[:, 0], pixels[:, 1]
+        return np.asarray((x > window.left()) & (x < window.right()) & (y > window.top()) & (y < window.bottom()))
+
+    def style(self, fill: str | None, outline: str | None = None, width: float = 1, dashed: bool = False) -> None:
+        self.painter.setPen(pen(outline, width, dashed))
+        self.painter.setBrush(Qt.BrushStyle.NoBrush if fill is None else QColor(fill))
+
+    @contextmanager
+    def placed(self, x: float, y: float, unit: float) -> Iterator[QPainter]:
+        """Draw shapes in units of their own, around a point."""
+        self.painter.save()
+        self.painter.translate(x, y)
+        self.painter.scale(unit, unit)
+        try:
+            yield self.painter
+        finally:
+            self.painter.restore()
+
+    def stamp(self, shape: Callable[..., None], x: float, y: float, unit: float, *details: Hashable) -> None:
+        """Call `shape(canvas, unit, *details)`, which draws within one unit of the origin.
+
+        Crowds repeat a few shapes, so on screen each is drawn once and then copied. A file gets vectors.
+        """
+        if self._sharpness and unit <= LARGEST_STAMP:
+            reach, pixmap = _stamp(shape, unit, details, self.look, self._sharpness)
+            self.painter.drawPixmap(round(x) - reach, round(y) - reach, pixmap)
+        else:
+            with self.placed(x, y, unit):
+                shape(self, unit, *details)
+
+    def text(
+        self, x: float, y: float, text: str, size: float, colour: str, bold: bool = False, anchor: float = 0.5
+    ) -> None:
+        """Centred on `y`. `anchor` is how much of it lies left of `x`."""
+        if round(size) >= SMALLEST_TEXT:
+            face, metrics = _face(round(size), bold)
+            self.painter.setFont(face)
+            self.painter.setPen(QColor(colour))
+            corner = QPointF(x - anchor * metrics.horizontalAdvance(text), y + metrics.capHeight() / 2)
+            self.painter.drawText(corner, text)
+
+    def pill(self, x: float, y: float, text: str, size: float, colour: str) -> None:
+        """Text on a patch of its own, moved if need be to stay in the window."""
+        half = text_width(text, size) / 2 + size / 2
+        x = min(max(x, self.window.left() + half + 1), self.window.right() - half - 1)
+        y = min(max(y, self.window.top() + size), self.window.bottom() - size)
+        self.style(self.theme.paper, colour)
+        self.painter.drawRoundedRect(QRectF(x - half, y - 0.8 * size, 2 * half, 1.6 * size), 5, 5)
+        self.text(x, y, text, size, colour)
+
+    def circle(self, x: float, y: float, radius: float) -> None:
+        self.painter.drawEllipse(QPointF(x, y), radius, radius)
+
+    def lines(self, starts: Numbers, ends: Numbers) -> None:
+        if len(starts):
+            self.painter.drawLines([QLineF(*row) for row in np.hstack([starts, ends]).tolist()])
+
+    def polygon(self, *corners: tuple[float, float]) -> None:
+        self.painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+
+    def arrowhead(self, x: float, y: float, angle: float, size: float) -> None:
+        """With its tip at the point, in the current style."""
+        dx, dy = size * math.cos(angle), size * math.sin(angle)
+        self.polygon((x, y), (x - dx - dy * 0.5, y - dy + dx * 0.5), (x - dx + dy * 0.5, y - dy - dx * 0.5))
+
+    def arrow(self, start: Numbers, end: Numbers, gap: float, colour: str, width: float, dashed: bool = False) -> None:
+        """Stops `gap` short at each end."""
+        distance = math.dist(start, end)
+        if distance > 2 * gap:
+            along, head = (end - start) / distance, 4 + 2.5 * width
+            tip = end - along * gap
+            self.style(None, colour, width, dashed)
+            self.lines(np.array([start + along * gap]), np.array([tip - along * head / 2]))
+            self.style(colour)
+            self.arrowhead(tip[0], tip[1], math.atan2(along[1], along[0]), head)
+
+    def mark(self, x: float, y: float, radius: float, good: bool) -> None:
+        """A tick or a cross on a disc, drawn as paths because a font may lack them."""
+        self.style(self.theme.good if good else self.theme.bad)
+        self.circle(x, y, radius)
+        self.style(None, self.theme.paper, radius * 0.27)
+        strokes = [(-5, 0.5, -1.5, 4), (-1.5, 4, 5, -3.5)] if good else [(-4, -4, 4, 4), (-4, 4, 4, -4)]
+        ends = np.array(strokes) * radius / 10 + (x, y, x, y)
+        self.lines(ends[:, :2], ends[:, 2:])
+
+
+@functools.lru_cache(maxsize=400)
+def _stamp(
+    shape: Callable[..., None], unit: float, details: tuple[Hashable, ...], look: Look, sharpness: float
+) -> tuple[int, QPixmap]:
+    reach = math.ceil(unit)
+    pixmap = QPixmap(*[math.ceil(2 * reach * sharpness)] * 2)
+    pixmap.setDevicePixelRatio(sharpness)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        Canvas(painter, look, QRectF()).stamp(shape, reach, reach, unit, *details)
+    return reach, pixmap

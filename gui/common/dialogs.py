@@ -1,0 +1,126 @@
+"""The small dialogs. None blocks the event loop, so runs carry on behind them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextBlockFormat, QTextCursor
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QFileDialog,
+    QLayout,
+    QMessageBox,
+    QPlainTextEdit,
+    QTextBrowser,
+    QWidget,
+)
+
+from core.files import disk
+from core.model.errors import Refusal
+from gui.common.preferences import Preferences
+from gui.common.widgets import button, column, label, named, row, show_text
+from gui.models.deals import Deals
+
+DEAL_FILES = "Deals (*.txt *.csv *.tsv *.json);;All files (*)"
+NO_SANDBOX = (
+    "A strategy file is a Python program, and runs with your full rights. Cellmates guards against mistakes in it, "
+    "but is no sandbox. Run only files that you trust."
+)
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget | None, title: str) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def fill(self, layout: QLayout) -> None:
+        layout.setContentsMargins(14, 14, 14, 12)
+        self.setLayout(layout)
+
+
+def ask_for_path(
+    parent: QWidget, preferences: Preferences, title: str, kinds: str, then: Callable[[Path], object], name: str = ""
+) -> None:
+    """With a suggested `name`, the file is to be saved, and takes the chosen kind's ending if it has none."""
+    dialog = QFileDialog(parent, title, preferences.folder, kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.AnyFile if name else QFileDialog.FileMode.ExistingFile)
+    if name:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(Path(name).suffix[1:])
+        dialog.selectFile(name)
+
+    def chosen() -> None:
+        path = Path(dialog.selectedFiles()[0])
+        preferences.remember("folder", str(path.parent))
+        then(path)
+
+    dialog.accepted.connect(chosen)
+    dialog.open()
+
+
+def message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(icon, title, text, parent=parent)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    return box
+
+
+def ask_to_run(parent: QWidget, paths: list[str], agreed: Callable[[], object], declined: Callable[[], object]) -> None:
+    box = message_box(parent, QMessageBox.Icon.Warning, "Run this code?", "\n".join([*paths, "", NO_SANDBOX]))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    run = box.addButton("Load and run", QMessageBox.ButtonRole.AcceptRole)
+    box.setDefaultButton(box.addButton("Do not load", QMessageBox.ButtonRole.RejectRole))
+    box.finished.connect(lambda _: agreed() if box.clickedButton() is run else declined())
+    box.open()
+
+
+def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> None:
+    dialog = Dialog(parent, title)
+    page = QTextBrowser()
+    page.setAccessibleName(title)
+    page.setFrameShape(QTextBrowser.Shape.NoFrame)
+    page.setMarkdown(text) if markdown else page.setPlainText(text)
+    if markdown and "|" not in text:  # Qt sets paragraphs too close together, but a table's cells must stay so.
+        spaced, everything = QTextBlockFormat(), QTextCursor(page.document())
+        spaced.setBottomMargin(dialog.fontMetrics().height())
+        everything.select(QTextCursor.SelectionType.Document)
+        everything.mergeBlockFormat(spaced)
+    dialog.fill(column(page, row(None, button("Close", "Close this page", dialog.close))))
+    width = 34 * dialog.fontMetrics().height()
+    measured = page.document().clone(dialog)
+    measured.setTextWidth(width - 50)
+    dialog.resize(width, min(round(measured.size().height()) + 90, parent.window().height() - 40))
+    dialog.show()
+
+
+class DealDialog(Dialog):
+    def __init__(self, parent: QWidget, deals: Deals, preferences: Preferences) -> None:
+        super().__init__(parent, "Enter a deal")
+        self.deals, self.preferences = deals, preferences
+        self.text = named(QPlainTextEdit(tabChangesFocus=True), "The deal")
+        self.problem = label(role="problem")
+        self.problem.hide()
+        browse = button("Open a file…", "Read the deal from a text or CSV file", self._browse)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
+        self.use = buttons.addButton("Use this deal", QDialogButtonBox.ButtonRole.AcceptRole)
+        self.use.setShortcut("Ctrl+Return")
+        buttons.accepted.connect(lambda: self._enter(self.text.toPlainText))
+        buttons.rejected.connect(self.reject)
+        self.fill(column(label(deals.document.puzzle.words.typing), self.text, self.problem, row(browse, buttons)))
+        self.resize(36 * self.fontMetrics().height(), 18 * self.fontMetrics().height())
+
+    def _browse(self) -> None:
+        def read(path: Path) -> None:
+            self._enter(lambda: disk.read_text(path))
+
+        ask_for_path(self, self.preferences, "Open a deal", DEAL_FILES, read)
+
+    def _enter(self, text: Callable[[], str]) -> None:
+        try:
+            self.deals.enter(text())
+        except Refusal as refusal:
+            show_text(self.problem, str(refusal))
+        else:
+            self.accept()

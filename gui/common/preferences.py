@@ -1,0 +1,79 @@
+"""The choices that hold for the whole window, and what it remembers between launches."""
+
+import contextlib
+import json
+import sys
+from pathlib import Path
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtGui import QGuiApplication
+
+from gui.common.theme import DARK, LIGHT, Look, ordinary_text_size
+
+T = TypeVar("T")
+THEMES = ("system", "light", "dark")
+MOST_RECENT = 8
+
+
+class Preferences(QObject):
+    changed = Signal()
+
+    def __init__(self, store: QSettings | None = None) -> None:
+        super().__init__()
+        self.store = store or QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Cellmates", "Cellmates")
+        self.theme = self.recall("theme", "system")
+        self.theme = self.theme if self.theme in THEMES else "system"
+        self.from_zero = self.recall("from_zero", False)
+        self.hidden = False
+        self.presenting = False
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
+
+    @property
+    def look(self) -> Look:
+        system_dark = QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark
+        dark = self.theme == "dark" or (self.theme == "system" and system_dark)
+        text = ordinary_text_size()
+        if self.presenting:
+            screen = QGuiApplication.primaryScreen().size()
+            text = max(text + 2, min(screen.height() // 42, screen.width() // 68))
+        return Look(DARK if dark else LIGHT, int(not self.from_zero), self.hidden, text)
+
+    def choose(self, name: str, value: object) -> None:
+        if getattr(self, name) != value:
+            setattr(self, name, value)
+            if name in ("theme", "from_zero"):
+                self.remember(name, value)
+            self.changed.emit()
+
+    def toggle(self, name: str) -> None:
+        self.choose(name, not getattr(self, name))
+
+    def recall(self, key: str, default: T) -> T:
+        """Anything damaged, or of the wrong type, gives the default."""
+        with contextlib.suppress(TypeError, ValueError, RuntimeError, RecursionError, EOFError):
+            value = json.loads(str(self.store.value(key, "")))
+            if type(value) is type(default):
+                return value
+        return default
+
+    def remember(self, key: str, value: Any) -> None:
+        self.store.setValue(key, json.dumps(value))
+
+    def flush(self) -> None:
+        self.store.sync()
+        if self.store.status() == QSettings.Status.AccessError:
+            print(f"cellmates: could not save the preferences in {self.store.fileName()}.", file=sys.stderr)
+
+    @property
+    def recent(self) -> list[str]:
+        none: list[object] = []
+        return [path for path in self.recall("recent", none) if isinstance(path, str)]
+
+    def add_recent(self, path: Path) -> None:
+        self.remember("recent", list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT])
+
+    @property
+    def folder(self) -> str:
+        """Where a file dialog starts."""
+        return self.recall("folder", "")

@@ -1,0 +1,135 @@
+"""The light and dark colours, from Okabe and Ito's colour-blind-safe set, and the widgets' style."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
+from PySide6.QtWidgets import QApplication
+
+from core.experiments import chart
+
+
+@dataclass(frozen=True)
+class Theme:
+    paper: str
+    panel: str
+    ink: str
+    muted: str
+    rule: str
+    good: str
+    bad: str
+    series: tuple[str, ...]
+
+    def colour(self, number: int) -> str:
+        """The colour of one of a chart's series."""
+        named = {chart.NEUTRAL: self.ink, chart.GOOD: self.good, chart.BAD: self.bad}
+        return named.get(number) or self.series[number % len(self.series)]
+
+    def tint(self, colour: str, strength: float) -> str:
+        """A colour faded towards the paper, and still opaque."""
+        full, paper = QColor(colour).getRgbF(), QColor(self.paper).getRgbF()
+        return QColor.fromRgbF(*(p + (c - p) * strength for c, p in zip(full, paper, strict=True))).name()  # type: ignore[call-overload]
+
+
+LIGHT = Theme(
+    "#ffffff", "#f3f5f7", "#1c2733", "#56626f", "#cfd6dd", "#0072b2", "#c45100",
+    ("#0072b2", "#b8568c", "#008a64", "#b87d00", "#6f55b5", "#c45100", "#3a9ad1", "#56626f"),
+)  # fmt: skip
+DARK = Theme(
+    "#171c22", "#20272f", "#e7ecf1", "#a3afbc", "#3c4753", "#56b4e9", "#f5924a",
+    ("#56b4e9", "#e391bf", "#35c79e", "#e6b422", "#ae98f0", "#f5924a", "#b5e0fa", "#a3afbc"),
+)  # fmt: skip
+
+
+class Look(NamedTuple):
+    """How things are to be drawn and worded."""
+
+    theme: Theme = LIGHT
+    base: int = 1  # The number of the first prisoner and box.
+    hidden: bool = False  # Exact values and verdicts are concealed.
+    text: int = 13  # The size of ordinary type, in pixels.
+
+
+def ordinary_text_size() -> int:
+    return max(13, QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)).pixelSize())
+
+
+def font(size: float, bold: bool = False) -> QFont:
+    chosen = QFont(QApplication.font())
+    # The real family, or an SVG would say only "Sans Serif". Unhinted, text is as wide at every resolution.
+    chosen.setFamilies([QFontInfo(chosen).family()])
+    chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    chosen.setPixelSize(max(1, round(size)))
+    chosen.setBold(bold)
+    return chosen
+
+
+def apply(app: QApplication, look: Look) -> None:
+    """Fusion with our own palette, as bare X11 has no dark scheme to ask for."""
+    theme, role = look.theme, QPalette.ColorRole
+    palette = QPalette(QColor(theme.panel), QColor(theme.paper))
+    for colour, roles in (
+        (theme.paper, (role.Window, role.HighlightedText, role.ToolTipBase)),
+        # Fusion outlines fields in a darker shade, which cannot be seen in the dark.
+        (theme.tint(theme.rule, 0.75) if theme is DARK else theme.paper, (role.Base,)),
+        (theme.panel, (role.AlternateBase, role.Button)),
+        (theme.ink, (role.WindowText, role.Text, role.ButtonText, role.ToolTipText)),
+        (theme.muted, (role.PlaceholderText,)),
+        (theme.good, (role.Highlight, role.Accent, role.Link)),
+    ):
+        for one in roles:
+            palette.setColor(one, QColor(colour))
+    for one in (role.WindowText, role.Text, role.ButtonText):
+        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(theme.tint(theme.muted, 0.65)))
+    sheet = _style_sheet(look)
+    if app.styleSheet() != sheet:
+        if not app.styleSheet():
+            app.setStyle("Fusion")
+        app.setPalette(palette)
+        app.setFont(font(look.text))
+        app.setStyleSheet(sheet)
+
+
+def _style_sheet(look: Look) -> str:
+    t, size = look.theme, look.text
+    faint, wash = t.tint(t.muted, 0.65), t.tint(t.good, 0.14)
+    unticked = f"QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {faint}; }}"
+    return f"""
+        {unticked if t is DARK else ""}
+        QWidget {{ font-size: {size}px; }}
+        QWidget[role=panel] {{ background: {t.panel}; }}
+        QLabel[role=heading] {{ font-size: {size + 1}px; font-weight: bold; }}
+        QLabel[role=verdict] {{ font-size: {round(size * 1.2)}px; }}
+        QLabel[role=muted] {{ color: {t.muted}; }}
+        QLabel[role=small] {{ color: {t.muted}; font-size: {size - 2}px; }}
+        QLabel[role=problem] {{ color: {t.bad}; }}
+        QFrame[role=notice] {{ background: {wash}; border: 1px solid {t.tint(t.good, 0.4)}; border-radius: 6px; }}
+        QFrame[role=alarm] {{ background: {t.tint(t.bad, 0.14)}; border: 1px solid {t.bad}; border-radius: 6px; }}
+        QFrame#banner {{ border: none; border-radius: 0; }}
+        QPushButton {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 5px; padding: 5px 10px; }}
+        QPushButton:hover, QPushButton:checked {{ background: {wash}; }}
+        QPushButton:checked {{ border-color: {t.tint(t.good, 0.6)}; color: {t.good}; }}
+        QPushButton:pressed {{ background: {t.tint(t.good, 0.28)}; }}
+        QPushButton:disabled {{ color: {faint}; }}
+        QPushButton[role=quiet], QPushButton[role=link] {{ background: none; border-color: transparent;
+            padding: 3px 6px; }}
+        QPushButton[role=link]:enabled {{ color: {t.good}; }}
+        QPushButton[role=link]:hover, QPushButton[role=quiet]:hover, QPushButton[role=quiet]:checked {{
+            background: {wash}; }}
+        QPushButton[role=primary] {{ background: {t.good}; border-color: {t.good}; color: {t.paper};
+            font-weight: bold; }}
+        QPushButton[role=primary]:hover {{ background: {t.tint(t.good, 0.85)}; }}
+        QPushButton[role=primary]:disabled {{ background: {t.rule}; border-color: {t.rule}; }}
+        QPushButton:focus {{ border-color: {t.ink}; }}
+        QPushButton::menu-indicator {{ width: 0; }}
+        QTabWidget::pane {{ border: none; border-top: 1px solid {t.rule}; }}
+        QTabBar::tab {{ background: {t.paper}; padding: 7px 18px; border-bottom: 3px solid transparent; }}
+        QTabBar::tab:selected {{ border-color: {t.good}; color: {t.good}; }}
+        QTabBar::tab:hover, QTabBar::tab:focus {{ background: {wash}; }}
+        QProgressBar {{ background: {t.rule}; border: none; border-radius: 2px; max-height: 4px; }}
+        QProgressBar::chunk {{ background: {t.good}; border-radius: 2px; }}
+        QSplitter::handle {{ background: {t.paper}; }}
+        QPlainTextEdit, QTextBrowser {{ background: {t.paper}; }}
+        QMenu {{ border: 1px solid {t.rule}; }}
+        QToolTip {{ background: {t.panel}; color: {t.ink}; border: 1px solid {t.rule}; padding: 4px; }}
+    """

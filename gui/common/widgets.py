@@ -1,0 +1,232 @@
+"""Small widgets and layouts. Every control made here has an accessible name and a tooltip."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QLocale, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QProgressBar,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QSpinBox,
+    QVBoxLayout,
+    QWidget,
+)
+
+from core.model.errors import Refusal
+from core.model.settings import Setting
+
+W = TypeVar("W", bound=QWidget)
+STRETCH = None
+ENGLISH = QLocale(QLocale.Language.English, QLocale.Country.UnitedStates)  # As in sentences, files and flags.
+
+
+def named(widget: W, name: str, tip: str = "") -> W:
+    widget.setAccessibleName(name)
+    widget.setToolTip(tip or name)
+    return widget
+
+
+def plain_tip(text: str) -> str:
+    """A tooltip guesses whether it is HTML, so a user's text must be escaped to stay text."""
+    return f"<p>{html.escape(text)}</p>"
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """Choose its look in the style sheet."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", wrap: bool = True, parent: QWidget | None = None) -> QLabel:
+    made = QLabel(text, parent, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def show_text(widget: QLabel, text: str) -> None:
+    """A label that takes no room when it has nothing to say."""
+    widget.setText(text)
+    widget.setVisible(bool(text))
+
+
+def button(text: str, tip: str, action: Callable[[], object] | None = None, role: str = "") -> QPushButton:
+    made = named(QPushButton(text, autoDefault=False), text, tip)
+    made.setProperty("role", role)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    if action:
+        made.clicked.connect(lambda: action())
+    return made
+
+
+def retitle(widget: QPushButton, text: str) -> None:
+    if widget.text() != text:
+        widget.setText(text)
+        widget.setAccessibleName(text)
+
+
+def spin_box(name: str, tip: str, low: int, high: int) -> QSpinBox:
+    made = named(QSpinBox(minimum=low, maximum=high), name, tip)
+    made.setKeyboardTracking(False)
+    made.setLocale(ENGLISH)
+    made.setGroupSeparatorShown(True)
+    made.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
+    return made
+
+
+def progress_bar(name: str) -> QProgressBar:
+    return named(QProgressBar(maximum=1000, textVisible=False), name)
+
+
+def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spacing: int) -> None:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is STRETCH:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+def row(*parts: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
+    _filled(layout := QHBoxLayout(), parts, spacing)
+    return layout
+
+
+def column(*parts: QWidget | QLayout | None, spacing: int = 6) -> QVBoxLayout:
+    _filled(layout := QVBoxLayout(), parts, spacing)
+    return layout
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def scroll_area() -> QScrollArea:
+    made = QScrollArea(widgetResizable=True)
+    made.setFrameShape(QFrame.Shape.NoFrame)
+    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
+def swatch(colour: str) -> QIcon:
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(QColor("#56626f"))
+    with QPainter(pixmap) as painter:
+        painter.fillRect(2, 2, 28, 28, QColor(colour))
+    return QIcon(pixmap)
+
+
+class Painted(QWidget):
+    """Draws itself with a function, for text that changes too often to lay out as labels."""
+
+    def __init__(self, paint: Callable[[QPainter, QRectF], None]) -> None:
+        super().__init__()
+        self._paint = paint
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            self._paint(painter, QRectF(self.rect()))
+
+
+class NumberField(QLineEdit):
+    """For numbers too large for a spin box. It reads them as flags do, and a bad one is mended in place."""
+
+    entered = Signal(object)
+    rejected = Signal(str)
+
+    def __init__(self, setting: Setting, grouped: bool = True) -> None:
+        super().__init__()
+        self.setting, self._format = setting, "," if grouped else ""
+        self._value: float | None = None
+        named(self, setting.label, setting.help)
+        self.editingFinished.connect(self.commit)
+
+    def set_value(self, value: float) -> None:
+        """What the user is in the middle of typing is left alone."""
+        if value != self._value and not (self.hasFocus() and self.isModified()):
+            self.setText(format(value, self._format))
+        self._value = value
+
+    def commit(self) -> None:
+        if not self.isModified():
+            return
+        try:
+            value = self.setting.read(self.text())
+        except Refusal as refusal:
+            self.setText("" if self._value is None else format(self._value, self._format))
+            self.rejected.emit(str(refusal))
+        else:
+            self.setText(format(value, self._format))
+            self.entered.emit(value)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        QTimer.singleShot(0, self, self.selectAll)
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("1,000,000") + 14, super().sizeHint().height())
+
+
+class Notice(QFrame):
+    """A message that can be dismissed. A problem stays until it is; other news fades."""
+
+    said = Signal()
+
+    def __init__(self, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.title, self.text = label(role="heading"), label()
+        self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.dismiss = named(button("×", "", self.hide, "quiet"), "Dismiss this message")
+        self._action: Callable[[], None] = self.hide
+        self.action = button("", "Go to the cause", lambda: self._action(), "link")
+        layout = row(column(self.title, self.text, spacing=2), self.action)
+        layout.setStretch(0, 1)
+        layout.addWidget(self.dismiss, 0, Qt.AlignmentFlag.AlignTop)
+        layout.setContentsMargins(10, 4, 4, 4)
+        self.setLayout(layout)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
+        self._fading = QTimer(self, singleShot=True)
+        self._fading.timeout.connect(self.hide)
+        self.hide()
+
+    def say(
+        self,
+        text: str,
+        title: str = "",
+        problem: bool = False,
+        lasting: bool = False,
+        action: tuple[str, Callable[[], None]] | None = None,
+    ) -> None:
+        name, self._action = action or ("", self.hide)
+        retitle(self.action, name)
+        self.action.setVisible(bool(action))
+        show_text(self.title, title)
+        show_text(self.text, text if len(text) < 900 else text[:900] + "…")
+        set_role(self, "alarm" if problem else "notice")
+        self.setVisible(bool(text or title))
+        self._fading.stop() if problem or lasting else self._fading.start(4000 + 40 * len(text))
+        self.said.emit()
+
+    def fit(self, width: int, least_height: int) -> None:
+        """For a notice that floats over other widgets, outside any layout."""
+        layout = self.layout()
+        assert layout is not None
+        layout.invalidate()
+        self.resize(width, max(least_height, self.heightForWidth(width)))
+        layout.activate()

@@ -1,0 +1,118 @@
+"""The sweep and the check of every deal: work that is started, watched and perhaps cancelled."""
+
+import functools
+from collections.abc import Generator, Sequence
+from threading import Event
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from core.engine.proof import count_deals, prove, refuse_chance
+from core.experiments.experiment import Experiment
+from core.experiments.sweep import Point, sweep
+from core.model.errors import Refusal
+from core.model.strategy import Strategy
+from gui.models.document import Document
+from gui.models.worker import Work, Worker
+
+
+class Task(QObject):
+    """Its findings are dropped as soon as its subject changes."""
+
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.document = document
+        self.findings: list[Any] = []
+        self.worker = Worker(self, 60)
+        self.worker.yielded.connect(self._take)
+        self.worker.ended.connect(self._end)
+        self._subject = self.subject()
+        document.changed.connect(self._follow)
+
+    def subject(self) -> object:
+        raise NotImplementedError
+
+    def work(self) -> Work | None:
+        raise NotImplementedError
+
+    def start(self) -> None:
+        self.findings = []
+        if work := self.work():
+            self.worker.start(work)
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        self.worker.cancel()
+        self.changed.emit()
+
+    def toggle(self) -> None:
+        self.cancel() if self.worker.busy else self.start()
+
+    def _follow(self) -> None:
+        if (subject := self.subject()) != self._subject:
+            self._subject, self.findings = subject, []
+            self.cancel()
+
+    def _take(self, findings: list[Any]) -> None:
+        self.findings = findings
+        self.changed.emit()
+
+    def _end(self, refusal: Refusal | None) -> None:
+        self.changed.emit()
+        if refusal:
+            self.document.refused.emit(refusal)
+
+
+def _points(experiment: Experiment, strategies: Sequence[Strategy], stop: Event) -> Generator[list[Point], None, None]:
+    points: list[Point] = []
+    for point in sweep(experiment, strategies, stop=stop):
+        points = [*points, point]
+        yield points
+
+
+class SweepTask(Task):
+    """Its findings are points."""
+
+    def subject(self) -> object:
+        experiment, vary = self.document.experiment, self.document.experiment.sweep
+        if vary is None:
+            return None
+        # Loading a point's settings changes the varied one, and what that implies, and must keep the sweep.
+        setting = next(one for one in experiment.puzzle.settings if one.name == vary.name)
+        ignored = (vary.name, setting.needs[0] if setting.needs else "")
+        others = {name: value for name, value in experiment.settings.items() if name not in ignored}
+        return others, experiment.seed, vary, experiment.sweep_trials, self.document.chosen
+
+    def work(self) -> Work | None:
+        document = self.document
+        return functools.partial(_points, document.experiment, document.chosen) if document.chosen else None
+
+
+class ProofTask(Task):
+    """Its findings are proofs, one for each strategy that leaves nothing to chance."""
+
+    def subject(self) -> object:
+        return self.document.experiment.rules, self.document.fitting
+
+    def split(self) -> tuple[list[Strategy], list[str]]:
+        """The strategies that can be checked, and the reasons for whatever cannot."""
+        if not self.document.fitting:
+            return [], ["Tick a strategy that fits these settings."]
+        sound, reasons = [], []
+        for strategy in self.document.fitting:
+            try:
+                refuse_chance(strategy)
+                sound.append(strategy)
+            except Refusal as refusal:
+                reasons.append(str(refusal))
+        try:
+            count_deals(self.document.experiment.game)
+        except Refusal as refusal:
+            return [], [str(refusal)]
+        return sound, reasons
+
+    def work(self) -> Work | None:
+        strategies = self.split()[0]
+        return functools.partial(prove, self.document.experiment.game, strategies, None) if strategies else None

@@ -1,0 +1,249 @@
+"""The widget that shows a playback's scene, with zoom, drag, clicks, keys and movement between views."""
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from gui.common.canvas import Canvas
+from gui.common.preferences import Preferences
+from gui.models.deals import Deals
+from gui.models.playback import Playback
+from gui.scenes.scene import LAST, Moment, Motion, Scene, Target
+
+CLOSEST_PITCH = 170  # Pixels. Zooming stops here.
+FOUND_PITCH = 56  # Close enough to read any number.
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+class SceneView(QWidget):
+    zoomed = Signal()
+
+    def __init__(self, playback: Playback, deals: Deals, preferences: Preferences) -> None:
+        super().__init__()
+        self.playback, self.deals, self.preferences = playback, deals, preferences
+        self.zoom = 1.0  # Over the size that fits.
+        self._focus = np.array([0.5, 0.5])  # The point of the scene that is in the middle, as shares of it.
+        self._pressed: tuple[QPointF, Target | None] | None = None
+        self._dragging = False
+        self._shown: tuple[Scene | None, Moment] = (None, Moment())
+        self._motion: Motion | None = None
+        self._moving = self._animation(900, QEasingCurve.Type.InOutCubic)
+        self._lifting = self._animation(160, QEasingCurve.Type.OutQuad)
+        self._resizing = QTimer(self, singleShot=True, interval=60)
+        self._resizing.timeout.connect(self._lay_out)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(240, 180)
+        self.setAccessibleName(f"Picture of the trial: {playback.document.puzzle.title}")
+        playback.changed.connect(self._follow)
+        preferences.changed.connect(self.update)
+
+    def _animation(self, milliseconds: int, easing: QEasingCurve.Type) -> QVariantAnimation:
+        animation = QVariantAnimation(self, duration=milliseconds, easingCurve=QEasingCurve(easing))
+        animation.setStartValue(0.0)
+        animation.setEndValue(1.0)
+        animation.valueChanged.connect(lambda _: self.update())
+        return animation
+
+    @property
+    def moving(self) -> bool:
+        return self._moving.state() == QVariantAnimation.State.Running
+
+    @property
+    def laid_out(self) -> bool:
+        return not self._resizing.isActive()
+
+    def _follow(self) -> None:
+        (old, before), scene, moment = self._shown, self.playback.scene, self.playback.moment
+        self._shown = scene, moment
+        if old and scene:
+            same_trial = (old.trial.number, old.trial.game) == (scene.trial.number, scene.trial.game)
+            edited = same_trial and old.trial.deal != scene.trial.deal and scene.swappable
+            if same_trial and (before.view != moment.view or edited) and not moment.users_turn:
+                self._motion = Motion(old.places(before.view), old.pitch(before.view), before.view, 0)
+                self._moving.stop()
+                if before.view != moment.view or not np.array_equal(self._motion.places, scene.places(moment.view)):
+                    self._moving.start()
+            elif scene is not old or moment.users_turn:
+                self._moving.stop()
+            if before.view != moment.view or not same_trial:
+                found = same_trial and self.zoom > 4
+                self.fit()
+                if found and moment.pointed is not None:  # Stay close to the box that was found.
+                    self._moving.stop()
+                    self.point_at(moment.pointed, closer=True)
+            if (before.step, before.attempt) != (moment.step, moment.attempt) and self.playback.speed <= 1:
+                self._lifting.stop()
+                self._lifting.start()
+        self.update()
+
+    # The camera.
+
+    def _camera(self, scene: Scene) -> tuple[float, QPointF]:
+        """Until it is laid out again for a new size, the scene is scaled to fit."""
+        scale = self.zoom * min(self.width() / scene.width, self.height() / scene.height)
+        x, y = self._focus * (scene.width, scene.height) * scale
+        return scale, QPointF(self.width() / 2 - x, self.height() / 2 - y)
+
+    def spot(self, number: int) -> QPointF:
+        """Where a box or prisoner is in this widget."""
+        assert self.playback.scene
+        scale, origin = self._camera(self.playback.scene)
+        return origin + QPointF(*self.playback.scene.places(self.playback.moment.view)[number]) * scale
+
+    def fit(self) -> None:
+        self.zoom, self._focus = 1.0, np.array([0.5, 0.5])
+        self.zoomed.emit()
+        self.update()
+
+    def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
+        if scene := self.playback.scene:
+            closest = max(2, CLOSEST_PITCH / scene.pitch(self.playback.moment.view))
+            zoom = float(min(max(1, self.zoom * factor), closest))
+            offset = QPointF() if around is None else around - QRectF(self.rect()).center()
+            factor, self.zoom = zoom / self.zoom, zoom
+            self.pan(offset * (1 - factor))
+            self.zoomed.emit()
+
+    def pan(self, by: QPointF) -> None:
+        if scene := self.playback.scene:
+            moved = np.array([by.x() / scene.width, by.y() / scene.height]) / self._camera(scene)[0]
+            # Close up, anything can be brought to the middle. At the size that fits, it all stays in view.
+            margin = 0.5 / self.zoom**2
+            self._focus = np.clip(self._focus - moved, margin, 1 - margin)
+            self.update()
+
+    def point_at(self, number: int, closer: bool = False) -> None:
+        """Mark a box or prisoner, and bring it into view."""
+        if scene := self.playback.scene:
+            pitch = scene.pitch(self.playback.moment.view) * self.zoom
+            closer = closer and pitch < 22
+            if closer:
+                self.zoom_by(FOUND_PITCH / pitch)
+            if closer or not QRectF(self.rect()).adjusted(10, 10, -10, -10).contains(self.spot(number)):
+                self.pan(QRectF(self.rect()).center() - self.spot(number))
+            self.playback.touched.emit()
+            self.playback.show(self.playback.moment._replace(pointed=number))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        look, scene = self.preferences.look, self.playback.scene
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(look.theme.paper))
+            if scene is None:
+                return
+            moment = self.playback.moment
+            if self._motion and self.moving:
+                moment = moment._replace(motion=self._motion._replace(done=self._moving.currentValue()))
+            if self._lifting.state() == QVariantAnimation.State.Running:
+                moment = moment._replace(settled=self._lifting.currentValue())
+            scene.paint(Canvas(painter, look, QRectF(self.rect()), *self._camera(scene)), moment)
+            if self.playback.overdue:
+                painter.setOpacity(0.8)
+                painter.fillRect(self.rect(), QColor(look.theme.paper))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._resizing.start(60 if self.playback.scene else 0)
+
+    def _lay_out(self) -> None:
+        self.playback.resize((self.width(), self.height()))
+
+    # What clicks and keys do.
+
+    def _activate(self, target: Target, back: bool = False) -> None:
+        scene, moment = self.playback.scene, self.playback.moment
+        if not scene or not self.playback.ready:
+            return
+        if moment.users_turn:
+            if not scene.choices():
+                self.playback.move(target.number)
+        elif moment.held is not None:
+            self._swap(moment.held, target.number)
+        elif target.hat and (deal := scene.changed(target.number, -1 if back else 1)):
+            self.deals.edit(deal, "Change Hat")
+        else:
+            prisoner = scene.prisoner_at(target.number)
+            self.playback.play(False)
+            self.playback.go(None if moment.turn and moment.turn.prisoner == prisoner else prisoner, LAST)
+
+    def _swap(self, one: int, other: int | None) -> None:
+        self.playback.show(self.playback.moment._replace(held=None))
+        if self.playback.scene and self.playback.ready and other is not None and other != one:
+            deal = list(self.playback.scene.trial.deal)
+            deal[one], deal[other] = deal[other], deal[one]
+            self.deals.edit(tuple(deal), "Swap Slips")
+
+    def _target(self, position: QPointF) -> Target | None:
+        if not (scene := self.playback.scene):
+            return None
+        scale, origin = self._camera(scene)
+        point = (position - origin) / scale
+        return scene.target_at(point.x(), point.y(), self.playback.moment.view, scale)
+
+    def _can_swap(self) -> bool:
+        return self.playback.kind.swappable and self.playback.ready and not self.playback.moment.users_turn
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        left = event.button() == Qt.MouseButton.LeftButton
+        self._pressed, self._dragging = (event.position(), self._target(event.position()) if left else None), False
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        playback, position = self.playback, event.position()
+        if self._pressed:
+            start, pressed = self._pressed
+            if not self._dragging and (position - start).manhattanLength() >= QApplication.startDragDistance():
+                self._dragging = True
+                # Boxes too small to tell apart cannot be picked up, so that a drag still pans.
+                distinct = playback.scene is not None and playback.scene.pitch(playback.moment.view) * self.zoom >= 10
+                if pressed and distinct and self._can_swap():
+                    playback.touched.emit()
+                    playback.show(playback.moment._replace(held=pressed.number))
+            if self._dragging and playback.moment.held is None:
+                self.pan(position - start)
+                self._pressed = position, None
+                self.setCursor(Qt.CursorShape.ClosedHandCursor)
+                return
+        target = self._target(position)
+        hand = Qt.CursorShape.PointingHandCursor if target else Qt.CursorShape.ArrowCursor
+        self.setCursor(Qt.CursorShape.ClosedHandCursor if self._dragging else hand)
+        playback.show(playback.moment._replace(pointed=target.number if target else None))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, dragged, self._pressed, self._dragging = self._pressed, self._dragging, None, False
+        self.unsetCursor()
+        moment, target = self.playback.moment, self._target(event.position())
+        if dragged and moment.held is not None:
+            self._swap(moment.held, target.number if target else None)
+        elif pressed and not dragged and event.button() == Qt.MouseButton.LeftButton:
+            if pressed[1] and target:
+                self._activate(target, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+            elif (moment.turn or moment.held is not None) and not self.playback.playing:
+                self.playback.go(None)
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.playback.show(self.playback.moment._replace(pointed=None))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(1.3 ** (event.angleDelta().y() / 120), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        scene, moment, key = self.playback.scene, self.playback.moment, Qt.Key(event.key())
+        shifted, pointed = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), moment.pointed
+        if scene is None or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()
+        elif key in ARROWS:
+            self.point_at(0 if pointed is None else scene.neighbour(pointed, *ARROWS[key], moment.view))
+        elif pointed is None:
+            event.ignore()
+        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self._activate(Target(pointed))
+        elif key == Qt.Key.Key_S and self._can_swap():
+            self.playback.show(moment._replace(held=pointed)) if moment.held is None else self._swap(
+                moment.held, pointed
+            )
+        elif key == Qt.Key.Key_C and not scene.swappable:
+            self._activate(Target(pointed, hat=True), shifted)
+        else:
+            event.ignore()

@@ -1,0 +1,1 @@
+"""The window, its tabs and menus, and what comes into it and goes out."""

@@ -1,0 +1,79 @@
+"""The icon, the About box and the list of shortcuts."""
+
+import platform
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+
+from gui.common import dialogs
+from gui.common.canvas import Canvas
+from gui.common.theme import DARK, LIGHT, Look
+
+PICTURE_KEYS = """\
+### In the picture
+
+Reach it with Tab.
+
+| Keys | What they do |
+|---|---|
+| Arrows | Move from box to box, or prisoner to prisoner |
+| Enter | Follow that prisoner; or open that box, when you are playing |
+| S, then S on another box | Swap the two boxes' slips |
+| C, Shift+C | Change that hat to the next colour, or the last |
+
+### In a plot
+
+| Keys | What they do |
+|---|---|
+| Left, Right | Read each point or bar |
+| Enter | Show that trial, or load that point's settings |
+"""
+
+
+def icon() -> QIcon:
+    """A cycle of five boxes."""
+    pixmap = QPixmap(256, 256)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        canvas = Canvas(painter, Look(), QRectF(pixmap.rect()))
+        canvas.style(LIGHT.good)
+        painter.drawRoundedRect(QRectF(8, 8, 240, 240), 52, 52)
+        canvas.style(None, LIGHT.paper, 12)
+        canvas.circle(128, 134, 68)
+        for place, angle in enumerate(np.arange(5) * 2 * np.pi / 5):
+            canvas.style(LIGHT.paper if place else DARK.bad, LIGHT.good, 7)
+            canvas.circle(128 + 68 * np.sin(angle), 134 - 68 * np.cos(angle), 30)
+    return QIcon(pixmap)
+
+
+def versions() -> str:
+    import importlib.metadata  # Slow to load.
+
+    def version(package: str) -> str:
+        try:
+            return f"{package} {importlib.metadata.version(package)}"
+        except importlib.metadata.PackageNotFoundError:
+            return package
+
+    packages = map(version, ("cellmates", "PySide6-Essentials", "pyqtgraph", "numpy", "numba"))
+    return f"{', '.join(packages)}, Python {platform.python_version()}, {platform.system()}"
+
+
+def show_about(parent: QWidget) -> None:
+    text = "Cellmates draws, simulates and proves three prisoner puzzles: the boxes, the seven hats and the line."
+    box = dialogs.message_box(parent, QMessageBox.Icon.NoIcon, "About Cellmates", f"{text}\n\n{versions()}")
+    box.setIconPixmap(icon().pixmap(72))
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    box.open()
+
+
+def show_shortcuts(parent: QWidget, menus: Sequence[QMenu]) -> None:
+    lines = ["### Anywhere", "", "| Keys | What they do |", "|---|---|"]
+    for menu in menus:
+        for action in menu.actions():
+            if keys := [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]:
+                lines.append(f"| {', '.join(keys)} | {action.text().replace('&', '').rstrip('…')} |")
+    dialogs.show_page(parent, "Keyboard shortcuts", "\n".join([PICTURE_KEYS, *lines]))

@@ -1,0 +1,123 @@
+"""A tab's strategy files: asking before one runs, and the editor. All that is loaded only when first needed."""
+
+from __future__ import annotations
+
+import ast
+import functools
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QInputDialog, QWidget
+
+from core.model.errors import Refusal, StrategyFault
+from core.puzzles import catalog
+from gui.common import dialogs
+from gui.common.preferences import Preferences
+from gui.models.document import Document, file_of
+
+if TYPE_CHECKING:
+    from gui.editor.window import Editor
+
+
+def _functions_in(path: Path) -> list[str]:
+    """None, if the file cannot be read: loading it will say why."""
+    from core.user_strategies import source
+
+    try:
+        tree = source.parse(source.read(str(path), None))
+    except StrategyFault:
+        return []
+    names = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
+    return names + ["strategy"] * ("strategy" in source.words(tree))  # It may be imported, or assigned.
+
+
+def _function_of(key: str) -> str:
+    return catalog.split_file(key)[1][1:] or "strategy"
+
+
+class StrategyFiles(QObject):
+    def __init__(self, tab: QWidget, document: Document, preferences: Preferences, run: Callable[[], None]) -> None:
+        super().__init__(tab)
+        self.tab, self.document, self.preferences, self._run = tab, document, preferences, run
+        self.opened: Editor | None = None
+        self._versions: object = {}
+        document.changed.connect(self._follow)
+        preferences.changed.connect(self._connect_children)
+
+    @property
+    def editor(self) -> Editor:
+        if self.opened is None:
+            from gui.editor.window import Editor
+
+            self.opened = Editor(self.tab, self.document.puzzle, self.preferences)
+            self.opened.saved.connect(self._add)
+        return self.opened
+
+    def _connect_children(self) -> None:
+        if self.document.files:
+            from core.user_strategies.app import children
+            from gui.editor.printed import printed
+
+            children.set_base(self.preferences.look.base)
+            children.set_output(printed().waiting.append)
+
+    def _follow(self) -> None:
+        if self._versions != self.document.files:
+            self._versions = dict(self.document.files)
+            self._connect_children()
+            if self.opened:
+                self.opened.follow_disk()
+
+    def new(self) -> None:
+        self.editor.new()
+
+    def edit(self, key: str, fault: StrategyFault | None = None) -> None:
+        path, loaded = Path(file_of(key)), self.document.files.get(key)
+        try:
+            self.editor.open(path)
+        except Refusal as refusal:
+            self.document.refused.emit(refusal)
+            return
+        fault = fault or (loaded if isinstance(loaded, StrategyFault) else None)
+        if fault and self.editor.path == path:
+            self.editor.show_fault(fault)
+
+    def browse(self) -> None:
+        dialogs.ask_for_path(self.tab, self.preferences, "Open a strategy", "Python (*.py)", self.offer)
+
+    def offer(self, path: Path) -> None:
+        dialogs.ask_to_run(self.tab, [str(path)], functools.partial(self._add, path), lambda: None)
+
+    def _keys_for(self, path: Path) -> list[str]:
+        return [key for key in self.document.files if Path(file_of(key)) == path]
+
+    def _add(self, path: Path) -> None:
+        """If the file has no `strategy`, the user chooses among the functions that it has."""
+        names = _functions_in(path)
+        keys = [key for key in self._keys_for(path) if _function_of(key) in names or not names]
+        if keys or not names or "strategy" in names or len(names) == 1:
+            named = f"{path}:{names[0]}" if len(names) == 1 and names != ["strategy"] else str(path)
+            self._load(keys or [named], path)
+            return
+        chooser = QInputDialog(self.opened if self.opened and self.opened.isVisible() else self.tab)
+        chooser.setWindowTitle("Choose a function")
+        chooser.setLabelText("This file has no function named strategy. Which is one prisoner's turn?")
+        chooser.setComboBoxItems(names)
+        chooser.textValueSelected.connect(lambda name: self._load([f"{path}:{name}"], path))
+        chooser.finished.connect(chooser.deleteLater)
+        chooser.open()
+
+    def _load(self, keys: list[str], path: Path) -> None:
+        for key in set(self._keys_for(path)) - set(keys):
+            self.document.remove_file(key)  # Its function is gone.
+        self.preferences.add_recent(path)
+        if all([self.document.add_file(key) for key in keys]):  # noqa: C419
+            self._run()
+
+    def report(self, fault: StrategyFault) -> tuple[str, Callable[[], None]]:
+        """An editor that is open on the file jumps to the line. Otherwise, this is the way to open one."""
+        if self.opened and self.opened.isVisible() and self.opened.path == Path(fault.path):
+            self.opened.show_fault(fault)
+        return f"Show line {fault.line}" if fault.line else "Edit", functools.partial(self.edit, fault.path, fault)

@@ -1,0 +1,1 @@
+"""Starting Qt, with a window or without."""

@@ -1,0 +1,44 @@
+"""Figures for the command line, which needs no display."""
+
+from __future__ import annotations
+
+import functools
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from core.experiments.chart import Chart
+from core.model.trial import Trial
+from gui.startup.display import OFFSCREEN, require_qt
+
+if TYPE_CHECKING:
+    from gui.export.figures import Figure
+
+
+@functools.cache
+def _application() -> object:
+    require_qt()
+    from PySide6.QtWidgets import QApplication
+
+    return QApplication.instance() or QApplication(["cellmates", "-platform", OFFSCREEN])
+
+
+def _save(figure: Figure, path: str | Path, width: int | None) -> None:
+    from gui.export import files
+
+    page = figure.page
+    files.save(figure, page._replace(dpi=files.DPI * width / page.width) if width else page, path)
+
+
+def save_chart(chart: Chart, path: str | Path, title: str = "", width: int | None = None) -> None:
+    _application()
+    from gui.export.figures import ChartFigure
+
+    _save(ChartFigure(chart, title), path, width)
+
+
+def save_picture(trial: Trial, path: str | Path, base: int, title: str = "", width: int | None = None) -> None:
+    _application()
+    from gui.common.theme import Look
+    from gui.export.figures import PictureFigure
+
+    _save(PictureFigure(trial, Look(base=base), title), path, width)

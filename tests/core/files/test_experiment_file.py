@@ -1,0 +1,154 @@
+import os
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.experiments.experiment import Experiment, Vary
+from core.files import experiment_file
+from core.files.experiment_file import dumps, loads, read, write
+from core.model.errors import Refusal
+from core.puzzles import catalog
+from tests.support import DATA
+
+HERE = DATA / "release-1" / "saved"
+FIXTURES = [HERE / "format-1.toml", HERE / "format-1-boxes.toml"]
+
+
+def test_format_1_is_read_as_it_always_was():
+    assert read(FIXTURES[0]) == Experiment(
+        "line",
+        {"prisoners": 5, "colours": 4, "mistakes": 0.125},
+        ("sum", "pairs", f"{HERE / 'ideas' / 'mine.py'}:careful"),
+        trials=2500,
+        seed=2**63 - 1,
+        title="Every key: “quoted”, 100% <b>plain</b>",
+        description="Two lines.\nThe second.",
+        plot="successes",
+        figure="wins",
+        band="robbins",
+        watch="pairs",
+        sweep=Vary("mistakes", 0.0, 0.3, 0.1),
+        sweep_trials=400,
+        trial=12,
+        deal=(1, 2, 0, 3, 1),
+        forced=frozenset({0, 3}),
+    )
+    chosen = {"prisoners": 10, "opens": 3, "warden": "lazy", "swaps": 9, "spy": True}
+    assert read(FIXTURES[1]) == Experiment("boxes", chosen, trials=1000, seed=7, plot="measure", figure="mean")
+
+
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.name)
+def test_format_1_is_written_as_it_always_was(path):
+    assert dumps(read(path), HERE) == path.read_text("utf-8").partition("\n")[2]
+
+
+def test_the_fixtures_use_every_key():
+    line, boxes = (tomllib.loads(path.read_text("utf-8")) for path in FIXTURES)
+    assert set(line) == set(experiment_file.KEYS)
+    assert set(line["sweep"]) == set(experiment_file.SWEEP_KEYS)
+    assert {*line["settings"], *boxes["settings"]} == {one.name for of in catalog.PUZZLES for one in of.settings}
+
+
+@st.composite
+def experiments(draw):
+    puzzle = draw(st.sampled_from(catalog.PUZZLES))
+    experiment = Experiment(puzzle.key, seed=draw(st.integers(0, 2**63 - 1)))
+    values = {}
+    for one in puzzle.settings:
+        high = one.high_for(experiment.rules._asdict())
+        kinds = {int: st.integers(int(one.low), min(int(high), 120) or 2), float: st.floats(0, 1), bool: st.booleans()}
+        values[one.name] = st.sampled_from(list(one.choices)) if one.choices else kinds[one.kind]
+        if draw(st.booleans()):
+            experiment = experiment.with_settings({one.name: draw(values[one.name])})
+    varied = draw(st.sampled_from([one for one in puzzle.settings if one.numeric]))
+    first, last = sorted(draw(values[varied.name]) for _ in range(2))
+    step = draw(st.integers(1, 9) if varied.kind is int else st.floats(0.01, 1))
+    folders = st.sampled_from(["/a/b", "/a/b/c d", "/a", "/a/e", "/z", "/a/b/~"])
+    own = st.builds(
+        lambda folder, name: os.path.abspath(folder) + os.sep + name,
+        folders,
+        st.sampled_from(["m.py", "é, 'x'.PY:f", "~.py", " m.py"]),
+    )
+    prisoners = st.integers(0, experiment.rules.prisoners - 1)
+    return Experiment(
+        puzzle.key,
+        experiment.settings,
+        tuple(draw(st.lists(st.sampled_from([one.key for one in puzzle.strategies]) | own, max_size=3))),
+        seed=experiment.seed,
+        title=draw(st.text()),
+        description=draw(st.text()),
+        plot=draw(
+            st.sampled_from(["convergence", "successes", "sweep", "proof"] + ["measure"] * bool(puzzle.words.measure))
+        ),
+        figure=draw(st.sampled_from([None, "wins", "mean"])),
+        band=draw(st.sampled_from(["wilson", "robbins"])),
+        sweep=draw(st.sampled_from([None, Vary(varied.name, first, last, step)])),
+        deal=experiment.game.deal(1) if draw(st.booleans()) else None,
+        forced=draw(st.frozensets(prisoners)) if "mistakes" in values else frozenset(),
+        **{name: draw(st.integers(1, 10**12) | st.just(10_000)) for name in ("trials", "sweep_trials", "trial")},
+    )
+
+
+@settings(derandomize=True, deadline=None, max_examples=150)
+@given(experiments(), st.sampled_from([None, "/a/b"]))
+def test_every_experiment_comes_back_the_same(experiment, folder):
+    text = dumps(experiment, folder)
+    assert tomllib.loads(text)["format"] == 1
+    assert loads(text, folder=folder) == experiment
+
+
+def test_defaults_are_not_written_so_they_still_follow():
+    reopened = loads(dumps(Experiment("boxes", {"prisoners": 10})))
+    assert reopened.with_settings({"prisoners": 30}).rules.opens == 15
+
+
+def test_a_strategy_file_moves_with_its_experiment_and_is_never_run(tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    old.mkdir()
+    (old / "mine.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    write(old / "e.toml", Experiment("boxes", strategies=(f"{old / 'mine.py'}:search",)))
+    old.rename(new)
+    assert read(new / "e.toml").strategies == (f"{new / 'mine.py'}:search",)
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_distant_strategy_file_is_written_in_full(tmp_path):
+    far = tmp_path / "far" / "mine.py"
+    assert far.as_posix() in dumps(Experiment("boxes", strategies=(str(far),)), tmp_path / "a" / "b" / "c")
+
+
+def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    path, old = tmp_path / "e.toml", Experiment("hats")
+    write(path, old)
+    with pytest.raises(Refusal, match="not valid Unicode"):
+        write(path, Experiment("boxes", title="\udce9"))
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(Refusal, match="No space"):
+        write(path, Experiment("boxes"))
+    assert read(path) == old
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_size_limit_on_both_sides(tmp_path):
+    path, text = tmp_path / "big.toml", b'puzzle = "hats"\ntitle = \'' + b"x" * (16 * 2**20 - 27) + b"'\n"
+    assert len(text) == 16 * 2**20
+    path.write_bytes(text)
+    assert read(path).key == "hats"
+    path.write_bytes(text + b"\n")
+    with pytest.raises(Refusal, match="16 MB"):
+        read(path)
+
+
+def test_saving_over_an_experiment_keeps_its_comments_once(tmp_path):
+    path = tmp_path / "week.toml"
+    path.write_text('# week 3\npuzzle = "boxes"\ntitle = "No #1"\ndeal = [1, 0]\nseed = 4  # Do not change.\n')
+    experiment = experiment_file.read(path)
+    for _ in range(2):
+        experiment_file.write(path, experiment)
+    assert path.read_text().startswith("# week 3\n# Do not change.\nformat = 1\n")
+    assert experiment_file.read(path) == experiment

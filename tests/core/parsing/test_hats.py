@@ -1,0 +1,114 @@
+import pytest
+
+from core.model.errors import Refusal
+from core.puzzles.hat_games.notation import read_hats
+
+
+def read(text, prisoners=None, colours=3):
+    return read_hats(text, prisoners, lambda size: colours or size)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 2 0 1",
+        "1,2,0,1",
+        "1201",
+        "[1, 2, 0, 1]",
+        "(1, 2,\n 0, 1)",
+        "array([1., 2., 0., 1.])",
+        "white blue red white",
+        "White, BLUE, red and white.",
+        "wh bl re wh",
+        "W B R W",
+        "WBRW",
+        "wb rw",
+        "W-B-R-W",
+        "W\nB\nR\nW",
+        "white blue\nred white",
+        "white (1), blue (2), red (0), white (1)",
+        "colour 1, colour 2, colour 0, colour 1",
+        "['white', 'blue', 'red', 'white']",
+        '[1] "white" "blue"\n[3] "red"   "white"\nLevels: blue red white',
+        "Hats: W B R W",
+        "My hats\nWBRW",
+        "Hat colour\nwhite\nblue\nred\nwhite",
+        "1. white\n2. blue\n3. red\n4. white",
+        "1) white\n2) blue\n3) red\n4) white",
+        "2,blue\n1,white\n4,white\n3,red",
+        "white,1\nblue,2\nred,3\nwhite,4",
+        "0,1\n1,2\n2,0\n3,1",
+        "1 2 3 4\n1 2 0 1",
+        "{0: 'white', 1: 'blue', 2: 'red', 3: 'white'}",
+        "Prisoner 1: white\nPrisoner 2: blue\nPrisoner 3: red\nPrisoner 4: white",
+        "Red team\n\nhat;prisoner\n2;2\n1;1\n0;3\n1;4",
+        "name,hat\nAl,white\nBo,blue\nCy,red\nDi,white",
+        "prisoner,1,2,3,4\nhat,W,B,R,W",
+    ],
+)
+def test_each_form_is_the_same_deal(text):
+    assert read(text).deal == read(text, 4).deal == (1, 2, 0, 1)
+
+
+def test_says_how_it_was_understood():
+    assert read("1 2 0 1").understood == "4 hats, 3 colours by value"
+    assert read("red blue").understood == "2 hats, 3 colours by name"
+
+
+def test_colours_may_follow_the_number_of_hats():
+    assert read("0 3 1 2", colours=None).deal == (0, 3, 1, 2)
+    with pytest.raises(Refusal, match="'3' at position 2"):
+        read("0 3 1", colours=None)
+
+
+def test_digits_are_one_value_where_the_colours_allow_it():
+    assert read("120", colours=200).deal == (120,)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("1 3 0", "'3' at position 2"),
+        ("1 -1", "'-1' at position 2"),
+        ("red green", "'green' at position 2"),
+        ("red black", "'black' at position 2"),
+        ("WBXW", "'WBXW'"),
+        ("1 0.5", "'0.5' at position 2"),
+        ("purple\nred\nblue", "'purple' on line 1"),
+        ("purple red\nred blue", "'purple' on line 1"),
+        ("purple mauve\nred blue", "'purple' on line 1"),
+        ("hat\npurple\nred", "'purple' on line 2"),
+        pytest.param("1 " + "9" * 5000, "position 2", id="5,000 digits"),
+    ],
+)
+def test_a_wrong_colour_is_refused_with_those_in_play(text, cause):
+    with pytest.raises(Refusal, match=cause) as refused:
+        read(text)
+    assert "red (0), white (1) and blue (2)" in str(refused.value)
+
+
+@pytest.mark.parametrize(
+    ("text", "prisoners", "cause"),
+    [
+        ("1 2 0", 5, "3 hats, but prisoners is 5"),
+        ("1,,0", None, "missing after position 1"),
+        ("1\t2\t\t0", None, "missing after position 2"),
+        ("1,0\n2,\n3,1", None, "Line 2"),
+        ("1,red\n2,red\n4,red", None, "3 is missing"),
+        ("1,2;2;0", None, "'1,2'"),
+        ("red (1), blue (2)", None, "brackets"),
+        ("0 1\n1 0", None, "two hats or four"),
+        ("[0 1 ... 1 0]", None, "shortened"),
+        ("", None, "empty"),
+    ],
+)
+def test_refusal_names_the_cause(text, prisoners, cause):
+    with pytest.raises(Refusal, match=cause):
+        read(text, prisoners)
+
+
+@pytest.mark.parametrize("hat", ["0 ", "R", "0", "red\n"])
+def test_both_sides_of_the_limit(hat):
+    assert read(hat * 1000).deal == (0,) * 1000
+    with pytest.raises(Refusal, match="limit is 1,000 hats"):
+        read(hat * 1001)

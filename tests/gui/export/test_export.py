@@ -1,0 +1,105 @@
+"""Figures as files: whole, with their words, and alike in every format."""
+
+import csv
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QApplication
+
+from core.model.errors import Refusal
+from gui.export import files
+from gui.shell.export_dialog import ExportDialog, figure_of, subjects
+
+SVG = "{http://www.w3.org/2000/svg}"
+TITLE = '=1+1 <b>R&D</b> "é"'
+
+
+def export(user, subject, path, title=None, preset=None):
+    user.choose("Export")
+    dialog = user.dialog(ExportDialog)
+    dialog.subject.setCurrentIndex(dialog.subject.findData(subject))
+    dialog.kind.setCurrentText(path.suffix[1:].upper())
+    dialog.preset.setCurrentText(preset or "Page")
+    dialog.title.setText(title or "")
+    user.click(dialog.data if path.suffix == ".csv" else dialog.save)
+    user.pick_file(path)
+    return dialog
+
+
+def grey(path):
+    image = QImage(str(path)).scaled(100, 80, mode=Qt.TransformationMode.SmoothTransformation)
+    image = image.convertToFormat(QImage.Format.Format_Grayscale8)
+    return np.frombuffer(image.constBits(), np.uint8).astype(float)
+
+
+def test_every_figure_is_vectors_with_its_text_as_text(user, tab, tmp_path):
+    user.run(500)
+    for subject in subjects(tab):
+        export(user, subject, tmp_path / f"{subject}.svg", TITLE)
+        drawing = ElementTree.parse(tmp_path / f"{subject}.svg")
+        words = " ".join(text.text for text in drawing.iter(f"{SVG}text"))
+        assert not list(drawing.iter(f"{SVG}image"))
+        assert TITLE in words and "seed 7" in words and tab.document.watched.title in words
+        if subject != "picture":
+            chart = tab.measure.chart(subject)
+            assert chart.x_label in words and chart.y_label in words and "500 trials" in words
+
+
+@pytest.mark.skipif(not (shutil.which("rsvg-convert") and shutil.which("pdftoppm")), reason="needs other viewers")
+@pytest.mark.parametrize("subject", ["picture", "convergence", "measure"])
+def test_other_viewers_draw_the_svg_and_pdf_like_the_png(user, tmp_path, subject):
+    user.run(2000)
+    for ending in files.WRITERS:
+        export(user, subject, tmp_path / f"figure{ending}")
+    subprocess.run(["rsvg-convert", "-w", "2000", "figure.svg", "-o", "svg.png"], cwd=tmp_path, check=True)
+    subprocess.run(["pdftoppm", "-png", "-r", "300", "-singlefile", "figure.pdf", "pdf"], cwd=tmp_path, check=True)
+    png = grey(tmp_path / "figure.png")
+    for other in ("svg.png", "pdf.png"):
+        assert np.corrcoef(png, grey(tmp_path / other))[0, 1] > 0.93
+    assert "seed 7" in subprocess.check_output(["pdftotext", "figure.pdf", "-"], cwd=tmp_path, text=True)
+
+
+def test_presets_set_the_size_and_figures_stay_light_in_the_dark(user, tmp_path):
+    user.choose("Dark")
+    sizes = {}
+    for number, preset in enumerate(("Page", "Slide, 16:9", "Printed column")):
+        export(user, "convergence", tmp_path / f"{number}.png", preset=preset)
+        image = QImage(str(tmp_path / f"{number}.png"))
+        assert image.width() >= 1600 and grey(tmp_path / f"{number}.png").mean() > 230
+        sizes[preset] = image
+    assert sizes["Slide, 16:9"].width() / sizes["Slide, 16:9"].height() == pytest.approx(16 / 9, abs=0.01)
+    assert sizes["Printed column"].width() / sizes["Printed column"].dotsPerMeterX() == pytest.approx(0.086, abs=1e-3)
+
+
+def test_the_data_saves_as_tidy_rows(user, tmp_path):
+    (result,) = user.run(500)
+    export(user, "convergence", tmp_path / "data.csv", TITLE)
+    with open(tmp_path / "data.csv", encoding="utf-8-sig", newline="") as file:
+        last = list(csv.DictReader(file))[-1]
+    assert (last["seed"], last["trials"], last["wins"]) == ("7", "500", str(result.tally.wins))
+    assert last["title"].endswith(TITLE) and not last["title"].startswith("=")
+
+
+def test_figures_copy_to_the_clipboard(user):
+    for action in ("Copy Picture", "Copy Convergence Plot"):
+        QApplication.clipboard().clear()
+        user.choose(action)
+        assert QApplication.clipboard().image().width() >= 1600
+    QApplication.clipboard().clear()
+
+
+@pytest.mark.parametrize("ending", files.WRITERS)
+def test_a_figure_that_cannot_be_written_says_so(user, tmp_path, ending):
+    figure = figure_of(user.tab, "convergence", "")
+    with pytest.raises(Refusal, match="Cannot write"):
+        files.save(figure, figure.page, tmp_path / "nowhere" / f"figure{ending}")
+    if Path("/dev/full").exists():
+        (tmp_path / f"full{ending}").symlink_to("/dev/full")
+        with pytest.raises(Refusal, match="No space left"):
+            files.save(figure, figure.page, tmp_path / f"full{ending}")

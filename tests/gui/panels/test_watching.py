@@ -1,0 +1,297 @@
+"""One trial: stepping through it, clicking and dragging in its picture, and taking a turn."""
+
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from core.model.trial import play_trial
+from core.puzzles import catalog
+from core.puzzles.boxes.rules import cycles
+from gui.common.dialogs import DealDialog
+from gui.scenes.boxes.styles import LIT
+from tests.support.user import LEFT, PLAIN, wait_until
+
+HAT = 0.55
+
+
+def lit(user):
+    styles = user.tab.playback.scene.marking(user.tab.playback.moment, False).styles
+    return {box for box, style in enumerate(styles) if style % 3 == LIT}
+
+
+def test_stepping_tells_each_opening_with_its_real_numbers(user):
+    user.paste("2 3 1 5 4 6")
+    playback, told = user.tab.watch.playback_bar, []
+    for _ in range(5):
+        user.click(playback.forward)
+        told.append(user.sentence)
+    assert told == [
+        "Prisoner 1 enters, and may open 3 boxes.",
+        "Prisoner 1 opens box 1 and finds slip 2, with 1 of 3 openings used.",
+        "Prisoner 1 opens box 2 and finds slip 3, with 2 of 3 openings used.",
+        "Prisoner 1 opens box 3 and finds slip 1: their own, with 3 of 3 openings used.",
+        "Prisoner 2 enters, and may open 3 boxes.",
+    ]
+    user.click(playback.back)
+    assert user.sentence == told[3]
+    playback.slider.setValue(1)
+    assert (user.sentence, lit(user)) == (told[1], {0})
+    user.type(playback.prisoner, 5)
+    assert lit(user) == {3, 4}
+
+
+@pytest.mark.parametrize(
+    ("key", "strategy"), [(puzzle.key, one.key) for puzzle in catalog.PUZZLES for one in puzzle.strategies]
+)
+def test_every_strategy_plays_back_to_the_end(user, key, strategy):
+    tab = user.go_to(key)
+    user.set(prisoners=4 if key == "boxes" else 3)
+    tab.document.tick(strategy, True)
+    tab.document.watch(strategy)
+    user.settle()
+    told = {}
+    user.press("PgDown")
+    while turn := tab.playback.moment.turn:
+        assert user.sentence.startswith(f"Prisoner {turn.prisoner + 1} ")
+        told[turn.prisoner] = user.sentence
+        tab.watch.view.repaint()
+        user.press("PgDown")
+    for prisoner, turn in user.trial.record.turns.items():
+        assert (f"({turn.call})" if turn.call is not None else f"box {turn.opened[-1] + 1}") in told[prisoner]
+
+
+def test_play_runs_through_the_trial_and_stops(user, tab):
+    user.set(prisoners=4)
+    seen = set()
+    tab.playback.changed.connect(lambda: seen.add(tab.playback.prisoner))
+    tab.watch.playback_bar.speed.setCurrentText("100×")
+    user.click(tab.watch.playback_bar.play)
+    wait_until(lambda: not tab.playback.playing)
+    assert seen == {0, 1, 2, 3, None}
+
+
+def test_going_to_a_trial_and_to_the_next_win_and_loss(user):
+    bar, game, loop = user.tab.watch.trials, user.trial.game, user.trial.strategy
+    user.type(bar.number, "1,000")
+    user.settle()
+    assert user.trial.deal == game.deal(1000)
+    for control, won in ((bar.win, True), (bar.loss, False)):
+        start = user.trial.number
+        user.click(control)
+        user.settle()
+        outcomes = [play_trial(game, loop, number).won for number in range(start + 1, user.trial.number + 1)]
+        assert outcomes == [not won] * (len(outcomes) - 1) + [won]
+
+
+def test_a_hopeless_search_can_be_cancelled_and_an_impossible_one_is_refused(user):
+    user.tick("halves", "loop")
+    user.click(user.tab.watch.trials.win)
+    wait_until(lambda: user.tab.deals.reached > 1000)
+    user.click(user.tab.watch.trials.cancel)
+    user.settle()
+    assert user.trial.number == 1
+    user.click(user.go_to("hats").watch.trials.loss)
+    user.settle()
+    assert "never loses" in user.notice
+
+
+def test_hovering_lights_the_path_up_to_where_the_openings_run_out(user):
+    user.paste("(1 2 3 4 5)(6)")
+    user.move(user.tab.watch.view, user.spot(1))
+    assert lit(user) == {1, 2, 3}
+    assert "runs out at box 4" in user.sentence
+
+
+@pytest.mark.parametrize("view", [0, 1])
+def test_dragging_splits_a_cycle_and_undo_joins_it_again(user, view):
+    user.paste("(1 2 3 4 5 6)")
+    user.click(user.tab.watch.views[view])
+    user.run(50)
+    counted = user.tab.run.results
+    user.drag(user.spot(0), user.spot(3))
+    user.settle()
+    assert [len(cycle) for cycle in cycles(user.trial.deal)] == [3, 3]
+    assert user.trial.won and user.trial.edited and user.tab.watch.trials.edited.isVisible()
+    assert user.tab.run.results is counted
+    user.press("Ctrl+Z")
+    user.settle()
+    assert not user.trial.won
+    user.press("Ctrl+Shift+Z")
+    user.settle()
+    assert user.trial.won
+
+
+def test_slips_swap_from_the_keyboard(user):
+    user.paste("(1 2 3 4)")
+    user.press("Right", "S", "Right", "Right", "S")
+    user.settle()
+    assert cycles(user.trial.deal) == [[0, 3], [1, 2]]
+
+
+def test_a_hand_made_deal_survives_a_new_shuffle_through_undo(user):
+    user.paste("2 3 1 5 4 6")
+    user.click(user.tab.watch.new_deal)
+    user.settle()
+    assert not user.trial.edited
+    user.press("Ctrl+Z")
+    user.settle()
+    assert user.trial.deal == (1, 2, 0, 4, 3, 5)
+    user.press("Ctrl+Z")
+    user.settle()
+    assert len(user.trial.deal) == 100
+
+
+def test_switching_views_moves_the_boxes(user):
+    view = user.tab.watch.view
+    before = user.spot(42)
+    user.click(user.tab.watch.views[1])
+    assert view.moving
+    assert user.spot(42) != before
+    view.repaint()
+
+
+def test_zoom_keeps_the_point_under_the_wheel_and_dragging_pans(user):
+    view, spot = user.tab.watch.view, user.spot(10)
+    user.wheel(spot, 4)
+    assert view.zoom > 2
+    assert (user.spot(10) - spot).manhattanLength() <= 4
+    empty = next(QPoint(x, 200) for x in range(20, 600, 5) if view._target(QPointF(x, 200)) is None)
+    towards_middle = (view.rect().center() - spot) / 8
+    user.drag(empty, empty + towards_middle)
+    assert user.spot(10) != spot and not user.trial.edited
+    user.click(user.tab.watch.fit)
+    assert user.spot(10) == spot
+
+
+def test_the_largest_room_traces_only_the_prisoner_asked_for(user):
+    user.set(prisoners=100_000)
+    view = user.tab.watch.view
+    assert list(user.trial.record.turns) == [0]
+    user.type(user.tab.watch.trials.finder, "77777")
+    assert view.rect().contains(user.spot(77776))
+    assert user.tab.playback.scene.pitch(0) * view.zoom > 50
+    user.click_on(77776)
+    user.settle()
+    assert user.tab.playback.moment.turn.opened[:2] == (77776, user.trial.deal[77776])
+    view.repaint()
+
+
+def test_playing_the_boxes_yourself(user):
+    user.paste("(1 2 3 4 5)(6)")
+    user.click(user.tab.watch.yourself)
+    assert "prisoner 3" in user.sentence and "Lost" not in user.tab.watch.verdict.text()
+    for box in (5, 5, 0):  # A second look is free.
+        user.click_on(box)
+    assert "1 opening left" in user.sentence
+    user.click_on(1)
+    assert user.sentence.startswith("You found slip 3 in 3 openings. Your cycle has 5 boxes")
+    wait_until(lambda: user.tab.playback.moment.view == 0)
+
+
+def test_your_turn_is_on_a_deal_that_you_have_not_seen(user, tab):
+    shown = []
+    tab.playback.changed.connect(lambda: shown.append((user.trial.number, tab.playback.moment.users_turn)))
+    user.click(tab.watch.yourself)
+    user.settle()
+    assert (2, True) in shown and (2, False) not in shown
+
+
+@pytest.mark.parametrize("key", ["hats", "line"])
+def test_changing_a_hat_seeing_through_eyes_and_guessing(user, key):
+    tab = user.go_to(key)
+    colours, before = user.trial.rules.colours, user.trial.deal
+    user.click_on(2, HAT)
+    user.settle()
+    assert user.trial.deal == (*before[:2], (before[2] + 1) % colours, *before[3:])
+    user.click_on(2, HAT, Qt.KeyboardModifier.ShiftModifier)
+    user.settle()
+    assert user.trial.deal == before
+    user.click_on(2, -0.3)
+    seen = [tab.playback.scene.person(one, 2, tab.playback.moment, user.preferences.look).hat for one in range(4)]
+    assert seen == [*(before[:2] if key == "hats" else (None, None)), None, before[3]]
+    user.click(tab.watch.yourself)
+    user.click(tab.watch.attempt.colours[before[2]])
+    assert "you are right" in user.sentence
+
+
+def test_the_worked_example_of_seven_hats(user):
+    user.go_to("hats")
+    user.paste("0 2 2 4 5 5 6")
+    user.click_on(3, -0.3)
+    assert user.sentence == (
+        "Prisoner 4 sees a sum of 6 and assumes a total of 3; 3 − 6 = −3 ≡ 4 (mod 7), so guesses yellow (4): right."
+    )
+
+
+def test_a_wrong_call_costs_two_lives(user):
+    tab = user.go_to("line")
+    user.click_on(4, -0.3)
+    user.click(tab.watch.mistake)
+    user.settle()
+    assert user.trial.succeeded[1:] == (True,) * 3 + (False,) * 2 + (True,) * 4
+    assert user.trial.edited
+
+
+def test_a_deal_that_cannot_be_read_is_refused_and_the_old_one_stays(user):
+    before = user.trial
+    user.paste("2 3 3 5 4 6")
+    assert "3 appears twice" in user.notice
+    user.click(user.tab.watch.enter)
+    dialog = user.dialog(DealDialog)
+    dialog.text.setPlainText("2 x 1")
+    user.click(dialog.use)
+    assert "x" in dialog.problem.text() and dialog.text.toPlainText() == "2 x 1"
+    assert user.trial is before
+    dialog.text.setPlainText("2 3 1")
+    user.click(dialog.use)
+    user.settle()
+    assert user.trial.deal == (1, 2, 0)
+    assert "3 boxes, counted from 1" in user.notice
+
+
+def test_a_dropped_file_is_read(user, tmp_path):
+    path = tmp_path / "déal.csv"
+    path.write_text("box;slip\r\n2;1\r\n1;2\r\n3;3\r\n", encoding="utf-16")
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(path))])
+    drag = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(600, 400), *drag))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(600, 400), *drag))
+    user.settle()
+    assert user.trial.deal == (1, 0, 2)
+
+
+@pytest.mark.parametrize(
+    ("key", "form"), [("boxes", "Cycles"), ("boxes", "a List"), ("hats", "a List"), ("line", "a List")]
+)
+def test_a_copied_deal_reads_back_the_same(user, key, form):
+    user.go_to(key)
+    deal = user.trial.deal
+    user.choose(f"Copy Deal as {form}")
+    user.press("Ctrl+N")
+    user.paste(QApplication.clipboard().text())
+    assert user.trial.deal == deal
+
+
+def test_the_spy_and_relabelling_show_the_cycles_really_followed(user):
+    tab = user.tab
+    tab.setup.form.controls["warden"].setCurrentIndex(2)
+    user.click(tab.setup.form.controls["spy"])
+    user.settle()
+    assert tab.playback.scene.rings.lengths.tolist() == [50, 50]
+    assert "the spy cut a cycle of 100 into 50 and 50" in tab.watch.verdict.text()
+    tab.watch.view.repaint()
+    user.click(tab.setup.form.controls["spy"])
+    user.tick("relabelled-loop", "loop")
+    user.click_on(17)
+    opened = tab.playback.moment.turn.opened
+    assert list(opened) == tab.playback.scene.rings.path(17)[: len(opened)].tolist()
+
+
+def test_taking_a_turn_just_as_the_game_shrinks(user):
+    user.click_on(90)
+    user.tab.setup.form.controls["prisoners"].setValue(4)
+    user.click(user.tab.watch.yourself)
+    user.settle()
+    assert user.sentence.startswith("You are prisoner 4.")

@@ -1,0 +1,183 @@
+"""Seeded random actions on the real window. For many more: python -m tests.support.monkey ACTIONS [SEED]"""
+
+import random
+import sys
+import tempfile
+import threading
+from pathlib import Path
+
+import numpy as np
+import psutil
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox, QDialog, QDoubleSpinBox
+
+from core.engine.runner import Runner
+from core.files import examples, experiment_file
+from gui.export import files
+from gui.shell.export_dialog import figure_of, subjects
+from gui.startup.safeguards import Safeguards
+from tests.support.user import LEFT, PLAIN, User, pause
+
+DEALS = ["2 3 1 5 4 6", "(1 2 3)(4 5)", "0", "1 1 0", "WBRW", "", "2 x", "0 2 2 4 5 5 6"]
+SIZES = [1, 2, 3, 4, 6, 7, 10, 25, 99, 100, 100, 256, 1000]
+KEYS = ["Left", "Right", "Up", "Down", "Return", "S", "C", "Shift+C", "PgDown", "PgUp", "Esc"]
+OWN = """\
+import random
+def strategy(prisoner, *view):
+    return random.choice(view[0]) if len(view) == 1 else 0
+"""
+
+
+class Monkey:
+    def __init__(self, user, seed, folder):
+        self.user, self.rng, self.folder = user, random.Random(seed), folder
+        (folder / "mine.py").write_text(OWN)
+        self.weights = {
+            self.press_a_button: 25,
+            self.use_a_menu: 20,
+            self.change_a_setting: 10,
+            self.handle_the_picture: 16,
+            self.press_a_key: 10,
+            self.click_a_plot: 4,
+            self.paste: 3,
+            self.wait: 8,
+            self.resize: 1,
+            self.export: 1,
+            self.open_something: 1.5,
+            self.add_a_file: 0.2,
+        }
+
+    def act(self):
+        self.rng.choices(list(self.weights), list(self.weights.values()))[0]()
+        pause(1)
+        for dialog in QApplication.topLevelWidgets():
+            if isinstance(dialog, QDialog) and dialog.isVisible():
+                dialog.reject()
+            elif dialog is not self.user.window and dialog.isVisible():
+                dialog.close()
+        self.check()
+
+    def check(self):
+        """Nothing on show belongs to other settings, and now and then, that the counts are right."""
+        for tab in self.user.window.all_tabs:
+            experiment, playing = tab.document.experiment, tab.document.fitting
+            assert all(result.game == experiment.game for result in tab.run.results)
+            assert [result.strategy for result in tab.run.results] in ([], playing)
+            assert all(proof.game.rules == experiment.rules for proof in tab.proof.findings)
+            for point in tab.sweep.findings[-1:]:
+                for result in point.results:
+                    assert result.game == experiment.with_settings({experiment.sweep.name: point.value}).game
+            if tab.playback.ready:
+                trial = tab.playback.scene.trial
+                assert (trial.game, trial.number, trial.strategy) == (
+                    experiment.game,
+                    experiment.trial,
+                    tab.document.watched,
+                )
+                assert experiment.deal == (trial.deal if trial.hand_made else None)
+            if 0 < tab.run.trials * experiment.rules.prisoners**2 < 3e6 and self.rng.random() < 0.05:
+                tallies = Runner(experiment.game, playing[:1]).finish(tab.run.trials)
+                assert np.array_equal(tallies[0].successes, tab.run.results[0].tally.successes)
+
+    def press_a_button(self):
+        buttons = [one for one in self.user.tab.findChildren(QAbstractButton) if one.isVisible() and one.isEnabled()]
+        self.user.click(self.rng.choice(buttons))
+
+    def use_a_menu(self):
+        actions = [action for name, action in self.user.window.menus.actions.items() if name != "Quit"]
+        if (action := self.rng.choice(actions)).isEnabled() and action.isVisible():
+            action.trigger()
+
+    def change_a_setting(self):
+        control = self.rng.choice(list(self.user.tab.setup.form.controls.values()))
+        if isinstance(control, QCheckBox):
+            control.toggle()
+        elif isinstance(control, QComboBox):
+            control.setCurrentIndex(self.rng.randrange(control.count()))
+        elif isinstance(control, QDoubleSpinBox):
+            control.setValue(self.rng.choice([0, 0, 10, 100]))
+        elif not control.isHidden():
+            control.setValue(100_000 if self.rng.random() < 0.02 else self.rng.choice(SIZES))
+
+    def somewhere(self, widget):
+        return QPoint(self.rng.randint(0, widget.width()), self.rng.randint(0, widget.height()))
+
+    def handle_the_picture(self):
+        user, view, scene = self.user, self.user.tab.watch.view, self.user.tab.playback.scene
+        one, other = (
+            user.spot(self.rng.randrange(scene.count), self.rng.choice([0, 0, 0.55]))
+            if scene and self.rng.random() < 0.8
+            else self.somewhere(view)
+            for _ in range(2)
+        )
+        match self.rng.randrange(5):
+            case 0:
+                user.drag(one, other)
+            case 1:
+                user.wheel(one, self.rng.randint(-6, 12))
+            case 2:
+                user.move(view, one)
+            case 3:
+                user.tab.watch.playback_bar.slider.setValue(self.rng.randrange(60))
+            case _:
+                QTest.mouseClick(view, LEFT, PLAIN, one)
+
+    def press_a_key(self):
+        self.user.window.activateWindow()
+        self.user.tab.watch.view.setFocus()
+        self.user.press(self.rng.choice(KEYS))
+
+    def click_a_plot(self):
+        measure = self.user.tab.measure
+        views = [view for view in (measure.convergence, measure.distribution, measure.sweep.view) if view.isVisible()]
+        if (view := self.rng.choice(views)).chart:
+            QTest.mouseClick(view.plot.viewport(), LEFT, PLAIN, self.somewhere(view))
+
+    def paste(self):
+        QApplication.clipboard().setText(self.rng.choice(DEALS))
+        self.user.choose("Paste Deal")
+
+    def wait(self):
+        pause(self.rng.randrange(60))
+
+    def resize(self):
+        self.user.window.resize(self.rng.randint(900, 1600), self.rng.randint(560, 900))
+
+    def export(self):
+        figure = figure_of(self.user.tab, self.rng.choice(list(subjects(self.user.tab))), "", table=True)
+        files.save(figure, figure.page._replace(dpi=72), self.folder / f"figure{self.rng.choice(list(files.WRITERS))}")
+
+    def open_something(self):
+        if self.rng.random() < 0.5:
+            self.user.window.documents.open_example(self.rng.choice(examples.names()))
+        else:
+            experiment_file.write(self.folder / "saved.toml", self.user.tab.snapshot())
+            self.user.window.documents.open_file(self.folder / "saved.toml")
+
+    def add_a_file(self):
+        self.user.tab.document.add_file(str(self.folder / "mine.py"))
+
+
+def main(actions, seed=1):
+    app = QApplication(["monkey"])
+    app.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    Safeguards(app).install()
+    errors, process = [], psutil.Process()
+    sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+    with tempfile.TemporaryDirectory() as folder:
+        monkey = Monkey(User(Path(folder)), seed, Path(folder))
+        for done in range(1, actions + 1):
+            monkey.act()
+            if done % 1000 == 0:
+                print(f"{done:,} actions: {process.memory_info().rss / 1e6:.0f} MB, {len(errors)} errors", flush=True)
+        monkey.user.leave()
+    left = [
+        thread for thread in threading.enumerate() if thread.name.startswith(("worker", "batch"))
+    ] + process.children()
+    print(f"{len(errors)} errors; {len(left)} threads and processes left")
+    return int(bool(errors or left))
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,184 @@
+"""Someone at the window: real clicks, drags and keys, and waiting as a person would."""
+
+import gc
+import sys
+import time
+
+from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit
+from shiboken6 import isValid
+
+from gui.common.preferences import Preferences
+from gui.models.worker import Worker, stop_all
+from gui.shell.window import Window
+
+LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+def pause(milliseconds):
+    """A real event loop, which lets go of the GIL as the app's does."""
+    loop = QEventLoop()
+    QTimer.singleShot(milliseconds, loop.quit)
+    loop.exec()
+
+
+def wait_until(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        pause(3)
+
+
+class User:
+    def __init__(self, folder, size=(1366, 768), seed=7):
+        self.preferences = Preferences(QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat))
+        self.window = Window(self.preferences)
+        for tab in self.window.all_tabs if seed else ():
+            tab.document.update(seed=seed)
+        if size:
+            self.window.resize(*size)
+        self.window.show()
+        self.focus()
+        self.settle()
+
+    @property
+    def tab(self):
+        return self.window.tab
+
+    @property
+    def trial(self):
+        return self.tab.playback.scene.trial
+
+    @property
+    def sentence(self):
+        return self.tab.watch.sentence.text()
+
+    @property
+    def notice(self):
+        return self.tab.watch.notice.text.text() if self.tab.watch.notice.isVisible() else ""
+
+    def focus(self, window=None):
+        window = window or self.window
+        window.activateWindow()
+        wait_until(window.isActiveWindow)
+
+    def go_to(self, key):
+        self.window.go_to(key)
+        self.settle()
+        return self.tab
+
+    def settle(self):
+        """Until the picture is drawn and the tab in front has no work in hand."""
+        playback, view = self.tab.playback, self.tab.watch.view
+        pause(1)
+        wait_until(lambda: view.laid_out and not any(worker.busy for worker in self.tab.findChildren(Worker)))
+        assert playback.ready or playback.scene is None
+        pause(1)
+
+    def click(self, widget):
+        assert widget.isVisible() and widget.isEnabled()
+        spot = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
+        QTest.mouseClick(widget, LEFT, PLAIN, spot)
+
+    def type(self, field, text):
+        field.setFocus()
+        field.selectAll()
+        QTest.keyClicks(field, str(text))
+        QTest.keyClick(field, Qt.Key.Key_Return)
+
+    def set(self, **settings):
+        for name, value in settings.items():
+            self.type(self.tab.setup.form.controls[name], value)
+        self.settle()
+
+    def tick(self, *keys):
+        for key in keys:
+            self.click(self.tab.setup.strategies.rows[key].box)
+        self.settle()
+
+    def press(self, *keys):
+        for key in keys:
+            QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(key))
+
+    def choose(self, name):
+        self.window.menus.actions[name].trigger()
+
+    def run(self, trials):
+        self.tab.document.update(trials=trials)
+        self.tab.setup.full_speed.setChecked(True)
+        self.click(self.tab.setup.start)
+        self.settle()
+        return self.tab.run.results
+
+    def paste(self, text):
+        QApplication.clipboard().setText(text)
+        self.tab.watch.view.setFocus()
+        self.press("Ctrl+V")
+        self.settle()
+
+    def move(self, widget, point, buttons=Qt.MouseButton.NoButton):
+        point = QPointF(point)
+        event = QMouseEvent(
+            QEvent.Type.MouseMove, point, widget.mapToGlobal(point), Qt.MouseButton.NoButton, buttons, PLAIN
+        )
+        QApplication.sendEvent(widget, event)
+
+    def spot(self, number, above=0.0):
+        """A box or prisoner; `above` is in prisoners' widths, and 0.55 is the hat."""
+        view, playback = self.tab.watch.view, self.tab.playback
+        return (
+            view.spot(number) - QPointF(0, above * playback.scene.pitch(playback.moment.view) * view.zoom)
+        ).toPoint()
+
+    def click_on(self, number, above=0.0, modifier=PLAIN):
+        QTest.mouseClick(self.tab.watch.view, LEFT, modifier, self.spot(number, above))
+
+    def drag(self, start, end):
+        view = self.tab.watch.view
+        QTest.mousePress(view, LEFT, PLAIN, start)
+        for point in ((start + end) / 2, end):
+            self.move(view, point, LEFT)
+        QTest.mouseRelease(view, LEFT, PLAIN, end)
+
+    def wheel(self, point, notches):
+        view, at = self.tab.watch.view, QPointF(point)
+        turn, still = QPoint(0, 120 * notches), (Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(view, QWheelEvent(at, view.mapToGlobal(at), QPoint(), turn, *still))
+
+    def click_plot(self, view, x):
+        spot = view.plot.position_of(x, sum(view.chart.y_range) / 2).toPoint()
+        QTest.mouseClick(view.plot.viewport(), LEFT, PLAIN, spot)
+
+    def dialog(self, kind):
+        def showing():
+            return [one for one in QApplication.topLevelWidgets() if isinstance(one, kind) and one.isVisible()]
+
+        wait_until(showing, 10)
+        return showing()[0]
+
+    def pick_file(self, path):
+        dialog = self.dialog(QFileDialog)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        pause(1)
+
+    def leave(self):
+        """Returns whether every thread ended."""
+        if not isValid(self.window):
+            return True
+        for tab in self.window.all_tabs:
+            if tab.strategy_files.opened:
+                tab.strategy_files.opened.code.setPlainText(tab.strategy_files.opened._clean)
+        self.window.close()
+        ended = stop_all(60)
+        if children := sys.modules.get("core.user_strategies.app.children"):
+            children.shut_down()
+            children.set_output(None)
+            children.set_base(1)
+        self.window.deleteLater()
+        self.preferences.deleteLater()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        gc.collect(1)
+        return ended
