@@ -5,10 +5,10 @@ from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from core.files.disk import MAX_BYTES, is_binary
 from core.model.errors import Refusal
 from core.model.numerals import plural
 from core.model.settings import quoted
+from core.parsing.encoding import MAX_BYTES, is_binary
 
 HUGE = 10**15  # Stands for a number too large to be worth reading.
 
