@@ -3,98 +3,161 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage
 
 from core.model.batch import Numbers
 from core.model.puzzle import Deal
 from gui.common.canvas import Canvas
-from gui.scenes.boxes.styles import BAD, LIT, Marking, inks, label_size
+from gui.common.theme import Theme
+from gui.scenes.boxes.styles import FAINT, LIT, PLAIN, Marking, inks, label_size, strength_of
 
 WIDEST_PITCH = 130
 DETAILED_PITCH = 24  # Closer together than this, boxes are plain squares.
 MOST_SQUARES = 2500  # Past this they are the pixels of an image.
+GAPS_PITCH = 4  # Wider apart than this, the image's squares have gaps between them.
+MARGIN = 4
+SLIP_PAPER, SLIP_INK = "#fffdf5", "#1c2733"  # In both themes.
+SQUARE_TINTS = {FAINT: 0.5, PLAIN: 0.45, LIT: 1}  # Of the colour of a box's line, which is already pale if faint.
 
 
 def _draw_box(canvas: Canvas, unit: float, style: int, lift: float, dashed: bool) -> None:
     """In units of half a pitch. The lid swings up from the back, and the slip rises in front of it."""
-    theme, ink, line = canvas.theme, inks(canvas.theme)[style], min(2, max(1, unit / 25)) / unit
+    theme = canvas.theme
+    ink = inks(theme)[style]
+    line_width = min(2, max(1, unit / 25)) / unit
     rim = 0.08  # The top of the box's front.
-    canvas.style(theme.tint(ink.line, 0.75 if style % 3 == LIT else 0.35), ink.line, line)
-    near, far, edge = (0.8, 0.88, rim - 0.64 * lift) if lift else (0.86, 0.66, rim - 0.4)
-    canvas.polygon((-near, rim), (near, rim), (far, edge), (-far, edge))
+
+    lid_tint = 0.75 if strength_of(style) == LIT else 0.35
+    canvas.style(theme.tint(ink.line, lid_tint), ink.line, line_width)
     if lift:
-        canvas.style("#fffdf5", theme.muted, 0.8 * line)
-        canvas.painter.drawRect(QRectF(-0.62, rim - 0.86 * lift, 1.24, 0.86 * lift))
-    canvas.style(ink.fill, ink.line, line, dashed)
+        _draw_lid(canvas, rim, height=0.64 * lift, lower_reach=0.8, upper_reach=0.88)
+        canvas.style(SLIP_PAPER, theme.muted, 0.8 * line_width)
+        slip_height = 0.86 * lift
+        canvas.painter.drawRect(QRectF(-0.62, rim - slip_height, 1.24, slip_height))
+    else:
+        _draw_lid(canvas, rim, height=0.4, lower_reach=0.86, upper_reach=0.66)
+
+    canvas.style(ink.fill, ink.line, line_width, dashed)
     canvas.painter.drawRect(QRectF(-0.8, rim, 1.6, 0.8))
+
+
+def _draw_lid(canvas: Canvas, rim: float, height: float, lower_reach: float, upper_reach: float) -> None:
+    """A trapezium on the rim, whose edges reach this far to each side."""
+    top = rim - height
+    canvas.polygon((-lower_reach, rim), (lower_reach, rim), (upper_reach, top), (-upper_reach, top))
+
+
+def _lift(marking: Marking, box: int, settled: float) -> float:
+    """How far a box's lid is up, from 0 to 1."""
+    if not marking.open[box]:
+        return 0
+    return settled if box == marking.latest else 1
+
+
+def _pitch_with(columns: int, count: int, width: float, height: float) -> float:
+    rows = math.ceil(count / columns)
+    return min(WIDEST_PITCH, (width - 2 * MARGIN) / columns, (height - 2 * MARGIN) / rows)
+
+
+def _best_columns(count: int, width: float, height: float) -> int:
+    def merit(columns: int) -> tuple[float, int]:
+        """Full rows, and tens above all, make a box easy to find, and are worth a little size."""
+        worth = 1.0
+        if count % columns == 0:
+            worth += 0.1
+        if columns % 10 == 0:
+            worth += 0.12
+        return _pitch_with(columns, count, width, height) * worth, columns
+
+    same_shape = math.ceil(math.sqrt(count * width / height))
+    fewest = max(1, same_shape - 12)
+    most = min(count, same_shape + 12)
+    return max(range(fewest, most + 1), key=merit)
+
+
+def _square_fills(theme: Theme) -> list[str]:
+    """For each style."""
+    return [theme.tint(ink.line, SQUARE_TINTS[strength_of(style)]) for style, ink in enumerate(inks(theme))]
+
+
+def _draw_gaps(canvas: Canvas, top_left: Numbers, bottom_right: Numbers, pitch: float) -> None:
+    left, top = top_left.tolist()
+    right, bottom = bottom_right.tolist()
+    paper = QColor(canvas.theme.paper)
+    gap = 0.16 * pitch
+    for x in np.arange(left, right, pitch).tolist():
+        canvas.painter.fillRect(QRectF(x - gap / 2, top, gap, bottom - top), paper)
+    for y in np.arange(top, bottom, pitch).tolist():
+        canvas.painter.fillRect(QRectF(left, y - gap / 2, right - left, gap), paper)
 
 
 class Room:
     def __init__(self, slips: Deal, area: tuple[float, float, float]) -> None:
         width, top, bottom = area
-        self.slips, count, height = slips, len(slips), bottom - top
-
-        def pitch_with(columns: int) -> float:
-            return min(WIDEST_PITCH, (width - 8) / columns, (height - 8) / math.ceil(count / columns))
-
-        def merit(columns: int) -> tuple[float, int]:
-            """Full rows, and tens above all, make a box easy to find, and are worth a little size."""
-            return pitch_with(columns) * (1 + 0.1 * (count % columns == 0) + 0.12 * (columns % 10 == 0)), columns
-
-        near = math.ceil(math.sqrt(count * width / height))
-        self.columns = max(range(max(1, near - 12), min(count, near + 12) + 1), key=merit)
-        self.rows, self.pitch = math.ceil(count / self.columns), pitch_with(self.columns)
-        self.corner = (np.array([width, top + bottom]) - self.pitch * np.array([self.columns, self.rows])) / 2
-        boxes = np.arange(count)
-        self.places: Numbers = (
-            self.corner + (np.column_stack([boxes % self.columns, boxes // self.columns]) + 0.5) * self.pitch
-        )
+        height = bottom - top
+        count = len(slips)
+        self.slips = slips
+        self.columns = _best_columns(count, width, height)
+        self.rows = math.ceil(count / self.columns)
+        self.pitch = _pitch_with(self.columns, count, width, height)
+        middle = np.array([width, top + bottom]) / 2
+        self.corner = middle - self.pitch * np.array([self.columns, self.rows]) / 2
+        rows, columns = np.divmod(np.arange(count), self.columns)
+        self.places: Numbers = self.corner + (np.column_stack([columns, rows]) + 0.5) * self.pitch
 
     def paint(self, canvas: Canvas, marking: Marking, settled: float) -> None:
-        pitch, spots = self.pitch * canvas.zoom, canvas.pixels(self.places)
+        pitch = self.pitch * canvas.zoom
+        spots = canvas.pixels(self.places)
         shown = np.flatnonzero(canvas.shows(spots, pitch))
         if pitch >= DETAILED_PITCH:
             for box, (x, y) in zip(shown.tolist(), spots[shown].tolist(), strict=True):
-                lift = marking.open[box] * (settled if box == marking.latest else 1)
-                self._box(canvas, marking, box, x, y, pitch, lift)
+                self._paint_box(canvas, marking, box, x, y, pitch, _lift(marking, box, settled))
         elif len(shown) <= MOST_SQUARES:
-            self._squares(canvas, marking, shown, spots, pitch)
+            self._paint_squares(canvas, marking, shown, spots, pitch)
         else:
-            self._image(canvas, marking, shown, pitch)
+            self._paint_image(canvas, marking, shown, pitch)
 
-    def _box(self, canvas: Canvas, marking: Marking, box: int, x: float, y: float, pitch: float, lift: float) -> None:
-        style, base = int(marking.styles[box]), canvas.look.base
-        canvas.stamp(_draw_box, x, y, pitch / 2, style, round(float(lift), 1), marking.dashed and style // 3 == BAD)
+    def _paint_box(
+        self, canvas: Canvas, marking: Marking, box: int, x: float, y: float, pitch: float, lift: float
+    ) -> None:
+        style = int(marking.styles[box])
+        coarse_lift = round(float(lift), 1)  # So that a few stamps serve for the whole movement.
+        canvas.stamp(_draw_box, x, y, pitch / 2, style, coarse_lift, marking.dashes(style))
+        largest_text = 0.28 * pitch
         if lift > 0.8:
-            slip = str(self.slips[box] + base)
-            canvas.text(x, y - 0.17 * pitch, slip, label_size(slip, 0.52 * pitch, 0.28 * pitch), "#1c2733", True)
-        label, ink = str(box + base), inks(canvas.theme)[style].text
-        canvas.text(x, y + 0.24 * pitch, label, label_size(label, 0.72 * pitch, 0.28 * pitch), ink)
+            slip = str(self.slips[box] + canvas.look.base)
+            size = label_size(slip, 0.52 * pitch, largest_text)
+            canvas.text(x, y - 0.17 * pitch, slip, size, SLIP_INK, bold=True)
+        label = str(box + canvas.look.base)
+        size = label_size(label, 0.72 * pitch, largest_text)
+        canvas.text(x, y + 0.24 * pitch, label, size, inks(canvas.theme)[style].text)
 
-    def _fills(self, canvas: Canvas) -> list[str]:
-        return [canvas.theme.tint(ink.line, (0.5, 0.45, 1)[style % 3]) for style, ink in enumerate(inks(canvas.theme))]
-
-    def _squares(self, canvas: Canvas, marking: Marking, shown: Numbers, spots: Numbers, pitch: float) -> None:
-        for style, fill in enumerate(self._fills(canvas)):
-            corners = spots[shown[marking.styles[shown] == style]] - 0.42 * pitch
-            if len(corners):
+    def _paint_squares(self, canvas: Canvas, marking: Marking, shown: Numbers, spots: Numbers, pitch: float) -> None:
+        side = 0.84 * pitch
+        for style, fill in enumerate(_square_fills(canvas.theme)):
+            alike = shown[marking.styles[shown] == style]
+            if len(alike):
+                corners = spots[alike] - side / 2
                 canvas.style(fill)
-                canvas.painter.drawRects([QRectF(x, y, 0.84 * pitch, 0.84 * pitch) for x, y in corners.tolist()])
+                canvas.painter.drawRects([QRectF(x, y, side, side) for x, y in corners.tolist()])
 
-    def _image(self, canvas: Canvas, marking: Marking, shown: Numbers, pitch: float) -> None:
-        colours = np.array([QColor(fill).rgb() for fill in self._fills(canvas)], np.uint32)
-        pixels = np.full(self.rows * self.columns, QColor(canvas.theme.paper).rgb(), np.uint32)
-        pixels[: len(self.slips)] = colours[marking.styles]
+    def _paint_image(self, canvas: Canvas, marking: Marking, shown: Numbers, pitch: float) -> None:
+        pixels = self._pixels(canvas.theme, marking)
         image = QImage(pixels.data, self.columns, self.rows, QImage.Format.Format_RGB32)
         rows, columns = np.divmod(shown, self.columns)
-        low, high = np.array([columns.min(), rows.min()]), np.array([columns.max(), rows.max()]) + 1
-        (left, top), (right, bottom) = canvas.pixels(self.corner + np.array([low, high]) * self.pitch).tolist()
-        part = image.copy(*low.tolist(), *(high - low).tolist())
-        canvas.painter.drawImage(QRectF(left, top, right - left, bottom - top), part)
-        if pitch > 4:
-            paper, gap = QColor(canvas.theme.paper), 0.16 * pitch
-            for x in np.arange(left, right, pitch).tolist():
-                canvas.painter.fillRect(QRectF(x - gap / 2, top, gap, bottom - top), paper)
-            for y in np.arange(top, bottom, pitch).tolist():
-                canvas.painter.fillRect(QRectF(left, y - gap / 2, right - left, gap), paper)
+        first_cell = np.array([columns.min(), rows.min()])
+        past_last_cell = np.array([columns.max(), rows.max()]) + 1
+        part = image.copy(*first_cell.tolist(), *(past_last_cell - first_cell).tolist())
+        top_left = canvas.pixels(self.corner + first_cell * self.pitch)
+        bottom_right = canvas.pixels(self.corner + past_last_cell * self.pitch)
+        canvas.painter.drawImage(QRectF(QPointF(*top_left), QPointF(*bottom_right)), part)
+        if pitch > GAPS_PITCH:
+            _draw_gaps(canvas, top_left, bottom_right, pitch)
+
+    def _pixels(self, theme: Theme, marking: Marking) -> Numbers:
+        """One for each box, and paper for the rest of the last row."""
+        colours = np.array([QColor(fill).rgb() for fill in _square_fills(theme)], np.uint32)
+        pixels = np.full(self.rows * self.columns, QColor(theme.paper).rgb(), np.uint32)
+        pixels[: len(self.slips)] = colours[marking.styles]
+        return pixels

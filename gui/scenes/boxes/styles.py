@@ -1,13 +1,30 @@
 """How each box is coloured at one moment, for both views of the boxes."""
 
 import functools
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from core.model.batch import Numbers
 from gui.common.theme import Theme
 
-GOOD, BAD, NEUTRAL = range(3)  # A box's tone.
-FAINT, PLAIN, LIT = range(3)  # Its strength. Its style is 3 * tone + strength.
+# A box's style is its tone and its strength, in one number.
+GOOD, BAD, NEUTRAL = range(3)
+FAINT, PLAIN, LIT = range(3)
+_STRENGTHS = 3
+
+OneOrMany = TypeVar("OneOrMany", int, Numbers)
+
+
+def style_of(tone: OneOrMany, strength: OneOrMany) -> OneOrMany:
+    style: OneOrMany = _STRENGTHS * tone + strength
+    return style
+
+
+def tone_of(style: OneOrMany) -> OneOrMany:
+    return style // _STRENGTHS
+
+
+def strength_of(style: OneOrMany) -> OneOrMany:
+    return style % _STRENGTHS
 
 
 class Inks(NamedTuple):
@@ -24,18 +41,22 @@ class Marking(NamedTuple):
     runs_out: int | None = None  # and must end, on a cycle that is too long.
     dashed: bool = False  # Whether the bad tone marks single prisoners, and so needs more than colour.
 
+    def dashes(self, style: int) -> bool:
+        """Whether a box of this style has a dashed outline."""
+        return self.dashed and tone_of(style) == BAD
+
 
 @functools.lru_cache(maxsize=2)
 def inks(theme: Theme) -> list[Inks]:
     """For each style."""
-    styles = []
-    for tone in (theme.good, theme.bad, theme.muted):
-        styles += [
-            Inks(theme.tint(tone, 0.04), theme.tint(tone, 0.35), theme.tint(theme.ink, 0.6)),
-            Inks(theme.tint(tone, 0.13), tone, theme.ink),
-            Inks(tone, tone, theme.paper),
-        ]
-    return styles
+    by_style = {}
+    for tone, colour in {GOOD: theme.good, BAD: theme.bad, NEUTRAL: theme.muted}.items():
+        by_style[style_of(tone, FAINT)] = Inks(
+            fill=theme.tint(colour, 0.04), line=theme.tint(colour, 0.35), text=theme.tint(theme.ink, 0.6)
+        )
+        by_style[style_of(tone, PLAIN)] = Inks(fill=theme.tint(colour, 0.13), line=colour, text=theme.ink)
+        by_style[style_of(tone, LIT)] = Inks(fill=colour, line=colour, text=theme.paper)
+    return [by_style[style] for style in sorted(by_style)]
 
 
 def label_size(label: str, width: float, most: float) -> float:
