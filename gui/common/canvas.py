@@ -16,6 +16,10 @@ from gui.common.theme import Look, font
 LARGEST_STAMP = 100  # Larger shapes are few, and quick enough to draw afresh.
 SMALLEST_TEXT = 7  # Anything smaller is left out rather than drawn as a smudge.
 
+# Strokes from (x, y) to (x, y), on a disc whose radius is 10.
+_TICK = [(-5, 0.5, -1.5, 4), (-1.5, 4, 5, -3.5)]
+_CROSS = [(-4, -4, 4, 4), (-4, 4, 4, -4)]
+
 
 @functools.lru_cache(maxsize=256)
 def _face(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
@@ -24,7 +28,8 @@ def _face(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
 
 
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    return _face(round(size), bold)[1].horizontalAdvance(text)
+    _, metrics = _face(round(size), bold)
+    return metrics.horizontalAdvance(text)
 
 
 def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[str]:
@@ -36,7 +41,7 @@ def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[st
             lines.append(word)
         else:
             lines[-1] = longer
-    metrics = _face(round(size), bold)[1]
+    _, metrics = _face(round(size), bold)
     return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines if line]
 
 
@@ -56,7 +61,11 @@ class Canvas:
     def __init__(
         self, painter: QPainter, look: Look, window: QRectF, zoom: float = 1, origin: QPointF | None = None
     ) -> None:
-        self.painter, self.look, self.theme, self.window, self.zoom = painter, look, look.theme, window, zoom
+        self.painter = painter
+        self.look = look
+        self.theme = look.theme
+        self.window = window
+        self.zoom = zoom
         origin = window.topLeft() if origin is None else origin
         self._origin = np.array([origin.x(), origin.y()])
         device = painter.device()
@@ -68,7 +77,8 @@ class Canvas:
 
     def shows(self, pixels: Numbers, margin: float) -> Numbers:
         """Which of these points are in the window, or within a margin of it."""
-        window, x, y = self.window.adjusted(-margin, -margin, margin, margin), pixels[:, 0], pixels[:, 1]
+        window = self.window.adjusted(-margin, -margin, margin, margin)
+        x, y = pixels[:, 0], pixels[:, 1]
         return np.asarray((x > window.left()) & (x < window.right()) & (y > window.top()) & (y < window.bottom()))
 
     def style(self, fill: str | None, outline: str | None = None, width: float = 1, dashed: bool = False) -> None:
@@ -131,13 +141,15 @@ class Canvas:
     def arrowhead(self, x: float, y: float, angle: float, size: float) -> None:
         """With its tip at the point, in the current style."""
         dx, dy = size * math.cos(angle), size * math.sin(angle)
-        self.polygon((x, y), (x - dx - dy * 0.5, y - dy + dx * 0.5), (x - dx + dy * 0.5, y - dy - dx * 0.5))
+        base_x, base_y = x - dx, y - dy
+        self.polygon((x, y), (base_x - dy / 2, base_y + dx / 2), (base_x + dy / 2, base_y - dx / 2))
 
     def arrow(self, start: Numbers, end: Numbers, gap: float, colour: str, width: float, dashed: bool = False) -> None:
         """Stops `gap` short at each end."""
         distance = math.dist(start, end)
         if distance > 2 * gap:
-            along, head = (end - start) / distance, 4 + 2.5 * width
+            along = (end - start) / distance
+            head = 4 + 2.5 * width
             tip = end - along * gap
             self.style(None, colour, width, dashed)
             self.lines(np.array([start + along * gap]), np.array([tip - along * head / 2]))
@@ -149,9 +161,8 @@ class Canvas:
         self.style(self.theme.good if good else self.theme.bad)
         self.circle(x, y, radius)
         self.style(None, self.theme.paper, radius * 0.27)
-        strokes = [(-5, 0.5, -1.5, 4), (-1.5, 4, 5, -3.5)] if good else [(-4, -4, 4, 4), (-4, 4, 4, -4)]
-        ends = np.array(strokes) * radius / 10 + (x, y, x, y)
-        self.lines(ends[:, :2], ends[:, 2:])
+        strokes = np.array(_TICK if good else _CROSS) * radius / 10 + (x, y, x, y)
+        self.lines(starts=strokes[:, :2], ends=strokes[:, 2:])
 
 
 @functools.lru_cache(maxsize=400)
@@ -159,7 +170,8 @@ def _stamp(
     shape: Callable[..., None], unit: float, details: tuple[Hashable, ...], look: Look, sharpness: float
 ) -> tuple[int, QPixmap]:
     reach = math.ceil(unit)
-    pixmap = QPixmap(*[math.ceil(2 * reach * sharpness)] * 2)
+    side = math.ceil(2 * reach * sharpness)
+    pixmap = QPixmap(side, side)
     pixmap.setDevicePixelRatio(sharpness)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

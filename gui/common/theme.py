@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QApplication
 
 from core.experiments import chart
 
+USUAL_TEXT_SIZE = 13  # In pixels.
+
 
 @dataclass(frozen=True)
 class Theme:
@@ -27,18 +29,31 @@ class Theme:
 
     def tint(self, colour: str, strength: float) -> str:
         """A colour faded towards the paper, and still opaque."""
-        full, paper = QColor(colour).getRgbF(), QColor(self.paper).getRgbF()
-        return QColor.fromRgbF(*(p + (c - p) * strength for c, p in zip(full, paper, strict=True))).name()  # type: ignore[call-overload]
+        channels = zip(QColor(colour).getRgbF(), QColor(self.paper).getRgbF(), strict=True)  # type: ignore[call-overload]
+        faded = [paper + (full - paper) * strength for full, paper in channels]
+        return QColor.fromRgbF(*faded).name()
 
 
 LIGHT = Theme(
-    "#ffffff", "#f3f5f7", "#1c2733", "#56626f", "#cfd6dd", "#0072b2", "#c45100",
-    ("#0072b2", "#b8568c", "#008a64", "#b87d00", "#6f55b5", "#c45100", "#3a9ad1", "#56626f"),
-)  # fmt: skip
+    paper="#ffffff",
+    panel="#f3f5f7",
+    ink="#1c2733",
+    muted="#56626f",
+    rule="#cfd6dd",
+    good="#0072b2",
+    bad="#c45100",
+    series=("#0072b2", "#b8568c", "#008a64", "#b87d00", "#6f55b5", "#c45100", "#3a9ad1", "#56626f"),
+)
 DARK = Theme(
-    "#171c22", "#20272f", "#e7ecf1", "#a3afbc", "#3c4753", "#56b4e9", "#f5924a",
-    ("#56b4e9", "#e391bf", "#35c79e", "#e6b422", "#ae98f0", "#f5924a", "#b5e0fa", "#a3afbc"),
-)  # fmt: skip
+    paper="#171c22",
+    panel="#20272f",
+    ink="#e7ecf1",
+    muted="#a3afbc",
+    rule="#3c4753",
+    good="#56b4e9",
+    bad="#f5924a",
+    series=("#56b4e9", "#e391bf", "#35c79e", "#e6b422", "#ae98f0", "#f5924a", "#b5e0fa", "#a3afbc"),
+)
 
 
 class Look(NamedTuple):
@@ -47,11 +62,12 @@ class Look(NamedTuple):
     theme: Theme = LIGHT
     base: int = 1  # The number of the first prisoner and box.
     hidden: bool = False  # Exact values and verdicts are concealed.
-    text: int = 13  # The size of ordinary type, in pixels.
+    text: int = USUAL_TEXT_SIZE  # The size of ordinary type, in pixels.
 
 
 def ordinary_text_size() -> int:
-    return max(13, QFontInfo(QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)).pixelSize())
+    system_font = QFontDatabase.systemFont(QFontDatabase.SystemFont.GeneralFont)
+    return max(USUAL_TEXT_SIZE, QFontInfo(system_font).pixelSize())
 
 
 def font(size: float, bold: bool = False) -> QFont:
@@ -66,7 +82,18 @@ def font(size: float, bold: bool = False) -> QFont:
 
 def apply(app: QApplication, look: Look) -> None:
     """Fusion with our own palette, as bare X11 has no dark scheme to ask for."""
-    theme, role = look.theme, QPalette.ColorRole
+    sheet = _style_sheet(look)
+    if app.styleSheet() == sheet:
+        return
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setPalette(_palette(look.theme))
+    app.setFont(font(look.text))
+    app.setStyleSheet(sheet)
+
+
+def _palette(theme: Theme) -> QPalette:
+    role = QPalette.ColorRole
     palette = QPalette(QColor(theme.panel), QColor(theme.paper))
     for colour, roles in (
         (theme.paper, (role.Window, role.HighlightedText, role.ToolTipBase)),
@@ -81,18 +108,13 @@ def apply(app: QApplication, look: Look) -> None:
             palette.setColor(one, QColor(colour))
     for one in (role.WindowText, role.Text, role.ButtonText):
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(theme.tint(theme.muted, 0.65)))
-    sheet = _style_sheet(look)
-    if app.styleSheet() != sheet:
-        if not app.styleSheet():
-            app.setStyle("Fusion")
-        app.setPalette(palette)
-        app.setFont(font(look.text))
-        app.setStyleSheet(sheet)
+    return palette
 
 
 def _style_sheet(look: Look) -> str:
     t, size = look.theme, look.text
-    faint, wash = t.tint(t.muted, 0.65), t.tint(t.good, 0.14)
+    faint = t.tint(t.muted, 0.65)
+    wash = t.tint(t.good, 0.14)
     unticked = f"QCheckBox::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {faint}; }}"
     return f"""
         {unticked if t is DARK else ""}

@@ -1,7 +1,7 @@
 """A text box for Python, with highlighting and line numbers."""
 
 import functools
-from typing import Any
+from typing import Any, NamedTuple
 
 from pygments.lexers.python import PythonLexer
 from pygments.token import Comment, Keyword, Name, Number, Operator, String
@@ -18,26 +18,53 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
-from gui.common.theme import Look
+from gui.common.theme import Look, Theme
 from gui.common.widgets import Painted
 
 INDENT = " " * 4
 MOST_HIGHLIGHTED = 40_000  # Characters. The whole text is lexed at each key.
 
 
+class _Span(NamedTuple):
+    """Part of a line, measured in Qt's 16-bit units."""
+
+    start: int
+    length: int
+    token: Any
+
+
 @functools.lru_cache(maxsize=1)
-def _spans(source: str) -> dict[int, list[tuple[int, int, Any]]]:
-    """For each line, its tokens' starts and lengths, in Qt's 16-bit units. Strings can span lines."""
-    spans: dict[int, list[tuple[int, int, Any]]] = {}
+def _spans(source: str) -> dict[int, list[_Span]]:
+    """For each line. The text is lexed whole, because strings can span lines."""
+    spans: dict[int, list[_Span]] = {}
     line = column = 0
     for _, token, text in PythonLexer().get_tokens_unprocessed(source + "\n"):
         for number, part in enumerate(text.split("\n")):
             if number:
-                line, column = line + 1, 0
+                line += 1
+                column = 0
             length = len(part.encode("utf-16-le", "replace")) // 2
-            spans.setdefault(line, []).append((column, length, token))
+            spans.setdefault(line, []).append(_Span(column, length, token))
             column += length
     return spans
+
+
+def _token_colours(theme: Theme) -> dict[Any, str]:
+    return {
+        Comment: theme.muted,
+        String: theme.series[2],
+        Keyword: theme.good,
+        Operator.Word: theme.good,
+        Number: theme.bad,
+        Name.Builtin: theme.series[4],
+        Name.Function: theme.series[1],
+    }
+
+
+def _indent_after(line: str) -> str:
+    indent = line.removesuffix(line.lstrip())
+    opens_block = line.rstrip().endswith(":")
+    return indent + INDENT if opens_block else indent
 
 
 class _Highlighter(QSyntaxHighlighter):
@@ -46,15 +73,16 @@ class _Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         if self.document().characterCount() > MOST_HIGHLIGHTED:
             return
-        theme = self.look.theme
-        colours = {Comment: theme.muted, String: theme.series[2], Keyword: theme.good, Operator.Word: theme.good}
-        colours |= {Number: theme.bad, Name.Builtin: theme.series[4], Name.Function: theme.series[1]}
+        colours = _token_colours(self.look.theme)
         spans = _spans(self.document().toPlainText()).get(self.currentBlock().blockNumber(), [])
         for start, length, token in spans:
-            if colour := next((colour for kind, colour in colours.items() if token in kind), None):
-                self.setFormat(start, length, QColor(colour))
+            for kind, colour in colours.items():
+                if token in kind:
+                    self.setFormat(start, length, QColor(colour))
+                    break
         # A changed state makes Qt go on to the next line, as when a long string is opened.
-        self.setCurrentBlockState(int(bool(spans) and spans[-1][2] in String))
+        ends_in_string = bool(spans) and spans[-1].token in String
+        self.setCurrentBlockState(int(ends_in_string))
 
 
 class CodeBox(QPlainTextEdit):
@@ -77,7 +105,8 @@ class CodeBox(QPlainTextEdit):
         cursor = QTextCursor(self.document().findBlockByNumber(min(line, self.blockCount()) - 1))
         self.setTextCursor(cursor)
         self.centerCursor()
-        theme, mark = self._highlighter.look.theme, QTextEdit.ExtraSelection()
+        theme = self._highlighter.look.theme
+        mark = QTextEdit.ExtraSelection()
         mark.cursor = cursor
         mark.format.setBackground(QColor(theme.tint(theme.bad, 0.2)))
         mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
@@ -104,14 +133,14 @@ class CodeBox(QPlainTextEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Python cannot mix tabs with spaces, so Tab types spaces. Ctrl+Tab leaves the box."""
-        cursor, plain = self.textCursor(), not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
+        cursor = self.textCursor()
+        plain = not event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
         if plain and event.key() == Qt.Key.Key_Tab:
             cursor.setPosition(cursor.selectionStart())
             cursor.insertText(INDENT)
         elif plain and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             before = cursor.block().text()[: cursor.positionInBlock()]
-            indent = before[: len(before) - len(before.lstrip())]
-            cursor.insertText("\n" + indent + INDENT * before.rstrip().endswith(":"))
+            cursor.insertText("\n" + _indent_after(before))
             self.ensureCursorVisible()
         else:
             super().keyPressEvent(event)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QTextCursor, QTextDocument
 from PySide6.QtWidgets import QApplication, QPlainTextDocumentLayout
 
 MOST_CHARACTERS = 20_000
+LONG_LINE = 1000  # Characters. A shorter line is dropped whole, not cut.
 
 
 class Printed(QObject):
@@ -21,17 +22,23 @@ class Printed(QObject):
         self._timer.start()
 
     def _take(self) -> None:
-        text = "".join(self.waiting.popleft() for _ in range(len(self.waiting)))[-2 * MOST_CHARACTERS :]
+        text = "".join(self.waiting.popleft() for _ in range(len(self.waiting)))
         if text:
             cursor = QTextCursor(self.document)
             cursor.movePosition(QTextCursor.MoveOperation.End)
-            cursor.insertText(text)
-            if (excess := self.document.characterCount() - MOST_CHARACTERS) > 0:
-                cursor.setPosition(excess)
-                if cursor.block().length() < 1000:
-                    cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
-                cursor.setPosition(0, QTextCursor.MoveMode.KeepAnchor)
-                cursor.insertText("… (earlier output dropped)")
+            cursor.insertText(text[-2 * MOST_CHARACTERS :])
+            self._drop_excess()
+
+    def _drop_excess(self) -> None:
+        excess = self.document.characterCount() - MOST_CHARACTERS
+        if excess <= 0:
+            return
+        cursor = QTextCursor(self.document)
+        cursor.setPosition(excess)
+        if cursor.block().length() < LONG_LINE:
+            cursor.movePosition(QTextCursor.MoveOperation.EndOfBlock)
+        cursor.setPosition(0, QTextCursor.MoveMode.KeepAnchor)
+        cursor.insertText("… (earlier output dropped)")
 
 
 @functools.cache

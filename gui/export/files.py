@@ -12,7 +12,17 @@ from core.model.errors import Refusal
 from gui.export.figures import Figure, Page
 
 DPI = 96
+POINTS_PER_INCH = 72
+METRES_PER_INCH = 0.0254
+WHITE = 0xFFFFFFFF
 MOST_PIXELS = 100_000_000
+
+# Qt forgets to scale the dashes of a pen that is under half a unit wide, as in an enlarged shape.
+_THIN_DASHES = re.compile(
+    rb'stroke-dasharray="(?P<lengths>[\d.,]+)"'
+    rb'(?P<rest>[^<>]*? stroke-width="(?P<width>0\.[0-4]\d*)")'
+)
+_CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # XML cannot hold these, even escaped.
 
 
 def image(figure: Figure, page: Page) -> QImage:
@@ -21,13 +31,14 @@ def image(figure: Figure, page: Page) -> QImage:
     if size.width() * size.height() > MOST_PIXELS:
         raise Refusal(f"An image of {size.width():,} by {size.height():,} is over the limit of 100 million pixels.")
     picture = QImage(size, QImage.Format.Format_RGB32)
-    picture.fill(0xFFFFFFFF)
+    picture.fill(WHITE)
     with QPainter(picture) as painter:
         painter.scale(scale, scale)
         figure.paint(painter, page)
     # Set before painting, the resolution would enlarge the text a second time.
-    picture.setDotsPerMeterX(round(page.dpi / 0.0254))
-    picture.setDotsPerMeterY(round(page.dpi / 0.0254))
+    dots_per_metre = round(page.dpi / METRES_PER_INCH)
+    picture.setDotsPerMeterX(dots_per_metre)
+    picture.setDotsPerMeterY(dots_per_metre)
     return picture
 
 
@@ -52,7 +63,7 @@ def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
     pdf.setResolution(DPI)
     pdf.setTitle(figure.title)
     pdf.setCreator("Cellmates")
-    points = QSizeF(page.width, page.height) * (72 / DPI)
+    points = QSizeF(page.width, page.height) * (POINTS_PER_INCH / DPI)
     pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     pdf.setPageMargins(QMarginsF())
     with QPainter(pdf) as painter:
@@ -72,13 +83,14 @@ def encoded(figure: Figure, page: Page, ending: str) -> bytes:
 
 
 def _mended(svg: bytes) -> bytes:
-    def dashes(found: re.Match[bytes]) -> bytes:
-        lengths = (float(length) * float(found[3]) for length in found[1].split(b","))
-        return b'stroke-dasharray="%s"%s' % (b",".join(b"%g" % length for length in lengths), found[2])
+    svg = _THIN_DASHES.sub(_scaled_dashes, svg)
+    return _CONTROLS.sub(b" ", svg)
 
-    # Qt forgets to scale the dashes of a pen that is under half a unit wide, as in an enlarged shape.
-    svg = re.sub(rb'stroke-dasharray="([\d.,]+)"([^<>]*? stroke-width="(0\.[0-4]\d*)")', dashes, svg)
-    return re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", svg)  # XML cannot hold these, even escaped.
+
+def _scaled_dashes(found: re.Match[bytes]) -> bytes:
+    width = float(found["width"])
+    lengths = [b"%g" % (float(length) * width) for length in found["lengths"].split(b",")]
+    return b'stroke-dasharray="%s"%s' % (b",".join(lengths), found["rest"])
 
 
 def save(figure: Figure, page: Page, path: str | Path) -> None:

@@ -31,6 +31,7 @@ class _Flattener(QPaintEngine):
         """The state is read from the plot's painter when something is drawn."""
 
     def _enter(self) -> QPainter:
+        """Gives the plot's painter, whose opacity and clipping the page takes on until it is restored."""
         plot = self.painter()
         self._page.save()
         self._page.setOpacity(plot.opacity())
@@ -45,7 +46,8 @@ class _Flattener(QPaintEngine):
             pen.setWidthF(pen.widthF() or 1)
             pen.setCosmetic(False)
         elif pen.style() != Qt.PenStyle.NoPen:
-            pen.setWidthF(pen.widthF() * abs(plot.transform().determinant()) ** 0.5)
+            enlargement = abs(plot.transform().determinant()) ** 0.5
+            pen.setWidthF(pen.widthF() * enlargement)
         self._page.setPen(pen)
         self._page.setBrush(plot.brush() if filled else Qt.BrushStyle.NoBrush)
         self._page.drawPath(plot.transform().map(path))
@@ -55,7 +57,8 @@ class _Flattener(QPaintEngine):
         self._draw(path, filled=True)
 
     def drawPolygon(self, points: Any, mode: QPaintEngine.PolygonDrawMode) -> None:
-        path, closed = QPainterPath(), mode != QPaintEngine.PolygonDrawMode.PolylineMode
+        closed = mode != QPaintEngine.PolygonDrawMode.PolylineMode
+        path = QPainterPath()
         path.addPolygon(QPolygonF(points))
         if closed:
             path.closeSubpath()
@@ -70,7 +73,8 @@ class _Flattener(QPaintEngine):
         self._page.restore()
 
     def drawPixmap(self, *where: Any) -> None:
-        self._page.setTransform(self._enter().transform(), combine=True)
+        plot = self._enter()
+        self._page.setTransform(plot.transform(), combine=True)
         self._page.drawPixmap(*where)
         self._page.restore()
 
@@ -103,7 +107,8 @@ def replay(plot: QGraphicsView, page: QPainter, corner: QPointF) -> None:
             item.setExportMode(True, {"antialias": True})
         if hasattr(item, "setSegmentedLineMode"):
             item.setSegmentedLineMode("off")  # One path for a curve, not one for each of its segments.
-    area, sheet = QRectF(plot.rect()), _Sheet(page, plot.width(), plot.height())
+    area = QRectF(plot.rect())
+    sheet = _Sheet(page, plot.width(), plot.height())
     page.save()
     page.translate(corner)
     with QPainter(sheet) as painter:

@@ -1,44 +1,63 @@
 """A legend that flows in rows above a plot, where it can cover no data."""
 
+from typing import NamedTuple
+
 import numpy as np
 from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QRectF
 
 from core.experiments.chart import Chart, Series
 from gui.common.canvas import Canvas, text_width, wrapped
-from gui.plots.marks import hollow, symbol, wash
+from gui.plots.marks import BAR_OPACITY, hollow, symbol, wash
 
-ROW = 1.4  # Of the type's size.
-KEY = 1.9
+# In sizes of type.
+ROW = 1.4  # A row's height.
+KEY = 1.9  # The width of the sample before a label.
 
 
-def entries(chart: Chart, size: float, width: float) -> list[tuple[Series, str, float, int]]:
-    """Each series that has a label, with the text that fits, its left edge and its row."""
-    placed: list[tuple[Series, str, float, int]] = []
-    x, row = 0.0, 0
+class Entry(NamedTuple):
+    series: Series
+    label: str  # As much as fits.
+    left: float
+    row: int
+
+
+def entries(chart: Chart, size: float, width: float) -> list[Entry]:
+    """One for each series that has a label."""
+    placed: list[Entry] = []
+    left = 0.0
+    row = 0
     for series in chart.series:
-        if series.label:
-            lines = wrapped(series.label, size, width - (KEY + 1) * size)
-            label = lines[0] + "…" * (len(lines) > 1)
-            length = text_width(label, size) + KEY * size
-            if placed and x + length > width:
-                x, row = 0, row + 1
-            placed.append((series, label, x, row))
-            x += length + size
+        if not series.label:
+            continue
+        label = _shortened(series.label, size, width - (KEY + 1) * size)
+        length = text_width(label, size) + KEY * size
+        if placed and left + length > width:
+            left = 0
+            row += 1
+        placed.append(Entry(series, label, left, row))
+        left += length + size
     return placed
+
+
+def _shortened(label: str, size: float, width: float) -> str:
+    lines = wrapped(label, size, width)
+    return f"{lines[0]}…" if len(lines) > 1 else lines[0]
 
 
 def legend_height(chart: Chart, size: float, width: float) -> float:
     placed = entries(chart, size, width)
-    return (placed[-1][3] + 1) * ROW * size if placed else 0
+    rows = placed[-1].row + 1 if placed else 0
+    return rows * ROW * size
 
 
 def draw_key(canvas: Canvas, series: Series, left: float, y: float, size: float) -> None:
-    colour, width = canvas.theme.colour(series.colour), (KEY - 0.5) * size
-    colour = canvas.theme.ink if series.kind == "exact-bars" else colour
+    colour = canvas.theme.ink if series.kind == "exact-bars" else canvas.theme.colour(series.colour)
     if series.kind == "bars":
-        canvas.painter.fillRect(QRectF(left + 0.2 * size, y - 0.42 * size, size, 0.84 * size), wash(colour, 0.62))
+        patch = QRectF(left + 0.2 * size, y - 0.42 * size, size, 0.84 * size)
+        canvas.painter.fillRect(patch, wash(colour, BAR_OPACITY))
         return
+    width = (KEY - 0.5) * size
     canvas.style(None, colour, 2 if series.kind == "curve" else 1.3, dashed=series.kind == "level")
     canvas.lines(np.array([[left, y]]), np.array([[left + width, y]]))
     if series.kind in ("curve", "points"):
@@ -48,7 +67,8 @@ def draw_key(canvas: Canvas, series: Series, left: float, y: float, size: float)
 
 
 def draw_legend(canvas: Canvas, chart: Chart, area: QRectF, size: float) -> None:
-    for series, label, x, row in entries(chart, size, area.width()):
+    for series, label, left, row in entries(chart, size, area.width()):
+        x = area.left() + left
         y = area.top() + (row + 0.5) * ROW * size
-        draw_key(canvas, series, area.left() + x, y, size)
-        canvas.text(area.left() + x + KEY * size, y, label, size, canvas.theme.ink, anchor=0)
+        draw_key(canvas, series, x, y, size)
+        canvas.text(x + KEY * size, y, label, size, canvas.theme.ink, anchor=0)

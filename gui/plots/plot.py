@@ -14,6 +14,8 @@ from gui.common.theme import Look, font
 from gui.plots.axes import Axis
 from gui.plots.marks import Marks
 
+LOG_MARGIN = 0.012  # At each end of a log axis, as a share of its length.
+
 
 class Plot(pg.GraphicsView):
     def __init__(self) -> None:
@@ -35,7 +37,8 @@ class Plot(pg.GraphicsView):
 
     @property
     def _sharpness(self) -> float:
-        return 1.0 if self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen) else float(self.devicePixelRatioF())
+        exporting = self.testAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
+        return 1.0 if exporting else float(self.devicePixelRatioF())
 
     def draw(self, chart: Chart, look: Look) -> None:
         form = (
@@ -53,7 +56,7 @@ class Plot(pg.GraphicsView):
         for marks, series in zip(self._marks, chart.series, strict=True):
             marks.fill(series, chart)
         left, right = map(math.log10, chart.x_range) if chart.log_x else chart.x_range
-        margin = 0.012 * (right - left) * chart.log_x
+        margin = LOG_MARGIN * (right - left) if chart.log_x else 0
         self.view.setRange(xRange=(left - margin, right + margin), yRange=chart.y_range, padding=0)
         self._fit_left_axis(chart, look)
 
@@ -64,7 +67,9 @@ class Plot(pg.GraphicsView):
         self.setBackground(QColor(theme.paper))
         self.item.setContentsMargins(0, size // 2, size, 0)
         x, y = self.axes["bottom"], self.axes["left"]
-        x.log, x.whole, y.percent = chart.log_x, chart.whole_x, chart.percent_y
+        x.log = chart.log_x
+        x.whole = chart.whole_x
+        y.percent = chart.percent_y
         for axis, label in ((x, chart.x_label), (y, chart.y_label)):
             axis.text_size = size
             axis.setPen(pg.mkPen(theme.tint(theme.muted, 0.7), width=self._sharpness))
@@ -82,7 +87,8 @@ class Plot(pg.GraphicsView):
             for label in axis.tickStrings(values, 1, step)
         ]
         widest = max(text_width(label, size) for label in ["100%", *labels])
-        if (width := round(widest + 1.3 * size + 14)) != axis.fixedWidth:
+        width = round(widest + 1.3 * size + 14)  # With room for the axis's title and ticks.
+        if width != axis.fixedWidth:
             axis.setWidth(width)
 
     def value_at(self, position: QPointF) -> float | None:

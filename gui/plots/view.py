@@ -1,17 +1,19 @@
 """A chart in the window: its title and legend, a readout under the cursor, and clicks and keys."""
 
-import numpy as np
 from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.experiments.chart import Chart
-from core.model.numerals import percent
 from gui.common.canvas import Canvas, text_width
 from gui.common.theme import Look
 from gui.common.widgets import Painted, column, label
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
+from gui.plots.readout import nearest_stop, readout, stops
+
+BUTTONS_WIDTH = 8.5  # Kept clear at the right of the title, in sizes of type.
+READOUT_GAP = 8  # From the rule, in pixels.
 
 
 class ChartView(QWidget):
@@ -49,31 +51,46 @@ class ChartView(QWidget):
         if self.chart is None:
             self._make_plot()
         if look != self.look or self.chart is None:
-            theme = look.theme
-            self._empty.setStyleSheet(f"background: {theme.paper}; padding: 3px")
-            self._rule.setStyleSheet(f"color: {theme.muted}")
-            self.readout.setStyleSheet(
-                f"background: {theme.panel}; border: 1px solid {theme.rule}; padding: 3px; font-size: {look.text - 2}px"
-            )
-        self.chart, self.look, self.note, self._legend = chart, look, note, legend
+            self._style_overlays(look)
+        self.chart = chart
+        self.look = look
+        self.note = note
+        self._legend = legend
         self.plot.draw(chart, look)
         self._empty.setText("Preparing the first trials…" if busy else chart.empty)
         self._empty.setVisible(bool(chart.empty))
-        self.setAccessibleDescription(" ".join([f"{chart.title}.", chart.caption]))
+        self.setAccessibleDescription(f"{chart.title}. {chart.caption}")
         self._arrange()
         self._show_readout()
 
+    def _style_overlays(self, look: Look) -> None:
+        theme = look.theme
+        self._empty.setStyleSheet(f"background: {theme.paper}; padding: 3px")
+        self._rule.setStyleSheet(f"color: {theme.muted}")
+        self.readout.setStyleSheet(
+            f"background: {theme.panel}; border: 1px solid {theme.rule}; padding: 3px; font-size: {look.text - 2}px"
+        )
+
     def _arrange(self) -> None:
-        if chart := self.chart:
-            size = self.look.text
-            legend = legend_height(chart, size - 1, self.width() - 8) if self._legend else 0
-            self.header.setFixedHeight(round(1.9 * size + legend))
-            labels = [series.label for series in chart.series] if self._legend else []
-            if (lettering := (chart.title, labels, self.look, self.note)) != self._lettering:
-                self._lettering = lettering
-                self.header.update()
-            self._empty.adjustSize()
-            self._empty.move((self.width() + 3 * size - self._empty.width()) // 2, round(0.3 * self.plot.height()))
+        if self.chart:
+            self._fit_header(self.chart)
+            self._place_empty_notice()
+
+    def _fit_header(self, chart: Chart) -> None:
+        size = self.look.text
+        legend = legend_height(chart, size - 1, self.width() - 8) if self._legend else 0
+        self.header.setFixedHeight(round(1.9 * size + legend))
+        labels = [series.label for series in chart.series] if self._legend else []
+        lettering = (chart.title, labels, self.look, self.note)
+        if lettering != self._lettering:
+            self._lettering = lettering
+            self.header.update()
+
+    def _place_empty_notice(self) -> None:
+        self._empty.adjustSize()
+        left_axis = 3 * self.look.text  # Roughly its width.
+        left = (self.width() + left_axis - self._empty.width()) // 2
+        self._empty.move(left, round(0.3 * self.plot.height()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._arrange()
@@ -84,24 +101,15 @@ class ChartView(QWidget):
             painter.fillRect(area, QColor(canvas.theme.paper))
             canvas.text(2, 0.85 * size, chart.title, size, canvas.theme.ink, bold=True, anchor=0)
             left = text_width(chart.title, size, bold=True) + 0.6 * size
-            if left + text_width(self.note, size - 2) + 8.5 * size < area.width():  # Clear of any buttons.
+            if left + text_width(self.note, size - 2) + BUTTONS_WIDTH * size < area.width():
                 canvas.text(left, 0.9 * size, self.note, size - 2, canvas.theme.muted, anchor=0)
             if self._legend:
                 draw_legend(canvas, chart, area.adjusted(2, 1.6 * size, -6, 0), size - 1)
 
-    def _stops(self) -> list[float]:
-        """The x of every point or bar."""
-        measured = [one.x for one in self.chart.series if one.kind in ("curve", "bars", "points")] if self.chart else []
-        return np.unique(np.concatenate([[], *measured])).tolist()  # type: ignore[no-any-return]
-
     def point_at(self, x: float | None) -> None:
         if self.chart is None:
             return
-        stops, log = self._stops(), self.chart.log_x
-        if x is None or not stops:
-            self.cursor_x = None
-        else:
-            self.cursor_x = stops[int(np.abs(np.log(np.divide(stops, x)) if log else np.subtract(stops, x)).argmin())]
+        self.cursor_x = None if x is None else nearest_stop(self.chart, x)
         self.plot.viewport().setCursor(Qt.CursorShape.ArrowCursor if x is None else Qt.CursorShape.PointingHandCursor)
         self._show_readout()
 
@@ -111,52 +119,46 @@ class ChartView(QWidget):
         self._rule.setVisible(bool(lines))
         self.readout.setVisible(bool(lines))
         if chart and x is not None and lines:
-            top, bottom = (self.plot.position_of(x, y).toPoint() for y in chart.y_range[::-1])
-            self._rule.setGeometry(top.x(), top.y(), 1, bottom.y() - top.y())
             self.readout.setText("\n".join(lines))
-            self.readout.adjustSize()
-            left = top.x() + 8 if top.x() < self.width() / 2 else top.x() - 8 - self.readout.width()
-            self.readout.move(max(0, min(left, self.width() - self.readout.width())), top.y())
+            self._place_readout(chart, x)
+
+    def _place_readout(self, chart: Chart, x: float) -> None:
+        """At the top of a rule through `x`, on the side that has more room."""
+        lowest, highest = chart.y_range
+        top = self.plot.position_of(x, highest).toPoint()
+        bottom = self.plot.position_of(x, lowest).toPoint()
+        self._rule.setGeometry(top.x(), top.y(), 1, bottom.y() - top.y())
+        self.readout.adjustSize()
+        width = self.readout.width()
+        on_the_right = top.x() < self.width() / 2
+        left = top.x() + READOUT_GAP if on_the_right else top.x() - READOUT_GAP - width
+        self.readout.move(max(0, min(left, self.width() - width)), top.y())
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.point_at(None)
         elif isinstance(event, QMouseEvent):
             self.point_at(self.plot.value_at(event.position()))
-            released = event.type() == QEvent.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton
-            if released:
+            if event.type() == QEvent.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton:
                 self.setFocus()
-            if released and self.cursor_x is not None:
-                self.chosen.emit(self.cursor_x)
+                if self.cursor_x is not None:
+                    self.chosen.emit(self.cursor_x)
             return True
         return False
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        stops, key = self._stops(), event.key()
-        if stops and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
-            place = stops.index(self.cursor_x) + (1 if key == Qt.Key.Key_Right else -1) if self.cursor_x in stops else 0
-            self.point_at(stops[place % len(stops)])
+        key = event.key()
+        xs = stops(self.chart) if self.chart else []
+        if xs and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+            self._step_along(xs, 1 if key == Qt.Key.Key_Right else -1)
         elif self.cursor_x is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self.chosen.emit(self.cursor_x)
         else:
             event.ignore()
 
+    def _step_along(self, xs: list[float], by: int) -> None:
+        place = xs.index(self.cursor_x) + by if self.cursor_x in xs else 0
+        self.point_at(xs[place % len(xs)])
+
     def focusOutEvent(self, event: QEvent) -> None:
         self.point_at(None)
-
-
-def readout(chart: Chart, x: float) -> list[str]:
-    """Each series' value at this x."""
-
-    def figure(value: float) -> str:
-        return percent(value) if chart.percent_y else f"{value:,.2f}"
-
-    lines = []
-    for series in chart.series:
-        near = np.flatnonzero(np.abs(series.x - x) < (0.5 * max(1, series.width) if series.kind == "bars" else 1e-9))
-        if series.kind in ("curve", "bars", "points") and len(near):
-            at, low, high = near[0], series.low, series.high
-            interval = "" if low is None or high is None else f" ({figure(low[at])} to {figure(high[at])})"
-            name = "" if series.colour < 0 else f"{series.name}: "
-            lines.append(f"{name}{figure(series.y[at])}{interval}")
-    return [f"{chart.x_label}: {round(x) if chart.whole_x else x:,}", *lines] if lines else []
