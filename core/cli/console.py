@@ -28,7 +28,8 @@ class Console:
         return sys.stderr is not None and sys.stderr.isatty()
 
     def say(self, *lines: str) -> None:
-        self.failure = self.failure or self._write(sys.stdout, "\n".join(lines))
+        if self.failure is None:
+            self.failure = self._write(sys.stdout, "\n".join(lines))
 
     def say_json(self, document: dict[str, Any]) -> None:
         self.say(json.dumps(_finite(document), allow_nan=False))
@@ -74,8 +75,12 @@ def printable(text: str, encoding: str) -> str:
         return part.encode(encoding, "replace").decode(encoding) == part
 
     def plainer(letter: str) -> str:
-        bare = _PLAINER.get(letter) or unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
-        return letter if fits(letter) else bare or "?"
+        if fits(letter):
+            return letter
+        if letter in _PLAINER:
+            return _PLAINER[letter]
+        unaccented = unicodedata.normalize("NFKD", letter).encode("ascii", "ignore").decode()
+        return unaccented or "?"
 
     text = _CONTROLS.sub("?", text)
     if fits(text):
@@ -91,4 +96,6 @@ def _finite(value: Any) -> Any:
         return {key: _finite(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_finite(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
+    if isinstance(value, float) and not math.isfinite(value):
+        return None
+    return value

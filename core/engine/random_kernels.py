@@ -1,4 +1,4 @@
-"""`chance`, compiled. A stream is its 64-bit state, which each draw takes and returns.
+"""`randomness`, compiled. A stream is its 64-bit state, which each draw takes and returns.
 
 Indices are unsigned wherever speed matters: numba checks every signed one for wrapping round.
 """
@@ -13,11 +13,13 @@ from numba import int64, uint32, uint64
 from core.engine.jit import high_half, inner, kernel, per_lane
 from core.model import randomness
 from core.model.batch import Numbers
-from core.model.randomness import EIGHTS_BELOW, FOURS_BELOW
 
 GAMMA = np.uint64(randomness.GAMMA)
 LANES = 3  # Shuffles made side by side. More would not fit the registers.
+UNROLLED = 4  # Steps of a shuffle in a loop of fixed count, which the compiler unrolls.
 Word = Any
+
+_shuffle_draws_per_word = inner(randomness.shuffle_draws_per_word)
 
 
 @inner
@@ -39,7 +41,8 @@ def word_for(state: Word, span: Word) -> tuple[Word, Word]:
         state += GAMMA
         word = mix(state)
         left_over = word * span
-        # The first test nearly always settles it, and saves a division.
+        # The first test nearly always settles it, and saves the division that finds 2**64 % span.
+        # That stays written out: as a function of its own, it makes a shuffle up to a tenth slower.
         if left_over >= span or left_over >= (uint64(0) - span) % span:
             return state, word
 
@@ -62,12 +65,13 @@ def start_streams(states: Numbers, trials: int, seed: int, first: int, who: int)
 @inner
 def draw_words(states: Numbers, words: Numbers, streams: int, span: Word) -> None:
     """`word_for` in each stream."""
-    least, rejected = (uint64(0) - span) % span, False
+    least = (uint64(0) - span) % span
+    rejected = False
     for stream in range(streams):
         state = states[stream] + GAMMA
         word = mix(state)
         states[stream], words[stream] = state, word
-        rejected |= word * span < least
+        rejected |= word * span < least  # A branch here would keep the loop from becoming vectors.
     if rejected:
         for stream in range(streams):
             if words[stream] * span < least:
@@ -77,10 +81,13 @@ def draw_words(states: Numbers, words: Numbers, streams: int, span: Word) -> Non
 @inner
 def take_digits(words: Numbers, streams: int, bound: int, digits: Numbers) -> None:
     """The next draw below `bound` from each word. Vectors have no `high_half`, so multiply in halves."""
-    base, half = uint64(uint32(bound)), uint64(32)
+    base = uint64(uint32(bound))  # Tells the compiler that 32-bit multiplications will do.
+    half = uint64(32)
     for stream in range(streams):
         word = words[stream]
-        digits[stream] = (word >> half) * base + (uint64(uint32(word)) * base >> half) >> half
+        upper = (word >> half) * base
+        lower = uint64(uint32(word)) * base
+        digits[stream] = (upper + (lower >> half)) >> half
         words[stream] = word * base
 
 
@@ -109,20 +116,26 @@ def _insert(orders: Numbers, rows: Any, words: Any, place: Word, bound: Word) ->
 @kernel
 def _shuffle(orders: Numbers, seed: int, first: int, who: int, spans: Numbers, one_cycle: int) -> None:
     """Several rows at a time, since each step waits for the last in its own row."""
-    trials, size, reach = len(orders), uint64(orders.shape[1]), uint64(1 - one_cycle)
-    rows, states, words = per_lane(LANES), per_lane(LANES), per_lane(LANES)
+    trials = len(orders)
+    size = uint64(orders.shape[1])
+    reach = uint64(1 - one_cycle)  # From a place to the bound of its draw.
+    rows = per_lane(LANES)
+    states = per_lane(LANES)
+    words = per_lane(LANES)
     for start in range(0, trials, LANES):
         for lane in range(LANES):
-            row = start + lane if start + lane < trials else start
-            rows[lane], states[lane], orders[row, 0] = row, key(seed, first + row, who), 0
+            row = start + lane if start + lane < trials else start  # A spare lane repeats the first one's work.
+            rows[lane] = row
+            states[lane] = key(seed, first + row, who)
+            orders[row, 0] = 0
         place = uint64(one_cycle)
         for share in range(len(spans)):
             for lane in range(LANES):
                 states[lane], words[lane] = word_for(states[lane], spans[share])
-            end = place + uint64(8 if place < EIGHTS_BELOW else 4 if place < FOURS_BELOW else 3)
+            end = place + uint64(_shuffle_draws_per_word(place))
             end = end if end < size else size
-            while place + uint64(4) <= end:  # A fixed count, which the compiler unrolls.
-                for _ in range(4):
+            while place + uint64(UNROLLED) <= end:
+                for _ in range(UNROLLED):
                     _insert(orders, rows, words, place, place + reach)
                     place += uint64(1)
             while place < end:

@@ -3,15 +3,24 @@
 import math
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_TINY = 1e-6  # A smaller chance is written with a power of ten.
+_MOST_DECIMALS = 8
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else nouns or noun + ('es' if noun.endswith('x') else 's')}"
+    if count == 1:
+        return f"{count:,} {noun}"
+    ending = "es" if noun.endswith("x") else "s"
+    return f"{count:,} {nouns or noun + ending}"
 
 
 def listed(items: list[str]) -> str:
     """ "a", "a and b", "a, b and c"."""
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
+    if not items:
+        return ""
+    *others, last = items
+    parts = [", ".join(others), last]
+    return " and ".join(part for part in parts if part)
 
 
 def power_of_ten(exponent: int) -> str:
@@ -19,13 +28,18 @@ def power_of_ten(exponent: int) -> str:
 
 
 def percent(chance: float, decimals: int = 2) -> str:
-    if chance <= 0 or chance >= 1:
-        return "100%" if chance >= 1 else "0%"
-    if chance < 1e-6:
+    if chance <= 0:
+        return "0%"
+    if chance >= 1:
+        return "100%"
+    if chance < _TINY:
         return tiny(math.log10(chance))
-    nearest_end = 100 * min(chance, 1 - chance)
-    decimals = max(decimals, 1 - math.floor(math.log10(nearest_end)))
-    return f"{100 * chance:.{decimals}f}%" if decimals <= 8 else "over 99.999999%"
+    to_nearest_end = 100 * min(chance, 1 - chance)
+    for_two_digits = 1 - math.floor(math.log10(to_nearest_end))
+    decimals = max(decimals, for_two_digits)
+    if decimals > _MOST_DECIMALS:
+        return "over 99.999999%"
+    return f"{100 * chance:.{decimals}f}%"
 
 
 def tiny(log10: float) -> str:
@@ -36,20 +50,27 @@ def tiny(log10: float) -> str:
 
 def chance_text(log_chance: float, decimals: int = 2) -> str:
     """From a natural logarithm, so that chances below the smallest float still print."""
-    if -math.inf < log_chance < math.log(1e-6):
+    if -math.inf < log_chance < math.log(_TINY):
         return tiny(log_chance / math.log(10))
     return percent(math.exp(log_chance), decimals)
 
 
 def decimals_for(width: float) -> int:
     """Enough decimals to tell apart the ends of an interval this wide."""
-    return min(6, max(2, math.ceil(-math.log10(width)))) if width > 0 else 2
+    needed = math.ceil(-math.log10(width)) if width > 0 else 0
+    return min(6, max(2, needed))
+
+
+def _rounded_up(bound: float) -> float:
+    """To two significant digits, and upwards so that an upper bound stays true."""
+    unit: float = 10 ** (math.floor(math.log10(bound)) - 1)
+    return math.ceil(bound / unit - 1e-9) * unit
 
 
 def rate_interval(low: float, high: float) -> str:
     if low <= 0:
-        unit = 10 ** (math.floor(math.log10(high)) - 1)  # Rounded up to two figures, so that it stays true.
-        return f"below {percent(math.ceil(high / unit - 1e-9) * unit if high < 0.01 else high)}"
+        bound = _rounded_up(high) if high < 0.01 else high
+        return f"below {percent(bound)}"
     if high >= 1:
         return f"above {percent(low)}"
     decimals = decimals_for(100 * (high - low))

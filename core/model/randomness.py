@@ -2,7 +2,7 @@
 
 The generator is SplitMix64 (Steele, Lea and Flood, 2014). Bounded draws multiply and reject
 (Lemire, 2019), several to a word (Brackett-Rozinsky and Lemire, 2024), and are exactly uniform.
-Saved experiments depend on every detail here, and `chance_kernels` mirrors it draw for draw.
+Saved experiments depend on every detail here, and `random_kernels` mirrors it draw for draw.
 """
 
 import functools
@@ -18,7 +18,10 @@ GAMMA = 0x9E3779B97F4A7C15
 MAX_SEED = 2**63 - 1  # The largest integer that TOML promises to hold.
 
 # Who draws. Prisoner p is FIRST_PRISONER + p.
-WARDEN, TEAM, MISTAKES, FIRST_PRISONER = 0, 1, 2, 16
+WARDEN = 0
+TEAM = 1
+MISTAKES = 2
+FIRST_PRISONER = 16
 
 # A shuffle takes 8, then 4, then 3 draws from a word, which keeps their span within 2**56.
 EIGHTS_BELOW, FOURS_BELOW = 120, 16_000
@@ -35,14 +38,24 @@ def draws_per_word(bound: int) -> int:
     return 56 // max(1, (bound - 1).bit_length())
 
 
+def shuffle_draws_per_word(place: int) -> int:
+    """`random_kernels` compiles this very function, so it must stay within what numba can."""
+    if place < EIGHTS_BELOW:
+        return 8
+    if place < FOURS_BELOW:
+        return 4
+    return 3
+
+
 @functools.lru_cache(maxsize=8)
 def shuffle_bounds(size: int, one_cycle: bool) -> tuple[range, ...]:
     """The bounds of a shuffle's draws, grouped by the word that they share."""
     groups = []
-    place = int(one_cycle)
+    place = 1 if one_cycle else 0
     while place < size:
-        share = min(size - place, 8 if place < EIGHTS_BELOW else 4 if place < FOURS_BELOW else 3)
-        groups.append(range(place + 1 - one_cycle, place + 1 - one_cycle + share))
+        share = min(size - place, shuffle_draws_per_word(place))
+        first_bound = place if one_cycle else place + 1  # In one cycle, nothing may stay in its own place.
+        groups.append(range(first_bound, first_bound + share))
         place += share
     return tuple(groups)
 
@@ -83,7 +96,8 @@ class Stream(random.Random):
         """A word whose leading digits, in any bases that multiply to `span`, are uniform."""
         while True:
             word = self.word()
-            if word * span & MASK >= 2**64 % span:
+            left_over = word * span & MASK
+            if left_over >= 2**64 % span:
                 return word
 
     def below(self, bound: int) -> int:
@@ -109,7 +123,7 @@ class Stream(random.Random):
     def order(self, size: int, one_cycle: bool = False) -> list[int]:
         """An inside-out Fisher-Yates shuffle of 0 to size - 1, or Sattolo's for one cycle."""
         order = [0] * size
-        place = int(one_cycle)
+        place = 1 if one_cycle else 0
         for bounds in shuffle_bounds(size, one_cycle):
             for other in self.below_each(bounds):
                 order[place] = order[other]
@@ -120,7 +134,9 @@ class Stream(random.Random):
     # What `random.Random` builds on. Shuffle and sample are pinned, as Python may change its own.
 
     def _randbelow(self, bound: int) -> int:
-        return self.below(bound) if bound <= MASK else self.getrandbits(bound.bit_length() + 128) % bound
+        if bound <= MASK:
+            return self.below(bound)
+        return self.getrandbits(bound.bit_length() + 128) % bound  # The spare bits make the bias negligible.
 
     def random(self) -> float:
         return (self.word() >> 11) / 2**53
@@ -129,7 +145,8 @@ class Stream(random.Random):
         bits = 0
         for _ in range(0, k, 64):
             bits = bits << 64 | self.word()
-        return bits >> -k % 64
+        surplus = -k % 64
+        return bits >> surplus
 
     def seed(self, a: Any = None, version: int = 2) -> None:
         if a is not None:

@@ -18,7 +18,9 @@ from core.model.batch import Batch, Numbers
 from core.puzzles.boxes import vector_kernels
 
 SMALL = 2000  # Boxes. Four larger deals, with their visits, would spill from the fastest cache.
-DEALS_ABREAST, WALKERS = 4, 8
+DEALS_ABREAST = 4
+WALKERS = 8
+UNSCORED = 0  # As a deal's longest cycle: it is left to the plain way.
 
 
 def score_cycles(batch: Batch, opens: int) -> None:
@@ -26,14 +28,17 @@ def score_cycles(batch: Batch, opens: int) -> None:
     trials, size = batch.deals.shape
     scored = np.ascontiguousarray(batch.deals), opens, batch.successes, batch.measures
     if trials == 1:  # Only the plain way marks each prisoner.
-        batch.measures[0] = 0
+        batch.measures[0] = UNSCORED
     elif size <= vector_kernels.WIDTH and vector_kernels.AVAILABLE:
         vector_kernels.follow_all_at_once(*scored)
     elif size <= SMALL:
-        _walk_deals_abreast(*scored, np.zeros(DEALS_ABREAST * SMALL, np.uint32))
+        visited = np.zeros(DEALS_ABREAST * SMALL, np.uint32)
+        _walk_deals_abreast(*scored, visited)
     else:
         posts = math.isqrt(size) // 2
-        _walk_between_posts(*scored, np.zeros((3, WALKERS), np.uint64), np.zeros((2, posts), np.int64))
+        walkers = np.zeros((3, WALKERS), np.uint64)
+        ways = np.zeros((2, posts), np.int64)
+        _walk_between_posts(*scored, walkers, ways)
     seen, failed = np.zeros((2, size), np.uint8)
     _walk_plainly(*scored, seen, failed)
     if trials == 1:
@@ -43,7 +48,8 @@ def score_cycles(batch: Batch, opens: int) -> None:
 @inner
 def walk(slips: Numbers, start: int, seen: Numbers) -> int:
     """Mark the boxes on a cycle, and give its length."""
-    box, length = uint64(start), 0
+    box = uint64(start)
+    length = 0
     while True:
         seen[box] = 1
         box = uint64(slips[box])
@@ -52,25 +58,34 @@ def walk(slips: Numbers, start: int, seen: Numbers) -> int:
             return length
 
 
+@inner
+def _failures(length: int, opens: int) -> int:
+    """How many fail on a cycle. It multiplies, because a branch would often be mispredicted."""
+    return length * (length > opens)
+
+
 @kernel
 def _walk_plainly(
     deals: Numbers, opens: int, successes: Numbers, longest: Numbers, seen: Numbers, failed: Numbers
 ) -> None:
     trials, size = deals.shape
     for row in range(trials):
-        if longest[row]:
+        if longest[row] != UNSCORED:
             continue
         for box in range(size):
             seen[box] = 0
         slips = deals[row]
-        unseen, succeeding, most = size, size, 0
+        unseen = succeeding = size
+        most = 0
         for start in range(size):
             if not seen[start]:
                 length = walk(slips, start, seen)
                 unseen -= length
                 most = length if length > most else most
                 if length > opens:
-                    succeeding -= walk(slips, start, failed) if trials == 1 else length
+                    succeeding -= length
+                    if trials == 1:
+                        walk(slips, start, failed)
                 if unseen <= most and unseen <= opens:
                     break
         successes[row], longest[row] = succeeding, most
@@ -97,36 +112,60 @@ def _walk_deals_abreast(deals: Numbers, opens: int, successes: Numbers, longest:
     now and then. One that is about to revisit a box has gone round, in the time since that visit.
     """
     trials, size = deals.shape
-    rows, boxes = per_lane(DEALS_ABREAST), per_lane(DEALS_ABREAST)
-    unseen, began = per_lane(DEALS_ABREAST), per_lane(DEALS_ABREAST)
-    clock, steps, taken, settled = 1, size // 2 + 1, 0, 0
+    rows = per_lane(DEALS_ABREAST)
+    boxes = per_lane(DEALS_ABREAST)
+    unseen = per_lane(DEALS_ABREAST)  # 0 in a lane that has no deal.
+    began = per_lane(DEALS_ABREAST)  # Earlier visits were to another deal's boxes.
+    steps = size // 2 + 1  # Between looks.
+    clock = 1
+    taken = settled = 0
     while settled < trials:
         _walk_on(deals, rows, boxes, visited, clock, steps)
         clock += steps
         for lane in range(DEALS_ABREAST):
             if unseen[lane]:
-                row, visits = rows[lane], uint64(lane * SMALL)
+                row = rows[lane]
+                visits = uint64(lane * SMALL)  # Where this lane's part of `visited` starts.
                 last_visit = visited[visits + boxes[lane]]
                 if last_visit < began[lane]:
                     continue
                 length = clock - last_visit
-                left, most = int64(unseen[lane]) - length, length if length > longest[row] else longest[row]
+                left = int64(unseen[lane]) - length
+                most = length if length > longest[row] else longest[row]
                 if length == 1:  # Perhaps one of a great many, each of which would take a whole round.
-                    left = most = 0
-                unseen[lane], longest[row] = left, most
-                successes[row] -= length * (length > opens)
-                if left > (most if most < opens else opens):
-                    start = uint64(1)
-                    while visited[visits + start] >= began[lane]:
-                        start += uint64(1)
-                    boxes[lane] = start
+                    left = 0
+                    most = UNSCORED
+                unseen[lane] = left
+                longest[row] = most
+                successes[row] -= _failures(length, opens)
+                most_ignorable = most if most < opens else opens
+                if left > most_ignorable:
+                    unvisited = uint64(1)  # The deal's first walk started from box 0.
+                    while visited[visits + unvisited] >= began[lane]:
+                        unvisited += uint64(1)
+                    boxes[lane] = unvisited
                     continue
                 unseen[lane] = 0
                 settled += 1
             if taken < trials:
-                rows[lane], boxes[lane], unseen[lane], began[lane] = taken, 0, size, clock
-                successes[taken], longest[taken] = size, 0
+                rows[lane] = taken
+                boxes[lane] = 0
+                unseen[lane] = size
+                began[lane] = clock
+                successes[taken] = size
+                longest[taken] = 0
                 taken += 1
+
+
+@inner
+def _join_ways(next_post: Numbers, distance: Numbers, post: int) -> int:
+    """The length of the cycle through a post. Its ways are used up, so its other posts then give 0."""
+    length = 0
+    while distance[post]:
+        length += distance[post]
+        distance[post] = 0
+        post = next_post[post]
+    return length
 
 
 @kernel
@@ -137,9 +176,15 @@ def _walk_between_posts(
 
     In a well-shuffled deal, few boxes are on cycles that have no post.
     """
-    (trials, size), posts = deals.shape, uint64(ways.shape[1])
-    next_post, distance = ways[0], ways[1]
-    boxes, left_post, left_at = walkers[0], walkers[1], walkers[2]
+    trials, size = deals.shape
+    posts = uint64(ways.shape[1])
+    # By post.
+    next_post = ways[0]
+    distance = ways[1]
+    # By walker: where it is, the post that it set out from, and when.
+    boxes = walkers[0]
+    left_post = walkers[1]
+    left_at = walkers[2]
     for row in range(trials):
         for walker in range(WALKERS):
             boxes[walker] = left_post[walker] = walker
@@ -150,18 +195,21 @@ def _walk_between_posts(
             for walker in range(WALKERS):
                 box = boxes[walker] = deals[row, boxes[walker]]
                 if box < posts and left_post[walker] < posts:  # Once the posts run out, a walker just wanders.
-                    next_post[left_post[walker]], distance[left_post[walker]] = box, clock - left_at[walker]
-                    boxes[walker] = left_post[walker] = uint64(WALKERS) + measured
+                    way = left_post[walker]
+                    steps = clock - left_at[walker]
+                    next_post[way] = box
+                    distance[way] = steps
+                    fresh_post = uint64(WALKERS) + measured
+                    boxes[walker] = left_post[walker] = fresh_post
                     left_at[walker] = clock
                     measured += uint64(1)
-        unseen, succeeding, most = size, size, 0
+        unseen = succeeding = size
+        most = 0
         for post in range(len(distance)):
-            length = 0
-            while distance[post]:
-                length += distance[post]
-                distance[post] = 0
-                post = next_post[post]
+            length = _join_ways(next_post, distance, post)
             unseen -= length
             most = max(most, length)
-            succeeding -= length * (length > opens)
-        successes[row], longest[row] = succeeding, most if unseen <= most and unseen <= opens else 0
+            succeeding -= _failures(length, opens)
+        settled = unseen <= most and unseen <= opens
+        successes[row] = succeeding
+        longest[row] = most if settled else UNSCORED

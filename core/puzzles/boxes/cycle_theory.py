@@ -22,15 +22,18 @@ def log_all_short(size: int, most: int) -> Numbers:
     if most == 1:
         logs[1:] = -np.cumsum(np.log(np.arange(1, size + 1)))
         return logs
-    block, scale = np.ones(most), 0.0
+    block = np.ones(most)
+    log_scale = 0.0
     for start in range(most + 1, size + 1, most):
         m = np.arange(start, start + most, dtype=float)
         tails = np.cumsum(block[::-1])[::-1]
         # With t(m) the running total, t(m) / (m + 1) = t(m - 1) / m + tail / (m (m + 1)).
         totals = np.cumsum(tails / (m * (m + 1))) * (m + 1)
-        block = (tails + np.concatenate([[0.0], totals[:-1]])) / m
-        logs[start : start + most] = (np.log(block) + scale)[: size + 1 - start]
-        scale += math.log(block[0])
+        totals_before = np.concatenate([[0.0], totals[:-1]])
+        block = (tails + totals_before) / m
+        wanted = size + 1 - start  # The last block may run past the end.
+        logs[start : start + most] = (np.log(block) + log_scale)[:wanted]
+        log_scale += math.log(block[0])
         block = block / block[0]
     return logs
 
@@ -46,8 +49,10 @@ def all_long(size: int, most: int) -> Numbers:
 
 
 def longest_at_most(size: int, most: int) -> float:
-    if most < 1 or most >= size:
-        return float(most >= size)
+    if most >= size:
+        return 1.0
+    if most < 1:
+        return 0.0
     if size > 200 * most:  # Below the smallest float, and slow to find.
         return 0.0
     return math.exp(log_all_short(size, most)[size])
@@ -67,7 +72,10 @@ def lazy_cycle_counts(size: int, swaps: int) -> Numbers:
 
         @functools.cache
         def shrinkage(content: int) -> Decimal:
-            return (Decimal(size + 2 * content) / size**2) ** swaps if swaps else Decimal(1)
+            if not swaps:  # Decimal refuses 0 ** 0.
+                return Decimal(1)
+            eigenvalue = Decimal(size + 2 * content) / size**2
+            return eigenvalue**swaps
 
         @functools.cache
         def mean_character(top: int, second: int) -> Decimal:

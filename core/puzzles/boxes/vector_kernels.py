@@ -16,10 +16,13 @@ from core.model.batch import Numbers
 
 WIDTH = 128
 # Asked of numba, not of the processor, since NUMBA_CPU_FEATURES can rule the instruction out.
-AVAILABLE = "+avx512vbmi" in cpu_target.target_context.codegen().magic_tuple()[2].split(",")
+_, _, _FEATURES = cpu_target.target_context.codegen().magic_tuple()
+AVAILABLE = "+avx512vbmi" in _FEATURES.split(",")
 
 _BYTE = ir.IntType(8)
-_ROW, _HALF = ir.VectorType(_BYTE, WIDTH), ir.VectorType(_BYTE, WIDTH // 2)
+_ROW = ir.VectorType(_BYTE, WIDTH)
+_HALF = ir.VectorType(_BYTE, WIDTH // 2)
+_BOXES = _ROW(list(range(WIDTH)))
 
 
 class _Rows:
@@ -30,10 +33,13 @@ class _Rows:
 
     def call(self, name: str, result: Any, *arguments: Any) -> Any:
         kind = ir.FunctionType(result, [argument.type for argument in arguments])
-        return self.builder.call(cgutils.get_or_insert_function(self.builder.module, kind, name), arguments)
+        function = cgutils.get_or_insert_function(self.builder.module, kind, name)
+        return self.builder.call(function, arguments)
 
     def pick(self, one: Any, other: Any, places: list[int]) -> Any:
-        return self.builder.shuffle_vector(one, other, ir.VectorType(ir.IntType(32), len(places))(places))
+        """The bytes at these fixed places in `one` and `other`, laid end to end."""
+        mask = ir.VectorType(ir.IntType(32), len(places))(places)
+        return self.builder.shuffle_vector(one, other, mask)
 
     def all_of(self, number: Any) -> Any:
         row = self.builder.insert_element(_ROW(None), self.builder.trunc(number, _BYTE), _BYTE(0))
@@ -51,26 +57,43 @@ class _Rows:
         return self.pick(low, high, everywhere)
 
 
+def _load_slips(rows: _Rows, address: Any, size: Any) -> Any:
+    """Boxes past the end of the deal hold their own slips, so that they fail nobody."""
+    builder = rows.builder
+    loaded = builder.load(builder.inttoptr(address, _ROW.as_pointer()), align=1)
+    in_deal = builder.icmp_unsigned("<", _BOXES, rows.all_of(size))
+    return builder.select(in_deal, loaded, _BOXES)
+
+
+def _cycle_lengths(rows: _Rows, slips: Any) -> Any:
+    """Of the cycle through each box."""
+    builder = rows.builder
+    ahead = slips  # From each box: the one `stride` steps ahead,
+    lowest = _BOXES  # the lowest before that,
+    steps = _ROW(0)  # and the steps to the lowest.
+    for stride in (1, 2, 4, 8, 16, 32, 64):
+        later_lowest = rows.look_up(lowest, ahead)
+        later_is_lower = builder.icmp_unsigned("<", later_lowest, lowest)
+        lowest = builder.select(later_is_lower, later_lowest, lowest)
+        later_steps = builder.add(rows.look_up(steps, ahead), _ROW(stride))
+        steps = builder.select(later_is_lower, later_steps, steps)
+        ahead = rows.look_up(ahead, ahead)
+    # A cycle is one step out of its lowest box, and the steps back to it.
+    after_lowest = rows.look_up(slips, lowest)
+    return builder.add(rows.look_up(steps, after_lowest), _ROW(1))
+
+
 @intrinsic
 def _follow_loops(context: Any, address: Any, size: Any, opens: Any) -> Any:
     """How many fail, and the longest cycle. Reads `WIDTH` bytes, whatever the size."""
 
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        rows, (address, size, opens), boxes = _Rows(builder), args, _ROW(list(range(WIDTH)))
-        slips = builder.load(builder.inttoptr(address, _ROW.as_pointer()), align=1)
-        slips = builder.select(builder.icmp_unsigned("<", boxes, rows.all_of(size)), slips, boxes)
-        # From each box: the one `stride` steps ahead, the lowest before that, and the steps to the lowest.
-        ahead, lowest, steps = slips, boxes, _ROW(0)
-        for stride in (1, 2, 4, 8, 16, 32, 64):
-            later = rows.look_up(lowest, ahead)
-            lower = builder.icmp_unsigned("<", later, lowest)
-            lowest = builder.select(lower, later, lowest)
-            steps = builder.select(lower, builder.add(rows.look_up(steps, ahead), _ROW(stride)), steps)
-            ahead = rows.look_up(ahead, ahead)
-        # A cycle is one step out of its lowest box, and the steps back to it.
-        lengths = builder.add(rows.look_up(steps, rows.look_up(slips, lowest)), _ROW(1))
-        too_long = builder.bitcast(builder.icmp_unsigned(">", lengths, rows.all_of(opens)), ir.IntType(WIDTH))
-        failures = builder.trunc(builder.ctpop(too_long), _BYTE)
+        address, size, opens = args
+        rows = _Rows(builder)
+        lengths = _cycle_lengths(rows, _load_slips(rows, address, size))
+        too_long = builder.icmp_unsigned(">", lengths, rows.all_of(opens))
+        one_bit_each = builder.bitcast(too_long, ir.IntType(WIDTH))
+        failures = builder.trunc(builder.ctpop(one_bit_each), _BYTE)
         longest = rows.call("llvm.vector.reduce.umax.v128i8", _BYTE, lengths)
         return context.make_tuple(builder, signature.return_type, [failures, longest])
 
@@ -83,6 +106,7 @@ def follow_all_at_once(deals: Numbers, opens: int, successes: Numbers, longest: 
     trials, size = deals.shape
     for row in range(trials):
         longest[row] = 0
-        if (trials - row) * size >= WIDTH:
+        bytes_left = (trials - row) * size
+        if bytes_left >= WIDTH:
             failures, longest[row] = _follow_loops(deals.ctypes.data + row * size, size, opens)
             successes[row] = size - failures
