@@ -1,62 +1,84 @@
 """A deal of the boxes, read from text as people write it, and written so that it reads back."""
 
+import string
 from collections.abc import Sequence
 
 from core.model.errors import Refusal
 from core.model.numerals import plural
 from core.model.puzzle import TypedDeal
+from core.parsing.cells import Row, is_whole_number, text_of
+from core.parsing.cleaning import clean
 from core.parsing.cycle_notation import read_cycles
-from core.parsing.layout import body_of, check_each_once, in_order, read_entries, understood
-from core.parsing.sheet import Entries, read_sheet
-from core.parsing.text import Kind, numbers, tidy, whole
+from core.parsing.entries import Entries, base_of, check_each_once, order_by_place, read_numbers, understood
+from core.parsing.layout import read_entries
+from core.parsing.sheet import Sheet, bare_body, read_sheet
+from core.parsing.spec import DealSpec
 from core.puzzles.boxes.rules import MAX_BOXES, cycles
 
-BOXES = Kind(
-    noun="box",
+BOXES = DealSpec(
+    unit="box",
     place="box",
     value="slip",
-    limit=MAX_BOXES,
+    max_size=MAX_BOXES,
     place_words=frozenset({"box", "boxes", "drawer", "locker", "position", "from"}),
     value_words=frozenset(
         {"slip", "slips", "ticket", "card", "paper", "content", "contents", "contains", "holds", "inside", "value"}
         | {"to", "deal", "permutation"}
     ),
-    is_value=lambda cell: whole(cell) is not None,
-    repeats=False,
+    is_value=is_whole_number,
+    values_repeat=False,
 )
 
 
 def read_boxes(text: str, prisoners: int | None) -> TypedDeal:
-    sheet = read_sheet(tidy(text, BOXES), BOXES)
-    rows = body_of(sheet, BOXES)
-    body = "\n".join(row.text for row in rows).strip(' \t\n"')
-    typed = read_cycles(body, "array(" in text or "tensor(" in text, BOXES, prisoners)
+    from_array = "array(" in text or "tensor(" in text  # Cleaning leaves no trace of these.
+    sheet = read_sheet(clean(text, BOXES), BOXES)
+    rows = bare_body(sheet, BOXES)
+    body = text_of(rows).strip(' \t\n"')
+    typed = read_cycles(body, BOXES, prisoners, from_array=from_array)
     if typed is None:
-        if body.startswith("Permutation"):  # Around a plain list.
-            rows[0] = rows[0]._replace(text=rows[0].text.replace("Permutation", ""))
-        entries = read_entries(rows, sheet, BOXES, prisoners)
-        if body.startswith("(") and not entries.how:
-            entries = entries._replace(how="read as a list, not as a cycle")
-        typed = _from_entries(entries, prisoners)
+        typed = _deal(_read_slips(rows, body, sheet, prisoners), prisoners)
     return TypedDeal(typed.deal, understood(typed.understood, sheet.skipped))
 
 
-def _from_entries(entries: Entries, prisoners: int | None) -> TypedDeal:
-    only = entries.values[0]
-    run_together = len(only) > 1 and "".join(sorted(only)) in ("0123456789"[: len(only)], "123456789"[: len(only)])
-    if run_together and len(entries.values) == 1 and entries.places is None:
-        entries = Entries(list(only), [], how="one digit a box")
-    slips = numbers(entries.values, BOXES, entries.lines)
-    order, first_box = in_order(entries, BOXES)
-    base, how = 0 if 0 in slips else 1, entries.how
+def _read_slips(rows: list[Row], body: str, sheet: Sheet, prisoners: int | None) -> Entries:
+    """The slips of a body that is not cycles."""
+    if body.startswith("Permutation"):  # SymPy's name around a plain list: "Permutation([1, 2, 0])".
+        first, *rest = rows
+        rows = [Row(first.line, first.text.replace("Permutation", "")), *rest]
+    entries = read_entries(rows, sheet, BOXES, prisoners)
+    if _has_digits_run_together(entries):
+        return Entries(list(entries.values[0]), form="one digit a box")
+    if body.startswith("(") and not entries.form:  # "(1, 3, 2)" may have been meant either way.
+        return entries._replace(form="read as a list, not as a cycle")
+    return entries
+
+
+def _has_digits_run_together(entries: Entries) -> bool:
+    """A lone number such as 231546, whose digits are a deal."""
+    if len(entries.values) != 1 or entries.places is not None:
+        return False
+    digits = "".join(sorted(entries.values[0]))
+    counts_from_0 = string.digits.startswith(digits)
+    counts_from_1 = string.digits[1:].startswith(digits)
+    return len(digits) > 1 and (counts_from_0 or counts_from_1)
+
+
+def _deal(entries: Entries, prisoners: int | None) -> TypedDeal:
+    slips = read_numbers(entries.values, BOXES, entries.lines)
+    order, first_box = order_by_place(entries, BOXES)
+    base = base_of(slips)
     check_each_once(slips, base, "slip")
-    if first_box not in (None, base):
-        if not entries.maybe_row_numbers or order != sorted(order):
+    form = entries.form
+    if first_box is not None and first_box != base:
+        # pandas numbers its rows from 0, whatever the slips count from.
+        are_row_numbers = entries.places_may_be_row_numbers and order == sorted(order)
+        if not are_row_numbers:
             raise Refusal(f"The boxes are counted from {first_box}, but the slips from {base}. Count both alike.")
-        how = "the first column taken as row numbers"
+        form = "the first column taken as row numbers"
     BOXES.check_size(len(slips), prisoners)
     deal = tuple(slips[index] - base for index in order)
-    return TypedDeal(deal, understood(plural(len(deal), "box"), f"counted from {base}", how))
+    return TypedDeal(deal, understood(plural(len(deal), "box"), f"counted from {base}", form))
 
 
 def write_list(deal: Sequence[int], base: int) -> str:
@@ -65,4 +87,8 @@ def write_list(deal: Sequence[int], base: int) -> str:
 
 def write_cycles(deal: Sequence[int], base: int) -> str:
     """With spaces and with every fixed point, so that the form, the size and the base all show."""
-    return "".join("(" + " ".join(str(box + base) for box in cycle) + ")" for cycle in cycles(deal))
+    return "".join(_write_cycle(cycle, base) for cycle in cycles(deal))
+
+
+def _write_cycle(cycle: Sequence[int], base: int) -> str:
+    return "(" + " ".join(str(box + base) for box in cycle) + ")"

@@ -2,122 +2,180 @@
 
 import difflib
 import re
+import string
 from collections.abc import Callable
 
 from core.model.errors import Refusal
 from core.model.numerals import listed, plural
 from core.model.puzzle import TypedDeal
 from core.model.settings import quoted
-from core.parsing.layout import body_of, in_order, read_entries, understood
-from core.parsing.sheet import Entries, Sheet, read_sheet, words
-from core.parsing.text import Kind, cells, tidy, where, whole
+from core.parsing.cells import cells, is_whole_number, whole_number, words
+from core.parsing.cleaning import clean
+from core.parsing.entries import Entries, order_by_place, understood, where
+from core.parsing.layout import read_entries
+from core.parsing.sheet import Sheet, bare_body, read_sheet
+from core.parsing.spec import DealSpec
 from core.puzzles.hat_games.colours import MAX_HATS, NAMES
 
+_MOST_CHARACTERS_PER_HAT = 40
+_FEWEST_DIGITS_RUN_TOGETHER = 3  # "12" is more likely one hat than two.
+_MISSPELLING_LIKENESS = 0.75  # On difflib's scale, where "bleu" is just so like "blue".
+
 _INITIALS = "".join(name[0] for name in NAMES)
-_SHOWN = re.compile("|".join(rf"{name} \({value}\)" for value, name in enumerate(NAMES)), re.I)  # "blue (2)"
-
+_NAME_WITH_VALUE = re.compile("|".join(rf"{name} \({value}\)" for value, name in enumerate(NAMES)), re.I)  # "blue (2)"
 _FILLER = re.compile(r"\b(?:colou?r (?=\d)|and (?=\w+\.?\s*+$))", re.I)  # "colour 12", "red and blue"
+_JOINED_BY_DASHES = re.compile(r"\w+([-/]\w+){2,}|[^\W\d]+[-/][^\W\d]+")  # "1-2-0" and "W/B", but not "1/2".
 
 
-def _named(cell: str, colours: int = len(NAMES)) -> list[int]:
-    """The colours whose names begin so."""
+def _colours_starting_with(cell: str, colours: int = len(NAMES)) -> list[int]:
     start = cell.lower().removesuffix(".")
     return [value for value, name in enumerate(NAMES[:colours]) if start and name.startswith(start)]
 
 
-def _is_run(cell: str) -> bool:
-    """Initials run together."""
-    return not cell.lower().strip(_INITIALS) and not _named(cell)
+def _is_colour_name(cell: str) -> bool:
+    """In full or cut short: "white", "wh." or "W"."""
+    return bool(_colours_starting_with(cell))
 
 
-HATS = Kind(
-    noun="hat",
+HATS = DealSpec(
+    unit="hat",
     place="prisoner",
     value="hat",
-    limit=MAX_HATS,
+    max_size=MAX_HATS,
     place_words=frozenset({"prisoner", "prisoners", "person", "player", "position", "place", "seat", "name"}),
     value_words=frozenset({"hat", "hats", "colour", "colours", "color", "colors", "wears", "value", "deal"}),
-    is_value=lambda cell: whole(cell) is not None or bool(_named(cell)),
-    repeats=True,
+    is_value=lambda cell: is_whole_number(cell) or _is_colour_name(cell),
+    values_repeat=True,
 )
 
 
 def read_hats(text: str, prisoners: int | None, colours_for: Callable[[int], int]) -> TypedDeal:
     """`colours_for` gives the number of colours in play with so many prisoners."""
-    text = tidy(text, HATS)
-    if "(" in text:
-        text = _SHOWN.sub(lambda shown: shown[0].partition(" ")[0], text)
+    text = _drop_values_after_names(clean(text, HATS))
     sheet = read_sheet(_FILLER.sub("", text), HATS)
-    entries = read_entries(body_of(sheet, HATS), sheet, HATS, prisoners)
+    entries = read_entries(bare_body(sheet, HATS), sheet, HATS, prisoners)
     if entries.places is None:
-        entries = _spread(entries, "[" in text, prisoners, colours_for)
-    elif not any(cell[:1].isdecimal() for cell in entries.places):  # Prisoners with names stand in the order given.
-        if any(map(_named, entries.places)) and sheet.header is None:
-            raise Refusal(f"Each pair must give the prisoner first, not {quoted(entries.places[0])}.")
-        entries = entries._replace(places=None, how="in the order written")
+        entries = _split_joined_hats(entries, prisoners, colours_for, bracketed="[" in text)
+    elif _are_names(entries.places):
+        if sheet.header is None:
+            _check_not_colours(entries.places)
+        entries = entries._replace(places=None, form="in the order written")
+
     size = len(entries.values)
-    HATS.check_size(size, None)
+    HATS.check_size(size)  # Before `colours_for` is asked about it.
     colours = colours_for(prisoners or size)
-    _check_titles(sheet, entries, colours)
-    hats = [_colour(cell, colours, where(index, entries.lines)) for index, cell in enumerate(entries.values)]
-    order, base = in_order(entries, HATS)
+    _check_title_is_not_a_hat(sheet, entries, colours)
+    hats = [_read_colour(cell, colours, where(index, entries.lines)) for index, cell in enumerate(entries.values)]
+    order, base = order_by_place(entries, HATS)
     HATS.check_size(size, prisoners)
-    by_name = sum(whole(cell) is None for cell in entries.values)
-    form = "by name" if by_name == size else "by name and by value" if by_name else "by value"
+
+    palette = f"{plural(colours, 'colour')} {_by_name_or_value(entries.values)}"
     counted = "" if base is None else f"prisoners counted from {base}"
-    return TypedDeal(
-        tuple(hats[index] for index in order),
-        understood(plural(size, "hat"), f"{plural(colours, 'colour')} {form}", entries.how, counted, sheet.skipped),
-    )
+    deal = tuple(hats[index] for index in order)
+    return TypedDeal(deal, understood(plural(size, "hat"), palette, entries.form, counted, sheet.skipped))
 
 
-def _spread(entries: Entries, bracketed: bool, prisoners: int | None, colours_for: Callable[[int], int]) -> Entries:
-    """Take apart WBRW, WBRW RRBW, W-B-R-W and 1201."""
+def _drop_values_after_names(text: str) -> str:
+    """Cellmates itself shows a hat as "blue (2)"."""
+    if "(" not in text:
+        return text
+    return _NAME_WITH_VALUE.sub(lambda shown: shown[0].partition(" ")[0], text)
+
+
+def _are_names(places: list[str]) -> bool:
+    """Prisoners called Al and Bo have no numbers to be sorted by."""
+    return not any(place[:1].isdecimal() for place in places)
+
+
+def _check_not_colours(places: list[str]) -> None:
+    """Pairs such as "red: 1, blue: 2" are the wrong way round."""
+    if any(map(_is_colour_name, places)):
+        raise Refusal(f"Each pair must give the prisoner first, not {quoted(places[0])}.")
+
+
+def _split_joined_hats(
+    entries: Entries, prisoners: int | None, colours_for: Callable[[int], int], *, bracketed: bool
+) -> Entries:
+    """Take apart W-B-R-W, 1201, WBRW and WBRW RRBW."""
     values = entries.values
-    if sum(map(len, values)) > 40 * MAX_HATS:
-        raise HATS.too_many()
+    if sum(map(len, values)) > _MOST_CHARACTERS_PER_HAT * MAX_HATS:
+        raise HATS.over_limit()
     if len(values) == 1:
         only = values[0]
-        if re.fullmatch(r"\w+([-/]\w+){2,}|[^\W\d]+[-/][^\W\d]+", only):
-            return Entries(re.split("[-/]", only), [])
-        if only.isdecimal() and not bracketed and len(only) == (prisoners or max(3, len(only))) > 1:
-            HATS.check_size(len(only), None)
-            if colours_for(len(only)) <= 10:
-                return Entries(list(only), [], how="one digit a hat")
-    if any(map(_is_run, values)) and all(len(cell) == 1 or _is_run(cell) for cell in values):
-        return Entries(list("".join(values)), [], how="one letter a hat")
+        if _JOINED_BY_DASHES.fullmatch(only):
+            return Entries(re.split("[-/]", only))
+        if not bracketed and _may_be_a_digit_each(only, prisoners):  # A program's "[120]" is one hat.
+            HATS.check_size(len(only))
+            each_colour_is_one_digit = colours_for(len(only)) <= len(string.digits)
+            if each_colour_is_one_digit:
+                return Entries(list(only), form="one digit a hat")
+    only_initials = all(len(cell) == 1 or _is_run_of_initials(cell) for cell in values)
+    if only_initials and any(map(_is_run_of_initials, values)):
+        return Entries(list("".join(values)), form="one letter a hat")
     return entries
 
 
-def _check_titles(sheet: Sheet, entries: Entries, colours: int) -> None:
-    """A line that looks like those below it is more likely a wrong colour than a title."""
+def _may_be_a_digit_each(cell: str, prisoners: int | None) -> bool:
+    if not cell.isdecimal() or len(cell) == 1:
+        return False
+    if prisoners:
+        return len(cell) == prisoners
+    return len(cell) >= _FEWEST_DIGITS_RUN_TOGETHER
+
+
+def _is_run_of_initials(cell: str) -> bool:
+    """Such as "WBRW", but not "or", which is the start of orange."""
+    return not cell.lower().strip(_INITIALS) and not _is_colour_name(cell)
+
+
+def _check_title_is_not_a_hat(sheet: Sheet, entries: Entries, colours: int) -> None:
+    """A line that looks like those below it is more likely a wrong colour than a title: "purple" above "red"."""
     if not sheet.above or sheet.header or entries.places is not None:
         return
-    row = sheet.above[-1]
-    found = cells(row.text)
-    if set(words(row.text)) & (HATS.place_words | HATS.value_words) or found == ["x"]:
+    title = sheet.above[-1]
+    found = cells(title.text)
+    speaks_of_the_puzzle = any(word in HATS.known_words for word in words(title.text))  # "My hats"
+    is_r_column_name = found == ["x"]
+    if speaks_of_the_puzzle or is_r_column_name:
         return
-    alike = len(found) == len(cells(sheet.body[0].text)) and whole(entries.values[0]) is None
-    near = any(difflib.get_close_matches(cell.lower(), NAMES, cutoff=0.75) for cell in found)
+    as_wide_as_body = len(found) == len(cells(sheet.body[0].text))
+    looks_like_body = as_wide_as_body and not is_whole_number(entries.values[0])
     wrong = [cell for cell in found if not HATS.is_value(cell)]
-    if wrong and (alike or near):
-        raise Refusal(f"{quoted(wrong[0])} on line {row.line:,} is not a colour. {_in_play(colours)}")
+    if wrong and (looks_like_body or any(map(_resembles_a_colour, found))):
+        raise Refusal(f"{quoted(wrong[0])} on line {title.line:,} is not a colour. {_colours_in_play(colours)}")
 
 
-def _colour(cell: str, colours: int, place: str) -> int:
-    value = whole(cell)
-    matches = _named(cell, colours) if value is None else [value] * (0 <= value < colours)
+def _resembles_a_colour(cell: str) -> bool:
+    return bool(difflib.get_close_matches(cell.lower(), NAMES, cutoff=_MISSPELLING_LIKENESS))
+
+
+def _read_colour(cell: str, colours: int, position: str) -> int:
+    value = whole_number(cell)
+    if value is not None and 0 <= value < colours:
+        return value
+    matches = _colours_starting_with(cell, colours)
     if len(matches) == 1:
         return matches[0]
     if matches:
         fault = "could be " + " or ".join(NAMES[match] for match in matches)
+    elif HATS.is_value(cell):
+        fault = "is not a colour in play"
     else:
-        fault = "is not a colour in play" if HATS.is_value(cell) else "is not a colour"
-    raise Refusal(f"{quoted(cell)} {place} {fault}. {_in_play(colours)}")
+        fault = "is not a colour"
+    raise Refusal(f"{quoted(cell)} {position} {fault}. {_colours_in_play(colours)}")
 
 
-def _in_play(colours: int) -> str:
+def _colours_in_play(colours: int) -> str:
     names = [f"{name} ({value})" for value, name in enumerate(NAMES[:colours])]
     if colours > len(NAMES):
         names.append(f"the values up to {colours - 1}")
-    return f"The {'colour in play is' if colours == 1 else 'colours in play are'} {listed(names)}."
+    subject = "The colour in play is" if colours == 1 else "The colours in play are"
+    return f"{subject} {listed(names)}."
+
+
+def _by_name_or_value(values: list[str]) -> str:
+    if all(map(is_whole_number, values)):
+        return "by value"
+    if any(map(is_whole_number, values)):
+        return "by name and by value"
+    return "by name"

@@ -18,10 +18,17 @@ scraps = st.lists(st.sampled_from(PIECES), max_size=14).map("".join) | st.text(m
 
 
 def list_forms(values):
-    yield from (separator.join(map(str, values)) for separator in (" ", ",", "; ", "\n", "\t", "\r\n", ",\n"))
-    yield from (str(values), str(tuple(values)), json.dumps(values, indent=1), str(list(np.array(values))))
-    yield from (str(np.array(values, float)), repr(np.array(values, np.int16)))
-    yield "\n".join(f"[{at + 1}] " + " ".join(map(str, values[at : at + 4])) for at in range(0, len(values), 4))
+    written = [str(value) for value in values]
+    for separator in (" ", ",", "; ", "\n", "\t", "\r\n", ",\n"):
+        yield separator.join(written)
+    yield str(values)
+    yield str(tuple(values))
+    yield json.dumps(values, indent=1)
+    yield str(list(np.array(values)))
+    yield str(np.array(values, float))
+    yield repr(np.array(values, np.int16))
+    r_lines = [f"[{start + 1}] " + " ".join(written[start : start + 4]) for start in range(0, len(written), 4)]
+    yield "\n".join(r_lines)
 
 
 @seeded
