@@ -1,6 +1,5 @@
 """From arguments to an exit status. Every failure becomes a message here."""
 
-import sys
 import traceback
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,10 +11,14 @@ from core.cli.interrupt import Interrupt
 from core.cli.job import Job
 from core.cli.outputs import Gui, Outputs
 from core.cli.request import experiment_from, look_up
-from core.model.errors import Refusal
-from core.model.strategy import Stopped
+from core.model.errors import Refusal, Stopped
+from core.user_strategies import end_children
 
-FAILED, REFUSED, INTERRUPTED, PIPE_CLOSED = 1, 2, 130, 141
+# Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
+FAILED = 1
+REFUSED = 2
+INTERRUPTED = 130
+PIPE_CLOSED = 141
 
 _PLAYERS = {"simulate": simulate.run, "show": show.run, "prove": prove.run, "sweep": sweep.run}
 
@@ -41,8 +44,7 @@ def run(arguments: Sequence[str], gui: Gui) -> int:
         console.note(traceback.format_exc().rstrip())
         status = FAILED
     finally:
-        if children := sys.modules.get("core.user_strategies.app.children"):  # Loaded only if a strategy file was.
-            children.shut_down()
+        end_children()
     if isinstance(console.failure, BrokenPipeError):
         return status or PIPE_CLOSED
     if console.failure:

@@ -1,17 +1,15 @@
 """The subcommands and their flags. A setting's flag comes from its declaration."""
 
 import argparse
-import difflib
 import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from core.engine.runner import MAX_THREADS
 from core.model.errors import Refusal
-from core.model.settings import SEED, TRIALS, Setting, quoted
+from core.model.settings import SEED, TRIALS, Setting, closest, quoted
 from core.puzzles import catalog
 
-SETTINGS = {setting.name: setting for puzzle in catalog.PUZZLES for setting in puzzle.settings}
 SUBCOMMANDS = {
     "list": ("name the puzzles, settings, strategies and examples", ["list --json"]),
     "simulate": (
@@ -52,17 +50,14 @@ class _Parser(argparse.ArgumentParser):
         raise Answered(self.format_help().rstrip())
 
     def error(self, message: str) -> NoReturn:
-        if message.endswith("required: WHAT"):
-            keys = ", ".join(puzzle.key for puzzle in catalog.PUZZLES)
-            message = f"Name a puzzle ({keys}), an experiment file or an example"
         raise Refusal(f"{message[0].upper()}{message[1:]}. See: {self.prog} --help")
 
     def read(self, arguments: Sequence[str]) -> argparse.Namespace:
         options, unknown = self.parse_known_args(arguments)
         if flags := [word.partition("=")[0] for word in unknown if re.match(r"--?[^\d.]", word)]:
             known = re.findall(r"--[\w-]+", self.format_help().partition("examples:")[0])
-            close = difflib.get_close_matches(flags[0].lower()[:100], known, n=1, cutoff=0.75)
-            self.error(f"{self.prog} has no option {quoted(flags[0])}" + (f" (try {close[0]})" if close else ""))
+            close = closest(flags[0], known, cutoff=0.75)
+            self.error(f"{self.prog} has no option {quoted(flags[0])}" + (f" (try {close})" if close else ""))
         if unknown:
             self.error(f"{quoted(unknown[0])} was not expected. Put quotation marks round a value that has spaces")
         return options
@@ -74,10 +69,14 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     if first == "help":
         return parse([*(word for word in arguments[1:2] if word in SUBCOMMANDS), "--help"])
     if first in SUBCOMMANDS:
-        return _subcommand(first).read(arguments[1:])
+        parser = _subcommand(first)
+        options = parser.read(arguments[1:])
+        if first != "list" and options.what is None:
+            parser.error(f"Name a puzzle ({', '.join(catalog.KEYS)}), an experiment file or an example")
+        return options
     if len(arguments) > 1 and not {"-h", "--help", "--version"} & set(arguments):
-        close = difflib.get_close_matches(first[:100], SUBCOMMANDS, n=1)
-        hint = f"Did you mean '{close[0]}'?" if close else f"Begin with one of: {', '.join(SUBCOMMANDS)}."
+        close = closest(first, SUBCOMMANDS)
+        hint = f"Did you mean '{close}'?" if close else f"Begin with one of: {', '.join(SUBCOMMANDS)}."
         raise Refusal(f"There is no subcommand {quoted(arguments[0])}. {hint} See: cellmates --help")
     options = _window().read(arguments)
     if options.version:
@@ -100,7 +99,7 @@ def _version() -> str:
 
 
 def _window() -> _Parser:
-    about = "See, simulate and prove three prisoner puzzles. With no subcommand, open the window.\n\n"
+    about = "See, simulate and prove prisoner puzzles. With no subcommand, open the window.\n\n"
     about += "subcommands, each with its own --help:\n"
     about += "\n".join(f"  {name:<10}  {purpose}" for name, (purpose, _) in SUBCOMMANDS.items())
     examples = ["loop-against-random", "simulate boxes --trials 1,000,000", "prove hats"]
@@ -120,7 +119,7 @@ def _subcommand(name: str) -> _Parser:
     undrawn = ("plot", "picture", "csv", "chart", "figure", "band", "width")
     parser.set_defaults(subcommand=name, **dict.fromkeys(absent + undrawn))
     if name != "list":
-        parser.add_argument("what", metavar="WHAT", help="a puzzle, an experiment file or an example's name")
+        parser.add_argument("what", nargs="?", metavar="WHAT", help="a puzzle, an experiment file or an example's name")
         _add_settings(parser.add_argument_group("settings, which override a file's"))
         _add_playing(parser.add_argument_group("playing"), name)
         _add_output(parser.add_argument_group("output"), name)
@@ -128,7 +127,7 @@ def _subcommand(name: str) -> _Parser:
 
 
 def _add_settings(group: argparse._ArgumentGroup) -> None:
-    for name, setting in SETTINGS.items():
+    for name, setting in catalog.SETTINGS.items():
         flags = [f"--{spelling}" for spelling in (name, *setting.aliases)]
         owners = [puzzle.key for puzzle in catalog.PUZZLES if name in (one.name for one in puzzle.settings)]
         words = setting.help if len(owners) == 1 else f"How many {setting.label.lower()}."

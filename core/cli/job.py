@@ -2,7 +2,7 @@
 
 import contextlib
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from threading import Event
 from typing import Any
@@ -10,9 +10,10 @@ from typing import Any
 from core.cli.console import Console
 from core.cli.outputs import Outputs
 from core.experiments.experiment import Experiment
-from core.model.errors import StrategyFault
-from core.model.strategy import Stopped, Strategy
-from core.puzzles import catalog
+from core.model.errors import Stopped, StrategyFault
+from core.model.strategy import Strategy
+from core.model.strategy_file import is_file
+from core.model.warnings import ResultWarning
 
 
 @dataclass
@@ -30,7 +31,7 @@ class Job:
         return int(self.options.count_from)
 
     def strategies(self, check_fit: bool = True) -> list[Strategy]:
-        if any(map(catalog.is_file, self.experiment.strategies)):
+        if any(map(is_file, self.experiment.strategies)):
             from core.user_strategies.app import children
 
             children.set_base(self.base)
@@ -56,8 +57,8 @@ class Job:
 
 def name_of(strategy: Strategy) -> str:
     """Its key, to type, and its title, to read."""
-    return strategy.label if catalog.is_file(strategy.key) else f"{strategy.key}: {strategy.label}"
+    return strategy.label if is_file(strategy.key) else f"{strategy.key}: {strategy.label}"
 
 
-def warning_lines(warnings: tuple[str, ...]) -> list[str]:
-    return ["  ! " + warning.replace("\n", "\n    ") for warning in warnings]
+def warning_lines(warnings: Iterable[ResultWarning | str]) -> list[str]:
+    return ["  ! " + str(warning).replace("\n", "\n    ") for warning in warnings]

@@ -18,13 +18,13 @@ def run(console: Console, as_json: bool) -> None:
         return
     for puzzle in catalog.PUZZLES:
         rules = puzzle.rules({})
-        console.say(_wrapped(f"{puzzle.key}: ", f"{puzzle.title}. {puzzle.summary(rules)}"), "  Settings")
+        console.say(_wrapped(f"{puzzle.key}: ", f"{puzzle.title}. {puzzle.words.summary(rules)}"), "  Settings")
         for setting in puzzle.settings:
             console.say(_entry(f"--{setting.name}", f"{setting.help} {_range(setting, rules._asdict())}"))
         console.say("  Strategies")
-        for place, strategy in enumerate(puzzle.strategies):
-            mark = f" Bends the rules: {strategy.channel}." if strategy.channel else "" if place else " The default."
-            console.say(_entry(strategy.key, strategy.explanation + mark))
+        for place, strategy in enumerate(catalog.STRATEGIES[puzzle]):
+            words = [strategy.explanation, *map(str, strategy.warnings), "" if place else "The default."]
+            console.say(_entry(strategy.key, " ".join(words)))
         console.say("")
     console.say("Examples, to name in place of a puzzle", *(_entry(name, title) for name, title in titles.items()))
 
@@ -59,8 +59,8 @@ def _as_json(puzzle: Puzzle[Any]) -> dict[str, Any]:
         for setting in puzzle.settings
     ]
     details = {
-        one.key: {"title": one.title, "explanation": one.explanation, "bends_rules": one.channel is not None}
-        for one in puzzle.strategies
+        one.key: {"title": one.title, "explanation": one.explanation, "bends_rules": one.bends_rules}
+        for one in catalog.STRATEGIES[puzzle]
     }
     head = {"key": puzzle.key, "title": puzzle.title, "settings": settings}
     return head | {"strategies": list(details), "strategy_details": details}

@@ -12,8 +12,8 @@ from core.experiments.chart import Chart
 from core.experiments.experiment import Experiment
 from core.files import csv_file, experiment_file
 from core.model.errors import Refusal
+from core.model.strategy_file import is_file, path_of
 from core.model.trial import Trial
-from core.puzzles import catalog
 
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 
@@ -32,8 +32,10 @@ class Outputs:
         typed = {flag: getattr(options, flag) for flag in ("plot", "picture", "csv", "save")}
         self.paths = {flag: Path(os.path.expanduser(path)) for flag, path in typed.items() if path is not None}
         self.problems: list[Refusal] = []
-        self._gui, self._title, self._width = gui, experiment.title, options.width
-        strategies = [catalog.split_file(name)[0] for name in experiment.strategies if catalog.is_file(name)]
+        self._gui = gui
+        self._title = experiment.title
+        self._width = options.width
+        strategies = [path_of(name) for name in experiment.strategies if is_file(name)]
         taken = [*strategies, options.deal_file]
         for flag, path in self.paths.items():
             _check_ending(flag, path)

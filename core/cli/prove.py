@@ -28,7 +28,7 @@ def run(job: Job) -> None:
 def _report(job: Job, proof: Proof) -> list[str]:
     lines = proof.sentences()
     if (deal := proof.counterexample) is not None:
-        form = next(iter(job.experiment.puzzle.write_deal(deal, job.base).values()))
+        form = job.experiment.puzzle.dealer.forms[0].write(deal, job.base)
         _, *same = command.arguments(replace(job.experiment, strategies=(proof.strategy.key,)), "prove")
         lines += [f"A losing deal: {form}", f"To see it: cellmates {command.join(['show', *same, '--deal', form])}"]
     return [f"  {line}" for line in lines] + warning_lines(proof.warnings)

@@ -7,13 +7,13 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from core.cli.console import Console
-from core.cli.flags import SETTINGS
 from core.experiments import command
-from core.experiments.experiment import Experiment, Vary
-from core.experiments.sweep import parse_vary
+from core.experiments.experiment import Experiment
+from core.experiments.vary import Vary, parse_vary
 from core.files import disk, examples, experiment_file
 from core.model.errors import Refusal
-from core.model.settings import TRIALS, Setting, nearest, quoted
+from core.model.settings import TRIALS, Setting, quoted, suggestion
+from core.model.strategy_file import is_file
 from core.puzzles import catalog
 
 
@@ -25,24 +25,25 @@ class Request(NamedTuple):
 
 def look_up(what: str, other_words: Iterable[str] = ()) -> tuple[Experiment, str | None]:
     """A puzzle, a file or an example, in that order; and the path, if it was a file."""
-    keys = [puzzle.key for puzzle in catalog.PUZZLES]
+    keys = catalog.KEYS
     if what.strip().lower() in keys:
         return Experiment(what), None
-    if catalog.is_file(what):
+    if is_file(what):
         raise Refusal(f"{what} is a strategy file. Name its puzzle too: cellmates simulate PUZZLE --strategy {what}")
     if examples.find(what) and not os.path.isfile(what):
         return examples.load(what), None
     if os.path.exists(what) or any(mark in what for mark in "./\\"):
         return experiment_file.read(os.path.expanduser(what)), os.path.expanduser(what)
-    hint = nearest(what, [*other_words, *keys, *examples.names()])
-    hint = hint if "?" in hint else f"The puzzles are {', '.join(keys)}, and 'cellmates list' names the examples."
+    otherwise = f"The puzzles are {', '.join(keys)}, and 'cellmates list' names the examples."
+    hint = suggestion(what, [*other_words, *keys, *examples.names()], otherwise)
     raise Refusal(f"There is no puzzle, example or file {quoted(what)}. {hint}")
 
 
 def experiment_from(options: Namespace, console: Console) -> Request:
     opened, source = look_up(options.what)
-    changes = {name: getattr(options, name) for name in SETTINGS if getattr(options, name) is not None}
-    fields = {name: getattr(options, name) for name in ("seed", "title", "figure", "band")}
+    changes = {name: getattr(options, name) for name in catalog.SETTINGS if getattr(options, name) is not None}
+    fields = {name: getattr(options, name) for name in ("seed", "title", "band")}
+    fields["statistic"] = options.figure
     fields["strategies"] = _strategies(options, opened)
     fields["sweep_trials" if options.subcommand == "sweep" else "trials"] = options.trials
     experiment = replace(opened, **{name: value for name, value in fields.items() if value is not None})
@@ -64,7 +65,7 @@ def _strategies(options: Namespace, opened: Experiment) -> tuple[str, ...] | Non
             name for typed in options.strategy for name in ([typed] if ".py" in typed.lower() else typed.split(","))
         )
         return tuple(os.path.expanduser(name) for name in names)
-    if named := [name for name in opened.strategies if catalog.is_file(name)]:
+    if named := [name for name in opened.strategies if is_file(name)]:
         flags = command.join(word for name in opened.strategies for word in ("--strategy", name))
         raise Refusal(
             f"{options.what} names the strategy file {named[0]}. That is Python code, and can do whatever you can: "

@@ -20,28 +20,24 @@ def run(job: Job) -> None:
     elif trials:
         job.console.say(*job.heading(f"{experiment.caption()}. {trials[0].name}."))
         for trial in trials:
-            story = [*experiment.puzzle.describe(trial, job.base), f"{trial.verdict(job.base)}."]
+            story = [*trial.story.lines(job.base), f"{trial.story.verdict(job.base)}."]
             job.console.say("", name_of(trial.strategy), *(f"  {line}" for line in story))
-            for line in warning_lines(_warnings(trial)):
+            for line in warning_lines(trial.strategy.warnings):
                 job.console.say(line)
     job.outputs.save(experiment)
     if trials:
         job.outputs.picture(trials[0], job.base)
 
 
-def _warnings(trial: Trial) -> tuple[str, ...]:
-    return trial.strategy.bends
-
-
 def _as_json(trial: Trial) -> dict[str, Any]:
     return {
         "strategy": trial.strategy.key,
-        "bends_rules": trial.strategy.channel is not None,
+        "bends_rules": trial.strategy.bends_rules,
         "trial": trial.number,
         "edited": trial.edited,
         "deal": trial.deal,
         "won": trial.won,
         "succeeded": trial.succeeded,
-        **trial.game.puzzle.facts(trial),
-        "warnings": _warnings(trial),
+        **trial.story.json_fields(),
+        "warnings": list(map(str, trial.strategy.warnings)),
     }

@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from core.cli.job import Job, name_of, warning_lines
 from core.engine.runner import Runner
-from core.experiments import charts
-from core.experiments.chart import Chart
-from core.experiments.experiment import Experiment
+from core.experiments.charts.catalog import RUN_CHARTS
+from core.experiments.intervals import Band
 from core.experiments.results import Result, results_of
-from core.model.puzzle import Figure
+from core.model.puzzle import Statistic
 
 
 def run(job: Job) -> None:
@@ -36,13 +35,7 @@ def run(job: Job) -> None:
     reached = replace(experiment, trials=played or experiment.trials)
     job.outputs.save(reached)
     if played:
-        job.outputs.chart(lambda: _chart(reached, results))
-
-
-def _chart(experiment: Experiment, results: list[Result]) -> Chart:
-    if experiment.plot == "convergence":
-        return charts.convergence(experiment, results, table=True)
-    return charts.distribution(experiment, results, experiment.plot == "measure", table=True)
+        job.outputs.chart(lambda: RUN_CHARTS[reached.plot](reached, results, table=True))
 
 
 def _report(job: Job, results: list[Result]) -> list[str]:
@@ -50,16 +43,21 @@ def _report(job: Job, results: list[Result]) -> list[str]:
     lines = job.heading(experiment.caption())
     if played < experiment.trials:
         lines.append(f"Stopped after {played:,} of {experiment.trials:,} trials.")
-    figures: list[Figure] = ["wins", "mean"] if experiment.shown_figure == "wins" else ["mean", "wins"]
+    statistics: list[Statistic] = ["wins", "mean"] if experiment.shown_statistic == "wins" else ["mean", "wins"]
     for result in results:
         lines += ["", name_of(result.strategy)]
-        for figure in figures:
-            headline = result.headline(figure, experiment.band)
-            interval = headline.interval
-            if figure == "wins" and experiment.band != "wilson":
-                interval = f"{experiment.band.capitalize()} {interval}"
-            wins = f" ({result.tally.wins:,} won)" if figure == "wins" and result.tally.wins else ""
-            lines.append(f"  {headline.figure} {headline.meaning}{wins}")
-            lines.append("      " + "; ".join(filter(None, [interval, headline.exact, headline.worst])))
+        for statistic in statistics:
+            lines += _statistic_lines(result, statistic, experiment.band)
         lines += warning_lines(result.warnings)
     return lines
+
+
+def _statistic_lines(result: Result, statistic: Statistic, band: Band) -> list[str]:
+    headline = result.headline(statistic, band)
+    first = f"  {headline.value} {headline.meaning}"
+    details = headline.details()
+    if statistic == "wins" and result.tally.wins:
+        first += f" ({result.tally.wins:,} won)"
+    if statistic == "wins" and band != "wilson":
+        details = headline.details(f"{band.capitalize()} 95% interval")
+    return [first, "      " + "; ".join(details)]

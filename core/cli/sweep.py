@@ -3,12 +3,13 @@
 from contextlib import closing
 
 from core.cli.job import Job, warning_lines
-from core.experiments import charts
-from core.experiments.experiment import Vary
+from core.experiments.charts.sweep import sweep_chart
 from core.experiments.results import Result
 from core.experiments.sweep import Point, sweep
+from core.experiments.vary import Vary
 from core.model.errors import Refusal
 from core.model.numerals import plural
+from core.model.warnings import WarningKind
 
 
 def run(job: Job) -> None:
@@ -35,10 +36,10 @@ def run(job: Job) -> None:
     if job.options.json:
         job.say_json({"points": [point.as_json() for point in points]}, complete)
     elif played or job.stop.is_set():
-        table.finish(f"Stopped after {len(points):,} of {plural(total, 'point')}." * (not complete))
+        table.finish("" if complete else f"Stopped after {len(points):,} of {plural(total, 'point')}.")
     job.outputs.save(experiment)
     if played:
-        job.outputs.chart(lambda: charts.sweep(experiment, points, table=True))
+        job.outputs.chart(lambda: sweep_chart(experiment, points, table=True))
 
 
 class _Table:
@@ -49,12 +50,12 @@ class _Table:
         self._console = job.console
         self._value_width = max(len(vary.name), *(len(f"{value:,}") for value in vary.values()))
         self._key_width = max(len("strategy"), *(len(key) + 2 for key in experiment.strategies))
-        self._warnings: dict[tuple[str, str], str] = {}
+        self._warnings: dict[tuple[str, WarningKind], str] = {}
         self._begun = False
-        figure = "won" if experiment.shown_figure == "wins" else "mean"
-        robbins = " (Robbins)" * (experiment.band == "robbins" and figure == "won")
+        wins = experiment.shown_statistic == "wins"
+        interval = "95% interval (Robbins)" if wins and experiment.band == "robbins" else "95% interval"
         caption = f"{experiment.caption(without=vary.name)}, {plural(experiment.sweep_trials, 'trial')} a point"
-        columns = self._row(vary.name, "strategy", _figures(figure, f"95% interval{robbins}", "exact"))
+        columns = self._row(vary.name, "strategy", _numbers("won" if wins else "mean", interval, "exact"))
         self._waiting = [*job.heading(caption), "", columns]
 
     def add(self, point: Point) -> None:
@@ -67,21 +68,21 @@ class _Table:
             self._waiting = []
 
     def finish(self, last_word: str) -> None:
-        notes = [*warning_lines(tuple(self._warnings.values())), *filter(None, [last_word])]
+        notes = [*warning_lines(self._warnings.values()), *filter(None, [last_word])]
         if notes:
             self._console.say("", *notes)
 
     def _result_row(self, value: str, result: Result) -> str:
         key = result.strategy.key
         for warning in result.warnings:
-            self._warnings.setdefault((key, warning.partition(":")[0]), f"{key}. {warning}")
-        headline = result.headline(self._experiment.shown_figure, self._experiment.band)
-        interval, exact = headline.interval.removeprefix("95% interval "), headline.exact.removeprefix("exact ")
-        return self._row(value, key + " !" * bool(result.warnings), _figures(headline.figure, interval, exact))
+            self._warnings.setdefault((key, warning.kind), f"{key}. {warning}")
+        headline = result.headline(self._experiment.shown_statistic, self._experiment.band)
+        numbers = _numbers(headline.value, headline.interval, headline.exact)
+        return self._row(value, f"{key} !" if result.warnings else key, numbers)
 
     def _row(self, value: str, key: str, rest: str) -> str:
         return f"{value:>{self._value_width}}  {key:<{self._key_width}}  {rest}"
 
 
-def _figures(figure: str, interval: str, exact: str) -> str:
-    return f"{figure:>9}  {interval:<22}  {exact}".rstrip()
+def _numbers(value: str, interval: str, exact: str) -> str:
+    return f"{value:>9}  {interval:<22}  {exact}".rstrip()

@@ -24,7 +24,8 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 def _shared_sources() -> str:
     """numba notices a change to a kernel's own file, but not to the files that it calls into."""
     core = Path(__file__).parents[1]
-    sources = [core / "model" / "randomness.py", Path(__file__), *sorted(core.glob("**/*kernels.py"))]
+    constants = [core / "model" / name for name in ("randomness.py", "tally.py")]  # These are compiled in.
+    sources = [*constants, Path(__file__), *sorted(core.glob("**/*kernels.py"))]
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 

@@ -9,11 +9,13 @@ from threading import Event
 from typing import Any
 
 from core.engine.runner import Runner
-from core.model.errors import Refusal
+from core.model.errors import TooManyDeals
+from core.model.game import Game
 from core.model.numerals import percent, plural, tiny
-from core.model.puzzle import Deal, Game
+from core.model.record import Deal
 from core.model.strategy import Strategy
 from core.model.tally import Tally
+from core.model.warnings import Warnings
 
 MAX_DEALS = 10**9
 
@@ -41,9 +43,12 @@ class Proof:
         return None if loss is None else self.game.deal(loss)
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        doubts = self.strategy.doubts(self.game, self.tally) if self.tally.trials else ()
-        return self.strategy.bends + self.tally.warnings + doubts
+    def doubts(self) -> Warnings:
+        return self.strategy.doubts(self.game, self.tally)
+
+    @property
+    def warnings(self) -> Warnings:
+        return self.strategy.warnings + self.doubts
 
     def sentences(self) -> list[str]:
         tally, deals = self.tally, plural(self.deals, "deal")
@@ -59,11 +64,11 @@ class Proof:
         return [wins, f"At fewest {tally.fewest:,} and at most {tally.most:,} {succeeded}."]
 
     def as_json(self) -> dict[str, Any]:
-        """An unfinished check claims no figure, though a losing deal that it met is still one."""
+        """An unfinished proof claims no figure, though a losing deal that it met is still one."""
         counterexample, complete = self.counterexample, self.complete
         return {
             "strategy": self.strategy.key,
-            "bends_rules": self.strategy.channel is not None,
+            "bends_rules": self.strategy.bends_rules,
             "deals": self.deals,
             "played": self.tally.trials,
             "wins": self.tally.wins,
@@ -71,22 +76,22 @@ class Proof:
             "fewest": self.tally.fewest if complete else None,
             "most": self.tally.most if complete else None,
             "counterexample": None if counterexample is None else list(counterexample),
-            "warnings": list(self.warnings),
+            "warnings": list(map(str, self.warnings)),
         }
 
 
 def count_deals(game: Game) -> int:
     """Refuses if the deals cannot be listed, or are too many."""
-    deals = game.puzzle.count_deals(game.rules)
+    deals = game.puzzle.dealer.count(game.rules)
     if deals > MAX_DEALS:
         many = f"{deals:,}" if deals < 10**15 else f"about {tiny(math.log10(deals))}"
-        raise Refusal(f"There are {many} deals, and the limit is {MAX_DEALS:,}. Try fewer prisoners.")
+        raise TooManyDeals(f"There are {many} deals, and the limit is {MAX_DEALS:,}. Try fewer prisoners.")
     return deals
 
 
 def refuse_chance(strategy: Strategy) -> None:
     if strategy.uses_chance:
-        raise Refusal(f"'{strategy.key}' uses chance, so playing each deal once would prove nothing.")
+        raise strategy.refusal("uses chance, so playing each deal once would prove nothing")
 
 
 def prove(
@@ -95,9 +100,10 @@ def prove(
     """Each strategy's proof so far: first with no deals played, then after each batch."""
     for strategy in strategies:
         refuse_chance(strategy)
-    deals, game = count_deals(game), replace(game, exhaustive=True)
+    deals = count_deals(game)
+    game = replace(game, exhaustive=True)
     runner = Runner(game, strategies, threads, stop)
-    yield [Proof(game, strategy, deals, Tally.empty(game)) for strategy in strategies]
+    yield [Proof(game, strategy, deals, Tally.empty(game.prisoners)) for strategy in strategies]
     with closing(runner.run(deals)) as progress:
         for tallies in progress:
             yield [Proof(game, one, deals, tally) for one, tally in zip(strategies, tallies, strict=True)]

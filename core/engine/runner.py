@@ -12,16 +12,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from core.model.errors import StrategyFault
-from core.model.puzzle import Game
+from core.model.batch import Batch
+from core.model.errors import Stopped, StrategyFault
+from core.model.game import Game
 from core.model.settings import TRIALS
-from core.model.strategy import Stopped, Strategy
+from core.model.strategy import Strategy
 from core.model.tally import Tally
+from core.model.warnings import Warnings
 
 Tallies = tuple[Tally, ...]  # One for each strategy, all of the same trials.
 
 PATIENCE = 0.02  # Seconds between looks at whether to stop.
 BATCH_BYTES = 8_000_000  # For each thread. More spills from the cache, and is slower.
+GROWTH = 16  # A batch is at most this many times the last, whose timing may have been lucky.
 MAX_TRIALS = int(TRIALS.high_for({}))
 MAX_THREADS = 256
 
@@ -62,10 +65,13 @@ class Runner:
         threads: int | None = None,
         stop: Event | None = None,
     ) -> None:
-        self.game, self.strategies = game, tuple(strategies)
+        self.game = game
+        self.strategies = tuple(strategies)
         self.threads = threads or cores()
         self.stop = stop or Event()
-        self._largest = max(1, BATCH_BYTES // (game.empty_batch(1).deals.nbytes + 8))
+        one = game.empty_batch(1)
+        trial_bytes = one.deals.nbytes + one.won.nbytes + one.successes.nbytes + one.measures.nbytes
+        self._largest = max(1, BATCH_BYTES // trial_bytes)
         self._seconds = max((strategy.batch_seconds for strategy in self.strategies), default=PATIENCE)
         self._size = 1
         self._prepared = False
@@ -73,7 +79,7 @@ class Runner:
     def prepare(self) -> None:
         """Compile the kernels and load the files. Raises `Stopped`."""
         if not self._prepared:
-            Tally.of(self.game, self.game.fill(self.game.empty_batch(0)))
+            self._tally(self.game.fill(self.game.empty_batch(0)))
             for strategy in self.strategies:
                 if self.stop.is_set():
                     raise Stopped
@@ -81,7 +87,7 @@ class Runner:
             self._prepared = True
 
     def nothing(self) -> Tallies:
-        return (Tally.empty(self.game),) * len(self.strategies)
+        return (Tally.empty(self.game.prisoners),) * len(self.strategies)
 
     def run(self, until: int, start: Tallies | None = None) -> Generator[Tallies, None, None]:
         """The tallies so far, after each batch, carrying on from `start` up to trial `until`."""
@@ -101,15 +107,15 @@ class Runner:
         with closing(self.batches(after + 1, MAX_TRIALS)) as batches:
             for tally, *_ in batches:
                 reached += tally.trials
-                examples = tally.examples[0, tally.needed :] if won else tally.examples[0, : tally.needed]
-                found = int(examples[examples > 0].min()) if examples.any() else None
+                found = tally.first_win if won else tally.first_loss
                 yield reached, found
                 if found:
                     return
 
     def batches(self, first: int, last: int) -> Generator[Tallies, None, None]:
         """Each batch's own tallies, in order."""
-        halt, buffers = _Halt(self.stop), threading.local()
+        halt = _Halt(self.stop)
+        buffers = threading.local()
         waiting: deque[Future[_Played]] = deque()
         pool = ThreadPoolExecutor(self.threads, "batch")
         try:
@@ -124,8 +130,7 @@ class Runner:
                         return
                 played = waiting.popleft().result()
                 if trials := played.tallies[0].trials:
-                    fitting = int(trials * self._seconds / max(played.seconds, 1e-6))
-                    self._size = max(1, min(fitting, 16 * max(trials, self._size // 16), self._largest))
+                    self._resize(trials, played.seconds)
                     yield played.tallies
                 if played.fault:
                     raise played.fault
@@ -135,18 +140,29 @@ class Runner:
             halt.set()
             pool.shutdown(cancel_futures=True)
 
+    def _resize(self, trials: int, seconds: float) -> None:
+        """Size the next batches by how long this one took."""
+        in_the_time_allowed = int(trials * self._seconds / max(seconds, 1e-6))
+        grown = max(GROWTH * trials, self._size)  # A small batch from earlier on does not undo the growth since.
+        self._size = max(1, min(in_the_time_allowed, grown, self._largest))
+
+    def _tally(self, batch: Batch, doubts: Warnings = ()) -> Tally:
+        from core.engine.tally_kernels import tally_of  # numba is slow to import.
+
+        return tally_of(self.game, batch, doubts)
+
     def _play(self, first: int, trials: int, buffers: threading.local, halt: _Halt) -> _Played:
         began = time.perf_counter()
         # Fresh memory for each batch would cost a page fault for every 40 trials.
         if not hasattr(buffers, "batch") or len(buffers.batch.deals) < trials:
             buffers.batch = self.game.empty_batch(min(2 * trials, self._largest))._replace(unwanted=halt.flag)
-        batch = self.game.fill(buffers.batch.part(first, trials, self.game.puzzle.kernels.LAYOUT))
+        batch = self.game.fill(buffers.batch.reused(first, trials, self.game.puzzle.kernels.LAYOUT))
         tallies = []
         for strategy in self.strategies:
             if halt.is_set():
                 raise Stopped
             try:
-                tallies.append(Tally.of(self.game, batch, strategy.score(self.game, batch, halt)))
+                tallies.append(self._tally(batch, strategy.score(self.game, batch, halt)))
             except StrategyFault as fault:
                 if fault.trial is None or not first < fault.trial < first + trials:
                     return _Played(self.nothing(), 0, fault)

@@ -1,43 +1,90 @@
 """Counting a batch's outcomes, compiled so that it does not hold the GIL."""
 
-from numba import int64, uint64
+import numpy as np
+from numba import uint64
 
 from core.engine.jit import inner, kernel
-from core.model.batch import Numbers
+from core.model.batch import Batch, Numbers
+from core.model.game import Game
+from core.model.tally import COLUMNS, FEWEST, SQUARES, TOTAL, TRIALS, WINS, Tally
+from core.model.warnings import Warnings
+
+# The trials at which the convergence curve is kept: every one at first, then 80 to each power of ten.
+CHECKPOINTS = np.array(sorted({round(10 ** (step / 80)) for step in range(12 * 80 + 1)}), np.int64)
+
+
+def tally_of(game: Game, batch: Batch, doubts: Warnings = ()) -> Tally:
+    trials = len(batch.deals)
+    low, high = np.searchsorted(CHECKPOINTS, [batch.first, batch.first + trials])
+    stops = CHECKPOINTS[low:high]
+    curve = np.zeros((len(stops), COLUMNS))
+    successes, first_with_successes, measures, first_with_measure = np.zeros((4, game.prisoners + 1), np.int64)
+
+    wins = _count_outcomes(batch.won, batch.successes, batch.first, stops, successes, first_with_successes, curve)
+    if game.puzzle.extras.measure:
+        _count_measures(batch.measures, batch.first, measures, first_with_measure)
+    first_win = batch.first + int(batch.won.argmax()) if wins else None
+    first_loss = batch.first + int(batch.won.argmin()) if wins < trials else None
+    return Tally(
+        trials,
+        wins,
+        first_win,
+        first_loss,
+        successes,
+        first_with_successes,
+        measures,
+        first_with_measure,
+        curve,
+        doubts,
+    )
 
 
 @inner
-def _note(outcome: int, trial: int, counts: Numbers, kind: int) -> None:
-    if counts[kind, outcome] == 0:
-        counts[kind + 2, outcome] = trial
-    counts[kind, outcome] += 1
+def _count(values: Numbers, start: int, end: int, first: int, counts: Numbers, first_with: Numbers) -> None:
+    """Add some rows to a histogram."""
+    for row in range(start, end):
+        value = values[uint64(row)]
+        if counts[value] == 0:
+            first_with[value] = first + row
+        counts[value] += 1
+
+
+@inner
+def _wins_among(won: Numbers, start: int, end: int) -> int:
+    wins = 0
+    for row in range(start, end):
+        wins += won[uint64(row)]
+    return wins
+
+
+@inner
+def _fill_curve_row(row: Numbers, wins: int, counts: Numbers) -> None:
+    row[WINS] = wins
+    for successes in range(len(counts) - 1, -1, -1):
+        trials = float(counts[successes])
+        if trials:
+            row[TRIALS] += trials
+            row[TOTAL] += trials * successes
+            row[SQUARES] += trials * successes * successes
+            row[FEWEST] = successes
 
 
 @kernel
-def count(
-    successes: Numbers,
-    measures: Numbers,
-    first: int,
-    needed: int,
-    stops: Numbers,
-    counts: Numbers,
-    rows: Numbers,
-) -> None:
-    """Fill the two histograms and their examples in `counts`, and a curve row at each trial in `stops`."""
-    done = 0
+def _count_outcomes(
+    won: Numbers, successes: Numbers, first: int, stops: Numbers, counts: Numbers, first_with: Numbers, curve: Numbers
+) -> int:
+    """Fill the histogram of successes, and a row of the curve at each trial in `stops`. Gives the wins."""
+    done = wins = 0
     for stop in range(len(stops) + 1):
         end = stops[stop] - first + 1 if stop < len(stops) else len(successes)
-        for row in range(done, end):
-            _note(successes[uint64(row)], first + row, counts, int64(0))
+        _count(successes, done, end, first, counts, first_with)
+        wins += _wins_among(won, done, end)
         done = end
         if stop < len(stops):
-            for size in range(counts.shape[1] - 1, -1, -1):
-                trials = float(counts[0, size])
-                if trials:
-                    rows[stop, 0] += trials
-                    rows[stop, 1] += trials * (size >= needed)
-                    rows[stop, 2] += trials * size
-                    rows[stop, 3] += trials * size * size
-                    rows[stop, 4] = size
-    for row in range(len(measures)):
-        _note(measures[row], first + row, counts, int64(1))
+            _fill_curve_row(curve[stop], wins, counts)
+    return wins
+
+
+@kernel
+def _count_measures(measures: Numbers, first: int, counts: Numbers, first_with: Numbers) -> None:
+    _count(measures, 0, len(measures), first, counts, first_with)

@@ -7,7 +7,10 @@ from typing import Any, Literal
 from core.model.batch import Numbers
 
 Kind = Literal["curve", "bars", "points", "exact", "exact-bars", "level"]
-NEUTRAL, GOOD, BAD = -1, -2, -3  # Other colours are a strategy's place among those ticked.
+# A series' colour is one of these, or else its strategy's place among those ticked.
+NEUTRAL = -1
+GOOD = -2
+BAD = -3
 
 
 @dataclass(frozen=True, eq=False)

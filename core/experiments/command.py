@@ -24,7 +24,7 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
         else:
             words += [f"--{name}", str(value)]
     for strategy in experiment.strategies:
-        words += ["--strategy", "./" * strategy.startswith("-") + strategy]
+        words += ["--strategy", f"./{strategy}" if strategy.startswith("-") else strategy]
     if subcommand == "prove":
         return words
     if subcommand == "show":
@@ -32,7 +32,8 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
             words += ["--trial", str(experiment.trial)]
         else:
             words += ["--deal", " ".join(map(str, experiment.deal))]
-            words += ["--luck-of", str(experiment.trial)] * (experiment.trial != 1)
+            if experiment.trial != 1:
+                words += ["--luck-of", str(experiment.trial)]
         for prisoner in sorted(experiment.forced):
             words += ["--force-mistake", str(prisoner + 1)]
     else:
@@ -40,8 +41,8 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
             words += ["--vary", str(vary)]
         elif experiment.plot in ("successes", "measure"):
             words += ["--chart", experiment.plot]
-        if experiment.shown_figure != experiment.puzzle.figure:
-            words += ["--figure", experiment.shown_figure]
+        if experiment.shown_statistic != experiment.puzzle.extras.statistic:
+            words += ["--figure", experiment.shown_statistic]
         if experiment.band != "wilson":
             words += ["--band", experiment.band]
         words += ["--trials", str(experiment.sweep_trials if vary else experiment.trials)]

@@ -1,46 +1,32 @@
 """The one description that feeds the window, the command line and saved files."""
 
 from dataclasses import dataclass, field, replace
-from decimal import Decimal
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, get_args
 
 from core.experiments.intervals import Band
-from core.model.errors import Refusal
-from core.model.puzzle import Deal, Figure, Game, Puzzle
+from core.experiments.vary import Vary
+from core.model.errors import BadSetting, Refusal
+from core.model.game import Game
+from core.model.puzzle import Puzzle, Statistic
 from core.model.randomness import new_seed
+from core.model.record import Deal
 from core.model.settings import SEED, TRIALS, Setting, Values
 from core.model.strategy import Strategy
+from core.model.strategy_file import is_file
 from core.puzzles import catalog
 
 Plot = Literal["convergence", "successes", "measure", "sweep", "proof"]
-MAX_POINTS = 1000
 
 
-class Vary(NamedTuple):
-    """A sweep's range, ends included."""
+def load_strategy(puzzle: Puzzle[Any], name: str) -> Strategy:
+    """A file is read, but none of it is run."""
+    key = catalog.strategy_key(puzzle, name)
+    if not is_file(key):
+        return catalog.built_in(puzzle)[key]
+    from core.user_strategies.app.strategy import FileStrategy  # Slow to import, and seldom needed.
 
-    name: str
-    first: float
-    last: float
-    step: float
-
-    def values(self) -> list[Any]:
-        # Decimals, so that 0 to 0.3 by 0.1 ends on 0.3.
-        first, last, step = (Decimal(repr(number)) for number in (self.first, self.last, self.step))
-        if step <= 0:
-            raise Refusal(f"A sweep's step must be more than 0, not {self.step}.")
-        if last < first:
-            raise Refusal(f"A sweep must run upwards, but {self.last} is less than {self.first}.")
-        points = int((last - first) / step) + 1
-        if points > MAX_POINTS:
-            many = f"{points:,}" if points < 10**15 else "far too many"
-            raise Refusal(f"That sweep has {many} points, and the limit is {MAX_POINTS:,}. Use a longer step.")
-        kind = int if all(isinstance(number, int) for number in self[1:]) else float
-        return [kind(first + point * step) for point in range(points)]
-
-    def __str__(self) -> str:
-        return f"{self.name}={self.first}:{self.last}:{self.step}"
+    return FileStrategy.load(puzzle, key)
 
 
 def _choice(name: str, typed: str, choices: tuple[str, ...]) -> str:
@@ -49,12 +35,17 @@ def _choice(name: str, typed: str, choices: tuple[str, ...]) -> str:
 
 def _plot(puzzle: Puzzle[Any], typed: str) -> str:
     """The measure also goes by its own name, such as "longest cycle"."""
-    measure, name = puzzle.words.measure.lower(), typed.strip().lower().replace("-", " ").replace("_", " ")
-    if measure and name == measure:
+    measure = puzzle.extras.measure
+    name = typed.strip().lower().replace("-", " ").replace("_", " ")
+    if measure and name == measure.name.lower():
         return "measure"
     if name == "measure" and not measure:
-        raise Refusal(f"There is no plot 'measure' for {puzzle.key}. Try 'successes'.", "plot")
-    return _choice("plot", typed, tuple(plot for plot in get_args(Plot) if measure or plot != "measure"))
+        raise BadSetting(f"There is no plot 'measure' for {puzzle.key}. Try 'successes'.", "plot")
+    return _choice("plot", typed, plots_of(puzzle))
+
+
+def plots_of(puzzle: Puzzle[Any]) -> tuple[Plot, ...]:
+    return tuple(plot for plot in get_args(Plot) if plot != "measure" or puzzle.extras.measure)
 
 
 @dataclass(frozen=True)
@@ -69,7 +60,7 @@ class Experiment:
     title: str = ""
     description: str = ""
     plot: Plot = "convergence"
-    figure: Figure | None = None  # None means the one that matters most in this puzzle.
+    statistic: Statistic | None = None  # None means the one that matters most in this puzzle.
     band: Band = "wilson"
     sweep: Vary | None = None
     sweep_trials: int = 10_000  # At each point.
@@ -81,7 +72,9 @@ class Experiment:
     def __post_init__(self) -> None:
         puzzle = catalog.puzzle(self.key)
         chosen = {catalog.setting(puzzle, name): raw for name, raw in self.settings.items()}
-        names = (catalog.strategy_key(puzzle, name) for name in self.strategies or [puzzle.strategies[0].key])
+        names = (
+            catalog.strategy_key(puzzle, name) for name in self.strategies or [catalog.default_strategy(puzzle).key]
+        )
         tidy = {
             "key": puzzle.key,
             "settings": {setting.name: setting.parse(raw) for setting, raw in chosen.items()},
@@ -91,7 +84,7 @@ class Experiment:
             "trial": replace(TRIALS, name="trial").read(self.trial),
             "seed": SEED.read(self.seed),
             "plot": _plot(puzzle, self.plot),
-            "figure": _choice("figure", self.figure or puzzle.figure, get_args(Figure)),
+            "statistic": _choice("figure", self.statistic or puzzle.extras.statistic, get_args(Statistic)),
             "band": _choice("band", self.band, get_args(Band)),
         }
         for name, value in tidy.items():
@@ -99,8 +92,8 @@ class Experiment:
         object.__setattr__(self, "watch", self.watch if self.watch in self.strategies[1:] else "")
         rules = self.rules
         if self.deal is not None:
-            puzzle.check_deal(rules, self.deal)
-        if self.forced and "mistakes" not in rules._fields:
+            puzzle.dealer.check(rules, self.deal)
+        if self.forced and not puzzle.edits.mistakes:
             raise Refusal(f"Nobody can be made to call wrongly in {puzzle.key}, which has no mistakes.")
         if not all(0 <= prisoner < rules.prisoners for prisoner in self.forced):
             raise Refusal(f"A prisoner made to call wrongly must be from 0 to {rules.prisoners - 1:,}.")
@@ -120,8 +113,8 @@ class Experiment:
         return Game(self.puzzle, self.rules, self.seed)
 
     @property
-    def shown_figure(self) -> Figure:
-        return self.figure or self.puzzle.figure
+    def shown_statistic(self) -> Statistic:
+        return self.statistic or self.puzzle.extras.statistic
 
     @property
     def applied(self) -> dict[str, Any]:
@@ -153,10 +146,10 @@ class Experiment:
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """Reads any strategy files. Their code runs once they are played, so ask the user first."""
-        strategies = [catalog.strategy(self.puzzle, name) for name in self.strategies]
+        strategies = [load_strategy(self.puzzle, name) for name in self.strategies]
         for strategy in strategies:
             if check_fit and (reason := strategy.unfit_reason(self.rules)):
-                raise Refusal(f"'{strategy.key}' {reason}.")
+                raise strategy.refusal(reason)
         return strategies
 
     def caption(self, without: str = "") -> str:
@@ -168,9 +161,12 @@ class Experiment:
                 continue
             if without == "prisoners" and callable(setting.default) and name not in self.settings:
                 parts.append(f"{name} following the prisoners")
+            elif setting.kind is bool:
+                parts.append(name)
             else:
-                parts.append(name if value is True else f"{name} {value:{',' if setting.kind is int else ''}}")
-        parts += [f"seed {self.seed}"] * (without != "seed")
+                parts.append(f"{name} {value:,}" if setting.kind is int else f"{name} {value}")
+        if without != "seed":
+            parts.append(f"seed {self.seed}")
         return f"{self.puzzle.title}: {', '.join(parts)}"
 
     def as_json(self) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""A strategy's tally beside its theory, in figures and in words."""
+"""A strategy's tally beside its theory, in numbers and in words."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -6,18 +6,24 @@ from typing import Any, NamedTuple
 
 from core.experiments.intervals import BANDS, Band, mean_interval
 from core.model.exact import Exact
+from core.model.game import Game
 from core.model.numerals import chance_text, decimals_for, percent, plural, rate_interval
-from core.model.puzzle import Figure, Game
+from core.model.puzzle import Statistic
 from core.model.strategy import Strategy
 from core.model.tally import Tally
+from core.model.warnings import Warnings
 
 
 class Headline(NamedTuple):
-    figure: str  # "31.05%"
+    value: str  # "31.05%"
     meaning: str  # "went free in 100,000 trials"
-    interval: str  # "95% interval 30.76% to 31.33%"
-    exact: str  # "exact 31.18%", or nothing
-    worst: str = ""
+    interval: str  # "30.76% to 31.33%"
+    exact: str  # "31.18%", or nothing
+    worst: str = ""  # The fewest successes in a trial, beside a mean.
+
+    def details(self, interval_name: str = "95% interval") -> list[str]:
+        named = {interval_name: self.interval, "exact": self.exact, "worst trial": self.worst}
+        return [f"{name} {text}" for name, text in named.items() if text]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,46 +33,50 @@ class Result:
     tally: Tally
     exact: Exact
 
-    def interval(self, figure: Figure = "wins", band: Band = "wilson") -> tuple[float, float]:
+    def estimate(self, statistic: Statistic) -> float:
+        return self.tally.rate if statistic == "wins" else self.tally.mean
+
+    def exact_value(self, statistic: Statistic) -> float | None:
+        return self.exact.win if statistic == "wins" else self.exact.mean
+
+    def interval(self, statistic: Statistic = "wins", band: Band = "wilson") -> tuple[float, float]:
         if not self.tally.trials:
-            return 0.0, 1.0 if figure == "wins" else float(self.game.prisoners)
-        if figure == "wins":
+            return 0.0, 1.0 if statistic == "wins" else float(self.game.prisoners)
+        if statistic == "wins":
             low, high = BANDS[band]([self.tally.wins], [self.tally.trials])
         else:
             low, high = mean_interval(self.tally.curve[-1:], self.game.prisoners)
         return float(low[0]), float(high[0])
 
     @property
-    def doubts(self) -> tuple[str, ...]:
-        """Reasons not to trust the result."""
-        return self.tally.warnings + (self.strategy.doubts(self.game, self.tally) if self.tally.trials else ())
+    def doubts(self) -> Warnings:
+        return self.strategy.doubts(self.game, self.tally)
 
     @property
-    def warnings(self) -> tuple[str, ...]:
-        return self.strategy.bends + self.doubts
+    def warnings(self) -> Warnings:
+        return self.strategy.warnings + self.doubts
 
-    def exact_text(self, figure: Figure, decimals: int = 2) -> str:
-        if figure == "mean":
+    def exact_text(self, statistic: Statistic, decimals: int = 2) -> str:
+        if statistic == "mean":
             return "" if self.exact.mean is None else f"{self.exact.mean:,.{decimals}f}"
         return "" if self.exact.log_win is None else chance_text(self.exact.log_win, decimals)
 
-    def headline(self, figure: Figure, band: Band = "wilson") -> Headline:
+    def headline(self, statistic: Statistic, band: Band = "wilson") -> Headline:
         """Needs at least one trial."""
         tally, words = self.tally, self.game.puzzle.words
-        low, high = self.interval(figure, band)
+        low, high = self.interval(statistic, band)
         trials = plural(tally.trials, "trial")
-        decimals = decimals_for((high - low) * (100 if figure == "wins" else 1))
-        exact = self.exact_text(figure, decimals)
-        exact = exact and f"exact {exact}"
-        if figure == "mean":
+        if statistic == "mean":
+            decimals = decimals_for(high - low)
             return Headline(
                 f"{tally.mean:,.{decimals}f}",
                 f"of {self.game.prisoners:,} {words.succeeded} on average in {trials}",
-                f"95% interval {low:,.{decimals}f} to {high:,.{decimals}f}",
-                exact,
-                f"worst trial {tally.fewest:,}",
+                f"{low:,.{decimals}f} to {high:,.{decimals}f}",
+                self.exact_text(statistic, decimals),
+                f"{tally.fewest:,}",
             )
-        interval = f"95% interval {rate_interval(low, high)}"
+        decimals = decimals_for(100 * (high - low))
+        interval, exact = rate_interval(low, high), self.exact_text(statistic, decimals)
         if not tally.wins:
             return Headline("No wins", f"in {trials}", interval, exact)
         return Headline(percent(tally.rate, decimals), f"{words.won} in {trials}", interval, exact)
@@ -75,7 +85,7 @@ class Result:
         tally = self.tally
         return {
             "strategy": self.strategy.key,
-            "bends_rules": self.strategy.channel is not None,
+            "bends_rules": self.strategy.bends_rules,
             "trials": tally.trials,
             "wins": tally.wins,
             "rate": tally.rate if tally.trials else None,
@@ -85,7 +95,7 @@ class Result:
             "successes": tally.successes.tolist(),
             "mean_successes": tally.mean if tally.trials else None,
             "exact_mean": self.exact.mean,
-            "warnings": list(self.warnings),
+            "warnings": list(map(str, self.warnings)),
         }
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from core.experiments.experiment import Experiment
 from core.files import experiment_file
 from core.model.errors import Refusal
-from core.model.settings import nearest, quoted
+from core.model.settings import quoted, suggestion
 
 FOLDER = Path(__file__).resolve().parents[2] / "seeds"  # Beside core/, in a checkout and in a wheel.
 
@@ -32,5 +32,5 @@ def find(name: str) -> str | None:
 def load(name: str) -> Experiment:
     found = find(name)
     if found is None:
-        raise Refusal(f"There is no example {quoted(name)}. {nearest(name, _MENU)}")
+        raise Refusal(f"There is no example {quoted(name)}. {suggestion(name, _MENU)}")
     return experiment_file.read(FOLDER / f"{found}.toml")

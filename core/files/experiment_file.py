@@ -11,12 +11,13 @@ from typing import Any
 
 import tomli_w
 
-from core.experiments.experiment import Experiment, Vary
-from core.experiments.sweep import make_vary, parse_vary
+from core.experiments.experiment import Experiment
+from core.experiments.vary import Vary, make_vary, parse_vary
 from core.files import disk
 from core.model.errors import Refusal
 from core.model.puzzle import Puzzle
-from core.model.settings import TRIALS, Setting, Values, nearest, quoted
+from core.model.settings import TRIALS, Setting, Values, quoted, suggestion
+from core.model.strategy_file import StrategyFile, is_file
 from core.parsing import loose_toml
 from core.puzzles import catalog
 
@@ -27,8 +28,9 @@ KEYS = (
 )
 SWEEP_KEYS = ("vary", "first", "last", "step", "trials")
 
-_SETTINGS = {setting.name: setting for puzzle in catalog.PUZZLES for setting in puzzle.settings}
-_SPELLINGS = {"strategy": "strategies"} | {alias: one.name for one in _SETTINGS.values() for alias in one.aliases}
+_SPELLINGS = {"strategy": "strategies"} | {
+    alias: one.name for one in catalog.SETTINGS.values() for alias in one.aliases
+}
 _FROM_ZERO = "# Counted from 0."
 _STRING_OR_COMMENT = re.compile(r"\"{3}.*?\"{3}|'{3}.*?'{3}|\"(?:\\.|[^\"\\\n])*\"|'[^'\n]*'|(#[^\n]*)", re.DOTALL)
 
@@ -42,7 +44,7 @@ def loads(text: str, name: str = "the file", folder: str | Path | None = None) -
     try:
         return _experiment(loose_toml.parse(text), folder or "")
     except Refusal as refusal:
-        raise Refusal(f"In {name}: {refusal}", refusal.setting) from None
+        raise Refusal(f"In {name}: {refusal}") from None
 
 
 def write(path: str | Path, experiment: Experiment) -> None:
@@ -75,7 +77,7 @@ def dumps(experiment: Experiment, folder: str | Path | None = None) -> str:
         "trials": experiment.trials,
         "seed": experiment.seed,
         "plot": experiment.plot if vary or experiment.plot != "convergence" else None,
-        "figure": experiment.figure if experiment.figure != experiment.puzzle.figure else None,
+        "figure": experiment.statistic if experiment.statistic != experiment.puzzle.extras.statistic else None,
         "band": experiment.band if experiment.band != "wilson" else None,
         "watch": _written_strategy(experiment.watch, folder) or None,
         "trial": experiment.trial if experiment.trial != 1 else None,
@@ -102,41 +104,47 @@ def _lines(table: Mapping[str, Any]) -> Iterator[str]:
 
 
 def _written_strategy(name: str, folder: str | Path | None) -> str:
-    """A file in or beside the experiment's folder is likely to move with it. Any other is not."""
-    if not catalog.is_file(name):
+    if not is_file(name):
         return name
-    path, function = catalog.split_file(name)
+    file = StrategyFile.named(name)
+    return str(file._replace(path=_written_path(file.path, folder)))
+
+
+def _written_path(path: str, folder: str | Path | None) -> str:
+    """A file in or beside the experiment's folder is likely to move with it. Any other is not."""
     whole = Path(os.path.abspath(path))
     if folder is not None:
         home = Path(os.path.abspath(folder))
         if whole.is_relative_to(home) or (whole.is_relative_to(home.parent) and len(home.parts) > 2):
             near = Path(os.path.relpath(whole, home)).as_posix()
             if "\\" not in near:
-                return "./" * bool(re.match(r"[~\s]", near)) + near + function
-    return whole.as_posix() + function
+                return f"./{near}" if re.match(r"[~\s]", near) else near
+    return whole.as_posix()
 
 
 def _read_strategy(name: str, folder: str | Path) -> str:
-    if not catalog.is_file(name):
+    if not is_file(name):
         return name
     if re.search(r"[\x00-\x1f]", name):
         raise Refusal(f"The path {name[:60]!r} has a backslash between double quotes. Write / in its place.")
-    path, function = catalog.split_file(name)
+    path, function = StrategyFile.named(name)
     path = os.path.expanduser(path if os.path.isabs(path) else path.replace("\\", "/"))
-    return os.path.abspath(os.path.join(folder, path)) + function
+    return str(StrategyFile(os.path.abspath(os.path.join(folder, path)), function))
 
 
 def _experiment(document: dict[str, Any], folder: str | Path) -> Experiment:
     _check_format(document)
     top, settings, sweep = _sorted_out(document)
     if "puzzle" not in top:
-        keys = ", ".join(puzzle.key for puzzle in catalog.PUZZLES)
-        raise Refusal(f'No puzzle is named. Add a line such as puzzle = "{catalog.PUZZLES[0].key}" (one of {keys}).')
+        keys = ", ".join(catalog.KEYS)
+        raise Refusal(f'No puzzle is named. Add a line such as puzzle = "{catalog.KEYS[0]}" (one of {keys}).')
     puzzle = catalog.puzzle(_words("puzzle", top["puzzle"]))
     names = [_words("strategies", name) for name in _items(top.get("strategies", []))]
     vary = _vary(puzzle, sweep)
     fields: dict[str, Any] = {key: top[key] for key in ("trials", "seed", "trial") if key in top}
-    fields |= {key: _words(key, top[key]) for key in ("title", "description", "plot", "figure", "band") if key in top}
+    fields |= {key: _words(key, top[key]) for key in ("title", "description", "plot", "band") if key in top}
+    if "figure" in top:
+        fields["statistic"] = _words("figure", top["figure"])
     if vary:
         fields.setdefault("plot", "sweep")
     fields["sweep_trials"] = sweep.get("trials", top["trials"] if vary and "trials" in top else TRIALS.default)
@@ -183,14 +191,14 @@ def _sorted_out(document: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any
                 raise Refusal("Write [settings] on a line of its own, with one setting a line below it.")
             if key in ("sweep", "vary") or (heading == "sweep" and key in SWEEP_KEYS):
                 table, key = sweep, "vary" if key == "sweep" else key
-            elif key in KEYS or key in _SETTINGS:
+            elif key in KEYS or key in catalog.SETTINGS:
                 table = top if key in KEYS else settings
             elif key in SWEEP_KEYS:
                 raise Refusal(f"{key} belongs under the heading [sweep].")
             else:
-                own = {"": KEYS, "settings": tuple(_SETTINGS), "sweep": SWEEP_KEYS}[heading]
-                hint = nearest(key, [*own, *KEYS, *_SETTINGS])
-                raise Refusal(f"There is no key {quoted(typed)}. {hint if '?' in hint else nearest(key, own)}")
+                own = {"": KEYS, "settings": tuple(catalog.SETTINGS), "sweep": SWEEP_KEYS}[heading]
+                hint = suggestion(key, [*own, *KEYS, *catalog.SETTINGS], otherwise=suggestion(key, own))
+                raise Refusal(f"There is no key {quoted(typed)}. {hint}")
             if key in table:
                 raise Refusal(f"{key} is given twice. Keep one of them.")
             table[key] = value

@@ -1,16 +1,33 @@
-"""Errors whose message is written for the user."""
+"""What can go wrong, by kind. Code tells them apart by their classes and fields, and never by their words."""
 
 
 class Refusal(Exception):
-    """Bad input, or a request past a limit. The message names the cause."""
+    """Bad input, or a request past a limit. The message is for the user, and names the cause."""
 
-    def __init__(self, message: str, setting: str | None = None) -> None:
+    def for_window(self) -> str:
+        return str(self)
+
+
+class BadSetting(Refusal):
+    def __init__(self, message: str, setting: str) -> None:
         super().__init__(message)
         self.setting = setting
 
 
-class IllegalMove(Exception):
-    """A strategy named a box or colour that does not exist, or tried to change a box."""
+class TooManyDeals(Refusal):
+    """To play every one. A smaller game would do."""
+
+
+class UnfitStrategy(Refusal):
+    """It cannot do what was asked. The command line names it by its key, and the window by its title."""
+
+    def __init__(self, key: str, title: str, reason: str) -> None:
+        super().__init__(f"'{key}' {reason}.")
+        self.title = title
+        self.reason = reason
+
+    def for_window(self) -> str:
+        return f"“{self.title}” {self.reason}."
 
 
 class StrategyFault(Refusal):
@@ -21,3 +38,11 @@ class StrategyFault(Refusal):
         self.path = path
         self.line = line
         self.trial = trial
+
+
+class IllegalMove(Exception):
+    """A strategy did what its referee does not allow, such as naming a colour that does not exist."""
+
+
+class Stopped(Exception):
+    """Work that was asked to stop did so, with nothing to show."""

@@ -1,51 +1,27 @@
-"""What a puzzle supplies. Shared code knows puzzles only through this."""
-
-from __future__ import annotations
+"""A puzzle is one record. Shared code knows puzzles only through it."""
 
 import importlib
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Generic, Literal, NamedTuple, TypeVar
+from typing import Any, Generic, Literal, NamedTuple
 
-from core.model.batch import Batch
+from core.model.dealer import Dealer, Edits, R, TypedDeal
 from core.model.exact import Exact
-from core.model.randomness import Randomness
+from core.model.referee import Referee
 from core.model.settings import Setting, Values, resolve
+from core.model.story import Story
 
-if TYPE_CHECKING:
-    from core.model.strategy import Strategy
-    from core.model.trial import Trial
-
-R = TypeVar("R")
-Deal = tuple[int, ...]
-Figure = Literal["wins", "mean"]
-Play = Callable[..., Any]  # One prisoner's turn: play(prisoner, *what they may know).
+Statistic = Literal["wins", "mean"]  # The team's win rate, or the mean number who succeed.
 
 
-class Turn(NamedTuple):
-    """What the referee recorded of one prisoner."""
-
-    prisoner: int
-    succeeded: bool
-    opened: tuple[int, ...] = ()  # Boxes, in order.
-    overran: bool = False  # They reached for one box too many.
-    call: int | None = None
-    meant: int | None = None  # The call before any mistake.
-    received: Any = None  # Through a channel that bends the rules.
-    sent: Any = None
-
-
-class Attempt(NamedTuple):
-    """A turn that the user plays by hand."""
-
-    turn: Turn
-    finished: bool
-
-
-class TypedDeal(NamedTuple):
-    deal: Deal
-    understood: str  # "6 boxes, counted from 1"
+class Words(NamedTuple):
+    heading: Callable[[Any], str]  # From the rules: "100 prisoners, 100 boxes".
+    summary: Callable[[Any], str]  # The rules, in a sentence or two.
+    won: str  # 31% "went free"
+    succeeded: str  # 50 prisoners "found their number"
+    new_deal: str  # The button that deals again.
+    typing: str  # How to type a deal.
+    why_it_works: str  # Markdown.
 
 
 class Ceiling(NamedTuple):
@@ -55,27 +31,71 @@ class Ceiling(NamedTuple):
     mean: float | None = None
 
 
-class Words(NamedTuple):
-    won: str  # 31% "went free"
-    succeeded: str  # 50 prisoners "found their number"
-    new_deal: str  # The button that deals again.
-    typing: str  # How to type a deal.
-    measure: str = ""  # "Longest cycle", if the kernels measure anything.
-    measure_axis: str = ""
+class Threshold(NamedTuple):
+    """The largest measure that is good for the team, and the words for each side of it."""
+
+    most: int
+    within: str
+    beyond: str
 
 
-class Puzzle(ABC, Generic[R]):
-    """`R` is the puzzle's rules: a named tuple with a field for each setting, `prisoners` among them."""
+class Measure(NamedTuple):
+    """A whole number from 0 to `prisoners` that the kernels find in each trial, and that has its own histogram.
+
+    For a strategy that has no kernel, `kernels.measure` finds it.
+    """
+
+    name: str  # "Longest cycle"
+    axis: str
+    threshold: Callable[[Any], Threshold]
+    theory: Callable[[Any], Exact]  # What is known of it whatever the strategy.
+
+
+class Limit(NamedTuple):
+    """What the default strategy's win rate tends to in a sweep."""
+
+    value: float
+    name: str
+
+
+class Extras(NamedTuple):
+    """What a puzzle may add. Each function is given the rules."""
+
+    statistic: Statistic = "wins"  # The one that matters most.
+    ceiling: Callable[[Any], Ceiling] = lambda rules: Ceiling()
+    measure: Measure | None = None
+    # Also given the settings that the user chose, and the name of the one that is varied.
+    sweep_limit: Callable[[Any, Values, str], Limit | None] = lambda rules, chosen, varied: None
+    # Why no strategy file can play, as for `Strategy.unfit_reason`.
+    files_unfit_reason: Callable[[Any], str | None] = lambda rules: None
+    # A number of successes at which a histogram's bar must end, when each bar holds several.
+    bar_edge: Callable[[Any], int] = lambda rules: 0
+
+
+@dataclass(frozen=True, eq=False)
+class Puzzle(Generic[R]):
+    """It knows nothing of its strategies, which the catalog lists."""
 
     key: str
     title: str
     words: Words
     settings: tuple[Setting, ...]
-    strategies: tuple[Strategy, ...]  # The default comes first.
-    rules_type: Callable[..., R]
-    figure: Figure = "wins"  # The one that matters most.
-    view_names: tuple[str, ...]  # What a strategy is given after `prisoner`.
-    why_it_works: str  # Markdown.
+    rules_type: Callable[..., R]  # A named tuple with a field for each setting, `prisoners` among them.
+    dealer: Dealer[R]
+    referee: Referee[R, Any]
+    story: type[Story[Any]]
+    edits: Edits
+    template: str  # A first strategy file. Every file's function must take the parameters that this one does.
+    extras: Extras = Extras()  # noqa: RUF009 (A tuple, so it is safe to share.)
+
+    @property
+    def kernels(self) -> Any:
+        """The module `kernels`, beside the rules. Not loaded until needed, as numba is slow to import.
+
+        It has `LAYOUT`, and these functions of (batch, rules): `deal`, `list_deals` and each strategy's kernel.
+        """
+        package = self.rules_type.__module__.rpartition(".")[0]
+        return importlib.import_module(f"{package}.kernels")
 
     def rules(self, given: Values) -> R:
         return self.rules_type(**resolve(self.settings, given))
@@ -85,145 +105,5 @@ class Puzzle(ABC, Generic[R]):
         values = rules._asdict()
         return {one.name: values[one.name] for one in self.settings if one.applies(values)}
 
-    @property
-    def kernels(self) -> Any:
-        """The module with `LAYOUT`, `deal`, `list_deals` and each strategy's kernel. It imports numba, slowly."""
-        return importlib.import_module(type(self).__module__.rpartition(".")[0] + ".kernels")
-
-    # The game.
-
-    @abstractmethod
-    def values(self, rules: R) -> int:
-        """How many different numbers a deal can hold."""
-
-    @abstractmethod
-    def needed(self, rules: R) -> int:
-        """How many must succeed for the team to win."""
-
-    @abstractmethod
-    def deal(self, rules: R, randomness: Randomness) -> Deal: ...
-
-    @abstractmethod
-    def referee(
-        self, rules: R, play: Play, deal: Deal, randomness: Randomness, channel: str | None = None
-    ) -> list[Turn]:
-        """Give every prisoner their turn, in order. Raises `IllegalMove`.
-
-        If `play.traced` is False, the turns need say only who succeeded.
-        """
-
-    def misfit_for_own(self, rules: R) -> str | None:
-        """Why no strategy file can play under these rules."""
-        return None
-
-    def quick_to_referee(self, rules: R) -> bool:
-        """Whether plain Python can deal and play a whole trial in a moment."""
-        return True
-
-    def referee_one(
-        self,
-        rules: R,
-        play: Play,
-        deal: Deal,
-        randomness: Randomness,
-        prisoner: int,
-        channel: str | None,
-        signal: int | None,
-    ) -> Turn:
-        """One prisoner's turn. `signal` is what the kernel says that the one before sent."""
-        return self.referee(rules, play, deal, randomness, channel)[prisoner]
-
-    @abstractmethod
-    def attempt(self, trial: Trial, prisoner: int, moves: Sequence[int]) -> Attempt:
-        """Judge the boxes that the user has opened so far, or the colour that they said."""
-
-    @abstractmethod
-    def kernel_arguments(self, rules: R) -> tuple[Any, ...]:
-        """What a strategy's kernel takes after the batch."""
-
-    def measure(self, rules: R, batch: Batch) -> None:
-        """Fill `batch.measures`, for a strategy that has no kernel. It may overwrite the successes."""
-
-    def exact_of_deals(self, rules: R) -> Exact:
-        """What theory knows whatever the strategy: the distribution of the measure."""
-        return Exact()
-
-    def winning_measure(self, rules: R) -> tuple[int, str, str] | None:
-        """The largest measure that is good for the team, and the words for each side of it."""
-        return None
-
-    @abstractmethod
-    def count_deals(self, rules: R) -> int:
-        """How many equally likely deals there are. Refuses if they cannot be listed."""
-
-    @abstractmethod
-    def ceiling(self, rules: R) -> Ceiling: ...
-
-    def limit(self, given: Values, varied: str) -> tuple[float, str] | None:
-        """The value that the default strategy's win rate tends to in a sweep, and its name."""
-        return None
-
-    # Words. `base` is the number of the first prisoner, as people read it.
-
-    @abstractmethod
-    def heading(self, rules: R) -> str: ...
-
-    @abstractmethod
-    def summary(self, rules: R) -> str: ...
-
-    @abstractmethod
-    def verdict(self, trial: Trial, base: int) -> str:
-        """Why the team won or lost, to follow "Won: " or "Lost: "."""
-
-    @abstractmethod
-    def describe(self, trial: Trial, base: int) -> list[str]:
-        """The trial in lines of plain text."""
-
-    @abstractmethod
-    def facts(self, trial: Trial) -> dict[str, Any]:
-        """This puzzle's own fields in the JSON of a trial."""
-
-    # Deals as people write them.
-
-    @abstractmethod
     def read_deal(self, text: str, given: Values) -> TypedDeal:
-        """`given` holds only the settings that the user chose; a deal sets `prisoners` otherwise."""
-
-    @abstractmethod
-    def write_deal(self, deal: Sequence[int], base: int) -> dict[str, str]:
-        """Each form that a deal can be copied in, by name. All read back the same."""
-
-    @abstractmethod
-    def check_deal(self, rules: R, deal: Sequence[int]) -> None:
-        """Refuse a deal that these rules cannot hold."""
-
-
-@dataclass(frozen=True)
-class Game:
-    """A puzzle with its settings and seed. If `exhaustive`, trial N is the Nth of all possible deals."""
-
-    puzzle: Puzzle[Any]
-    rules: Any
-    seed: int
-    exhaustive: bool = False
-
-    @property
-    def prisoners(self) -> int:
-        return int(self.rules.prisoners)
-
-    @property
-    def needed(self) -> int:
-        return self.puzzle.needed(self.rules)
-
-    def empty_batch(self, trials: int, first: int = 1) -> Batch:
-        return Batch.empty(trials, self.prisoners, self.puzzle.values(self.rules), self.seed, first)
-
-    def fill(self, batch: Batch) -> Batch:
-        kernels = self.puzzle.kernels
-        (kernels.list_deals if self.exhaustive else kernels.deal)(batch, self.rules)
-        return batch
-
-    def deal(self, number: int) -> Deal:
-        if self.puzzle.quick_to_referee(self.rules) and not self.exhaustive:
-            return self.puzzle.deal(self.rules, Randomness(self.seed, number))
-        return tuple(self.fill(self.empty_batch(1, number)).deals[0].tolist())
+        return self.dealer.read(text, given, self.rules)

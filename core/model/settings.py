@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any
 
-from core.model.errors import Refusal
+from core.model.errors import BadSetting
 from core.model.randomness import MAX_SEED
 
 Value = int | float | bool | str
@@ -21,14 +21,23 @@ _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("fals
 def quoted(raw: object) -> str:
     """A user's value for a message, cut short if it is long."""
     text = "a huge number" if isinstance(raw, int) and abs(raw) > 10**40 else str(raw)
-    return f"'{text if len(text) <= 40 else text[:37] + '...'}'"
+    if len(text) > 40:
+        text = text[:37] + "..."
+    return f"'{text}'"
 
 
-def nearest(word: str, known: Iterable[str]) -> str:
-    """A sentence that offers the likeliest right name, or else lists them all."""
+def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
+    """The name that a misspelt word most likely meant."""
+    close = difflib.get_close_matches(word.lower()[:100], list(known), n=1, cutoff=cutoff)
+    return close[0] if close else None
+
+
+def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
+    """A sentence that offers the likeliest right name. With none, it is `otherwise`, or else lists them all."""
     names = list(known)
-    close = difflib.get_close_matches(word.lower()[:100], names, n=1)
-    return f"Did you mean '{close[0]}'?" if close else f"Choose from: {', '.join(names)}."
+    if likeliest := closest(word, names):
+        return f"Did you mean '{likeliest}'?"
+    return otherwise or f"Choose from: {', '.join(names)}."
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,15 +73,15 @@ class Setting:
     def parse(self, raw: object) -> Any:
         """A value of this setting's kind, from a flag's text or a file's value."""
         if isinstance(raw, int) and abs(raw) > 10**40:
-            raise Refusal(f"{self.name} is far too large.", self.name)
+            raise BadSetting(f"{self.name} is far too large.", self.name)
         text = str(raw).strip().lower()
         if self.kind is bool:
             if text not in _SWITCH:
-                raise Refusal(f"{self.name} must be true or false, not {quoted(raw)}.", self.name)
+                raise BadSetting(f"{self.name} must be true or false, not {quoted(raw)}.", self.name)
             return _SWITCH[text]
         if self.kind is str:
             if text not in self.choices:
-                raise Refusal(f"There is no {self.name} {quoted(raw)}. {nearest(text, self.choices)}", self.name)
+                raise BadSetting(f"There is no {self.name} {quoted(raw)}. {suggestion(text, self.choices)}", self.name)
             return text
         return self._parse_number(text, raw)
 
@@ -82,16 +91,16 @@ class Setting:
             scale = 100 if text.endswith("%") else 1
             text = text.removesuffix("%").strip().replace(",", ".")
         elif re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text):  # A thousand in some countries, and one in others.
-            raise Refusal(f"{self.name} is ambiguous: write {quoted(raw)} without a full stop.", self.name)
+            raise BadSetting(f"{self.name} is ambiguous: write {quoted(raw)} without a full stop.", self.name)
         elif _GROUPED.fullmatch(text):
             text = re.sub(r"[^\d+-]", "", text)
         text = re.sub(r"(?<=\d)_(?=\d)", "", text)
         number = Decimal(text) if len(text) < 60 and _NUMBER.fullmatch(text) else None
         if number is None or (self.kind is int and number != number.to_integral_value()):
             wanted = "a whole number" if self.kind is int else "a number"
-            raise Refusal(f"{self.name} must be {wanted}, not {quoted(raw)}.", self.name)
+            raise BadSetting(f"{self.name} must be {wanted}, not {quoted(raw)}.", self.name)
         if abs(number) > 10**40:
-            raise Refusal(f"{self.name} is far too large: {quoted(raw)}.", self.name)
+            raise BadSetting(f"{self.name} is far too large: {quoted(raw)}.", self.name)
         return int(number) if self.kind is int else float(number / scale)
 
     def read(self, raw: object, values: Values | None = None) -> Any:
@@ -100,7 +109,7 @@ class Setting:
         high = self.high_for(values or {})
         if self.numeric and not self.low <= value <= high:
             why = f" ({self.why_high})" if self.why_high else ""
-            raise Refusal(f"{self.name} must be from {self.low:,} to {high:,}{why}, not {value:,}.", self.name)
+            raise BadSetting(f"{self.name} must be from {self.low:,} to {high:,}{why}, not {value:,}.", self.name)
         return value
 
 
@@ -119,6 +128,6 @@ def resolve(settings: Sequence[Setting], given: Values) -> dict[str, Any]:
         if setting.needs and setting.name in given and not setting.applies(values):
             parent, choice = setting.needs
             message = f"{setting.name} applies only to the {choice} {parent}, not the {values[parent]} one."
-            raise Refusal(message, setting.name)
+            raise BadSetting(message, setting.name)
         values[setting.name] = setting.read(given.get(setting.name, setting.default_for(values)), values)
     return values

@@ -1,47 +1,42 @@
 """A strategy: a plain function for one prisoner's turn, with its words, its kernel and its theory."""
 
-from __future__ import annotations
-
 import functools
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from threading import Event
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any
 
 from core.model.batch import Batch
+from core.model.errors import UnfitStrategy
 from core.model.exact import Exact
-from core.model.puzzle import Deal, Game, Play, Turn
-from core.model.randomness import FIRST_PRISONER, TEAM, Randomness
+from core.model.game import Game
+from core.model.randomness import FIRST_PRISONER, TEAM, Randomness, Stream
+from core.model.record import Deal, Play, Record
+from core.model.referee import Channel, Referee
+from core.model.story import Story
+from core.model.tally import Tally
+from core.model.warnings import ResultWarning, WarningKind, Warnings
 
-if TYPE_CHECKING:
-    from core.model.tally import Tally
-
-
-class Stopped(Exception):
-    """Work that was asked to stop did so, with nothing to show."""
-
-
-class Record(NamedTuple):
-    """Who succeeded, and the turns that were traced: all of them in a small game, else the one watched."""
-
-    succeeded: tuple[bool, ...]
-    turns: Mapping[int, Turn]
+# A strategy gets a random stream by declaring one of these parameters. Each maps a prisoner to who draws.
+CHANCE_PARAMETERS: dict[str, Callable[[int], int]] = {
+    "rng": lambda prisoner: FIRST_PRISONER + prisoner,
+    "team_rng": lambda prisoner: TEAM,
+}
 
 
 @functools.lru_cache(maxsize=64)
 def chance_parameters(function: Play) -> frozenset[str]:
-    return frozenset({"rng", "team_rng"} & set(inspect.signature(function).parameters))
+    return frozenset(CHANCE_PARAMETERS.keys() & inspect.signature(function).parameters.keys())
 
 
-def with_chance(function: Play, randomness: Randomness) -> Play:
-    """Give a function the `rng` and `team_rng` that it declares."""
-    wanted = chance_parameters(function)
+def with_chance(function: Play, wanted: Iterable[str], stream: Callable[[int], Stream]) -> Play:
+    """Give a function the chance parameters that it wants, afresh for each turn."""
 
     def play(prisoner: int, *view: Any) -> Any:
-        drawers = {"rng": FIRST_PRISONER + prisoner, "team_rng": TEAM}
-        return function(prisoner, *view, **{name: randomness.stream(drawers[name]) for name in wanted})
+        streams = {name: stream(CHANCE_PARAMETERS[name](prisoner)) for name in wanted}
+        return function(prisoner, *view, **streams)
 
     return play if wanted else function
 
@@ -52,17 +47,27 @@ class Strategy(ABC):
     key: str
     title: str
     explanation: str
-    channel: str | None = None  # The forbidden channel that it uses, in words, if it bends the rules.
+    story: type[Story[Any]] | None = None  # How it explains a turn, if it can say more than its puzzle can.
+    channel: Channel | None = None  # If it bends the rules.
     batch_seconds = 0.02  # Short enough to stop promptly, long enough that the GIL is seldom needed.
 
     @property
-    def label(self) -> str:
-        return f"{self.title} (bends the rules)" if self.channel else self.title
+    def bends_rules(self) -> bool:
+        return self.channel is not None
 
     @property
-    def bends(self) -> tuple[str, ...]:
-        """The warning that goes with every result of one that bends the rules."""
-        return (f"Bends the rules: {self.channel}.",) if self.channel else ()
+    def label(self) -> str:
+        return f"{self.title} (bends the rules)" if self.bends_rules else self.title
+
+    @property
+    def warnings(self) -> Warnings:
+        """Those that go with every one of its results."""
+        if self.channel is None:
+            return ()
+        return (ResultWarning(WarningKind.BENDS_RULES, f"{self.channel.words}."),)
+
+    def refusal(self, reason: str) -> UnfitStrategy:
+        return UnfitStrategy(self.key, self.title, reason)
 
     @property
     @abstractmethod
@@ -74,12 +79,12 @@ class Strategy(ABC):
         """Why it cannot play under these rules, as words that follow its name: "needs ..."."""
 
     @abstractmethod
-    def score(self, game: Game, batch: Batch, stop: Event) -> tuple[str, ...]:
-        """Fill in the batch's successes and measures, and return any warnings. May raise `Stopped`."""
+    def score(self, game: Game, batch: Batch, stop: Event) -> Warnings:
+        """Fill in the batch's answers, and return any doubts that came up. May raise `Stopped`."""
 
     @abstractmethod
-    def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record:
-        """Play one deal under the referee. May raise `Stopped`."""
+    def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:
+        """Play one deal under the referee, recording at least this prisoner's turn. May raise `Stopped`."""
 
     def prepare(self, game: Game, threads: int, stop: Event) -> None:
         """Compile or load whatever `score` needs, so that it is not timed with the trials."""
@@ -88,9 +93,9 @@ class Strategy(ABC):
     @abstractmethod
     def exact(self, rules: Any) -> Exact: ...
 
-    def doubts(self, game: Game, tally: Tally) -> tuple[str, ...]:
-        """Warnings that only the whole tally can give."""
-        return ()
+    def doubts(self, game: Game, tally: Tally) -> Warnings:
+        """Reasons not to trust this tally of its trials."""
+        return tally.doubts
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,8 +107,9 @@ class BuiltIn(Strategy):
     explanation: str
     function: Play
     theory: Callable[[Any], Exact]
+    story: type[Story[Any]] | None = None
     needs: Callable[[Any], str | None] = lambda rules: None
-    channel: str | None = None
+    channel: Channel | None = None
 
     @property
     def uses_chance(self) -> bool:
@@ -115,22 +121,33 @@ class BuiltIn(Strategy):
     def exact(self, rules: Any) -> Exact:
         return remembered(self.theory, rules)
 
-    def score(self, game: Game, batch: Batch, stop: Event) -> tuple[str, ...]:
-        kernel = getattr(game.puzzle.kernels, self.function.__name__)
-        kernel(batch, *game.puzzle.kernel_arguments(game.rules))
+    def referee(self, game: Game) -> Referee[Any, Any]:
+        return self.channel.referee if self.channel else game.puzzle.referee
+
+    def player(self, randomness: Randomness) -> Play:
+        return with_chance(self.function, chance_parameters(self.function), randomness.stream)
+
+    def score(self, game: Game, batch: Batch, stop: Event) -> Warnings:
+        self._run_kernel(game, batch)
         return ()
 
-    def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record:
-        puzzle, play = game.puzzle, with_chance(self.function, randomness)
-        if puzzle.quick_to_referee(game.rules):
-            turns = puzzle.referee(game.rules, play, deal, randomness, self.channel)
-            return Record(tuple(turn.succeeded for turn in turns), dict(enumerate(turns)))
+    def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:
+        referee = self.referee(game)
+        play = self.player(randomness)
+        if not (referee.shortcuts and game.is_large):
+            return referee.record(game.rules, play, deal, randomness)
+
+        # The kernel plays everyone, and the referee only the prisoner who is watched.
         batch = game.empty_batch(1, randomness.trial)
         batch.deals[0] = deal
-        self.score(game, batch, stop)
-        signal = int(batch.signals[prisoner - 1]) if prisoner else None
-        turn = puzzle.referee_one(game.rules, play, deal, randomness, prisoner, self.channel, signal)
-        return Record(tuple(batch.marks.astype(bool).tolist()), {prisoner: turn})
+        signals = self._run_kernel(game, batch)
+        turn = referee.shortcuts.one_turn(game.rules, play, deal, prisoner, signals)
+        succeeded = tuple(batch.succeeded.astype(bool).tolist())
+        return Record(game.rules, deal, randomness, bool(batch.won[0]), succeeded, {prisoner: turn})
+
+    def _run_kernel(self, game: Game, batch: Batch) -> Any:
+        kernel = getattr(game.puzzle.kernels, self.function.__name__)
+        return kernel(batch, game.rules)
 
 
 @functools.lru_cache(maxsize=32)

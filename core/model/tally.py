@@ -1,20 +1,16 @@
 """The count of one strategy's trials. Its size does not grow with their number."""
 
-import bisect
 import math
 from dataclasses import dataclass
 
 import numpy as np
 
-from core.model.batch import Batch, Numbers
-from core.model.puzzle import Game
+from core.model.batch import Numbers
+from core.model.warnings import Warnings, first_of_each_kind
 
-# The trials at which the convergence curve is kept: every one at first, then 80 to each power of ten.
-CHECKPOINTS = sorted({round(10 ** (step / 80)) for step in range(12 * 80 + 1)})
-_CHECKPOINTS = np.array(CHECKPOINTS, np.int64)
-
-# The columns of a curve.
+# The columns of a curve. TOTAL adds up each trial's successes, and SQUARES their squares.
 TRIALS, WINS, TOTAL, SQUARES, FEWEST = range(5)
+COLUMNS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,52 +18,35 @@ class Tally:
     """Of consecutive trials. The arrays are never changed once it is made."""
 
     trials: int
-    needed: int
-    successes: Numbers  # Entry s counts the trials in which s prisoners succeeded.
-    measures: Numbers  # Entry m counts the trials whose measure was m.
-    examples: Numbers  # Two rows, for successes and measures: the first trial of each kind, or 0.
+    wins: int
+    first_win: int | None
+    first_loss: int | None
+    successes: Numbers  # Entry s counts the trials in which s prisoners succeeded,
+    first_with_successes: Numbers  # and here is the first of those trials, or 0.
+    measures: Numbers  # Likewise for the puzzle's measure.
+    first_with_measure: Numbers
     checkpoints: Numbers  # A row of the curve for each checkpoint passed.
-    warnings: tuple[str, ...] = ()
+    doubts: Warnings = ()  # That came up in playing.
 
     @classmethod
-    def empty(cls, game: Game) -> "Tally":
-        counts = np.zeros((4, game.prisoners + 1), np.int64)
-        return cls(0, game.needed, counts[0], counts[1], counts[2:], np.zeros((0, 5)))
-
-    @classmethod
-    def of(cls, game: Game, batch: Batch, warnings: tuple[str, ...] = ()) -> "Tally":
-        from core.engine.tally_kernels import count
-
-        trials = len(batch.deals)
-        low, high = (bisect.bisect_left(CHECKPOINTS, end) for end in (batch.first, batch.first + trials))
-        counts, rows = np.zeros((4, game.prisoners + 1), np.int64), np.zeros((high - low, 5))
-        measures = batch.measures if game.puzzle.words.measure else batch.measures[:0]
-        count(batch.successes, measures, batch.first, game.needed, _CHECKPOINTS[low:high], counts, rows)
-        return cls(trials, game.needed, counts[0], counts[1], counts[2:], rows, warnings)
+    def empty(cls, prisoners: int) -> "Tally":
+        none = np.zeros(prisoners + 1, np.int64)
+        return cls(0, 0, None, None, none, none, none, none, np.zeros((0, COLUMNS)))
 
     def then(self, later: "Tally") -> "Tally":
         """This tally, continued by that of the trials straight after it."""
-        checkpoints = self.checkpoints
-        if len(later.checkpoints):
-            rows = later.checkpoints.copy()
-            if self.trials:
-                so_far = self._row()
-                rows[:, :FEWEST] += so_far[:FEWEST]
-                rows[:, FEWEST] = np.minimum(rows[:, FEWEST], so_far[FEWEST])
-            checkpoints = np.concatenate([checkpoints, rows])
         return Tally(
-            self.trials + later.trials,
-            self.needed,
-            self.successes + later.successes,
-            self.measures + later.measures,
-            np.where(self.examples > 0, self.examples, later.examples),
-            checkpoints,
-            _one_of_each_kind(self.warnings + later.warnings),
+            trials=self.trials + later.trials,
+            wins=self.wins + later.wins,
+            first_win=self.first_win or later.first_win,
+            first_loss=self.first_loss or later.first_loss,
+            successes=self.successes + later.successes,
+            first_with_successes=_earliest(self.first_with_successes, later.first_with_successes),
+            measures=self.measures + later.measures,
+            first_with_measure=_earliest(self.first_with_measure, later.first_with_measure),
+            checkpoints=self._checkpoints_and(later.checkpoints),
+            doubts=first_of_each_kind(self.doubts + later.doubts),
         )
-
-    @property
-    def wins(self) -> int:
-        return int(self.successes[self.needed :].sum())
 
     @property
     def rate(self) -> float:
@@ -75,7 +54,7 @@ class Tally:
 
     @property
     def mean(self) -> float:
-        return float(self._row()[TOTAL] / self.trials) if self.trials else math.nan
+        return float(self._last_row()[TOTAL] / self.trials) if self.trials else math.nan
 
     @property
     def fewest(self) -> int:
@@ -86,26 +65,28 @@ class Tally:
         return int(np.flatnonzero(self.successes)[-1])
 
     @property
-    def first_loss(self) -> int | None:
-        losses = self.examples[0, : self.needed]
-        return int(losses[losses > 0].min()) if losses.any() else None
-
-    @property
     def curve(self) -> Numbers:
         """The checkpoints' rows, ending with the latest trial."""
-        if not self.trials or (len(self.checkpoints) and self.checkpoints[-1, TRIALS] == self.trials):
+        last_checkpoint = self.checkpoints[-1, TRIALS] if len(self.checkpoints) else 0
+        if last_checkpoint == self.trials:
             return self.checkpoints
-        return np.concatenate([self.checkpoints, [self._row()]])
+        return np.concatenate([self.checkpoints, [self._last_row()]])
 
-    def _row(self) -> Numbers:
+    def _last_row(self) -> Numbers:
         sizes = np.arange(len(self.successes), dtype=float)
         totals = sizes * self.successes
         return np.array([self.trials, self.wins, totals.sum(), (totals * sizes).sum(), self.fewest], float)
 
+    def _checkpoints_and(self, later: Numbers) -> Numbers:
+        if not len(later):
+            return self.checkpoints
+        rows = later.copy()
+        if self.trials:
+            so_far = self._last_row()
+            rows[:, :FEWEST] += so_far[:FEWEST]
+            rows[:, FEWEST] = np.minimum(rows[:, FEWEST], so_far[FEWEST])
+        return np.concatenate([self.checkpoints, rows])
 
-def _one_of_each_kind(warnings: tuple[str, ...]) -> tuple[str, ...]:
-    """A warning's kind is the text before its colon. The earliest example of each is enough."""
-    kinds: dict[str, str] = {}
-    for warning in warnings:
-        kinds.setdefault(warning.partition(":")[0], warning)
-    return tuple(kinds.values())
+
+def _earliest(trials: Numbers, later_trials: Numbers) -> Numbers:
+    return np.where(trials > 0, trials, later_trials)

@@ -1,35 +1,40 @@
-"""One deal, played by everyone: what a picture draws and `show` reports."""
+"""One deal, played by everyone under one strategy: what a picture draws and `show` reports."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from threading import Event
 from typing import Any
 
-from core.model.puzzle import Deal, Game, Turn
+from core.model.game import Game
 from core.model.randomness import Randomness
-from core.model.strategy import Record, Strategy
+from core.model.record import Attempt, Deal, Move, Record
+from core.model.story import Story
+from core.model.strategy import Strategy
 
 
 @dataclass(frozen=True, eq=False)
 class Trial:
     game: Game
     strategy: Strategy
-    randomness: Randomness
-    deal: Deal
+    record: Record[Any]
     hand_made: bool  # The deal is not the one that this trial's number gives.
-    record: Record
 
     @property
     def rules(self) -> Any:
         return self.game.rules
 
     @property
+    def deal(self) -> Deal:
+        return self.record.deal
+
+    @property
     def number(self) -> int:
-        return self.randomness.trial
+        return self.record.randomness.trial
 
     @property
     def edited(self) -> bool:
         """Whether this differs from the trial that a run counts."""
-        return self.hand_made or bool(self.randomness.forced)
+        return self.hand_made or bool(self.record.randomness.forced)
 
     @property
     def succeeded(self) -> tuple[bool, ...]:
@@ -37,29 +42,33 @@ class Trial:
 
     @property
     def successes(self) -> int:
-        return sum(self.succeeded)
+        return self.record.successes
 
     @property
     def won(self) -> bool:
-        return self.successes >= self.game.needed
+        return self.record.won
 
     @property
     def name(self) -> str:
         if self.hand_made:
             return "Edited deal"
-        return f"Trial {self.number:,}{' with a forced mistake' if self.randomness.forced else ''}"
+        forced = " with a forced mistake" if self.record.randomness.forced else ""
+        return f"Trial {self.number:,}{forced}"
 
-    def turn(self, prisoner: int) -> Turn:
-        return self.record.turns[prisoner]
+    @cached_property
+    def story(self) -> Story[Any]:
+        kind = self.strategy.story or self.game.puzzle.story
+        return kind(self.record, self.strategy.label)
 
-    def trace(self, prisoner: int, stop: Event) -> Turn:
-        """A prisoner's turn, played now if it was not recorded."""
-        if prisoner in self.record.turns:
-            return self.turn(prisoner)
-        return self.strategy.watch(self.game, self.deal, self.randomness, prisoner, stop).turns[prisoner]
+    def turn(self, prisoner: int, stop: Event | None = None) -> Any:
+        """In a large game it may have to be played now, which takes a while."""
+        record = self.record
+        if prisoner not in record.turns:
+            record = self.strategy.watch(self.game, record.deal, record.randomness, prisoner, stop or Event())
+        return record.turns[prisoner]
 
-    def verdict(self, base: int) -> str:
-        return f"{'Won' if self.won else 'Lost'}: {self.game.puzzle.verdict(self, base)}"
+    def attempt(self, prisoner: int, moves: tuple[Move, ...] = ()) -> Attempt[Any]:
+        return self.game.puzzle.referee.attempt(self.record, prisoner, moves)
 
 
 def play_trial(
@@ -71,8 +80,8 @@ def play_trial(
     prisoner: int = 0,
     stop: Event | None = None,
 ) -> Trial:
-    """Play trial `number`, or a hand-made `deal` with that trial's luck. `prisoner` is always traced."""
+    """Play trial `number`, or a hand-made `deal` with that trial's randomness. `prisoner` is always recorded."""
     randomness = Randomness(game.seed, number, forced)
     dealt = game.deal(number) if deal is None else deal
     record = strategy.watch(game, dealt, randomness, prisoner, stop or Event())
-    return Trial(game, strategy, randomness, dealt, deal is not None, record)
+    return Trial(game, strategy, record, hand_made=deal is not None)

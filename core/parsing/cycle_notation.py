@@ -5,9 +5,9 @@ import string
 from collections import Counter
 from itertools import islice
 
+from core.model.dealer import TypedDeal
 from core.model.errors import Refusal
 from core.model.numerals import plural
-from core.model.puzzle import TypedDeal
 from core.parsing.cells import bracket_groups, check_no_gap
 from core.parsing.entries import base_of, read_numbers, understood
 from core.parsing.spec import DealSpec

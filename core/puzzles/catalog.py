@@ -1,24 +1,34 @@
-"""The one list of puzzles, and finding things in it by the names that users type."""
+"""The one list of puzzles and their built-in strategies, and finding things in it by the names that users type."""
 
 import re
 from typing import Any
 
 from core.model.errors import Refusal
+from core.model.numerals import listed
 from core.model.puzzle import Puzzle
-from core.model.settings import Setting, nearest, quoted
-from core.model.strategy import Strategy
-from core.puzzles.boxes.puzzle import BoxesPuzzle
-from core.puzzles.hats.puzzle import HatsPuzzle
-from core.puzzles.line.puzzle import LinePuzzle
+from core.model.settings import Setting, quoted, suggestion
+from core.model.strategy import BuiltIn
+from core.model.strategy_file import is_file
+from core.puzzles.boxes import puzzle as boxes
+from core.puzzles.hats import puzzle as hats
+from core.puzzles.line import puzzle as line
 
-PUZZLES: tuple[Puzzle[Any], ...] = (BoxesPuzzle(), HatsPuzzle(), LinePuzzle())
+# Each puzzle's default strategy comes first.
+STRATEGIES: dict[Puzzle[Any], tuple[BuiltIn, ...]] = {
+    boxes.PUZZLE: boxes.STRATEGIES,
+    hats.PUZZLE: hats.STRATEGIES,
+    line.PUZZLE: line.STRATEGIES,
+}
+PUZZLES = tuple(STRATEGIES)
+KEYS = tuple(known.key for known in PUZZLES)
+SETTINGS = {setting.name: setting for known in PUZZLES for setting in known.settings}  # One of each name.
 
 
 def puzzle(key: str) -> Puzzle[Any]:
     for known in PUZZLES:
         if known.key == key.strip().lower():
             return known
-    raise Refusal(f"There is no puzzle {quoted(key)}. {nearest(key, (known.key for known in PUZZLES))}")
+    raise Refusal(f"There is no puzzle {quoted(key)}. {suggestion(key, KEYS)}")
 
 
 def setting(of: Puzzle[Any], name: str) -> Setting:
@@ -31,21 +41,17 @@ def setting(of: Puzzle[Any], name: str) -> Setting:
     names = [known.name for known in of.settings]
     if owners:
         raise Refusal(
-            f"{wanted} is a setting of {' and '.join(owners)}, not of {of.key}, which has: {', '.join(names)}."
+            f"{wanted} is a setting of {listed(list(owners))}, not of {of.key}, which has: {', '.join(names)}."
         )
-    raise Refusal(f"There is no setting {quoted(name)}. {nearest(name, names)}")
+    raise Refusal(f"There is no setting {quoted(name)}. {suggestion(name, names)}")
 
 
-def is_file(name: str) -> bool:
-    """Whether a strategy's name is FILE.py or FILE.py:FUNCTION."""
-    return re.search(r"\.py(:[^:/\\]*)?$", name.strip(), re.IGNORECASE) is not None
+def default_strategy(of: Puzzle[Any]) -> BuiltIn:
+    return STRATEGIES[of][0]
 
 
-def split_file(name: str) -> tuple[str, str]:
-    """The path in a strategy's name, and what follows it: ":FUNCTION", or nothing."""
-    name = name.strip()
-    path = name if name.lower().endswith(".py") else name.rpartition(":")[0]
-    return path, name[len(path) :]
+def built_in(of: Puzzle[Any]) -> dict[str, BuiltIn]:
+    return {strategy.key: strategy for strategy in STRATEGIES[of]}
 
 
 def strategy_key(of: Puzzle[Any], name: str) -> str:
@@ -53,22 +59,11 @@ def strategy_key(of: Puzzle[Any], name: str) -> str:
     if is_file(name):
         return name.strip()
     key = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("relabeled", "relabelled")
-    keys = [known.key for known in of.strategies]
+    keys = list(built_in(of))
     if key in keys:
         return key
-    if owners := [owner.key for owner in PUZZLES if any(known.key == key for known in owner.strategies)]:
-        raise Refusal(
-            f"'{key}' is a strategy for {' and '.join(owners)}, not for {of.key}, which has: {', '.join(keys)}."
-        )
+    if owners := [owner.key for owner in PUZZLES if key in built_in(owner)]:
+        raise Refusal(f"'{key}' is a strategy for {listed(owners)}, not for {of.key}, which has: {', '.join(keys)}.")
     raise Refusal(
-        f"There is no strategy {quoted(name)} for {of.key}. {nearest(key, keys)} A file's name must end in .py."
+        f"There is no strategy {quoted(name)} for {of.key}. {suggestion(key, keys)} A file's name must end in .py."
     )
-
-
-def strategy(of: Puzzle[Any], name: str) -> Strategy:
-    key = strategy_key(of, name)
-    if is_file(key):
-        from core.user_strategies.app.strategy import FileStrategy
-
-        return FileStrategy.load(of, key)
-    return next(known for known in of.strategies if known.key == key)

@@ -4,15 +4,16 @@ import mmap
 import pickle
 import struct
 import sys
+import zlib
 from typing import IO, Any, NamedTuple
 
 from core.model.batch import Numbers
-from core.model.puzzle import Deal, Game, Turn
+from core.model.game import Game
 from core.model.randomness import Randomness
+from core.model.record import Deal, Record, Turn
+from core.model.warnings import Warnings
+from core.puzzles import catalog
 from core.user_strategies.source import Source
-
-# The kinds of warning.
-MEMORY, UNREPEATABLE = "Shares memory", "Cannot be replayed"
 
 # Each of the first trials is audited. What they show decides how the rest are played.
 OPENING_TRIALS = 8
@@ -30,12 +31,28 @@ MARK = b"\0"
 _LENGTH = struct.Struct("<Q")
 
 
+class SentGame(NamedTuple):
+    """A game, with its puzzle by key, as a puzzle holds functions that cannot be pickled."""
+
+    key: str
+    rules: Any
+    seed: int
+    exhaustive: bool
+
+    @classmethod
+    def of(cls, game: Game) -> "SentGame":
+        return cls(game.puzzle.key, game.rules, game.seed, game.exhaustive)
+
+    def received(self) -> Game:
+        return Game(catalog.puzzle(self.key), self.rules, self.seed, self.exhaustive)
+
+
 class Open(NamedTuple):
     """Begin a session: one file in one game, for one run."""
 
     session: int
     source: Source
-    game: Game
+    game: SentGame
     quiet: bool
 
 
@@ -50,9 +67,10 @@ class Score(NamedTuple):
 
 
 class Scored(NamedTuple):
+    won: list[bool]
     successes: list[int]
-    last_marks: list[bool]
-    warnings: tuple[str, ...]
+    last_succeeded: tuple[bool, ...]  # In the last of the trials.
+    doubts: Warnings
 
 
 class Watch(NamedTuple):
@@ -60,13 +78,12 @@ class Watch(NamedTuple):
     deal: Deal
     randomness: Randomness
     prisoner: int
-    alone: bool  # Play only this prisoner.
+    alone: bool  # Play only this prisoner, and reply with their turn.
 
 
 class Watched(NamedTuple):
-    succeeded: tuple[bool, ...]
-    turns: dict[int, Turn]
-    digests: tuple[int, ...]  # Of each prisoner's turn, traced or not.
+    record: Record[Any]
+    digests: list[int]  # In a large game, of each prisoner's turn, whether or not it is in the record.
 
 
 class Failed(NamedTuple):
@@ -92,8 +109,8 @@ def is_audited(trial: int) -> bool:
 
 
 def digest(turn: Turn) -> int:
-    """The same in every process, as it hashes only integers."""
-    return hash((turn.opened, turn.overran, turn.call or 0))
+    """The same in every process, which `hash` is not."""
+    return zlib.crc32(pickle.dumps(turn))
 
 
 def open_board(handle: str) -> "memoryview[int]":

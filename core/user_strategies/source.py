@@ -1,15 +1,14 @@
 """A snapshot of a strategy file, and what can be told from it without running it."""
 
 import ast
-import re
 import warnings
 from pathlib import Path
 from typing import NamedTuple
 
 from core.model.errors import StrategyFault
+from core.model.strategy import CHANCE_PARAMETERS
+from core.model.strategy_file import DEFAULT_FUNCTION
 
-DEFAULT_FUNCTION = "strategy"
-CHANCE_PARAMETERS = ("rng", "team_rng")
 MAX_BYTES = 16_000_000
 
 
@@ -19,13 +18,7 @@ class Source(NamedTuple):
     function: str
 
 
-def split_name(name: str) -> tuple[str, str | None]:
-    """FILE.py or FILE.py:FUNCTION. The colon of a Windows drive belongs to the file."""
-    named = re.fullmatch(r"(.*\.py):([^:/\\]*)", name, re.IGNORECASE | re.DOTALL)
-    return (named[1], named[2].strip() or None) if named else (name, None)
-
-
-def read(file: str, function: str | None) -> Source:
+def read(file: str, function: str = "") -> Source:
     path = Path(file)
     try:
         path = path.expanduser().absolute()
@@ -60,6 +53,13 @@ def parse(source: Source) -> ast.Module:
 def definition(tree: ast.Module, function: str) -> ast.FunctionDef | None:
     found = [node for node in tree.body if isinstance(node, ast.FunctionDef) and node.name == function]
     return found[-1] if found else None
+
+
+def parameters(template: str) -> tuple[str, ...]:
+    """Those of the function in a puzzle's template."""
+    function = definition(ast.parse(template), DEFAULT_FUNCTION)
+    assert function
+    return tuple(parameter.arg for parameter in function.args.args)
 
 
 def takes_chance(function: ast.FunctionDef) -> bool:

@@ -32,6 +32,11 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return metrics.horizontalAdvance(text)
 
 
+def label_size(label: str, width: float, most: float) -> float:
+    """The size at which a number fits this width. A digit is nearly two thirds as wide as its size."""
+    return min(most, width / (0.62 * len(label)))
+
+
 def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[str]:
     """Lines that fit. Breaking them here gives the same ones on screen and in every kind of file."""
     lines = [""]

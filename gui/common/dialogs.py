@@ -7,22 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
-    QDialogButtonBox,
     QFileDialog,
     QLayout,
     QMessageBox,
-    QPlainTextEdit,
     QTextBrowser,
     QWidget,
 )
 
-from core.files import disk
-from core.model.errors import Refusal
 from gui.common.preferences import Preferences
-from gui.common.widgets import button, column, label, named, row, show_text
-from gui.models.deals import Deals
+from gui.common.widgets import button, column, row
 
-DEAL_FILES = "Deals (*.txt *.csv *.tsv *.json);;All files (*)"
 NO_SANDBOX = (
     "A strategy file is a Python program, and runs with your full rights. Cellmates guards against mistakes in it, "
     "but is no sandbox. Run only files that you trust."
@@ -81,7 +75,10 @@ def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> 
     page = QTextBrowser()
     page.setAccessibleName(title)
     page.setFrameShape(QTextBrowser.Shape.NoFrame)
-    page.setMarkdown(text) if markdown else page.setPlainText(text)
+    if markdown:
+        page.setMarkdown(text)
+    else:
+        page.setPlainText(text)
     if markdown and "|" not in text:  # Qt sets paragraphs too close together, but a table's cells must stay so.
         spaced, everything = QTextBlockFormat(), QTextCursor(page.document())
         spaced.setBottomMargin(dialog.fontMetrics().height())
@@ -93,34 +90,3 @@ def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> 
     measured.setTextWidth(width - 50)
     dialog.resize(width, min(round(measured.size().height()) + 90, parent.window().height() - 40))
     dialog.show()
-
-
-class DealDialog(Dialog):
-    def __init__(self, parent: QWidget, deals: Deals, preferences: Preferences) -> None:
-        super().__init__(parent, "Enter a deal")
-        self.deals, self.preferences = deals, preferences
-        self.text = named(QPlainTextEdit(tabChangesFocus=True), "The deal")
-        self.problem = label(role="problem")
-        self.problem.hide()
-        browse = button("Open a file…", "Read the deal from a text or CSV file", self._browse)
-        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Cancel)
-        self.use = buttons.addButton("Use this deal", QDialogButtonBox.ButtonRole.AcceptRole)
-        self.use.setShortcut("Ctrl+Return")
-        buttons.accepted.connect(lambda: self._enter(self.text.toPlainText))
-        buttons.rejected.connect(self.reject)
-        self.fill(column(label(deals.document.puzzle.words.typing), self.text, self.problem, row(browse, buttons)))
-        self.resize(36 * self.fontMetrics().height(), 18 * self.fontMetrics().height())
-
-    def _browse(self) -> None:
-        def read(path: Path) -> None:
-            self._enter(lambda: disk.read_text(path))
-
-        ask_for_path(self, self.preferences, "Open a deal", DEAL_FILES, read)
-
-    def _enter(self, text: Callable[[], str]) -> None:
-        try:
-            self.deals.enter(text())
-        except Refusal as refusal:
-            show_text(self.problem, str(refusal))
-        else:
-            self.accept()

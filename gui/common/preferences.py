@@ -46,9 +46,6 @@ class Preferences(QObject):
                 self.remember(name, value)
             self.changed.emit()
 
-    def toggle(self, name: str) -> None:
-        self.choose(name, not getattr(self, name))
-
     def recall(self, key: str, default: T) -> T:
         """Anything damaged, or of the wrong type, gives the default."""
         with contextlib.suppress(TypeError, ValueError, RuntimeError, RecursionError, EOFError):

@@ -8,6 +8,7 @@ from PySide6.QtCore import QLocale, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QFormLayout,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -69,6 +70,12 @@ def button(text: str, tip: str, action: Callable[[], object] | None = None, role
     return made
 
 
+def focus_on(field: QLineEdit) -> None:
+    field.show()
+    field.setFocus()
+    field.selectAll()
+
+
 def retitle(widget: QPushButton, text: str) -> None:
     if widget.text() != text:
         widget.setText(text)
@@ -88,7 +95,7 @@ def progress_bar(name: str) -> QProgressBar:
     return named(QProgressBar(maximum=1000, textVisible=False), name)
 
 
-def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spacing: int) -> None:
+def _fill(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spacing: int) -> None:
     layout.setContentsMargins(0, 0, 0, 0)
     layout.setSpacing(spacing)
     for part in parts:
@@ -101,12 +108,14 @@ def _filled(layout: QBoxLayout, parts: tuple[QWidget | QLayout | None, ...], spa
 
 
 def row(*parts: QWidget | QLayout | None, spacing: int = 6) -> QHBoxLayout:
-    _filled(layout := QHBoxLayout(), parts, spacing)
+    layout = QHBoxLayout()
+    _fill(layout, parts, spacing)
     return layout
 
 
 def column(*parts: QWidget | QLayout | None, spacing: int = 6) -> QVBoxLayout:
-    _filled(layout := QVBoxLayout(), parts, spacing)
+    layout = QVBoxLayout()
+    _fill(layout, parts, spacing)
     return layout
 
 
@@ -114,6 +123,15 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def form_layout(widget: QWidget) -> QFormLayout:
+    form = QFormLayout(widget)
+    form.setContentsMargins(0, 0, 0, 0)
+    form.setVerticalSpacing(5)
+    form.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    return form
 
 
 def scroll_area() -> QScrollArea:
@@ -190,6 +208,7 @@ class Notice(QFrame):
 
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
+        self.problem = False
         self.title, self.text = label(role="heading"), label()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.dismiss = named(button("×", "", self.hide, "quiet"), "Dismiss this message")
@@ -218,9 +237,13 @@ class Notice(QFrame):
         self.action.setVisible(bool(action))
         show_text(self.title, title)
         show_text(self.text, text if len(text) < 900 else text[:900] + "…")
+        self.problem = problem
         set_role(self, "alarm" if problem else "notice")
         self.setVisible(bool(text or title))
-        self._fading.stop() if problem or lasting else self._fading.start(4000 + 40 * len(text))
+        if problem or lasting:
+            self._fading.stop()
+        else:
+            self._fading.start(4000 + 40 * len(text))
         self.said.emit()
 
     def fit(self, width: int, least_height: int) -> None:

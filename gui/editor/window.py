@@ -166,7 +166,8 @@ class Editor(QWidget):
         except Refusal as refusal:
             self.say(str(refusal), problem=True)
             return
-        self.path, self._clean, self._on_disk = path, source, source
+        self.path = path
+        self._clean = self._on_disk = source
         self.setWindowTitle(f"{path.name}[*]")
         self.setWindowModified(False)
         self.say("Saved. The results are in the main window.")

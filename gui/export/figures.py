@@ -35,6 +35,11 @@ class Figure(ABC):
     subtitle: str
     caption: str
 
+    def set_titles(self, chosen: str, own: str) -> None:
+        """The figure's own title goes below any that the user chose."""
+        self.title = chosen or own
+        self.subtitle = own if chosen else ""
+
     def paint(self, painter: QPainter, page: Page) -> None:
         look, whole = self.look._replace(theme=LIGHT, text=page.text), QRectF(0, 0, page.width, page.height)
         canvas, size = Canvas(painter, look, whole), page.text
@@ -57,7 +62,7 @@ class Figure(ABC):
 class ChartFigure(Figure):
     def __init__(self, chart: Chart, title: str = "") -> None:
         self.chart, self.caption = chart, chart.caption
-        self.title, self.subtitle = title or chart.title, chart.title if title else ""
+        self.set_titles(title, chart.title)
 
     def paint_body(self, canvas: Canvas) -> None:
         area, size = QRectF(canvas.window), canvas.look.text - 1
@@ -83,17 +88,15 @@ class PictureFigure(Figure):
     page = Page(800, 720)
 
     def __init__(self, trial: Trial, look: Look, title: str = "", moment: Moment | None = None) -> None:
-        self.trial, self.look = trial, look
+        self.look = look
         self.moment = (moment or Moment())._replace(pointed=None, held=None)
+        self._scene = scene_of(trial)
         puzzle, rules = trial.game.puzzle, trial.rules
-        verdict = puzzle.heading(rules) if look.hidden or self.moment.users_turn else trial.verdict(look.base)
-        self.title, self.subtitle = title or verdict, verdict if title else ""
+        concealed = look.hidden or self.moment.users_turn
+        self.set_titles(title, puzzle.words.heading(rules) if concealed else str(trial.story.verdict(look.base)))
         settings_and_seed = Experiment(puzzle.key, puzzle.applied(rules), seed=trial.game.seed).caption()
-        scene = scene_of(trial, 400, 300)
-        said = scene.sentence(self.moment, look) if self.moment.turn or self.moment.attempt else ""
-        self.caption = (
-            f"{said} {scene.key(self.moment, look)} {settings_and_seed}. {trial.name}, {trial.strategy.label}."
-        )
+        what = f"{trial.name}, {trial.strategy.label}"
+        self.caption = f"{self._scene.caption(self.moment, look)} {settings_and_seed}. {what}."
 
     def paint_body(self, canvas: Canvas) -> None:
         # A narrow figure is laid out larger and scaled down, which keeps text that would be dropped on screen.
@@ -102,4 +105,5 @@ class PictureFigure(Figure):
         inside = QRectF(0, 0, area.width() / scale, area.height() / scale)
         with canvas.placed(area.left(), area.top(), scale) as painter:
             look = canvas.look._replace(text=min(16, round(canvas.look.text / scale)))
-            scene_of(self.trial, inside.width(), inside.height()).paint(Canvas(painter, look, inside), self.moment)
+            self._scene.lay_out(inside.width(), inside.height())
+            self._scene.paint(Canvas(painter, look, inside), self.moment)

@@ -1,6 +1,7 @@
 """Choosing the trial on screen, and changing its deal by hand, with undo."""
 
 import functools
+import math
 from collections.abc import Generator
 from dataclasses import replace
 from threading import Event
@@ -10,8 +11,9 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from core.engine.runner import MAX_TRIALS, Runner
 from core.experiments.experiment import Experiment
-from core.model.errors import Refusal
-from core.model.puzzle import Deal, Game
+from core.model.errors import BadSetting, Refusal
+from core.model.game import Game
+from core.model.record import Deal
 from core.model.settings import Values
 from core.model.strategy import Strategy
 from gui.models.document import Document
@@ -26,7 +28,7 @@ def _with_settings(experiment: Experiment, changes: Values) -> Experiment:
     """A chosen setting that the changes put past its limit goes back to its default."""
     try:
         return experiment.with_settings(changes)
-    except Refusal as refusal:
+    except BadSetting as refusal:
         if refusal.setting in changes or refusal.setting not in experiment.settings:
             raise
         kept = {name: value for name, value in experiment.settings.items() if name != refusal.setting}
@@ -38,7 +40,8 @@ class _Change(QUndoCommand):
 
     def __init__(self, document: Document, after: Experiment, text: str) -> None:
         super().__init__(text)
-        self._document, self._before, self._after = document, document.experiment, after
+        self._document = document
+        self._before, self._after = document.experiment, after
 
     def redo(self) -> None:
         self._show(self._after, self._before)
@@ -60,8 +63,11 @@ class _Change(QUndoCommand):
 def _search(
     game: Game, strategy: Strategy, won: bool, after: int, stop: Event
 ) -> Generator[tuple[int, int | None], None, None]:
-    if strategy.exact(game.rules).log_win == (-float("inf") if won else 0):
-        raise Refusal(f"“{strategy.title}” never {'wins' if won else 'loses'} with these settings.")
+    log_win = strategy.exact(game.rules).log_win
+    if won and log_win == -math.inf:
+        raise strategy.refusal("never wins with these settings")
+    if not won and log_win == 0:
+        raise strategy.refusal("never loses with these settings")
     yield from Runner(game, [strategy], stop=stop).find(won, after)
 
 
@@ -107,7 +113,15 @@ class Deals(QObject):
 
     def undo(self) -> None:
         """A deal that came with a file has no history, so then this goes back to the trial's own."""
-        self.undo_stack.undo() if self.undo_stack.canUndo() else self.go_to(self.document.experiment.trial)
+        if self.undo_stack.canUndo():
+            self.undo_stack.undo()
+            self.picked.emit()
+        else:
+            self.go_to(self.document.experiment.trial)
+
+    def redo(self) -> None:
+        self.undo_stack.redo()
+        self.picked.emit()
 
     def edit(self, deal: Deal, text: str, afresh: bool = False) -> None:
         """A deal of another size sets the number of prisoners. `afresh` also drops any forced mistakes."""
@@ -141,7 +155,9 @@ class Deals(QObject):
 
     def seek(self, won: bool) -> None:
         experiment = self.document.experiment
-        self.sought, self.reached, self._subject = won, experiment.trial, (experiment.game, self.document.watched)
+        self.sought = won
+        self.reached = experiment.trial
+        self._subject = (experiment.game, self.document.watched)
         self._search.start(functools.partial(_search, experiment.game, self.document.watched, won, experiment.trial))
         self.picked.emit()
         self.searched.emit()
@@ -157,7 +173,10 @@ class Deals(QObject):
 
     def _take(self, progress: tuple[int, int | None]) -> None:
         self.reached, found = progress
-        self.searched.emit() if found is None else self.go_to(found)
+        if found is None:
+            self.searched.emit()
+        else:
+            self.go_to(found)
 
     def _end(self, refusal: Refusal | None) -> None:
         self.stop_search()

@@ -6,9 +6,10 @@ from typing import Any
 
 from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
 
-from core.experiments.experiment import Experiment
+from core.experiments.experiment import Experiment, load_strategy
 from core.model.errors import Refusal, StrategyFault
 from core.model.strategy import Strategy
+from core.model.strategy_file import is_file, path_of
 from core.puzzles import catalog
 
 WINDOW_TRIALS = 1_000_000
@@ -16,10 +17,6 @@ WINDOW_TRIALS = 1_000_000
 
 def first_experiment(key: str) -> Experiment:
     return Experiment(key, trials=WINDOW_TRIALS)
-
-
-def file_of(key: str) -> str:
-    return catalog.split_file(key)[0]
 
 
 def _contents(path: str) -> bytes | None:
@@ -54,15 +51,16 @@ class Document(QObject):
 
     @property
     def offered(self) -> dict[str, Strategy | Refusal]:
-        return {**{strategy.key: strategy for strategy in self.puzzle.strategies}, **self.files}
+        return {**catalog.built_in(self.puzzle), **self.files}
 
     @property
     def chosen(self) -> list[Strategy]:
-        """The ticked strategies, whether or not they fit the settings."""
+        """The ticked strategies that could be loaded, whether or not they fit the settings."""
         return [strategy for key in self.ticked if isinstance(strategy := self.offered.get(key), Strategy)]
 
     @property
     def fitting(self) -> list[Strategy]:
+        """Those of them that can play under the settings."""
         return [strategy for strategy in self.chosen if not strategy.unfit_reason(self.experiment.rules)]
 
     @property
@@ -73,15 +71,8 @@ class Document(QObject):
     @property
     def watched(self) -> Strategy:
         """The one in the picture."""
-        fitting = self.fitting or [self.puzzle.strategies[0]]
+        fitting = self.fitting or [catalog.default_strategy(self.puzzle)]
         return next((strategy for strategy in fitting if strategy.key == self._watched), fitting[0])
-
-    def in_words(self, message: str) -> str:
-        """`core` names a strategy by its key, as the command line does. The window shows titles."""
-        for key, strategy in self.offered.items():
-            if isinstance(strategy, Strategy):
-                message = message.replace(f"'{key}'", f"“{strategy.title}”")
-        return message
 
     def update(self, **fields: Any) -> None:
         self.become(replace(self.experiment, **fields))
@@ -93,18 +84,17 @@ class Document(QObject):
 
     def open(self, experiment: Experiment, path: Path | None) -> None:
         """Any strategy files that it names must have been agreed to."""
-        for key in filter(catalog.is_file, experiment.strategies):
+        for key in filter(is_file, experiment.strategies):
             self._load(key)
-        self.experiment, self.ticked, self.path, self._watched = (
-            experiment,
-            experiment.strategies,
-            path,
-            experiment.watch,
-        )
+        self.experiment = experiment
+        self.ticked = experiment.strategies
+        self.path = path
+        self._watched = experiment.watch
         self.changed.emit()
 
     def tick(self, key: str, ticked: bool) -> None:
-        self.ticked = tuple(one for one in self.ticked if one != key) + ((key,) if ticked else ())
+        others = tuple(one for one in self.ticked if one != key)
+        self.ticked = (*others, key) if ticked else others
         self.experiment = replace(self.experiment, strategies=self.ticked)
         self.changed.emit()
 
@@ -127,28 +117,28 @@ class Document(QObject):
         self.tick(key, False)
 
     def reload_files(self) -> None:
-        stale = [key for key, contents in self._loaded.items() if _contents(file_of(key)) != contents]
+        stale = [key for key, contents in self._loaded.items() if _contents(path_of(key)) != contents]
         for key in stale:
             if self._load(key):
-                self.told.emit(f"{Path(file_of(key)).name} changed, so it was reloaded and its results cleared.")
+                self.told.emit(f"{Path(path_of(key)).name} changed, so it was reloaded and its results cleared.")
         for key in self._loaded:
             self._watch_file(key)
         if stale:
             self.changed.emit()
 
     def _load(self, key: str) -> bool:
-        self._loaded[key] = _contents(file_of(key))
+        self._loaded[key] = _contents(path_of(key))
         self._watch_file(key)
         try:
-            self.files[key] = catalog.strategy(self.puzzle, key)
+            self.files[key] = load_strategy(self.puzzle, key)
         except Refusal as refusal:
-            fault = refusal if isinstance(refusal, StrategyFault) else StrategyFault(str(refusal), file_of(key))
+            fault = refusal if isinstance(refusal, StrategyFault) else StrategyFault(str(refusal), path_of(key))
             self.files[key] = fault
             self.refused.emit(fault)
         return isinstance(self.files[key], Strategy)
 
     def _watch_file(self, key: str) -> None:
-        path = Path(file_of(key))
+        path = Path(path_of(key))
         for one in (path, path.parent):
             if one.exists() and str(one) not in self._watcher.files() + self._watcher.directories():
                 self._watcher.addPath(str(one))

@@ -3,12 +3,13 @@
 import functools
 from collections.abc import Generator
 from threading import Event
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.experiments.experiment import Experiment
 from core.model.errors import Refusal
-from core.model.puzzle import Turn
+from core.model.record import Move, Turn
 from core.model.strategy import Strategy
 from core.model.trial import Trial, play_trial
 from gui.models.document import Document
@@ -20,17 +21,24 @@ Size = tuple[int, int]
 SHORTEST_TICK = 40  # Milliseconds. Faster playback takes several steps at a time.
 
 
+class Position(NamedTuple):
+    prisoner: int | None = None  # None for the whole trial.
+    step: int = 0
+
+
 def _laid_out(
     experiment: Experiment, strategy: Strategy, played: Trial | None, prisoner: int | None, size: Size, stop: Event
 ) -> Generator[tuple[Scene, Turn | None], None, None]:
     trial = played or play_trial(
         experiment.game, strategy, experiment.trial, experiment.deal, experiment.forced, prisoner or 0, stop
     )
-    yield scene_of(trial, *size), None if prisoner is None else trial.trace(prisoner, stop)
+    scene = scene_of(trial)
+    scene.lay_out(*size)
+    yield scene, None if prisoner is None else trial.turn(prisoner, stop)
 
 
-def _traced(trial: Trial, prisoner: int, stop: Event) -> Generator[Turn, None, None]:
-    yield trial.trace(prisoner, stop)
+def _replayed(trial: Trial, prisoner: int, stop: Event) -> Generator[Turn, None, None]:
+    yield trial.turn(prisoner, stop)
 
 
 class Playback(QObject):
@@ -40,25 +48,28 @@ class Playback(QObject):
     def __init__(self, document: Document) -> None:
         super().__init__(document)
         self.document = document
-        self.kind = SCENES[document.puzzle.key]
+        self.scene_type = SCENES[document.puzzle.key]
         self.scene: Scene | None = None
         self.moment = Moment()
         self.speed = 1.0
-        self._size: Size | None = None
+        self._size: Size | None = None  # Until the picture is first shown, no trial is played for it.
         self._subject: object = None
         self._stale = True  # The scene is not yet of the document's trial.
-        self._wanted_step = 0
-        self._player: int | None = None  # Whom the user will play, once the scene is ready.
-        self._builder, self._tracer = Worker(self, 4), Worker(self, 4)
+        self._awaited: Position | None = None  # To be shown once its scene or its turn has come.
+        self._awaited_attempt: int | None = None  # Whom the user will play, once the scene has come.
+
+        self._builder = Worker(self, 4)
         self._builder.yielded.connect(self._take_scene)
-        self._tracer.yielded.connect(self._take_turn)
         self._builder.ended.connect(self._end)
-        self._tracer.ended.connect(self._end)
+        self._replayer = Worker(self, 4)
+        self._replayer.yielded.connect(self._take_turn)
+        self._replayer.ended.connect(self._end)
         self._clock = QTimer(self)
         self._clock.timeout.connect(self._tick)
         self._patience = QTimer(self, singleShot=True, interval=400)
         self._patience.timeout.connect(self.changed)
         document.changed.connect(self._follow)
+        self._follow()
 
     @property
     def ready(self) -> bool:
@@ -72,7 +83,7 @@ class Playback(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._builder.busy or self._tracer.busy
+        return self._builder.busy or self._replayer.busy
 
     @property
     def playing(self) -> bool:
@@ -83,93 +94,144 @@ class Playback(QObject):
         turn = self.moment.attempt.turn if self.moment.attempt else self.moment.turn
         return turn.prisoner if turn else None
 
+    @property
+    def position(self) -> Position:
+        """The one shown, or the one that is on its way."""
+        return self._awaited or Position(self.prisoner, self.moment.step)
+
+    # Keeping the scene in step with the document.
+
     def resize(self, size: Size) -> None:
         if size != self._size:
             self._size = size
-            self._follow() if self._subject is None else self._build()
+            self._build()
 
     def _follow(self) -> None:
         experiment = self.document.experiment
         subject = (experiment.game, self.document.watched, experiment.trial, experiment.deal, experiment.forced)
-        if subject != self._subject and self._size:
-            self._subject, self._stale, self._player = subject, True, None
-            self._clock.stop()
-            self._tracer.cancel()
-            self._patience.start()
+        if subject != self._subject:
+            self._subject = subject
+            self._stale = True
+            self._awaited_attempt = None
+            self._stop()
             self._build()
             self.changed.emit()
 
+    def _stop(self) -> None:
+        self._clock.stop()
+        self._replayer.cancel()
+        self._awaited = None
+
     def _build(self) -> None:
-        assert self._size
-        experiment, old = self.document.experiment, self.scene.trial if self.scene else None
-        # An edit, or another strategy, keeps the same prisoner in view. Another trial starts afresh.
-        same = old is not None and (old.number, old.game) == (experiment.trial, experiment.game)
-        prisoner = self.moment.turn.prisoner if same and self._stale and self.moment.turn else None
-        played = None if self._stale else old
+        if self._size is None:
+            return
+        experiment = self.document.experiment
+        shown = self.scene.trial if self.scene else None
+        prisoner = None
+        if self._stale:
+            self._patience.start()
+            # An edit, or another strategy, keeps the same prisoner in view. Another trial starts afresh.
+            if shown and self.moment.turn and (shown.number, shown.game) == (experiment.trial, experiment.game):
+                prisoner = self.moment.turn.prisoner
+        played = None if self._stale else shown
         self._builder.start(
             functools.partial(_laid_out, experiment, self.document.watched, played, prisoner, self._size)
         )
 
     def _take_scene(self, laid_out: tuple[Scene, Turn | None]) -> None:
         scene, turn = laid_out
-        if self._stale:
+        is_new = self._stale
+        if is_new:
             same_size = self.scene is not None and self.scene.count == scene.count
             pointed = self.moment.pointed if same_size else None
             self.moment = Moment(turn, scene.last_step(turn) if turn else 0, self.moment.view, pointed=pointed)
-        self.scene, self._stale = scene, False
+        self.scene = scene
+        self._stale = False
         self._patience.stop()
-        if self._player is not None:
-            self.begin_attempt(self._player)
+        if self._awaited_attempt is not None:
+            self.begin_attempt(self._awaited_attempt)
+        elif is_new and self._awaited:
+            self.go(*self._awaited)
         self.changed.emit()
 
     def _end(self, refusal: Refusal | None) -> None:
         if refusal:
-            self._clock.stop()
+            self._stop()
             if self._stale:
-                self.scene, self.moment = None, Moment(view=self.moment.view)
+                self.scene = None
+                self.moment = Moment(view=self.moment.view)
             self.document.refused.emit(refusal)
         self.changed.emit()
+
+    # Moving through the trial.
 
     def show(self, moment: Moment) -> None:
         if moment != self.moment:
             self.moment = moment
             self.changed.emit()
 
-    # Playback.
+    def choose_view(self, view: int) -> None:
+        """Not during the user's turn, when another view might give the game away."""
+        if not self.moment.users_turn:
+            self.show(self.moment._replace(view=view % max(1, len(self.scene_type.views))))
+
+    def go_when_ready(self, position: Position) -> None:
+        """Unlike `go`, this means the trial last asked for, and not the one that the user is looking at."""
+        self._stop()
+        self._awaited_attempt = None
+        if self.ready:
+            self.go(*position)
+        else:
+            self._awaited = position
+            self.show(self.moment._replace(attempt=None))
 
     def go(self, prisoner: int | None, step: int = 0) -> None:
         if not self.scene or self._stale:
             return
         self.touched.emit()
-        self._tracer.cancel()
-        self._wanted_step, recorded = step, self.scene.trial.record.turns
-        if prisoner is None:
-            self._clock.stop()
+        self._replayer.cancel()
+        if prisoner is None or not 0 <= prisoner < self.scene.count:
+            self._stop()
             self.moment = self.moment._replace(turn=None, step=0, attempt=None, held=None)
             self.changed.emit()
-        elif self.moment.turn and self.moment.turn.prisoner == prisoner:
+            return
+        self._awaited = Position(prisoner, step)
+        if self.moment.turn and self.moment.turn.prisoner == prisoner:
             self._take_turn(self.moment.turn)
-        elif prisoner in recorded:
-            self._take_turn(recorded[prisoner])
-        elif prisoner < self.scene.count:
-            self._tracer.start(functools.partial(_traced, self.scene.trial, prisoner))
+        elif prisoner in self.scene.trial.record.turns:
+            self._take_turn(self.scene.trial.turn(prisoner))
+        else:
+            self.moment = self.moment._replace(attempt=None)
+            self._replayer.start(functools.partial(_replayed, self.scene.trial, prisoner))
 
     def _take_turn(self, turn: Turn) -> None:
-        assert self.scene
-        last = self.scene.last_step(turn)
-        step = last if self._wanted_step == LAST else min(self._wanted_step, last)
+        assert self.scene and self._awaited
+        wanted, last = self._awaited.step, self.scene.last_step(turn)
+        self._awaited = None
+        step = last if wanted == LAST else min(wanted, last)
         self.show(self.moment._replace(turn=turn, step=step, attempt=None, held=None))
 
     def step(self, by: int) -> None:
         """Forward or back, and on to the next prisoner. The whole trial lies beyond both ends."""
         if not self.scene:
             return
-        order, (turn, step) = self.scene.order(), self.moment[:2]
-        if turn and step != (self.scene.last_step(turn) if by > 0 else 0):
-            self.go(turn.prisoner, max(0, step + by))
-            return
-        place = order.index(turn.prisoner) + (1 if by > 0 else -1) if turn else 0 if by > 0 else len(order) - 1
-        self.go(order[place] if 0 <= place < len(order) else None, 0 if by > 0 else LAST)
+        turn, forward = self.moment.turn, by > 0
+        if turn:
+            end_of_turn = self.scene.last_step(turn) if forward else 0
+            if self.moment.step != end_of_turn:
+                self.go(turn.prisoner, max(0, self.moment.step + by))
+                return
+        order = self.scene.order()
+        if forward:
+            place = order.index(turn.prisoner) + 1 if turn else 0
+        else:
+            place = order.index(turn.prisoner) - 1 if turn else len(order) - 1
+        prisoner = order[place] if 0 <= place < len(order) else None
+        self.go(prisoner, 0 if forward else LAST)
+
+    def step_by_hand(self, by: int) -> None:
+        self.play(False)
+        self.step(by)
 
     def play(self, playing: bool) -> None:
         self._clock.stop()
@@ -179,38 +241,37 @@ class Playback(QObject):
                 self.step(1)
             elif self.moment.step == self.scene.last_step(turn):
                 self.go(turn.prisoner)
-            self._clock.start(self._pace()[0])
+            self._clock.start(self._tick_milliseconds())
         self.changed.emit()
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
-        self._clock.setInterval(self._pace()[0])
+        self._clock.setInterval(self._tick_milliseconds())
 
-    def _pace(self) -> tuple[int, int]:
-        """Milliseconds between ticks, and steps to each."""
-        each = 1000 / (self.speed * self.kind.steps_a_second)
-        return max(SHORTEST_TICK, round(each)), max(1, round(SHORTEST_TICK / each))
+    def _step_milliseconds(self) -> float:
+        return 1000 / (self.speed * self.scene_type.steps_a_second)
+
+    def _tick_milliseconds(self) -> int:
+        return max(SHORTEST_TICK, round(self._step_milliseconds()))
 
     def _tick(self) -> None:
-        if not self._tracer.busy:
-            self.step(self._pace()[1])
+        if not self._replayer.busy:
+            self.step(max(1, round(SHORTEST_TICK / self._step_milliseconds())))
 
     # Playing it yourself.
 
     def begin_attempt(self, prisoner: int) -> None:
         """If a new trial is on its way, the user's turn starts with it, so that they never see its deal."""
         self.touched.emit()
-        self._clock.stop()
-        self._tracer.cancel()
-        self._player = prisoner if self._stale else None
+        self._stop()
+        self._awaited_attempt = prisoner if self._stale else None
         if self.scene and not self._stale:
             prisoner = min(prisoner, self.scene.count - 1)  # They may have been chosen in a larger game.
-            attempt = self.document.puzzle.attempt(self.scene.trial, prisoner, ())
+            attempt = self.scene.trial.attempt(prisoner)
             self.show(Moment(view=self.scene.attempt_view, attempt=attempt, pointed=self.moment.pointed))
 
-    def move(self, choice: int) -> None:
-        """Open a box, or say a colour."""
-        if self.scene and self.moment.attempt and self.moment.users_turn:
-            turn = self.moment.attempt.turn
-            attempt = self.document.puzzle.attempt(self.scene.trial, turn.prisoner, (*turn.opened, choice))
-            self.show(self.moment._replace(attempt=attempt))
+    def move(self, move: Move) -> None:
+        attempt = self.moment.attempt
+        if self.scene and attempt and not attempt.finished:
+            later = self.scene.trial.attempt(attempt.turn.prisoner, (*attempt.moves, move))
+            self.show(self.moment._replace(attempt=later))

@@ -1,6 +1,7 @@
 """Many trials: running, pausing and pacing them, and the results so far."""
 
 import functools
+import math
 import time
 from collections.abc import Generator, Sequence
 from threading import Event
@@ -8,7 +9,7 @@ from threading import Event
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.engine.runner import MAX_TRIALS, Runner, Tallies
-from core.experiments import charts
+from core.experiments.charts.histograms import exact_measures
 from core.experiments.experiment import Experiment
 from core.experiments.results import Result, results_of
 from core.model.errors import Refusal
@@ -20,22 +21,27 @@ PACED_SPACING = 0.035  # Seconds between frames.
 FULL_SPEED_SPACING = 0.25  # Every frame drawn is time taken from the trials.
 
 
+def _paced(first: int, seconds: float) -> int:
+    """The trials due so long after a run went on from `first`. They grow tenfold each second."""
+    return int(max(1, first) * 10 ** min(seconds, math.log10(MAX_TRIALS) + 1))
+
+
 def _play(
     experiment: Experiment, strategies: Sequence[Strategy], start: Tallies | None, goal: int, paced: bool, stop: Event
 ) -> Generator[list[Result], None, None]:
-    """Paced, the trials grow tenfold each second. They are the same trials either way."""
+    """They are the same trials, whether paced or not."""
     runner = Runner(experiment.game, strategies, stop=stop)
     tallies = start or runner.nothing()
     results = results_of(experiment.game, strategies, tallies)
     for result in results:
-        charts.exact_measures(experiment, result)  # Slow the first time, so not for the window's thread.
+        exact_measures(experiment, result)  # Slow the first time, so not for the window's thread.
     yield results
     first = tallies[0].trials
     if first < goal:
         runner.prepare()
     began = time.monotonic()
     while tallies[0].trials < goal and not stop.is_set():
-        due = min(goal, int(max(1, first) * 10 ** min(13, time.monotonic() - began))) if paced else goal
+        due = min(goal, _paced(first, time.monotonic() - began)) if paced else goal
         for tallies in runner.run(due, tallies):  # noqa: B020
             yield results_of(experiment.game, strategies, tallies)
         if tallies[0].trials < goal:
@@ -56,7 +62,8 @@ class Run(QObject):
         self._step_to = 0
         self._subject: object = None
         self._goal = 0
-        self._began = (0, 0.0)
+        self._trials_when_asked = 0
+        self._asked_at = 0.0
         self._waiting = QTimer(self, singleShot=True, interval=700)
         self._waiting.timeout.connect(self.changed)
         self.worker = Worker(self, 20)
@@ -80,9 +87,8 @@ class Run(QObject):
     @property
     def preparing(self) -> bool:
         """Whether trials were asked for a while ago, and none has come: a kernel is compiling."""
-        return (
-            self.worker.busy and self.trials == self._began[0] < self._goal and time.monotonic() > self._began[1] + 0.6
-        )
+        none_yet = self.trials == self._trials_when_asked < self._goal
+        return self.worker.busy and none_yet and time.monotonic() > self._asked_at + 0.6
 
     @property
     def finished(self) -> bool:
@@ -92,7 +98,9 @@ class Run(QObject):
     def next_action(self) -> str:
         if self.finished:
             return "Run with a new seed"
-        return "Pause" if self.running else "Resume" if self.trials else "Run"
+        if self.running:
+            return "Pause"
+        return "Resume" if self.trials else "Run"
 
     def start(self) -> None:
         if self.trials >= self.goal:
@@ -112,8 +120,12 @@ class Run(QObject):
         self.running, self._step_to = False, min(MAX_TRIALS, max(self._step_to, self.trials) + trials)
         self._work(self._step_to)
 
-    def configure(self, full_speed: bool, endless: bool) -> None:
-        self.full_speed, self.endless = full_speed, endless
+    def set_full_speed(self, full_speed: bool) -> None:
+        self.full_speed = full_speed
+        self._carry_on()
+
+    def set_endless(self, endless: bool) -> None:
+        self.endless = endless
         self._carry_on()
 
     def _carry_on(self) -> None:
@@ -126,13 +138,19 @@ class Run(QObject):
         """Results belong to one game and one set of strategies. A run in progress starts again with the new."""
         subject = (self.document.experiment.game, self.document.fitting)
         if subject != self._subject:
-            self._subject, self.results, self._step_to = subject, [], 0
-            self.start() if self.running else self.pause()
+            self._subject = subject
+            self.results = []
+            if self.running:
+                self.start()
+            else:
+                self.pause()
         elif self.running and self._goal != self.goal:
             self._carry_on()
 
     def _work(self, goal: int) -> None:
-        self._goal, self._began = goal, (self.trials, time.monotonic())
+        self._goal = goal
+        self._trials_when_asked = self.trials
+        self._asked_at = time.monotonic()
         self._waiting.start()
         self.worker.cancel()
         if self.document.fitting and (goal or not self.results):
@@ -149,7 +167,8 @@ class Run(QObject):
         self.changed.emit()
 
     def _end(self, refusal: Refusal | None) -> None:
-        stepped, self.running, self._step_to = self._step_to, False, 0
+        stepped = self._step_to > 0
+        self.running, self._step_to = False, 0
         self.changed.emit()
         if refusal:
             self.document.refused.emit(refusal)

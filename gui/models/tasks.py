@@ -1,9 +1,10 @@
-"""The sweep and the check of every deal: work that is started, watched and perhaps cancelled."""
+"""The sweep and the proof: work that is started, watched and perhaps cancelled."""
 
+import contextlib
 import functools
 from collections.abc import Generator, Sequence
 from threading import Event
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,8 +13,12 @@ from core.experiments.experiment import Experiment
 from core.experiments.sweep import Point, sweep
 from core.model.errors import Refusal
 from core.model.strategy import Strategy
+from core.puzzles import catalog
 from gui.models.document import Document
 from gui.models.worker import Work, Worker
+
+QUICK_DEALS = 10_000_000
+MOST_QUICK_PRISONERS = 30
 
 
 class Task(QObject):
@@ -48,7 +53,10 @@ class Task(QObject):
         self.changed.emit()
 
     def toggle(self) -> None:
-        self.cancel() if self.worker.busy else self.start()
+        if self.worker.busy:
+            self.cancel()
+        else:
+            self.start()
 
     def _follow(self) -> None:
         if (subject := self.subject()) != self._subject:
@@ -80,7 +88,7 @@ class SweepTask(Task):
         if vary is None:
             return None
         # Loading a point's settings changes the varied one, and what that implies, and must keep the sweep.
-        setting = next(one for one in experiment.puzzle.settings if one.name == vary.name)
+        setting = catalog.setting(experiment.puzzle, vary.name)
         ignored = (vary.name, setting.needs[0] if setting.needs else "")
         others = {name: value for name, value in experiment.settings.items() if name not in ignored}
         return others, experiment.seed, vary, experiment.sweep_trials, self.document.chosen
@@ -90,29 +98,43 @@ class SweepTask(Task):
         return functools.partial(_points, document.experiment, document.chosen) if document.chosen else None
 
 
+class Provable(NamedTuple):
+    strategies: list[Strategy]
+    refusals: list[Refusal]  # For whatever is not.
+
+
 class ProofTask(Task):
     """Its findings are proofs, one for each strategy that leaves nothing to chance."""
 
     def subject(self) -> object:
         return self.document.experiment.rules, self.document.fitting
 
-    def split(self) -> tuple[list[Strategy], list[str]]:
-        """The strategies that can be checked, and the reasons for whatever cannot."""
+    def provable(self) -> Provable:
         if not self.document.fitting:
-            return [], ["Tick a strategy that fits these settings."]
-        sound, reasons = [], []
-        for strategy in self.document.fitting:
-            try:
-                refuse_chance(strategy)
-                sound.append(strategy)
-            except Refusal as refusal:
-                reasons.append(str(refusal))
+            return Provable([], [Refusal("Tick a strategy that fits these settings.")])
         try:
             count_deals(self.document.experiment.game)
         except Refusal as refusal:
-            return [], [str(refusal)]
-        return sound, reasons
+            return Provable([], [refusal])
+        provable = Provable([], [])
+        for strategy in self.document.fitting:
+            try:
+                refuse_chance(strategy)
+            except Refusal as refusal:
+                provable.refusals.append(refusal)
+            else:
+                provable.strategies.append(strategy)
+        return provable
+
+    def quick_size(self) -> int | None:
+        """The most prisoners, short of those set, whose deals can all be played in a moment."""
+        experiment = self.document.experiment
+        for prisoners in range(min(MOST_QUICK_PRISONERS, experiment.rules.prisoners - 1), 1, -1):
+            with contextlib.suppress(Refusal):
+                if count_deals(experiment.with_settings({"prisoners": prisoners}).game) <= QUICK_DEALS:
+                    return prisoners
+        return None
 
     def work(self) -> Work | None:
-        strategies = self.split()[0]
+        strategies = self.provable().strategies
         return functools.partial(prove, self.document.experiment.game, strategies, None) if strategies else None

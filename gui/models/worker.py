@@ -10,8 +10,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from core.model.errors import Refusal
-from core.model.strategy import Stopped
+from core.model.errors import Refusal, Stopped
 
 Work = Callable[[threading.Event], Generator[Any, None, None]]
 YIELDING = 5  # With a trial on every core, the window must still get its turn at once.

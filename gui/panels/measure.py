@@ -1,22 +1,20 @@
-"""The right of a tab: the headline figures, the convergence plot, and a second view of the user's choice."""
+"""The right of a tab: the headline numbers, the convergence plot, and a second view of the user's choice."""
 
 import functools
 from collections.abc import Callable
-from dataclasses import replace
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QWidget
 
-from core.experiments import charts
-from core.experiments.chart import Chart
+from core.experiments.charts.histograms import measure_bins, successes_bins
+from core.experiments.experiment import Plot
+from core.experiments.results import Result
 from gui.common import dialogs
-from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, label, row, show_text
-from gui.models.deals import Deals
-from gui.models.run import Run
-from gui.models.tasks import ProofTask, SweepTask
+from gui.models.tab_state import TabState
 from gui.panels.headline import Headline
+from gui.panels.pages import page_of, pages_of
 from gui.panels.proof import ProofPage
 from gui.panels.sweep import SweepPage
 from gui.plots.view import ChartView
@@ -35,45 +33,25 @@ class _Pages(QStackedWidget):
 
 
 class MeasurePanel(QWidget):
-    def __init__(self, run: Run, sweep: SweepTask, check: ProofTask, deals: Deals, preferences: Preferences) -> None:
+    def __init__(self, state: TabState) -> None:
         super().__init__()
-        self.run, self.document, self.deals, self.preferences = run, run.document, deals, preferences
-        words = self.document.puzzle.words
-        self.headline, self.warnings = Headline(run, preferences), label(role="problem")
-        self.details = button("Why?", "See an example, and the figures", self._explain_warnings, "link")
+        self.state = state
+        self.run, self.document = state.run, state.document
+        self.preferences = state.preferences
+        self.headline = Headline(self.run, self.preferences)
+        self.warnings = label(role="problem")
+        self.details = button("Why?", "See an example, and the numbers", self._explain_doubts, "link")
         warnings = row(self.warnings, self.details)
         warnings.setStretch(0, 1)
-        self.convergence = ChartView("Convergence plot")
-        self.convergence.chosen.connect(lambda trial: deals.go_to(round(trial)))
-        figures = {
-            "wins": ("Wins", "Plot how often the team wins"),
-            "mean": ("Mean", f"Plot the mean number who {words.succeeded}"),
-        }
-        self.figures = {
-            key: _switch(*text, functools.partial(self._choose, figure=key)) for key, text in figures.items()
-        }
-        self.convergence.header.setLayout(row(None, *self.figures.values(), spacing=2))
-        pages = {
-            "measure": (words.measure, f"The distribution of the {words.measure.lower()}"),
-            "successes": ("Successes", f"The distribution of how many {words.succeeded}"),
-            "sweep": ("Sweep", "Vary a setting"),
-            "proof": ("Every deal", "Check every possible deal"),
-        }
-        self.selector = {
-            key: _switch(*text, functools.partial(self._choose, plot=key)) for key, text in pages.items() if text[0]
-        }
-        self.distribution = ChartView("Distribution plot")
-        self.distribution.chosen.connect(self._show_example)
-        self.sweep, self.proof = SweepPage(sweep, deals), ProofPage(check, deals)
-        self._pages = _Pages()
-        for page in (self.distribution, self.sweep, self.proof):
-            self._pages.addWidget(page)
+        self._add_upper_plot()
+        self._add_lower_pages()
         for part in (self.convergence, self._pages):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         selector = row(*self.selector.values(), None, spacing=2)
         self._column = column(self.headline, warnings, self.convergence, selector, self._pages, spacing=4)
         self.setLayout(self._column)
         self.setContentsMargins(8, 8, 8, 4)
+
         # Many changes can come at once, and a tab out of sight need draw none.
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self.draw)
@@ -81,45 +59,63 @@ class MeasurePanel(QWidget):
         self._lower_due.timeout.connect(self._draw_lower)
         self._lower = ""
         self._drawn: dict[object, object] = {}
-        for source in (run, sweep, check, self.document, preferences):
+        for source in (self.run, state.sweep, state.proof, self.document, self.preferences):
             source.changed.connect(self._draw_soon)
 
+    def _add_upper_plot(self) -> None:
+        self.convergence = ChartView("Convergence plot")
+        self.convergence.chosen.connect(lambda trial: self.state.deals.go_to(round(trial)))
+        mean = f"Plot the mean number who {self.state.puzzle.words.succeeded}"
+        self.statistics = {
+            "wins": _switch("Wins", "Plot how often the team wins", lambda: self._choose(statistic="wins")),
+            "mean": _switch("Mean", mean, lambda: self._choose(statistic="mean")),
+        }
+        self.convergence.header.setLayout(row(None, *self.statistics.values(), spacing=2))
+
+    def _add_lower_pages(self) -> None:
+        self.selector = {
+            plot: _switch(words.title, words.tip, functools.partial(self._choose, plot=plot))
+            for plot, words in pages_of(self.state.puzzle).items()
+        }
+        self.distribution = ChartView("Distribution plot")
+        self.distribution.chosen.connect(self._show_trial_in_bar)
+        self.sweep = SweepPage(self.state.sweep, self.state.deals)
+        self.proof = ProofPage(self.state.proof, self.state.deals)
+        self._pages = _Pages()
+        for page in (self.distribution, self.sweep, self.proof):
+            self._pages.addWidget(page)
+
     @property
-    def page(self) -> str:
-        plot = self.document.experiment.plot
-        return plot if plot in self.selector else next(iter(self.selector))
+    def page(self) -> Plot:
+        return page_of(self.document.experiment)
 
     def _choose(self, **field: str) -> None:
         self.document.update(**field)
-        self._draw_soon()
+        self._draw_soon()  # A click on the button that is already chosen has unticked it.
 
-    def _explain_warnings(self) -> None:
-        flagged = [result for result in self.run.results if result.doubts]
-        text = "\n\n".join(part for result in flagged for part in (result.strategy.title, *result.doubts))
-        dialogs.show_page(self, "Why this result is flagged", text, markdown=False)
+    def _flagged(self) -> list[Result]:
+        return [result for result in self.run.results if result.doubts]
 
-    def _show_example(self, x: float) -> None:
-        """A trial of the kind in that bar: under the watched strategy if it has one, and else another."""
-        experiment, measure, results = self.document.experiment, self.page == "measure", self.run.results
+    def _explain_doubts(self) -> None:
+        paragraphs = [str(part) for result in self._flagged() for part in (result.strategy.title, *result.doubts)]
+        dialogs.show_page(self, "Why this result is flagged", "\n\n".join(paragraphs), markdown=False)
+
+    def _show_trial_in_bar(self, x: float) -> None:
+        """Under the watched strategy if it has one, and else another that is in the plot."""
+        experiment, results = self.document.experiment, self.run.results
         watched = [result for result in results if result is self.run.watched]
-        for result in watched if measure else watched + results:
-            if trial := charts.example_trial(experiment, result, measure, x, results):
+        if self.page == "measure":
+            bins = measure_bins(experiment)
+            firsts = [(result, result.tally.first_with_measure) for result in watched]
+        else:
+            bins = successes_bins(experiment, results)
+            firsts = [(result, result.tally.first_with_successes) for result in watched + results]
+        for result, first_with in firsts:
+            if trial := bins.first_trial_near(x, first_with):
                 self.document.watch(result.strategy.key)
-                self.deals.go_to(trial)
+                self.state.deals.go_to(trial)
                 return
         self.document.told.emit("No trial of that kind has come up yet.")
-
-    def chart(self, name: str, table: bool = False) -> Chart:
-        experiment, results, exact = self.document.experiment, self.run.results, not self.preferences.hidden
-        if name == "sweep":
-            return self.sweep.chart(exact, table)
-        if name == "convergence":
-            # An endless run has no end to make room for, so the axis grows a power of ten at a time.
-            reach = 10 ** len(str(self.run.trials)) if self.run.endless else experiment.trials
-            return charts.convergence(replace(experiment, trials=min(reach, 10**12), deal=None), results, exact, table)
-        if name == "measure":
-            results = [result for result in results if result is self.run.watched]
-        return charts.distribution(experiment, results, name == "measure", exact, table)
 
     def _draw_soon(self) -> None:
         if not self._due.isActive():
@@ -131,32 +127,37 @@ class MeasurePanel(QWidget):
     def draw(self) -> None:
         if not self.isVisible():
             return
-        experiment, look, page = self.document.experiment, self.preferences.look, self.page
-        for controls, chosen in ((self.figures, experiment.shown_figure), (self.selector, page)):
-            for key, control in controls.items():
-                control.setChecked(key == chosen)
-        self._column.setStretch(2, 5)
-        self._column.setStretch(4, 8 if page == "sweep" else 5)
+        experiment, page = self.document.experiment, self.page
+        for statistic, control in self.statistics.items():
+            control.setChecked(statistic == experiment.shown_statistic)
+        for plot, control in self.selector.items():
+            control.setChecked(plot == page)
+        self._column.setStretchFactor(self.convergence, 5)
+        self._column.setStretchFactor(self._pages, 8 if page == "sweep" else 5)
         self.headline.refresh()
-        flagged = [result for result in self.run.results if result.doubts]
-        kinds = [(result.strategy.title, [doubt.partition(":")[0] for doubt in result.doubts]) for result in flagged]
-        show_text(
-            self.warnings, "\n".join(f"{title} is flagged: {'; '.join(found).lower()}." for title, found in kinds)
-        )
-        self.details.setVisible(bool(flagged))
+        self._show_doubts()
         if self._is_new(self.convergence, self._content()):
-            band = "any-time 95% band" if experiment.band == "robbins" and experiment.figure == "wins" else "95% band"
-            self.convergence.draw(self.chart("convergence"), look, f"with its {band}", False, self.run.running)
+            any_time = experiment.band == "robbins" and experiment.statistic == "wins"
+            note = "with its any-time 95% band" if any_time else "with its 95% band"
+            self.convergence.draw(self.state.chart("convergence"), self.preferences.look, note, False, self.run.running)
         # During a run the two plots take turns, which halves the longest wait for a click.
         if not (self.run.running and self.run.trials) or self._lower != page:
             self._draw_lower()
         elif not self._lower_due.isActive():
             self._lower_due.start()
 
+    def _show_doubts(self) -> None:
+        lines = []
+        for result in self._flagged():
+            kinds = "; ".join(doubt.kind.value.lower() for doubt in result.doubts)
+            lines.append(f"{result.strategy.title} is flagged: {kinds}.")
+        show_text(self.warnings, "\n".join(lines))
+        self.details.setVisible(bool(lines))
+
     def _content(self) -> tuple[object, ...]:
         """Flipping through trials changes the experiment often, but not the plots."""
         experiment, run = self.document.experiment, self.run
-        shown = (experiment.figure, experiment.band, experiment.trials, experiment.rules)
+        shown = (experiment.statistic, experiment.band, experiment.trials, experiment.rules)
         return run.results, run.running, run.endless, self.preferences.look, shown
 
     def _draw_lower(self) -> None:
@@ -172,8 +173,9 @@ class MeasurePanel(QWidget):
                 # With many strategies a legend would squeeze the plot, and the headline has their colours.
                 crowded = page == "successes" and len(self.run.results) > 2
                 note = "with exact values as ticks" if crowded and not look.hidden else ""
-                self.distribution.draw(self.chart(page), look, note, not crowded, self.run.running)
+                self.distribution.draw(self.state.chart(page), look, note, not crowded, self.run.running)
 
     def _is_new(self, view: ChartView, content: object) -> bool:
-        old, self._drawn[view] = self._drawn.get(view), content
+        old = self._drawn.get(view)
+        self._drawn[view] = content
         return old != content

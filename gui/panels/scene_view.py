@@ -1,4 +1,4 @@
-"""The widget that shows a playback's scene, with zoom, drag, clicks, keys and movement between views."""
+"""The widget that shows the scene, with zoom, drag, clicks, keys and movement between views."""
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
@@ -6,12 +6,13 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from gui.common.canvas import Canvas
-from gui.common.preferences import Preferences
-from gui.models.deals import Deals
-from gui.models.playback import Playback
+from gui.models.commands import Commands
+from gui.models.tab_state import TabState
 from gui.scenes.scene import LAST, Moment, Motion, Scene, Target
 
 CLOSEST_PITCH = 170  # Pixels. Zooming stops here.
+ZOOM_STEP = 1.5
+DISTINCT_PITCH = 10  # Places closer than this cannot be picked up, so that a drag still pans.
 FOUND_PITCH = 56  # Close enough to read any number.
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
@@ -19,9 +20,11 @@ ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0,
 class SceneView(QWidget):
     zoomed = Signal()
 
-    def __init__(self, playback: Playback, deals: Deals, preferences: Preferences) -> None:
+    def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
-        self.playback, self.deals, self.preferences = playback, deals, preferences
+        self.state = state
+        self.playback, self.preferences = state.playback, state.preferences
+        self._edits = state.puzzle.edits
         self.zoom = 1.0  # Over the size that fits.
         self._focus = np.array([0.5, 0.5])  # The point of the scene that is in the middle, as shares of it.
         self._pressed: tuple[QPointF, Target | None] | None = None
@@ -37,9 +40,12 @@ class SceneView(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setMinimumSize(240, 180)
-        self.setAccessibleName(f"Picture of the trial: {playback.document.puzzle.title}")
-        playback.changed.connect(self._follow)
-        preferences.changed.connect(self.update)
+        self.setAccessibleName(f"Picture of the trial: {state.puzzle.title}")
+        commands.zoom_in.triggered.connect(lambda: self.zoom_by(ZOOM_STEP))
+        commands.zoom_out.triggered.connect(lambda: self.zoom_by(1 / ZOOM_STEP))
+        commands.fit.triggered.connect(lambda: self.fit())
+        self.playback.changed.connect(self._follow)
+        self.preferences.changed.connect(self.update)
 
     def _animation(self, milliseconds: int, easing: QEasingCurve.Type) -> QVariantAnimation:
         animation = QVariantAnimation(self, duration=milliseconds, easingCurve=QEasingCurve(easing))
@@ -57,28 +63,35 @@ class SceneView(QWidget):
         return not self._resizing.isActive()
 
     def _follow(self) -> None:
-        (old, before), scene, moment = self._shown, self.playback.scene, self.playback.moment
+        old, before = self._shown
+        scene, moment = self.playback.scene, self.playback.moment
         self._shown = scene, moment
         if old and scene:
             same_trial = (old.trial.number, old.trial.game) == (scene.trial.number, scene.trial.game)
-            edited = same_trial and old.trial.deal != scene.trial.deal and scene.swappable
-            if same_trial and (before.view != moment.view or edited) and not moment.users_turn:
-                self._motion = Motion(old.places(before.view), old.pitch(before.view), before.view, 0)
-                self._moving.stop()
-                if before.view != moment.view or not np.array_equal(self._motion.places, scene.places(moment.view)):
-                    self._moving.start()
+            other_view = before.view != moment.view
+            swapped = self._edits.swap is not None and old.trial.deal != scene.trial.deal
+            if same_trial and (other_view or swapped) and not moment.users_turn:
+                self._move(Motion(old.places(before.view), old.pitch(before.view), before.view, 0), scene, moment.view)
             elif scene is not old or moment.users_turn:
                 self._moving.stop()
-            if before.view != moment.view or not same_trial:
-                found = same_trial and self.zoom > 4
-                self.fit()
-                if found and moment.pointed is not None:  # Stay close to the box that was found.
-                    self._moving.stop()
-                    self.point_at(moment.pointed, closer=True)
+            if other_view or not same_trial:
+                self._reframe(moment.pointed if same_trial and self.zoom > 4 else None)
             if (before.step, before.attempt) != (moment.step, moment.attempt) and self.playback.speed <= 1:
                 self._lifting.stop()
                 self._lifting.start()
         self.update()
+
+    def _move(self, motion: Motion, scene: Scene, view: int) -> None:
+        self._motion = motion
+        self._moving.stop()
+        if motion.view != view or not np.array_equal(motion.places, scene.places(view)):
+            self._moving.start()
+
+    def _reframe(self, stay_close_to: int | None) -> None:
+        self.fit()
+        if stay_close_to is not None:
+            self._moving.stop()
+            self.point_at(stay_close_to, closer=True)
 
     # The camera.
 
@@ -161,19 +174,22 @@ class SceneView(QWidget):
                 self.playback.move(target.number)
         elif moment.held is not None:
             self._swap(moment.held, target.number)
-        elif target.hat and (deal := scene.changed(target.number, -1 if back else 1)):
-            self.deals.edit(deal, "Change Hat")
+        elif target.on_value and self._edits.step:
+            self.state.edit(self._edits.step, target.number, -1 if back else 1)
         else:
             prisoner = scene.prisoner_at(target.number)
             self.playback.play(False)
-            self.playback.go(None if moment.turn and moment.turn.prisoner == prisoner else prisoner, LAST)
+            already_followed = moment.turn is not None and moment.turn.prisoner == prisoner
+            self.playback.go(None if already_followed else prisoner, LAST)
 
     def _swap(self, one: int, other: int | None) -> None:
         self.playback.show(self.playback.moment._replace(held=None))
-        if self.playback.scene and self.playback.ready and other is not None and other != one:
-            deal = list(self.playback.scene.trial.deal)
-            deal[one], deal[other] = deal[other], deal[one]
-            self.deals.edit(tuple(deal), "Swap Slips")
+        if self._edits.swap and other is not None and other != one:
+            self.state.edit(self._edits.swap, one, other)
+
+    def _pick_up(self, number: int) -> None:
+        self.playback.touched.emit()
+        self.playback.show(self.playback.moment._replace(held=number))
 
     def _target(self, position: QPointF) -> Target | None:
         if not (scene := self.playback.scene):
@@ -183,11 +199,12 @@ class SceneView(QWidget):
         return scene.target_at(point.x(), point.y(), self.playback.moment.view, scale)
 
     def _can_swap(self) -> bool:
-        return self.playback.kind.swappable and self.playback.ready and not self.playback.moment.users_turn
+        return self._edits.swap is not None and self.playback.ready and not self.playback.moment.users_turn
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         left = event.button() == Qt.MouseButton.LeftButton
-        self._pressed, self._dragging = (event.position(), self._target(event.position()) if left else None), False
+        self._pressed = event.position(), self._target(event.position()) if left else None
+        self._dragging = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         playback, position = self.playback, event.position()
@@ -195,11 +212,10 @@ class SceneView(QWidget):
             start, pressed = self._pressed
             if not self._dragging and (position - start).manhattanLength() >= QApplication.startDragDistance():
                 self._dragging = True
-                # Boxes too small to tell apart cannot be picked up, so that a drag still pans.
-                distinct = playback.scene is not None and playback.scene.pitch(playback.moment.view) * self.zoom >= 10
+                scene = playback.scene
+                distinct = scene is not None and scene.pitch(playback.moment.view) * self.zoom >= DISTINCT_PITCH
                 if pressed and distinct and self._can_swap():
-                    playback.touched.emit()
-                    playback.show(playback.moment._replace(held=pressed.number))
+                    self._pick_up(pressed.number)
             if self._dragging and playback.moment.held is None:
                 self.pan(position - start)
                 self._pressed = position, None
@@ -211,7 +227,8 @@ class SceneView(QWidget):
         playback.show(playback.moment._replace(pointed=target.number if target else None))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        pressed, dragged, self._pressed, self._dragging = self._pressed, self._dragging, None, False
+        pressed, dragged = self._pressed, self._dragging
+        self._pressed, self._dragging = None, False
         self.unsetCursor()
         moment, target = self.playback.moment, self._target(event.position())
         if dragged and moment.held is not None:
@@ -229,8 +246,9 @@ class SceneView(QWidget):
         self.zoom_by(1.3 ** (event.angleDelta().y() / 120), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        scene, moment, key = self.playback.scene, self.playback.moment, Qt.Key(event.key())
-        shifted, pointed = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier), moment.pointed
+        scene, moment = self.playback.scene, self.playback.moment
+        key, pointed = Qt.Key(event.key()), moment.pointed
+        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if scene is None or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             event.ignore()
         elif key in ARROWS:
@@ -240,10 +258,11 @@ class SceneView(QWidget):
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._activate(Target(pointed))
         elif key == Qt.Key.Key_S and self._can_swap():
-            self.playback.show(moment._replace(held=pointed)) if moment.held is None else self._swap(
-                moment.held, pointed
-            )
-        elif key == Qt.Key.Key_C and not scene.swappable:
-            self._activate(Target(pointed, hat=True), shifted)
+            if moment.held is None:
+                self._pick_up(pointed)
+            else:
+                self._swap(moment.held, pointed)
+        elif key == Qt.Key.Key_C and self._edits.step:
+            self._activate(Target(pointed, on_value=True), shifted)
         else:
             event.ignore()

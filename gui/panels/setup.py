@@ -1,56 +1,53 @@
 """The left of a tab: the puzzle, its settings and strategies, and the buttons that run it."""
 
-from typing import Any
-
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QCheckBox, QFrame, QLineEdit, QWidget
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QLineEdit, QWidget
 
 from core.model.numerals import plural
 from core.model.randomness import new_seed
 from core.model.settings import SEED, TRIALS
+from gui.common.actions import action_button, action_check_box
 from gui.common.widgets import (
     NumberField,
     button,
     column,
+    form_layout,
     holding,
     label,
     named,
     progress_bar,
-    retitle,
     row,
     scroll_area,
     show_text,
 )
-from gui.models.deals import Deals
-from gui.models.run import Run
-from gui.panels.settings_form import SettingsForm, form_layout
+from gui.models.commands import Commands
+from gui.models.tab_state import TabState
+from gui.panels.settings_form import SettingsForm
 from gui.panels.strategy_list import StrategyList
 
 MORE = "Seed, trials and more"
 
 
 class SetupPanel(QFrame):
-    why_asked = Signal()
-    run_asked = Signal()
-
-    def __init__(self, deals: Deals, run: Run) -> None:
+    def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
-        self.document, self.run = deals.document, run
+        self.document, self.run = state.document, state.run
         self.setProperty("role", "panel")
         self.heading, self.summary = label(role="heading"), label()
-        self.why = button("Why it works", "The argument, in a few lines", self.why_asked.emit, "link")
-        self.form, self.strategies = SettingsForm(deals), StrategyList(self.document)
+        self.why = action_button(commands.why, "link")
+        self.form = SettingsForm(state.deals)
+        self.strategies = StrategyList(self.document, commands)
         top = column(self.heading, self.summary, row(self.why, None), spacing=3)
         body = holding(column(top, self.form, self.strategies, None, spacing=8))
         body.setContentsMargins(12, 12, 12, 0)
         body.setProperty("role", "panel")
         self.scroller = scroll_area()
         self.scroller.setWidget(body)
-        foot = column(row(self._fold(), None), self._more(), *self._buttons(), spacing=5)
+        foot = column(row(self._fold(), None), self._more(), self._buttons(commands), spacing=5)
         foot.setContentsMargins(12, 2, 12, 10)
         self.setLayout(column(self.scroller, foot, spacing=0))
         self.document.changed.connect(self._refresh)
-        run.changed.connect(self._show_run)
+        self.run.changed.connect(self._show_run)
         self._refresh()
 
     def _fold(self) -> QWidget:
@@ -67,7 +64,7 @@ class SetupPanel(QFrame):
             field.rejected.connect(lambda message: show_text(self.problem, message))
         reseed = button("New", "Draw a new seed", lambda: self._enter("seed", new_seed()), "link")
         self.endless = named(QCheckBox("Run until stopped"), "Run until stopped", "Ignore the number of trials")
-        self.endless.toggled.connect(self._configure)
+        self.endless.toggled.connect(self.run.set_endless)
         self.title = named(QLineEdit(maxLength=500), "Title", "A title for the saved experiment and its figures")
         self.title.textEdited.connect(lambda text: self.document.update(title=text))
         form = form_layout(self.more)
@@ -80,18 +77,17 @@ class SetupPanel(QFrame):
         self.more.hide()
         return self.more
 
-    def _buttons(self) -> list[Any]:
-        run = self.run
-        self.full_speed = named(QCheckBox("Full speed"), "Full speed", "Do not slow the run down to be watched")
-        self.full_speed.toggled.connect(self._configure)
-        self.one = button("+1", "Play one more trial", lambda: run.step(1))
-        self.hundred = button("+100", "Play a hundred more trials", lambda: run.step(100))
-        self.reset = button("Reset", "Clear the results", run.reset)
-        self.start = button("Run", "Play many trials, or pause", self.run_asked.emit, "primary")
-        self.progress, self.status = progress_bar("Trials played"), label(role="small", wrap=False)
+    def _buttons(self, commands: Commands) -> QLayout:
+        self.full_speed = action_check_box(commands.full_speed)
+        self.one = action_button(commands.one_more)
+        self.hundred = action_button(commands.hundred_more)
+        self.reset = action_button(commands.reset)
+        self.start = action_button(commands.run, "primary")
+        self.progress = progress_bar("Trials played")
+        self.status = label(role="small", wrap=False)
         self.status.setMinimumWidth(1)
         steps = row(self.one, self.hundred, self.reset)
-        return [self.full_speed, steps, self.start, self.progress, self.status]
+        return column(self.full_speed, steps, self.start, self.progress, self.status, spacing=5)
 
     def _unfold(self) -> None:
         self.more.setHidden(not self.more.isHidden())
@@ -101,14 +97,10 @@ class SetupPanel(QFrame):
         self.problem.hide()
         self.document.update(**{name: value})
 
-    def _configure(self) -> None:
-        self.trials.setEnabled(not self.endless.isChecked())
-        self.run.configure(self.full_speed.isChecked(), self.endless.isChecked())
-
     def _refresh(self) -> None:
         experiment = self.document.experiment
-        self.heading.setText(experiment.puzzle.heading(experiment.rules))
-        self.summary.setText(experiment.puzzle.summary(experiment.rules))
+        self.heading.setText(experiment.puzzle.words.heading(experiment.rules))
+        self.summary.setText(experiment.puzzle.words.summary(experiment.rules))
         self.seed.set_value(experiment.seed)
         self.trials.set_value(experiment.trials)
         if self.title.text() != experiment.title:
@@ -118,9 +110,9 @@ class SetupPanel(QFrame):
 
     def _show_run(self) -> None:
         run = self.run
-        for control in (self.start, self.one, self.hundred):
-            control.setEnabled(bool(self.document.fitting))
-        retitle(self.start, run.next_action)
+        with QSignalBlocker(self.endless):
+            self.endless.setChecked(run.endless)
+        self.trials.setEnabled(not run.endless)
         self.progress.setValue(0 if run.endless else min(1000, 1000 * run.trials // run.goal))
         if run.preparing:
             self.status.setText("Preparing: slow only the first time")

@@ -3,13 +3,18 @@
 import functools
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QSizePolicy, QWidget
 
+from core.model.errors import Refusal
 from core.model.strategy import Strategy
+from core.model.strategy_file import path_of
+from gui.common.actions import action_button, literal
 from gui.common.widgets import button, column, holding, label, named, plain_tip, row, show_text
-from gui.models.document import Document, file_of
+from gui.models.commands import Commands
+from gui.models.document import Document
 
 
 class _Row(QWidget):
@@ -28,22 +33,38 @@ class _Row(QWidget):
             top.addWidget(named(remove, "Take this file off the list"))
         self.setLayout(column(top, self.note, spacing=0))
 
+    def describe(self, strategy: Strategy, rules: Any) -> None:
+        reason = strategy.unfit_reason(rules)
+        tip = " ".join([strategy.explanation, *map(str, strategy.warnings)])
+        self._show(strategy.title, tip, reason)
+        if strategy.bends_rules and not reason:
+            show_text(self.note, "bends the rules")
+
+    def describe_broken(self, key: str, refusal: Refusal) -> None:
+        self._show(Path(path_of(key)).name, str(refusal), "cannot be loaded")
+
+    def _show(self, title: str, tip: str, unfit_reason: str | None) -> None:
+        self.box.setText(literal(title))
+        named(self.box, title, plain_tip(tip))
+        self.box.setEnabled(not unfit_reason)
+        show_text(self.note, unfit_reason or "")
+
 
 class StrategyList(QWidget):
     edit_asked = Signal(str)
-    new_asked = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, commands: Commands) -> None:
         super().__init__()
         self.document = document
         self.rows: dict[str, _Row] = {}
         self._rows = column(spacing=2)
-        self.new = button("New strategy…", "Write a strategy of your own in Python", self.new_asked.emit, "link")
+        self.new = action_button(commands.new_strategy, "link")
         self.watched = named(QComboBox(), "Strategy in the picture", "The ticked strategy that the picture shows")
         self.watched.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.watched.activated.connect(lambda _: document.watch(self.watched.currentData()))
-        self._watching = holding(row(label("Watch", wrap=False), self.watched))
-        self._watching.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        watching = row(label("Watch", wrap=False), self.watched)
+        watching.setStretch(1, 1)
+        self._watching = holding(watching)
         self.explanation = label(role="muted")
         parts = (label("Strategies", "heading"), self._rows, row(self.new, None), self._watching, self.explanation)
         self.setLayout(column(*parts, spacing=4))
@@ -64,19 +85,13 @@ class StrategyList(QWidget):
                 self.rows[key] = _Row(self, key)
                 self._rows.addWidget(self.rows[key])
                 self._put_in_tab_order()
-            box, note = self.rows[key].box, self.rows[key].note
+            listed = self.rows[key]
             if isinstance(strategy, Strategy):
-                title, reason, tip = strategy.title, strategy.unfit_reason(rules), strategy.explanation
-                tip = " ".join([tip, *strategy.bends])
-                show_text(note, reason or ("bends the rules" if strategy.channel else ""))
+                listed.describe(strategy, rules)
             else:
-                title, reason, tip = Path(file_of(key)).name, "cannot be loaded", str(strategy)
-                show_text(note, reason)
-            box.setText(title.replace("&", "&&"))
-            named(box, title, plain_tip(tip))
-            box.setEnabled(not reason)
-            with QSignalBlocker(box):
-                box.setChecked(key in document.ticked)
+                listed.describe_broken(key, strategy)
+            with QSignalBlocker(listed.box):
+                listed.box.setChecked(key in document.ticked)
         self.watched.clear()
         for strategy in document.fitting:
             self.watched.addItem(strategy.title, strategy.key)

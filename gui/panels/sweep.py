@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
-from core.experiments import charts
-from core.experiments.chart import Chart
-from core.experiments.experiment import Vary
-from core.experiments.sweep import make_vary, suggest_vary
+from core.experiments.charts.sweep import sweep_chart
+from core.experiments.sweep import Point
+from core.experiments.vary import Vary, make_vary, suggest_vary
 from core.model.errors import Refusal
 from core.model.settings import TRIALS
 from gui.common.theme import Look
@@ -32,7 +31,8 @@ from gui.plots.view import ChartView
 class SweepPage(QWidget):
     def __init__(self, sweep: SweepTask, deals: Deals) -> None:
         super().__init__()
-        self.sweep, self.document, self.deals = sweep, sweep.document, deals
+        self.sweep, self.document = sweep, sweep.document
+        self.deals = deals
         self.setting = named(QComboBox(), "Setting to vary")
         for setting in self.document.puzzle.settings:
             if setting.numeric:
@@ -54,8 +54,9 @@ class SweepPage(QWidget):
         bottom = row(self.trials, each, self.progress, self.start)
         bottom.setStretch(2, 1)
         self.trials.setMaximumWidth(110)
-        self.setLayout(column(row(self.setting, first, to, last, by, step), bottom, self.note, self.view, spacing=4))
-        self.layout().setStretch(3, 1)  # type: ignore[union-attr]
+        layout = column(row(self.setting, first, to, last, by, step), bottom, self.note, self.view, spacing=4)
+        layout.setStretchFactor(self.view, 1)
+        self.setLayout(layout)
         self._vary: Vary | None = None
         self._started: Vary | None = None  # From these fields, rather than by opening a file.
         self._problem = ""
@@ -63,7 +64,9 @@ class SweepPage(QWidget):
         self.document.changed.connect(self._follow)
 
     def _suggest(self) -> None:
-        self._suggested = suggest_vary(self.document.experiment, self.setting.currentData())
+        self._suggested = suggest_vary(
+            self.document.experiment.puzzle, self.document.experiment.rules, self.setting.currentData()
+        )
         self._fill(self._suggested)
         self.document.update(sweep=None)
         self.sweep.changed.emit()
@@ -73,7 +76,11 @@ class SweepPage(QWidget):
         experiment, typed = self.document.experiment, any(field.isModified() for field in self.fields)
         untouched = self._vary == self._suggested and experiment.sweep in (None, self._started) and not typed
         idle = not self.sweep.findings and not self.sweep.worker.busy
-        if untouched and idle and suggest_vary(experiment, self._suggested.name) != self._suggested:
+        if (
+            untouched
+            and idle
+            and suggest_vary(experiment.puzzle, experiment.rules, self._suggested.name) != self._suggested
+        ):
             self._suggest()
 
     def _fill(self, vary: Vary) -> None:
@@ -83,7 +90,10 @@ class SweepPage(QWidget):
             field.setText(f"{value:.12g}")
 
     def toggle(self) -> None:
-        self.sweep.cancel() if self.sweep.worker.busy else self._start()
+        if self.sweep.worker.busy:
+            self.sweep.cancel()
+        else:
+            self._start()
 
     def _start(self) -> None:
         self.trials.commit()
@@ -107,13 +117,9 @@ class SweepPage(QWidget):
             value = min(vary.values(), key=lambda value: abs(value - x))
             self.deals.change_settings({vary.name: value})
 
-    def chart(self, exact: bool, table: bool = False) -> Chart:
-        experiment = self.document.experiment
-        shown = experiment if experiment.sweep else replace(experiment, sweep=self._vary)
-        return charts.sweep(shown, self.sweep.findings, exact, table)
-
     def draw(self, look: Look) -> None:
-        experiment, points, busy = self.document.experiment, self.sweep.findings, self.sweep.worker.busy
+        experiment, points = self.document.experiment, self.sweep.findings
+        busy = self.sweep.worker.busy
         if experiment.sweep and experiment.sweep != self._vary:
             self._fill(experiment.sweep)
         self.trials.set_value(experiment.sweep_trials)
@@ -121,15 +127,19 @@ class SweepPage(QWidget):
         retitle(self.start, "Cancel" if busy else "Sweep")
         total = len(experiment.sweep.values()) if experiment.sweep else 1
         self.progress.setValue(1000 * len(points) // total)
-        skips: dict[str, list[object]] = {}
+        self._show_note(points, total)
+        if experiment.sweep is None:  # The axes are then those of the range that is suggested.
+            experiment = replace(experiment, sweep=self._vary)
+        self.view.draw(sweep_chart(experiment, points, exact=not look.hidden), look, busy=busy)
+
+    def _show_note(self, points: list[Point], total: int) -> None:
+        skipped: dict[str, list[Refusal]] = {}
         for point in points:
-            for key, reason in point.skipped.items():
-                skips.setdefault(key, [self.document.in_words(reason)]).append(point.value)
-        notes = dict.fromkeys(
-            f"Skipped {len(values)} of {total} points: {reason}" for reason, *values in skips.values()
-        )
-        doubts = [doubt for point in points for result in point.results for doubt in result.doubts][:1]
+            for key, refusal in point.skipped.items():
+                skipped.setdefault(key, []).append(refusal)
+        sentences = (f"Skipped {len(why)} of {total} points: {why[0].for_window()}" for why in skipped.values())
+        skips = list(dict.fromkeys(sentences))
+        doubts = [str(doubt) for point in points for result in point.results for doubt in result.doubts]
         set_role(self.note, "problem" if self._problem or doubts else "small")
-        show_text(self.note, self._problem or " ".join([*doubts, *list(notes)[:2]]))
-        self.note.setToolTip(plain_tip(" ".join(notes)))
-        self.view.draw(self.chart(not look.hidden), look, busy=busy)
+        show_text(self.note, self._problem or " ".join(doubts[:1] + skips[:2]))
+        self.note.setToolTip(plain_tip(" ".join(skips)))

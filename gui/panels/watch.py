@@ -1,159 +1,126 @@
 """The middle of a tab: one trial, with its verdict, its picture and a sentence for each step."""
 
-import html
+import functools
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLabel, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
 
-from gui.common.preferences import Preferences
-from gui.common.widgets import Notice, button, column, label, retitle, row
-from gui.models.deals import Deals
-from gui.models.playback import Playback
-from gui.panels.playback_bar import AttemptBar, PlaybackBar
+from gui.common.actions import action_button
+from gui.common.widgets import Notice, button, column, label, row
+from gui.models.commands import Commands
+from gui.models.tab_state import TabState
+from gui.panels.attempt_bar import AttemptBar
+from gui.panels.playback_bar import PlaybackBar
 from gui.panels.scene_view import SceneView
 from gui.panels.trial_bar import TrialBar
+from gui.panels.verdict import VerdictLabel
+
+REVEAL_MILLISECONDS = 700  # From the end of the user's turn until the usual view comes back.
 
 
 class WatchPanel(QWidget):
-    enter_asked = Signal()
-
-    def __init__(self, playback: Playback, deals: Deals, preferences: Preferences) -> None:
+    def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
-        self.playback, self.deals, self.preferences, kind = playback, deals, preferences, playback.kind
-        self.verdict = QLabel(textFormat=Qt.TextFormat.RichText, wordWrap=True)
-        self.verdict.setProperty("role", "verdict")
-        self.verdict.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.views = [
-            button(name, tip, lambda view=view: self.choose_view(view))  # type: ignore[misc]
-            for view, (name, tip) in enumerate(kind.views)
-        ]
-        for control in self.views:
-            control.setCheckable(True)
-        self.reveal = button("Reveal", "Show the verdict and the exact values", self._reveal)
-        self.mistake = button("Call wrongly", "Make the chosen prisoner call the wrong colour", self.force_mistake)
-        self.new_deal = button(playback.document.puzzle.words.new_deal, "Show the next trial", deals.deal_again)
-        top = row(self.verdict, self.reveal, *self.views, self.mistake, self.new_deal, spacing=4)
-        top.setStretch(0, 1)
-        self.trials = TrialBar(deals, kind.findable, preferences)
-        self.enter = button("Enter a deal…", "Type, paste or open a deal of your own", self.enter_asked.emit, "link")
-        self.yourself = button("Play it yourself", "Take one prisoner's turn", self.play_yourself, "link")
-        self.view = SceneView(playback, deals, preferences)
-        self.trials.found.connect(self._find)
+        self.playback, self.preferences = state.playback, state.preferences
+        rows = (self._verdict_row(commands), self._trial_row(state, commands))
+        self.view = SceneView(state, commands)
         self.notice = Notice(self)
-        self.fit = button("Fit to view", "Zoom out to the whole picture", self.view.fit)
+        self.fit = action_button(commands.fit)
         self.fit.setParent(self.view)
         self.sentence = label()
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.playback_bar, self.attempt = PlaybackBar(playback, preferences), AttemptBar(playback, self.play_yourself)
+        self.sentence.setToolTip(self.playback.scene_type.tip)
+
+        self.playback_bar = PlaybackBar(state, commands)
+        self.attempt_bar = AttemptBar(self.playback, commands)
         self._bars = QStackedWidget()
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._bars.addWidget(self.playback_bar)
-        self._bars.addWidget(self.attempt)
-        second = row(self.trials, self.enter, self.yourself, spacing=2)
-        second.setStretch(0, 1)
-        self.setLayout(column(top, second, self.view, self.sentence, self._bars, spacing=4))
+        self._bars.addWidget(self.attempt_bar)
+        self.setLayout(column(*rows, self.view, self.sentence, self._bars, spacing=4))
         self.setContentsMargins(12, 8, 6, 8)
         self.setMinimumWidth(380)
-        self._was_playing = False
+        self.mistake.setVisible(commands.call_wrongly.isVisible())
+
+        self._was_users_turn = False
+        self.trials.found.connect(self._find)
         self.notice.said.connect(self._place_overlays)
         self.view.installEventFilter(self)
         self.view.zoomed.connect(self._place_overlays)
-        playback.changed.connect(self._refresh)
-        preferences.changed.connect(self._refresh)
+        commands.play_yourself.triggered.connect(lambda: self.view.setFocus())
+        self.playback.changed.connect(self._refresh)
+        self.preferences.changed.connect(self._refresh)
         self._refresh()
 
-    def choose_view(self, view: int) -> None:
-        if not self.playback.moment.users_turn:  # The cycles would give the game away.
-            self.playback.show(self.playback.moment._replace(view=view % max(1, len(self.views))))
-        self._refresh()
+    def _verdict_row(self, commands: Commands) -> QLayout:
+        self.verdict = VerdictLabel()
+        self.reveal = action_button(commands.hide_answer)
+        self.views = []
+        for place, view in enumerate(self.playback.scene_type.views):
+            self.views.append(button(view.title, view.tip, functools.partial(self._choose_view, place)))
+            self.views[-1].setCheckable(True)
+        self.mistake = action_button(commands.call_wrongly)
+        self.new_deal = action_button(commands.new_deal)
+        layout = row(self.verdict, self.reveal, *self.views, self.mistake, self.new_deal, spacing=4)
+        layout.setStretch(0, 1)
+        return layout
 
-    def play_yourself(self) -> None:
-        """On a deal that the user has not seen, unless they made this one."""
-        playback, experiment = self.playback, self.playback.document.experiment
-        prisoner = playback.prisoner
-        if not self.deals.edited:
-            self.deals.deal_again()
-        playback.begin_attempt(experiment.rules.prisoners // 3 if prisoner is None else prisoner)
-        self.view.setFocus()
+    def _trial_row(self, state: TabState, commands: Commands) -> QLayout:
+        self.trials = TrialBar(state, commands)
+        self.enter = action_button(commands.enter_deal, "link")
+        self.yourself = action_button(commands.play_yourself, "link")
+        layout = row(self.trials, self.enter, self.yourself, spacing=2)
+        layout.setStretch(0, 1)
+        return layout
 
-    def force_mistake(self) -> None:
-        """With nobody chosen, someone in the middle shows the effect best."""
-        if self.playback.kind.can_force and self.playback.ready:
-            experiment, prisoner = self.playback.document.experiment, self.playback.prisoner
-            unchosen = prisoner is None
-            prisoner = min(experiment.forced, default=experiment.rules.prisoners // 3) if prisoner is None else prisoner
-            self.playback.go(None)
-            self.deals.toggle_mistake(prisoner)
-            if unchosen and not experiment.forced:
-                number = prisoner + self.preferences.look.base
-                self.notice.say(f"Prisoner {number} calls wrongly. To choose another, click them first.")
+    def _choose_view(self, view: int) -> None:
+        self.playback.choose_view(view)
+        self._refresh()  # A click on the view that is already chosen has unticked its button.
 
     def _find(self, number: int) -> None:
         self.view.point_at(number, closer=True)
         self.view.setFocus()
 
-    def _reveal(self) -> None:
-        self.preferences.choose("hidden", False)
-
     def _refresh(self) -> None:
-        playback, look = self.playback, self.preferences.look
-        scene, moment = playback.scene, playback.moment
-        if self._was_playing and moment.attempt and not moment.users_turn and self.views:
-            self._was_playing = False
-            QTimer.singleShot(700, self, self._show_what_was_hidden)
-        self._was_playing = moment.users_turn
+        moment = self.playback.moment
+        if self._was_users_turn and moment.attempt and moment.attempt.finished and self.views:
+            QTimer.singleShot(REVEAL_MILLISECONDS, self, self._show_what_was_hidden)
+        self._was_users_turn = moment.users_turn
+        self._show_controls()
+        self._show_words()
+        self._place_overlays()
+
+    def _show_controls(self) -> None:
+        look, moment = self.preferences.look, self.playback.moment
         for view, control in enumerate(self.views):
             control.setChecked(view == moment.view)
             control.setEnabled(not moment.users_turn)
+        self.reveal.setVisible(look.hidden and not self.preferences.presenting)
+        self._bars.setCurrentWidget(self.attempt_bar if moment.attempt else self.playback_bar)
+
         # On a narrow screen the extras give way. The menus still have them.
-        room = self.width() / look.text
+        room, finder = self.width() / look.text, self.trials.finder
         self.enter.setVisible(room > 47)
         self.yourself.setVisible(room > 33)
-        self.trials.finder.setVisible(bool(playback.kind.findable) and (room > 40 or self.trials.finder.hasFocus()))
-        self.reveal.setVisible(look.hidden and not self.preferences.presenting)
-        self.mistake.setVisible(playback.kind.can_force)
-        self.mistake.setEnabled(not moment.attempt)
-        forced = playback.document.experiment.forced
-        undoes = bool(forced) if playback.prisoner is None else playback.prisoner in forced
-        retitle(self.mistake, "Call properly" if undoes else "Call wrongly")
-        self._bars.setCurrentWidget(self.attempt if moment.attempt else self.playback_bar)
-        self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
-        self.verdict.setMinimumHeight(round(2.9 * look.text))
-        self.verdict.setText(self._verdict())
-        sentence = scene.sentence(moment, look) if scene else ""
-        self.sentence.setText(sentence)
-        self.sentence.setToolTip(playback.kind.tip)
-        key = scene.key(moment, look) if scene and not moment.users_turn else ""
-        self.view.setAccessibleDescription(" ".join(dict.fromkeys([self._plain_verdict(), sentence, key])))
-        self._place_overlays()
+        finder.setVisible(bool(self.playback.scene_type.findable) and (room > 40 or finder.hasFocus()))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        self._refresh()
+    def _show_words(self) -> None:
+        scene, moment = self.playback.scene, self.playback.moment
+        look = self.preferences.look
+        self.verdict.refresh(self.playback, look)
+        sentence = scene.sentence(moment, look) if scene else ""
+        self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
+        self.sentence.setText(sentence)
+        key = scene.key(moment, look) if scene and not moment.users_turn else ""
+        self.view.setAccessibleDescription(" ".join(dict.fromkeys([self.verdict.plain_text, sentence, key])))
 
     def _show_what_was_hidden(self) -> None:
         if self.playback.moment.attempt:
-            self.choose_view(0)
+            self.playback.choose_view(0)
 
-    def _plain_verdict(self) -> str:
-        scene, look = self.playback.scene, self.preferences.look
-        if scene is None or self.playback.overdue:
-            return "Playing this trial…" if self.playback.busy else "This trial could not be played"
-        if self.playback.moment.users_turn:
-            return "Your turn"
-        if attempt := self.playback.moment.attempt:
-            return "Well done: you succeeded" if attempt.turn.succeeded else "Bad luck: you failed"
-        if look.hidden:
-            return "Won or lost?"
-        bends = " (bends the rules)" if scene.trial.strategy.channel else ""
-        return scene.trial.verdict(look.base) + bends
-
-    def _verdict(self) -> str:
-        theme, (outcome, colon, why) = self.preferences.look.theme, self._plain_verdict().partition(": ")
-        colour = {"Won": theme.good, "Well done": theme.good, "Lost": theme.bad, "Bad luck": theme.bad}.get(
-            outcome, theme.muted
-        )
-        return f'<b style="color: {colour}">{outcome}{colon}</b>{html.escape(why)}'
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

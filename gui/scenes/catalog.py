@@ -9,5 +9,5 @@ from gui.scenes.scene import Scene
 SCENES: dict[str, type[Scene]] = {"boxes": BoxesScene, "hats": HatsScene, "line": LineScene}
 
 
-def scene_of(trial: Trial, width: float, height: float) -> Scene:
-    return SCENES[trial.game.puzzle.key](trial, max(width, 200), max(height, 160))
+def scene_of(trial: Trial) -> Scene:
+    return SCENES[trial.game.puzzle.key](trial)

@@ -2,22 +2,39 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.model.batch import Numbers
-from core.model.puzzle import Attempt, Deal, Turn
+from core.model.record import Attempt, Move
 from core.model.trial import Trial
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 
 LAST = -1  # As a step: the end of a prisoner's turn.
+SMALLEST_SIZE = (200, 160)
+
+
+class View(NamedTuple):
+    """One of the ways in which a scene can draw a deal."""
+
+    key: str
+    title: str
+    tip: str
 
 
 class Target(NamedTuple):
-    """A box or a prisoner under the pointer."""
+    """The place under the pointer: a box or a prisoner."""
 
     number: int
-    hat: bool = False
+    on_value: bool = False  # On what was dealt there, such as the hat.
+
+
+class Choice(NamedTuple):
+    """Something that the user can say, when playing."""
+
+    move: Move
+    name: str
+    fill: str | None
 
 
 class Motion(NamedTuple):
@@ -32,10 +49,10 @@ class Motion(NamedTuple):
 class Moment(NamedTuple):
     """How much of a trial is shown. With no turn, it is the whole trial at its end."""
 
-    turn: Turn | None = None
+    turn: Any = None
     step: int = 0
     view: int = 0  # Among the scene's `views`.
-    attempt: Attempt | None = None  # The user is playing, or has just played.
+    attempt: Attempt[Any] | None = None  # The user is playing, or has just played.
     pointed: int | None = None  # By the pointer or the keyboard.
     held: int | None = None  # Picked up, to be swapped.
     settled: float = 1  # How far the latest step's movement has got.
@@ -47,25 +64,40 @@ class Moment(NamedTuple):
 
 
 class Scene(ABC):
-    """Laid out for a size in pixels. It is made in a worker thread, so making one must not touch Qt."""
+    """It is made and laid out in a worker thread, so neither may touch Qt. Only `caption` needs no layout."""
 
-    views: tuple[tuple[str, str], ...] = ()  # Each view's name and tooltip, if there is a choice.
+    tip: str
+    views: tuple[View, ...] = ()  # If there is a choice.
     attempt_view = 0
-    swappable = False
-    can_force = False  # Whether a prisoner can be made to call wrongly.
     findable = ""  # What a number can find.
     steps_a_second = 0.5
-    tip: str
+    top_speed = 100  # Of playback, in times the usual.
 
-    def __init__(self, trial: Trial, width: float, height: float) -> None:
-        self.trial, self.width, self.height = trial, width, height
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        self.story: Any = trial.story
         self.count = len(trial.deal)
+
+    def lay_out(self, width: float, height: float) -> None:
+        """For a size in pixels."""
+        self.width = max(width, SMALLEST_SIZE[0])
+        self.height = max(height, SMALLEST_SIZE[1])
+        self.arrange()
+
+    @abstractmethod
+    def arrange(self) -> None:
+        """Give everything its place within `width` and `height`."""
 
     @abstractmethod
     def paint(self, canvas: Canvas, moment: Moment) -> None: ...
 
     @abstractmethod
-    def sentence(self, moment: Moment, look: Look) -> str: ...
+    def told(self, moment: Moment, look: Look) -> str:
+        """What happens at this moment of a turn, whether a prisoner's or the user's."""
+
+    @abstractmethod
+    def overview(self, moment: Moment, look: Look) -> str:
+        """What to say when no turn is shown."""
 
     @abstractmethod
     def key(self, moment: Moment, look: Look) -> str:
@@ -82,6 +114,14 @@ class Scene(ABC):
     @abstractmethod
     def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None: ...
 
+    def sentence(self, moment: Moment, look: Look) -> str:
+        """For under the picture in the window."""
+        return self.told(moment, look) if moment.turn or moment.attempt else self.overview(moment, look)
+
+    def caption(self, moment: Moment, look: Look) -> str:
+        key = self.key(moment, look)
+        return f"{self.told(moment, look)} {key}" if moment.turn or moment.attempt else key
+
     def neighbour(self, number: int, across: int, down: int, view: int) -> int:
         """Where an arrow key leads."""
         return (number + across + down) % self.count
@@ -89,12 +129,8 @@ class Scene(ABC):
     def prisoner_at(self, number: int) -> int:
         return number
 
-    def changed(self, number: int, by: int) -> Deal | None:
-        """The deal with this hat changed."""
-        return None
-
-    def choices(self) -> Sequence[tuple[str, str]]:
-        """The name and colour of each thing that the user can say when playing, if they do not click."""
+    def choices(self) -> Sequence[Choice]:
+        """With none, the user plays by clicking places."""
         return ()
 
     # Playback. Unless a scene says otherwise, each prisoner's turn is one step.
@@ -102,13 +138,15 @@ class Scene(ABC):
     def order(self) -> Sequence[int]:
         return range(self.count)
 
-    def last_step(self, turn: Turn) -> int:
+    def last_step(self, turn: Any) -> int:
         return 0
 
     def slider(self, moment: Moment) -> tuple[int, int]:
         """The slider's value and its maximum."""
-        return self.order().index(moment.turn.prisoner) if moment.turn else self.count, self.count
+        value = self.order().index(moment.turn.prisoner) if moment.turn else self.count
+        return value, self.count
 
     def slid_to(self, moment: Moment, value: int) -> tuple[int | None, int]:
         """The prisoner and step at a slider's value."""
-        return self.order()[value] if value < self.count else None, 0
+        prisoner = self.order()[value] if value < self.count else None
+        return prisoner, 0

@@ -1,12 +1,11 @@
 """The icon, the About box and the list of shortcuts."""
 
 import platform
-from collections.abc import Sequence
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap
-from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
+from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QWidget
 
 from gui.common import dialogs
 from gui.common.canvas import Canvas
@@ -63,17 +62,18 @@ def versions() -> str:
 
 
 def show_about(parent: QWidget) -> None:
-    text = "Cellmates draws, simulates and proves three prisoner puzzles: the boxes, the seven hats and the line."
+    text = "Cellmates draws, simulates and proves prisoner puzzles."
     box = dialogs.message_box(parent, QMessageBox.Icon.NoIcon, "About Cellmates", f"{text}\n\n{versions()}")
     box.setIconPixmap(icon().pixmap(72))
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.open()
 
 
-def show_shortcuts(parent: QWidget, menus: Sequence[QMenu]) -> None:
-    lines = ["### Anywhere", "", "| Keys | What they do |", "|---|---|"]
-    for menu in menus:
+def show_shortcuts(window: QMainWindow) -> None:
+    lines = ["### On this tab", "", "| Keys | What they do |", "|---|---|"]
+    for menu in window.menuBar().findChildren(QMenu):
         for action in menu.actions():
-            if keys := [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]:
+            keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
+            if keys and action.isVisible():
                 lines.append(f"| {', '.join(keys)} | {action.text().replace('&', '').rstrip('…')} |")
-    dialogs.show_page(parent, "Keyboard shortcuts", "\n".join([PICTURE_KEYS, *lines]))
+    dialogs.show_page(window, "Keyboard shortcuts", "\n".join([PICTURE_KEYS, *lines]))

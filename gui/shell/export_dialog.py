@@ -3,77 +3,59 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData, QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QGuiApplication, QPixmap
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
 
 from core.files import csv_file
 from core.model.errors import Refusal
 from gui.common import dialogs
-from gui.common.widgets import button, column, label, named, row, set_role, spin_box
+from gui.common.widgets import button, column, form_layout, label, named, row, set_role, spin_box
 from gui.export import files
-from gui.export.figures import ChartFigure, Figure, Page, PictureFigure
-from gui.panels.settings_form import form_layout
-from gui.shell.tab import Tab
+from gui.export.figures import ChartFigure, Page
+from gui.models.tab_state import TabState
+from gui.shell.copying import put_on_clipboard
+from gui.shell.tab_figures import figure_of, subjects
 
 PIXELS_A_MILLIMETRE = files.DPI / 25.4
 PREVIEW = (560, 440)
+CUSTOM = "Custom"
 # Width and height in millimetres, type in points, and dots an inch.
 PRESETS = {
     "Page": (170, 115, 9, 300),
     "Slide, 16:9": (339, 191, 16, 192),
     "Printed column": (86, 76, 7, 600),
-    "Custom": None,
+    CUSTOM: None,
 }
-
-
-def subjects(tab: Tab) -> dict[str, str]:
-    """What the tab has to export, by name."""
-    found = {"picture": "Picture of the trial"} if tab.playback.scene else {}
-    found["convergence"] = "Convergence plot"
-    found |= {key: tab.measure.selector[key].text() for key in ("measure", "successes") if key in tab.measure.selector}
-    return found | ({"sweep": "Sweep"} if tab.sweep.findings else {})
-
-
-def figure_of(tab: Tab, subject: str, title: str, table: bool = False) -> Figure:
-    if subject == "picture" and tab.playback.scene:
-        return PictureFigure(tab.playback.scene.trial, tab.preferences.look, title, tab.playback.moment)
-    return ChartFigure(tab.measure.chart(subject, table), title)
-
-
-def copy(figure: Figure, page: Page) -> None:
-    data = QMimeData()
-    data.setImageData(files.image(figure, page))
-    data.setData("image/svg+xml", files.encoded(figure, page, ".svg"))
-    QGuiApplication.clipboard().setMimeData(data)
 
 
 class ExportDialog(dialogs.Dialog):
     """A run carries on behind it, so the figure saved is the one last previewed."""
 
-    def __init__(self, tab: Tab) -> None:
-        super().__init__(tab, "Export")
-        self.tab = tab
+    def __init__(self, parent: QWidget, state: TabState) -> None:
+        super().__init__(parent, "Export")
+        self.state = state
         self.subject = named(QComboBox(), "What to export")
-        for key, name in subjects(tab).items():
+        for key, name in subjects(state).items():
             self.subject.addItem(name, key)
-        asked_for = tab.document.experiment.plot if tab.run.trials or tab.sweep.findings else "picture"
+        asked_for = state.document.experiment.plot if state.run.trials or state.sweep.findings else "picture"
         self.subject.setCurrentIndex(
             max(0, self.subject.findData("convergence" if asked_for == "proof" else asked_for))
         )
-        self.title = named(QLineEdit(tab.snapshot().title, placeholderText="The figure's own"), "Title")
+        self.title = named(QLineEdit(state.snapshot().title, placeholderText="The figure's own"), "Title")
         self.preset, self.kind = named(QComboBox(), "Size preset"), named(QComboBox(), "File format")
         self.preset.addItems(list(PRESETS))
         self.kind.addItems([ending[1:].upper() for ending in files.WRITERS])
         self._choices = {"export/format": self.kind, "export/preset": self.preset}
-        for key, choice in self._choices.items():
-            choice.setCurrentText(tab.preferences.recall(key, ""))
+        for preference, choice in self._choices.items():
+            choice.setCurrentText(state.preferences.recall(preference, ""))
         self.sizes = [
             spin_box("Width", "The figure's width", 60, 600),
             spin_box("Height", "The figure's height", 50, 600),
             spin_box("Type", "The size of the figure's ordinary type", 6, 36),
             spin_box("Resolution", "For a PNG. SVG and PDF are sharp at any size.", 72, 1200),
         ]
+        self.resolution = self.sizes[-1]
         settings = QWidget()
         form = form_layout(settings)
         for name, control in (
@@ -85,7 +67,7 @@ class ExportDialog(dialogs.Dialog):
             form.addRow(name, control)
         for size, unit in zip(self.sizes, ("mm", "mm", "pt", "dpi"), strict=True):
             size.setSuffix(f" {unit}")
-            size.valueChanged.connect(lambda _: self.preset.setCurrentText("Custom"))
+            size.valueChanged.connect(lambda _: self.preset.setCurrentText(CUSTOM))
             size.valueChanged.connect(self._preview_soon)
             form.addRow(size.accessibleName(), size)
         self.status = label(role="muted")
@@ -127,13 +109,17 @@ class ExportDialog(dialogs.Dialog):
 
     def _preview(self) -> None:
         self._due.stop()
-        self.figure = figure_of(self.tab, self.subject.currentData(), self.title.text(), table=True)
-        page, sharpness, raster = self.page, self.devicePixelRatioF(), self.kind.currentText() == "PNG"
+        subject = self.subject.currentData()
+        if subject not in subjects(self.state):  # A strategy file has failed since the dialog opened.
+            subject = "convergence"
+        self.figure = figure_of(self.state, subject, self.title.text(), table=True)
+        page, sharpness = self.page, self.devicePixelRatioF()
+        raster = self.kind.currentText() == "PNG"
         scale = min(PREVIEW[0] / page.width, PREVIEW[1] / page.height)
         pixmap = QPixmap.fromImage(files.image(self.figure, page._replace(dpi=files.DPI * scale * sharpness)))
         pixmap.setDevicePixelRatio(sharpness)
         self.preview.setPixmap(pixmap)
-        self.sizes[3].setEnabled(raster)
+        self.resolution.setEnabled(raster)
         self.data.setEnabled(isinstance(self.figure, ChartFigure) and bool(self.figure.chart.table))
         pixels = " × ".join(f"{round(side * page.dpi / files.DPI):,}" for side in page[:2])
         set_role(self.status, "muted")
@@ -149,21 +135,21 @@ class ExportDialog(dialogs.Dialog):
             self.status.setText(str(refusal))
         else:
             for key, choice in self._choices.items():
-                if choice.currentText() != "Custom":
-                    self.tab.preferences.remember(key, choice.currentText())
-            self.tab.document.update(title=self.title.text())
-            self.tab.document.told.emit(done)
+                if choice.currentText() != CUSTOM:
+                    self.state.preferences.remember(key, choice.currentText())
+            self.state.document.update(title=self.title.text())
+            self.state.document.told.emit(done)
             self.accept()
 
     def _copy(self) -> None:
-        self._attempt(lambda: copy(self.figure, self.page), "Copied the figure.")
+        self._attempt(lambda: put_on_clipboard(self.figure, self.page), "Copied the figure.")
 
     def _ask(self, ending: str, write: Callable[[Path], None]) -> None:
         def chosen(path: Path) -> None:
             self._attempt(lambda: write(path), f"Saved {path.name}.")
 
-        name = f"{self.tab.document.puzzle.key}-{self.subject.currentData()}.{ending}"
-        dialogs.ask_for_path(self, self.tab.preferences, "Export", f"{ending.upper()} (*.{ending})", chosen, name)
+        name = f"{self.state.document.puzzle.key}-{self.subject.currentData()}.{ending}"
+        dialogs.ask_for_path(self, self.state.preferences, "Export", f"{ending.upper()} (*.{ending})", chosen, name)
 
     def _ask_for_file(self) -> None:
         self._ask(self.kind.currentText().lower(), lambda path: files.save(self.figure, self.page, path))

@@ -12,39 +12,41 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QWidget
 
 from core.model.errors import Refusal, StrategyFault
-from core.puzzles import catalog
+from core.model.strategy_file import DEFAULT_FUNCTION, StrategyFile, path_of
 from gui.common import dialogs
-from gui.common.preferences import Preferences
-from gui.models.document import Document, file_of
+from gui.models.tab_state import TabState
 
 if TYPE_CHECKING:
     from gui.editor.window import Editor
 
 
 def _functions_in(path: Path) -> list[str]:
-    """None, if the file cannot be read: loading it will say why."""
+    """Empty if the file cannot be read: loading it will say why."""
     from core.user_strategies import source
 
     try:
-        tree = source.parse(source.read(str(path), None))
+        tree = source.parse(source.read(str(path)))
     except StrategyFault:
         return []
     names = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
-    return names + ["strategy"] * ("strategy" in source.words(tree))  # It may be imported, or assigned.
+    if DEFAULT_FUNCTION in source.words(tree):  # It may be imported, or assigned.
+        names.append(DEFAULT_FUNCTION)
+    return names
 
 
 def _function_of(key: str) -> str:
-    return catalog.split_file(key)[1][1:] or "strategy"
+    return StrategyFile.named(key).function or DEFAULT_FUNCTION
 
 
 class StrategyFiles(QObject):
-    def __init__(self, tab: QWidget, document: Document, preferences: Preferences, run: Callable[[], None]) -> None:
+    def __init__(self, tab: QWidget, state: TabState) -> None:
         super().__init__(tab)
-        self.tab, self.document, self.preferences, self._run = tab, document, preferences, run
+        self.tab, self.state = tab, state
+        self.document, self.preferences = state.document, state.preferences
         self.opened: Editor | None = None
         self._versions: object = {}
-        document.changed.connect(self._follow)
-        preferences.changed.connect(self._connect_children)
+        self.document.changed.connect(self._follow)
+        self.preferences.changed.connect(self._connect_children)
 
     @property
     def editor(self) -> Editor:
@@ -74,7 +76,7 @@ class StrategyFiles(QObject):
         self.editor.new()
 
     def edit(self, key: str, fault: StrategyFault | None = None) -> None:
-        path, loaded = Path(file_of(key)), self.document.files.get(key)
+        path, loaded = Path(path_of(key)), self.document.files.get(key)
         try:
             self.editor.open(path)
         except Refusal as refusal:
@@ -91,14 +93,14 @@ class StrategyFiles(QObject):
         dialogs.ask_to_run(self.tab, [str(path)], functools.partial(self._add, path), lambda: None)
 
     def _keys_for(self, path: Path) -> list[str]:
-        return [key for key in self.document.files if Path(file_of(key)) == path]
+        return [key for key in self.document.files if Path(path_of(key)) == path]
 
     def _add(self, path: Path) -> None:
         """If the file has no `strategy`, the user chooses among the functions that it has."""
         names = _functions_in(path)
         keys = [key for key in self._keys_for(path) if _function_of(key) in names or not names]
-        if keys or not names or "strategy" in names or len(names) == 1:
-            named = f"{path}:{names[0]}" if len(names) == 1 and names != ["strategy"] else str(path)
+        if keys or not names or DEFAULT_FUNCTION in names or len(names) == 1:
+            named = f"{path}:{names[0]}" if len(names) == 1 and names != [DEFAULT_FUNCTION] else str(path)
             self._load(keys or [named], path)
             return
         chooser = QInputDialog(self.opened if self.opened and self.opened.isVisible() else self.tab)
@@ -113,8 +115,9 @@ class StrategyFiles(QObject):
         for key in set(self._keys_for(path)) - set(keys):
             self.document.remove_file(key)  # Its function is gone.
         self.preferences.add_recent(path)
-        if all([self.document.add_file(key) for key in keys]):  # noqa: C419
-            self._run()
+        loaded = [self.document.add_file(key) for key in keys]
+        if all(loaded):
+            self.state.start_run()
 
     def report(self, fault: StrategyFault) -> tuple[str, Callable[[], None]]:
         """An editor that is open on the file jumps to the line. Otherwise, this is the way to open one."""

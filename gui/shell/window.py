@@ -1,26 +1,22 @@
-"""The main window: a tab for each puzzle, presentation mode, and what is remembered between launches."""
-
-import contextlib
-from dataclasses import replace
+"""The main window: its tabs and menus, presentation mode, and its size from one launch to the next."""
 
 from PySide6.QtCore import QByteArray, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QTabWidget
+from PySide6.QtWidgets import QApplication, QMainWindow
 
-from core.experiments.experiment import Experiment
-from core.files import experiment_file
-from core.model.errors import Refusal
-from core.model.randomness import new_seed
-from core.puzzles import catalog
 from gui.common import theme
 from gui.common.preferences import Preferences
-from gui.common.widgets import button, holding, label, retitle, row
-from gui.models.document import first_experiment
+from gui.common.widgets import holding, row
 from gui.models.worker import Worker
+from gui.panels.presenter_bar import PresenterBar
 from gui.shell import about
 from gui.shell.documents import Documents
 from gui.shell.menus import Menus
 from gui.shell.tab import Tab
+from gui.shell.tabs import Tabs
+from gui.shell.window_commands import WindowCommands
+
+TITLE_BAR_HEIGHT = 50  # At most.
 
 
 class Window(QMainWindow):
@@ -32,91 +28,62 @@ class Window(QMainWindow):
         self._presenting = False
         # Connected before the tabs are, so that they measure the new type and not the old.
         preferences.changed.connect(self._apply_theme)
-        self.tabs = QTabWidget()
-        self.tabs.tabBar().setAccessibleName("Puzzles")
-        self.all_tabs = [Tab(self._remembered(puzzle.key), preferences) for puzzle in catalog.PUZZLES]
-        for tab in self.all_tabs:
-            self.tabs.addTab(tab, tab.document.puzzle.title)
-            tab.setup.full_speed.setChecked(preferences.recall(f"full_speed/{tab.document.puzzle.key}", False))
+        self.tabs = Tabs(preferences)
         self.setCentralWidget(self.tabs)
-        self.documents = Documents(self)
-        self.menus = Menus(self)
-        self._add_presenter_controls()
-        for tab in self.all_tabs:
-            tab.document.changed.connect(self._refresh)
-            tab.run.changed.connect(self._show_run)
-            tab.setup.full_speed.toggled.connect(self._refresh)
+        self.documents = Documents(self.tabs)
+        self.commands = WindowCommands(self, self.tabs, self.documents)
+        self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents)
+        self.presenter_bars = [PresenterBar(tab.state, tab.commands, self.commands.present) for tab in self.tabs.all]
+        self._corner = holding(row(*self.presenter_bars))
+        self.tabs.setCornerWidget(self._corner)
+
+        for tab in self.tabs.all:
+            tab.state.document.changed.connect(self._refresh)
         self.tabs.currentChanged.connect(self._refresh)
         preferences.changed.connect(self._refresh)
         self._apply_theme()  # Last, or each widget would be styled anew whenever it was put in another.
         self.setMinimumSize(780, 460)
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry", "").encode(errors="ignore")))
-        self.tabs.setCurrentIndex(preferences.recall("tab", 0) % len(self.all_tabs))
         self._refresh()
         self.tab.setup.start.setFocus()
 
     @property
     def tab(self) -> Tab:
-        return self.all_tabs[self.tabs.currentIndex()]
+        return self.tabs.front
 
     def show_on_screen(self) -> None:
         """A window as large as the screen would have its foot pushed off by the title bar."""
         spare = self.screen().availableSize() - self.size()
-        self.showMaximized() if spare.height() < 50 or spare.width() < 0 else self.show()
-
-    def go_to(self, key: str) -> Tab:
-        self.tabs.setCurrentIndex([tab.document.puzzle.key for tab in self.all_tabs].index(key))
-        return self.tab
+        if spare.height() < TITLE_BAR_HEIGHT or spare.width() < 0:
+            self.showMaximized()
+        else:
+            self.show()
 
     def _apply_theme(self) -> None:
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         theme.apply(app, self.preferences.look)
 
-    def _add_presenter_controls(self) -> None:
-        """With the settings and menus hidden, these few stay beside the tabs."""
-        self.heading = label(role="muted", wrap=False)
-        self.run = button("Run", "Play many trials, or pause (Ctrl+R)", lambda: self.tab.toggle_run(), "link")
-        self.hide_answer = button("Hide the answer", "Ctrl+B", lambda: self.preferences.toggle("hidden"), "link")
-        self.leave = button(
-            "Leave", "Leave presentation mode (F5)", lambda: self.preferences.toggle("presenting"), "link"
-        )
-        self._presenter = holding(row(self.heading, self.run, self.hide_answer, self.leave, spacing=14))
-        self._presenter.setContentsMargins(0, 0, 10, 0)
-        self.tabs.setCornerWidget(self._presenter)
-
-    def _show_run(self) -> None:
-        retitle(self.run, self.tab.run.next_action)
-
     def _refresh(self) -> None:
-        document, presenting = self.tab.document, self.preferences.presenting
-        self.setWindowTitle(f"{document.path.name} – Cellmates" if document.path else "Cellmates")
-        self.menus.refresh()
-        self.heading.setText(document.puzzle.heading(document.experiment.rules))
-        retitle(self.hide_answer, "Reveal the answer" if self.preferences.hidden else "Hide the answer")
-        self._show_run()
-        self._presenter.setVisible(presenting)
+        path, presenting = self.tab.state.document.path, self.preferences.presenting
+        self.setWindowTitle(f"{path.name} – Cellmates" if path else "Cellmates")
+        for tab, bar in zip(self.tabs.all, self.presenter_bars, strict=True):
+            bar.setVisible(tab is self.tab)
+        self._corner.setVisible(presenting)
         if presenting != self._presenting:
-            self._presenting = presenting
-            self.menuBar().setVisible(not presenting)
-            if presenting:
-                self.preferences.remember("geometry", self._geometry())
-                self.tab.watch.view.setFocus()  # A spin box would take the clicker's keys for itself.
-            full = Qt.WindowState.WindowFullScreen
-            self.setWindowState(self.windowState() | full if presenting else self.windowState() & ~full)
+            self._present(presenting)
 
-    def back_out(self) -> None:
-        """Esc undoes the innermost thing: a search, a message, a prisoner's view, then presentation mode."""
-        tab = self.tab
-        if tab.deals.sought is not None:
-            tab.deals.stop_search()
-        elif tab.watch.notice.isVisible():
-            tab.watch.notice.hide()
-        elif tab.playback.prisoner is not None or tab.playback.moment.held is not None:
-            tab.playback.go(None)
+    def _present(self, presenting: bool) -> None:
+        self._remember_geometry()
+        self._presenting = presenting
+        self.menuBar().setVisible(not presenting)
+        full_screen = Qt.WindowState.WindowFullScreen
+        if presenting:
+            self.tab.watch.view.setFocus()  # A spin box would take the clicker's keys for itself.
+            self.setWindowState(self.windowState() | full_screen)
         else:
-            self.preferences.choose("presenting", False)
+            self.setWindowState(self.windowState() & ~full_screen)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
@@ -125,43 +92,22 @@ class Window(QMainWindow):
     def dropEvent(self, event: QDropEvent) -> None:
         self.documents.take(event.mimeData())
 
-    def _remembered(self, key: str) -> Experiment:
-        """The last settings, with a new seed. Never a strategy file, which must not run unasked."""
-        with contextlib.suppress(Refusal):
-            experiment = experiment_file.loads(self.preferences.recall(f"experiment/{key}", ""))
-            if experiment.key == key and not any(map(catalog.is_file, experiment.strategies)):
-                return replace(experiment, seed=new_seed())
-        return first_experiment(key)
-
-    def _geometry(self) -> str:
-        return bytes(self.saveGeometry().data()).hex()
+    def _remember_geometry(self) -> None:
+        if not self._presenting:
+            self.preferences.remember("geometry", bytes(self.saveGeometry().data()).hex())
 
     def remember(self) -> None:
-        remember = self.preferences.remember
-        if not self._presenting:
-            remember("geometry", self._geometry())
-        remember("tab", self.tabs.currentIndex())
-        for tab in self.all_tabs:
-            now = tab.document.experiment
-            built_in = tuple(key for key in now.strategies if not catalog.is_file(key))
-            kept = Experiment(
-                now.key, now.settings, built_in, now.trials, plot=now.plot, figure=now.figure, band=now.band
-            )
-            remember(
-                f"experiment/{now.key}",
-                experiment_file.dumps(replace(kept, plot="convergence") if now.plot == "sweep" else kept),
-            )
-            remember(f"full_speed/{now.key}", tab.run.full_speed)
-            if tab.strategy_files.opened:
-                tab.strategy_files.opened.keep_draft()
+        self._remember_geometry()
+        self.tabs.remember()
         self.preferences.flush()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not all(tab.strategy_files.opened.close() for tab in self.all_tabs if tab.strategy_files.opened):
+        editors = [tab.strategy_files.opened for tab in self.tabs.all if tab.strategy_files.opened]
+        if not all(editor.close() for editor in editors):
             event.ignore()
             return
         for worker in self.findChildren(Worker):
             worker.cancel()
-        for tab in self.all_tabs:
-            tab.playback.play(False)
+        for tab in self.tabs.all:
+            tab.state.playback.play(False)
         self.remember()

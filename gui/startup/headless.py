@@ -19,6 +19,9 @@ def _application() -> object:
     require_qt()
     from PySide6.QtWidgets import QApplication
 
+    from gui.startup.process_settings import choose_qt_binding
+
+    choose_qt_binding()
     return QApplication.instance() or QApplication(["cellmates", "-platform", OFFSCREEN])
 
 

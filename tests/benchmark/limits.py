@@ -58,7 +58,7 @@ def _milliseconds_to_stop(experiment, after):
 def stopping():
     for what, key, settings in HEAVIEST:
         puzzle = catalog.puzzle(key)
-        fitting = tuple(one.key for one in puzzle.strategies if not one.unfit_reason(puzzle.rules(settings)))
+        fitting = tuple(one.key for one in catalog.STRATEGIES[puzzle] if not one.unfit_reason(puzzle.rules(settings)))
         experiment = Experiment(key, settings, fitting, seed=1)
         slowest = max(_milliseconds_to_stop(experiment, after) for after in (0.01, 0.05, 0.13, 0.21, 0.34))
         yield Row(f"Stop, {what}", slowest, 200, "ms", True, f"slowest of five, {len(fitting)} strategies")

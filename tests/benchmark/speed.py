@@ -41,7 +41,7 @@ def line():
 
 def strategies():
     for puzzle in catalog.PUZZLES:
-        for strategy in puzzle.strategies[1:]:
+        for strategy in catalog.STRATEGIES[puzzle][1:]:
             names, settings = (puzzle.key, strategy.key), {"prisoners": 3} if strategy.key == "table" else {}
             players = runner(*names, **settings), referee(*names, **settings)
             yield _ratio(f"{puzzle.key} {strategy.key} over its referee", 30, *players, each=0.1)

@@ -5,7 +5,6 @@ import time
 from core.engine.runner import Runner
 from core.experiments.experiment import Experiment
 from core.model.randomness import Randomness
-from core.model.strategy import with_chance
 
 ROUNDS = 5
 
@@ -42,8 +41,8 @@ def referee(puzzle, strategy, **settings):
     def play(trials):
         for trial in range(1, trials + 1):
             randomness = Randomness(1, trial)
-            deal = experiment.puzzle.deal(rules, randomness)
-            experiment.puzzle.referee(rules, with_chance(player.function, randomness), deal, randomness, player.channel)
+            deal = experiment.puzzle.dealer.deal(rules, randomness)
+            player.referee(experiment.game).turns(rules, player.player(randomness), deal, randomness)
 
     return play
 

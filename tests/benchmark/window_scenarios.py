@@ -12,6 +12,7 @@ import psutil
 from PySide6.QtCore import QPointF, Qt, QTimer
 
 import main
+from core.puzzles import catalog
 from gui.shell.window import Window
 from tests.support.user import pause, wait_until
 
@@ -21,19 +22,19 @@ def since(began):
 
 
 def warmed(tab):
-    tab.run.step(1)
-    wait_until(lambda: tab.run.trials)
-    tab.run.reset()
+    tab.state.run.step(1)
+    wait_until(lambda: tab.state.run.trials)
+    tab.state.run.reset()
     pause(1500)
 
 
 def full_speed(window, trials):
     tab = window.tab
     warmed(tab)
-    tab.document.update(trials=int(trials))
+    tab.state.document.update(trials=int(trials))
     tab.setup.full_speed.setChecked(True)
     began, ended = time.perf_counter(), []
-    tab.run.worker.ended.connect(lambda _: ended.append(since(began)))
+    tab.state.run.worker.ended.connect(lambda _: ended.append(since(began)))
     tab.setup.start.click()
     while not ended:
         pause(500)
@@ -42,16 +43,16 @@ def full_speed(window, trials):
 
 def gaps(window, key):
     """A paced run of two strategies, and then one at full speed."""
-    tab, ticks = window.go_to(key), []
-    wait_until(lambda: tab.playback.ready)
-    tab.document.tick("random", True)
+    tab, ticks = window.tabs.go_to(key), []
+    wait_until(lambda: tab.state.playback.ready)
+    tab.state.document.tick("random", True)
     pause(200)
     timer = QTimer(interval=10, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
     timer.start()
     tab.setup.endless.setChecked(True)
     tab.setup.start.click()
-    while tab.run.trials < 300_000:
+    while tab.state.run.trials < 300_000:
         pause(200)
     tab.setup.full_speed.setChecked(True)
     pause(2000)
@@ -60,10 +61,10 @@ def gaps(window, key):
 
 def stopping(window, key, prisoners):
     """From the click until the window has painted and no batch is being played."""
-    tab, milliseconds = window.go_to(key), []
-    tab.deals.change_settings({"prisoners": int(prisoners)})
-    for strategy in tab.document.puzzle.strategies:
-        tab.document.tick(strategy.key, True)
+    tab, milliseconds = window.tabs.go_to(key), []
+    tab.state.deals.change_settings({"prisoners": int(prisoners)})
+    for strategy in catalog.STRATEGIES[tab.state.document.puzzle]:
+        tab.state.document.tick(strategy.key, True)
     warmed(tab)
     tab.setup.endless.setChecked(True)
     for control in (tab.setup.start, tab.setup.reset, None):
@@ -83,13 +84,13 @@ def largest_room(window):
     for prisoners in (99_999, 100_000):  # The first loads the kernels.
         began = time.perf_counter()
         tab.setup.form.controls["prisoners"].setValue(prisoners)
-        wait_until(lambda: tab.playback.ready)
+        wait_until(lambda: tab.state.playback.ready)
         tab.watch.view.repaint()
         seconds = since(began)
         warmed(tab)
     view = tab.watch.view
     for place in range(2):
-        tab.watch.choose_view(place)
+        tab.state.playback.choose_view(place)
         pause(1100)
         for _ in range(40):
             for move in (lambda: view.zoom_by(1.3, view.spot(50_000)), lambda: view.pan(QPointF(3, 2))):
@@ -102,7 +103,7 @@ def largest_room(window):
 
 def drive(window):
     try:
-        wait_until(lambda: window.tab.playback.ready)
+        wait_until(lambda: window.tab.state.playback.ready)
         print(json.dumps(globals()[sys.argv[1]](window, *sys.argv[2:])), flush=True)
     except BaseException:
         traceback.print_exc()

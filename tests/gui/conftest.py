@@ -4,6 +4,7 @@ import threading
 import pytest
 from PySide6.QtCore import Qt
 
+from core.puzzles import catalog
 from tests.support.user import User
 
 
@@ -30,6 +31,6 @@ def user(open_window):
     return open_window()
 
 
-@pytest.fixture(params=["boxes", "hats", "line"])
+@pytest.fixture(params=catalog.KEYS)
 def tab(request, user):
     return user.go_to(request.param)

@@ -5,15 +5,15 @@ from threading import Event
 
 from core.engine.proof import prove
 from core.engine.runner import Runner
-from core.experiments.experiment import Experiment
+from core.experiments.experiment import Experiment, load_strategy
 from core.puzzles import catalog
 
-BUILT_IN = [(puzzle.key, strategy.key) for puzzle in catalog.PUZZLES for strategy in puzzle.strategies]
+BUILT_IN = [(puzzle.key, strategy.key) for puzzle in catalog.PUZZLES for strategy in catalog.STRATEGIES[puzzle]]
 
 
 def set_up(puzzle, strategy, seed=1, **settings):
     experiment = Experiment(puzzle, settings, (strategy,), seed=seed)
-    return experiment.game, catalog.strategy(experiment.puzzle, strategy)
+    return experiment.game, load_strategy(experiment.puzzle, strategy)
 
 
 def exact(puzzle, strategy, **settings):

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBo
 from core.engine.runner import Runner
 from core.files import examples, experiment_file
 from gui.export import files
-from gui.shell.export_dialog import figure_of, subjects
-from gui.startup.safeguards import Safeguards
+from gui.shell.tab_figures import figure_of, subjects
+from gui.startup import process_settings
 from tests.support.user import LEFT, PLAIN, User, pause
 
 DEALS = ["2 3 1 5 4 6", "(1 2 3)(4 5)", "0", "1 1 0", "WBRW", "", "2 x", "0 2 2 4 5 5 6"]
@@ -60,32 +60,32 @@ class Monkey:
 
     def check(self):
         """Nothing on show belongs to other settings, and now and then, that the counts are right."""
-        for tab in self.user.window.all_tabs:
-            experiment, playing = tab.document.experiment, tab.document.fitting
-            assert all(result.game == experiment.game for result in tab.run.results)
-            assert [result.strategy for result in tab.run.results] in ([], playing)
-            assert all(proof.game.rules == experiment.rules for proof in tab.proof.findings)
-            for point in tab.sweep.findings[-1:]:
+        for tab in self.user.window.tabs.all:
+            experiment, playing = tab.state.document.experiment, tab.state.document.fitting
+            assert all(result.game == experiment.game for result in tab.state.run.results)
+            assert [result.strategy for result in tab.state.run.results] in ([], playing)
+            assert all(proof.game.rules == experiment.rules for proof in tab.state.proof.findings)
+            for point in tab.state.sweep.findings[-1:]:
                 for result in point.results:
                     assert result.game == experiment.with_settings({experiment.sweep.name: point.value}).game
-            if tab.playback.ready:
-                trial = tab.playback.scene.trial
+            if tab.state.playback.ready:
+                trial = tab.state.playback.scene.trial
                 assert (trial.game, trial.number, trial.strategy) == (
                     experiment.game,
                     experiment.trial,
-                    tab.document.watched,
+                    tab.state.document.watched,
                 )
                 assert experiment.deal == (trial.deal if trial.hand_made else None)
-            if 0 < tab.run.trials * experiment.rules.prisoners**2 < 3e6 and self.rng.random() < 0.05:
-                tallies = Runner(experiment.game, playing[:1]).finish(tab.run.trials)
-                assert np.array_equal(tallies[0].successes, tab.run.results[0].tally.successes)
+            if 0 < tab.state.run.trials * experiment.rules.prisoners**2 < 3e6 and self.rng.random() < 0.05:
+                tallies = Runner(experiment.game, playing[:1]).finish(tab.state.run.trials)
+                assert np.array_equal(tallies[0].successes, tab.state.run.results[0].tally.successes)
 
     def press_a_button(self):
         buttons = [one for one in self.user.tab.findChildren(QAbstractButton) if one.isVisible() and one.isEnabled()]
         self.user.click(self.rng.choice(buttons))
 
     def use_a_menu(self):
-        actions = [action for name, action in self.user.window.menus.actions.items() if name != "Quit"]
+        actions = [action for name, action in self.user.menu_items.items() if name != "Quit"]
         if (action := self.rng.choice(actions)).isEnabled() and action.isVisible():
             action.trigger()
 
@@ -104,7 +104,7 @@ class Monkey:
         return QPoint(self.rng.randint(0, widget.width()), self.rng.randint(0, widget.height()))
 
     def handle_the_picture(self):
-        user, view, scene = self.user, self.user.tab.watch.view, self.user.tab.playback.scene
+        user, view, scene = self.user, self.user.tab.watch.view, self.user.tab.state.playback.scene
         one, other = (
             user.spot(self.rng.randrange(scene.count), self.rng.choice([0, 0, 0.55]))
             if scene and self.rng.random() < 0.8
@@ -145,26 +145,25 @@ class Monkey:
         self.user.window.resize(self.rng.randint(900, 1600), self.rng.randint(560, 900))
 
     def export(self):
-        figure = figure_of(self.user.tab, self.rng.choice(list(subjects(self.user.tab))), "", table=True)
+        figure = figure_of(self.user.tab.state, self.rng.choice(list(subjects(self.user.tab.state))), "", table=True)
         files.save(figure, figure.page._replace(dpi=72), self.folder / f"figure{self.rng.choice(list(files.WRITERS))}")
 
     def open_something(self):
         if self.rng.random() < 0.5:
             self.user.window.documents.open_example(self.rng.choice(examples.names()))
         else:
-            experiment_file.write(self.folder / "saved.toml", self.user.tab.snapshot())
+            experiment_file.write(self.folder / "saved.toml", self.user.tab.state.snapshot())
             self.user.window.documents.open_file(self.folder / "saved.toml")
 
     def add_a_file(self):
-        self.user.tab.document.add_file(str(self.folder / "mine.py"))
+        self.user.tab.state.document.add_file(str(self.folder / "mine.py"))
 
 
 def main(actions, seed=1):
     app = QApplication(["monkey"])
     app.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-    Safeguards(app).install()
     errors, process = [], psutil.Process()
-    sys.excepthook = lambda *error: (errors.append(error), sys.__excepthook__(*error))
+    process_settings.apply(app, lambda *error: (errors.append(error), sys.__excepthook__(*error)))
     with tempfile.TemporaryDirectory() as folder:
         monkey = Monkey(User(Path(folder)), seed, Path(folder))
         for done in range(1, actions + 1):

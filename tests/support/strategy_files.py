@@ -11,7 +11,7 @@ from core.engine.proof import prove
 from core.engine.runner import Runner
 from core.experiments.results import results_of
 from core.model.errors import StrategyFault
-from core.model.puzzle import Game
+from core.model.game import Game
 from core.model.trial import play_trial
 from core.puzzles import catalog
 from core.user_strategies.app import children
@@ -31,7 +31,7 @@ class Own:
         return results_of(self.game, [self.strategy], tallies)[0]
 
     def kinds(self, trials=40):
-        return [warning.partition(":")[0] for warning in self.run(trials).warnings]
+        return [warning.kind.value for warning in self.run(trials).warnings]
 
     def fault(self, trials=40):
         with pytest.raises(StrategyFault) as raised:

@@ -7,7 +7,7 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu
 from shiboken6 import isValid
 
 from gui.common.preferences import Preferences
@@ -35,8 +35,8 @@ class User:
     def __init__(self, folder, size=(1366, 768), seed=7):
         self.preferences = Preferences(QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat))
         self.window = Window(self.preferences)
-        for tab in self.window.all_tabs if seed else ():
-            tab.document.update(seed=seed)
+        for tab in self.window.tabs.all if seed else ():
+            tab.state.document.update(seed=seed)
         if size:
             self.window.resize(*size)
         self.window.show()
@@ -49,7 +49,7 @@ class User:
 
     @property
     def trial(self):
-        return self.tab.playback.scene.trial
+        return self.tab.state.playback.scene.trial
 
     @property
     def sentence(self):
@@ -65,13 +65,13 @@ class User:
         wait_until(window.isActiveWindow)
 
     def go_to(self, key):
-        self.window.go_to(key)
+        self.window.tabs.go_to(key)
         self.settle()
         return self.tab
 
     def settle(self):
         """Until the picture is drawn and the tab in front has no work in hand."""
-        playback, view = self.tab.playback, self.tab.watch.view
+        playback, view = self.tab.state.playback, self.tab.watch.view
         pause(1)
         wait_until(lambda: view.laid_out and not any(worker.busy for worker in self.tab.findChildren(Worker)))
         assert playback.ready or playback.scene is None
@@ -102,15 +102,23 @@ class User:
         for key in keys:
             QTest.keySequence(QApplication.focusWidget() or self.window, QKeySequence(key))
 
+    @property
+    def menu_items(self):
+        """By name, but for the examples and the recent files."""
+        menus = set(self.window.menuBar().findChildren(QMenu)) - {self.window.menus.examples, self.window.menus.recent}
+        items = [item for menu in menus for item in menu.actions() if item.isVisible() and not item.isSeparator()]
+        named = {item.text().replace("&", "").rstrip("…"): item for item in items if not QMenu.menuInAction(item)}
+        return dict(sorted(named.items()))
+
     def choose(self, name):
-        self.window.menus.actions[name].trigger()
+        self.menu_items[name].trigger()
 
     def run(self, trials):
-        self.tab.document.update(trials=trials)
+        self.tab.state.document.update(trials=trials)
         self.tab.setup.full_speed.setChecked(True)
         self.click(self.tab.setup.start)
         self.settle()
-        return self.tab.run.results
+        return self.tab.state.run.results
 
     def paste(self, text):
         QApplication.clipboard().setText(text)
@@ -127,7 +135,7 @@ class User:
 
     def spot(self, number, above=0.0):
         """A box or prisoner; `above` is in prisoners' widths, and 0.55 is the hat."""
-        view, playback = self.tab.watch.view, self.tab.playback
+        view, playback = self.tab.watch.view, self.tab.state.playback
         return (
             view.spot(number) - QPointF(0, above * playback.scene.pitch(playback.moment.view) * view.zoom)
         ).toPoint()
@@ -168,10 +176,11 @@ class User:
         """Returns whether every thread ended."""
         if not isValid(self.window):
             return True
-        for tab in self.window.all_tabs:
+        for tab in self.window.tabs.all:
             if tab.strategy_files.opened:
                 tab.strategy_files.opened.code.setPlainText(tab.strategy_files.opened._clean)
         self.window.close()
+        QApplication.clipboard().clear()  # A figure left there would crash Qt as Python exits.
         ended = stop_all(60)
         if children := sys.modules.get("core.user_strategies.app.children"):
             children.shut_down()

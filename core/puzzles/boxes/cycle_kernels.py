@@ -42,7 +42,7 @@ def score_cycles(batch: Batch, opens: int) -> None:
     seen, failed = np.zeros((2, size), np.uint8)
     _walk_plainly(*scored, seen, failed)
     if trials == 1:
-        batch.marks[:] = 1 - failed
+        batch.succeeded[:] = 1 - failed
 
 
 @inner

@@ -1,4 +1,6 @@
-"""The wardens and the strategies, compiled. Each strategy's kernel takes (batch, opens, spy)."""
+"""The wardens and the strategies, compiled."""
+
+from collections.abc import Callable
 
 import numpy as np
 from numba import uint32, uint64
@@ -11,6 +13,24 @@ from core.puzzles.boxes.cycle_kernels import score_cycles, walk
 from core.puzzles.boxes.rules import Rules
 
 LAYOUT = "C"
+
+Kernel = Callable[[Batch, Rules], Numbers | None]  # One that passes a signal on returns what each prisoner sent.
+
+
+def judged(strategy: Kernel) -> Kernel:
+    """Once a strategy has counted who found their number, the team wins if all did."""
+
+    def play_and_judge(batch: Batch, rules: Rules) -> Numbers | None:
+        signals = strategy(batch, rules)
+        np.equal(batch.successes, rules.prisoners, out=batch.won)
+        return signals
+
+    return play_and_judge
+
+
+def measure(batch: Batch, rules: Rules) -> None:
+    """The longest cycle. This overwrites the successes, so it comes first."""
+    score_cycles(batch, rules.opens)
 
 
 def deal(batch: Batch, rules: Rules) -> None:
@@ -51,11 +71,12 @@ def _list_orders(deals: Numbers, first: int, one_cycle: int) -> None:
             deals[row, other] = place
 
 
-def follow_the_loop(batch: Batch, opens: int, spy: bool) -> None:
-    if spy:
+@judged
+def follow_the_loop(batch: Batch, rules: Rules) -> None:
+    if rules.spy:
         batch = batch._replace(deals=batch.deals.copy())
-        _let_the_spy_in(batch.deals, opens, np.empty_like(batch.marks))
-    score_cycles(batch, opens)
+        _let_the_spy_in(batch.deals, rules.opens, np.empty_like(batch.succeeded))
+    score_cycles(batch, rules.opens)
 
 
 @kernel
@@ -77,11 +98,12 @@ def _let_the_spy_in(deals: Numbers, opens: int, seen: Numbers) -> None:
             slips[one], slips[other] = slips[other], slips[one]
 
 
-def follow_relabelled_loop(batch: Batch, opens: int, spy: bool) -> None:
+@judged
+def follow_relabelled_loop(batch: Batch, rules: Rules) -> None:
     followed = np.empty_like(batch.deals)
     shuffle(followed, batch.seed, batch.first, TEAM)
     _look_in(batch.deals, followed)
-    score_cycles(batch._replace(deals=followed), opens)
+    score_cycles(batch._replace(deals=followed), rules.opens)
 
 
 @kernel
@@ -92,10 +114,12 @@ def _look_in(deals: Numbers, boxes: Numbers) -> None:
             boxes[row, label] = deals[row, boxes[row, label]]
 
 
-def open_at_random(batch: Batch, opens: int, spy: bool) -> None:
-    score_cycles(batch, opens)
-    size = len(batch.marks)
-    _open_at_random(batch, opens, *np.empty((2, size), np.uint64), *np.empty((2, size), np.uint32))
+@judged
+def open_at_random(batch: Batch, rules: Rules) -> None:
+    measure(batch, rules)
+    states, words = np.empty((2, rules.prisoners), np.uint64)
+    draws, places = np.empty((2, rules.prisoners), np.uint32)
+    _open_at_random(batch, rules.opens, states, words, draws, places)
 
 
 @kernel
@@ -113,18 +137,21 @@ def _open_at_random(batch: Batch, opens: int, states: Numbers, words: Numbers, d
             draw_words(states, words, size, uint64(size - pick))
             take_digits(words, size, size - pick, draws)
             for prisoner in range(size):
-                place, one, other = places[prisoner], uint32(pick), uint32(pick + draws[prisoner])
-                places[prisoner] = one if place == other else other if place == one else place
+                one, other = uint32(pick), uint32(pick + draws[prisoner])  # The two places that this pick swaps.
+                place = places[prisoner]
+                unless_drawn = other if place == one else place
+                places[prisoner] = one if place == other else unless_drawn
         successes = 0
         for prisoner in range(size):
-            found = batch.marks[prisoner] = places[prisoner] < opens
+            found = batch.succeeded[prisoner] = places[prisoner] < opens
             successes += found
         batch.successes[row] = successes
 
 
-def search_own_half(batch: Batch, opens: int, spy: bool) -> None:
-    score_cycles(batch, opens)
-    _search_own_half(batch, opens)
+@judged
+def search_own_half(batch: Batch, rules: Rules) -> None:
+    measure(batch, rules)
+    _search_own_half(batch, rules.opens)
 
 
 @kernel
@@ -135,18 +162,22 @@ def _search_own_half(batch: Batch, opens: int) -> None:
         for box in range(size):
             prisoner = batch.deals[row, box]
             found = (box if prisoner < size // 2 else size - 1 - box) < opens
-            batch.marks[prisoner] = found
+            batch.succeeded[prisoner] = found
             successes += found
         batch.successes[row] = successes
 
 
-def time_the_visit(batch: Batch, opens: int, spy: bool) -> None:
-    score_cycles(batch, opens)
-    _time_the_visit(batch, opens, *np.zeros((2, 2 * opens + 1), np.int64))
+@judged
+def time_the_visit(batch: Batch, rules: Rules) -> Numbers:
+    measure(batch, rules)
+    signals = np.zeros(rules.prisoners, np.int64)
+    box_of, before = np.zeros((2, rules.prisoners + 1), np.int64)
+    _time_the_visit(batch, rules.opens, signals, box_of, before)
+    return signals
 
 
 @kernel
-def _time_the_visit(batch: Batch, half: int, box_of: Numbers, before: Numbers) -> None:
+def _time_the_visit(batch: Batch, half: int, signals: Numbers, box_of: Numbers, before: Numbers) -> None:
     """`before` is for the total of the slips in front of each box."""
     trials, size = batch.deals.shape
     for row in range(trials):
@@ -163,19 +194,22 @@ def _time_the_visit(batch: Batch, half: int, box_of: Numbers, before: Numbers) -
                 seconds = before[size] - before[max(own, half)]
                 low_in_front = seconds >= size - 1
             found = (own < half) == from_front
-            batch.marks[prisoner] = found
-            batch.signals[prisoner] = 2 * seconds + from_front
+            batch.succeeded[prisoner] = found
+            signals[prisoner] = 2 * seconds + from_front
             successes += found
         batch.successes[row] = successes
 
 
-def relay_one_bit(batch: Batch, opens: int, spy: bool) -> None:
-    score_cycles(batch, opens)
-    _relay_one_bit(batch, opens, np.zeros(2 * opens + 1, np.bool_))
+@judged
+def relay_one_bit(batch: Batch, rules: Rules) -> Numbers:
+    measure(batch, rules)
+    signals = np.zeros(rules.prisoners, np.int64)
+    _relay_one_bit(batch, rules.opens, signals, np.zeros(rules.prisoners + 1, np.bool_))
+    return signals
 
 
 @kernel
-def _relay_one_bit(batch: Batch, half: int, in_front: Numbers) -> None:
+def _relay_one_bit(batch: Batch, half: int, signals: Numbers, in_front: Numbers) -> None:
     trials, size = batch.deals.shape
     for row in range(trials):
         for box in range(size):
@@ -184,7 +218,7 @@ def _relay_one_bit(batch: Batch, half: int, in_front: Numbers) -> None:
         for prisoner in range(size):
             found = in_front[prisoner] == told_front
             told_front = in_front[prisoner + 1]
-            batch.marks[prisoner] = found
-            batch.signals[prisoner] = told_front
+            batch.succeeded[prisoner] = found
+            signals[prisoner] = told_front
             successes += found
         batch.successes[row] = successes

@@ -1,11 +1,10 @@
-"""A deal of the boxes, read from text as people write it, and written so that it reads back."""
+"""A deal of the boxes, read from text as people write it."""
 
 import string
-from collections.abc import Sequence
 
+from core.model.dealer import TypedDeal
 from core.model.errors import Refusal
 from core.model.numerals import plural
-from core.model.puzzle import TypedDeal
 from core.parsing.cells import Row, is_whole_number, text_of
 from core.parsing.cleaning import clean
 from core.parsing.cycle_notation import read_cycles
@@ -13,7 +12,7 @@ from core.parsing.entries import Entries, base_of, check_each_once, order_by_pla
 from core.parsing.layout import read_entries
 from core.parsing.sheet import Sheet, bare_body, read_sheet
 from core.parsing.spec import DealSpec
-from core.puzzles.boxes.rules import MAX_BOXES, cycles
+from core.puzzles.boxes.rules import MAX_BOXES
 
 BOXES = DealSpec(
     unit="box",
@@ -79,16 +78,3 @@ def _deal(entries: Entries, prisoners: int | None) -> TypedDeal:
     BOXES.check_size(len(slips), prisoners)
     deal = tuple(slips[index] - base for index in order)
     return TypedDeal(deal, understood(plural(len(deal), "box"), f"counted from {base}", form))
-
-
-def write_list(deal: Sequence[int], base: int) -> str:
-    return "[" + ", ".join(str(slip + base) for slip in deal) + "]"
-
-
-def write_cycles(deal: Sequence[int], base: int) -> str:
-    """With spaces and with every fixed point, so that the form, the size and the base all show."""
-    return "".join(_write_cycle(cycle, base) for cycle in cycles(deal))
-
-
-def _write_cycle(cycle: Sequence[int], base: int) -> str:
-    return "(" + " ".join(str(box + base) for box in cycle) + ")"

@@ -1,21 +1,16 @@
-"""The boxes, as the shared code sees them."""
+"""The boxes and their strategies, as the shared code sees them."""
 
-import math
-from collections.abc import Sequence
-from typing import Any
-
-from core.model.batch import Batch
-from core.model.errors import Refusal
-from core.model.exact import Exact
+from core.model.dealer import Edits
 from core.model.numerals import plural
-from core.model.puzzle import Attempt, Ceiling, Deal, Play, Puzzle, Turn, TypedDeal, Words
-from core.model.randomness import Randomness
-from core.model.settings import Values
-from core.model.trial import Trial
-from core.puzzles.boxes import referee, story, theory
-from core.puzzles.boxes import rules as boxes
-from core.puzzles.boxes.rules import Rules
-from core.puzzles.boxes.strategies import STRATEGIES, searchable
+from core.model.puzzle import Extras, Measure, Puzzle, Threshold, Words
+from core.model.strategy import BuiltIn
+from core.puzzles.boxes import strategies, theory
+from core.puzzles.boxes.channels import LINGERING, ONE_BIT
+from core.puzzles.boxes.dealer import SWAP_SLIPS, BoxesDealer
+from core.puzzles.boxes.explanations import LoopStory, RelabelledStory, RelayStory, TimingStory
+from core.puzzles.boxes.referee import BoxesReferee
+from core.puzzles.boxes.rules import MAX_SEARCHED_BOXES, SETTINGS, Rules
+from core.puzzles.boxes.story import BoxesStory
 
 WHY_IT_WORKS = """\
 **Every box is on a cycle.** Each slip names a box, and each box is named by just one slip. So if you keep
@@ -33,122 +28,131 @@ above 50. The team wins with chance
 falls only to 1&nbsp;−&nbsp;ln&nbsp;2, about 30.7%.
 """
 
+TEMPLATE = '''\
+def strategy(prisoner, boxes):
+    """Start at my own box, and work along the row."""
+    # prisoner     my number, counted from 0
+    # boxes[i]     opens box i and gives the slip inside
+    # len(boxes)   how many boxes there are
+    # boxes.opens  how many I may open; one more ends my turn
+    for step in range(boxes.opens):
+        box = (prisoner + step) % len(boxes)
+        if boxes[box] == prisoner:
+            return  # The referee saw what I opened, so there is nothing to report.
+'''
 
-class BoxesPuzzle(Puzzle[Rules]):
-    key = "boxes"
-    title = "Boxes"
-    words = Words(
-        "went free",
-        "found their number",
-        "New shuffle",
-        "Type or paste the slip in each box, such as 2 3 1 5 4 6, or cycles such as\n(1 2 3)(4 5)(6). "
+
+def _heading(rules: Rules) -> str:
+    return f"{plural(rules.prisoners, 'prisoner')}, {plural(rules.prisoners, 'box')}"
+
+
+def _summary(rules: Rules) -> str:
+    return f"Each may open {plural(rules.opens, 'box')} to find their own number. All go free only if all succeed."
+
+
+def _longest_safe_cycle(rules: Rules) -> Threshold:
+    return Threshold(rules.opens, f"Up to {rules.opens:,}: the loop wins", "Longer: it loses")
+
+
+def _no_spy(rules: Rules) -> str | None:
+    return "cannot play with the spy" if rules.spy else None
+
+
+def _searchable(rules: Rules) -> str | None:
+    """What any strategy needs that has no short cut through the cycles."""
+    if rules.prisoners > MAX_SEARCHED_BOXES:
+        return f"is limited to {MAX_SEARCHED_BOXES:,} boxes"
+    return _no_spy(rules)
+
+
+def _two_halves(rules: Rules) -> str | None:
+    if rules.prisoners != 2 * rules.opens:
+        return "needs an even number of boxes, with exactly half of them opened"
+    return _searchable(rules)
+
+
+PUZZLE = Puzzle(
+    key="boxes",
+    title="Boxes",
+    words=Words(
+        heading=_heading,
+        summary=_summary,
+        won="went free",
+        succeeded="found their number",
+        new_deal="New shuffle",
+        typing="Type or paste the slip in each box, such as 2 3 1 5 4 6, or cycles such as\n(1 2 3)(4 5)(6). "
         "Lists from Python, numpy, R or a spreadsheet work too.",
-        "Longest cycle",
-        "Boxes in the longest cycle",
-    )
-    settings = boxes.SETTINGS
-    strategies = STRATEGIES
-    rules_type = Rules
-    view_names = ("boxes",)
-    why_it_works = WHY_IT_WORKS
+        why_it_works=WHY_IT_WORKS,
+    ),
+    settings=SETTINGS,
+    rules_type=Rules,
+    dealer=BoxesDealer(),
+    referee=BoxesReferee(),
+    story=BoxesStory,
+    edits=Edits(swap=SWAP_SLIPS),
+    template=TEMPLATE,
+    extras=Extras(
+        ceiling=theory.ceiling,
+        measure=Measure("Longest cycle", "Boxes in the longest cycle", _longest_safe_cycle, theory.longest_cycle),
+        sweep_limit=theory.sweep_limit,
+        files_unfit_reason=_searchable,
+        bar_edge=lambda rules: rules.prisoners - 1,
+    ),
+)
 
-    def values(self, rules: Rules) -> int:
-        return rules.prisoners
-
-    def needed(self, rules: Rules) -> int:
-        return rules.prisoners
-
-    def deal(self, rules: Rules, randomness: Randomness) -> Deal:
-        return boxes.deal(rules, randomness)
-
-    def referee(
-        self, rules: Rules, play: Play, deal: Deal, randomness: Randomness, channel: str | None = None
-    ) -> list[Turn]:
-        return referee.referee(rules, play, deal, channel)
-
-    def misfit_for_own(self, rules: Rules) -> str | None:
-        return searchable(rules)
-
-    def quick_to_referee(self, rules: Rules) -> bool:
-        return rules.prisoners <= 200 and (rules.warden != "lazy" or rules.swaps <= 5000)
-
-    def referee_one(
-        self,
-        rules: Rules,
-        play: Play,
-        deal: Deal,
-        randomness: Randomness,
-        prisoner: int,
-        channel: str | None,
-        signal: int | None,
-    ) -> Turn:
-        return referee.referee_one(rules, play, deal, prisoner, channel, signal)
-
-    def attempt(self, trial: Trial, prisoner: int, moves: Sequence[int]) -> Attempt:
-        slips = story.loops(trial).slips
-        turn = referee.visit(trial.rules, lambda _, room: [room[box] for box in moves], slips, prisoner)
-        return Attempt(turn, turn.succeeded or len(turn.opened) == trial.rules.opens)
-
-    def kernel_arguments(self, rules: Rules) -> tuple[Any, ...]:
-        return rules.opens, rules.spy
-
-    def measure(self, rules: Rules, batch: Batch) -> None:
-        self.kernels.score_cycles(batch, rules.opens)
-
-    def exact_of_deals(self, rules: Rules) -> Exact:
-        return theory.of_the_deal(rules, Exact())
-
-    def winning_measure(self, rules: Rules) -> tuple[int, str, str]:
-        return rules.opens, f"Up to {rules.opens:,}: the loop wins", "Longer: it loses"
-
-    def count_deals(self, rules: Rules) -> int:
-        if rules.warden == "lazy":
-            raise Refusal("The lazy warden's deals are not equally likely, so counting them gives no probability.")
-        return math.factorial(rules.prisoners - (rules.warden == "malicious"))
-
-    def ceiling(self, rules: Rules) -> Ceiling:
-        if rules.warden != "fair" or rules.spy:
-            return Ceiling()
-        return Ceiling(theory.loop(rules).win, rules.opens)
-
-    def limit(self, given: Values, varied: str) -> tuple[float, str] | None:
-        rules = self.rules(given)
-        if varied == "prisoners" and "opens" not in given and rules.warden == "fair" and not rules.spy:
-            return 1 - math.log(2), "1 − ln 2"
-        return None
-
-    def heading(self, rules: Rules) -> str:
-        return f"{plural(rules.prisoners, 'prisoner')}, {plural(rules.prisoners, 'box')}"
-
-    def summary(self, rules: Rules) -> str:
-        return f"Each may open {plural(rules.opens, 'box')} to find their own number. All go free only if all succeed."
-
-    def verdict(self, trial: Trial, base: int) -> str:
-        return story.verdict(trial)
-
-    def describe(self, trial: Trial, base: int) -> list[str]:
-        return story.describe(trial, base)
-
-    def facts(self, trial: Trial) -> dict[str, Any]:
-        room = story.loops(trial)
-        return {
-            "cycles": boxes.cycles(trial.deal),
-            "followed_cycles": room.cycles if room.followed else None,
-            "spy_swap": list(room.swap) if room.swap else None,
-        }
-
-    def read_deal(self, text: str, given: Values) -> TypedDeal:
-        from core.puzzles.boxes.notation import read_boxes
-
-        return read_boxes(text, given.get("prisoners"))
-
-    def write_deal(self, deal: Sequence[int], base: int) -> dict[str, str]:
-        from core.puzzles.boxes.notation import write_cycles, write_list
-
-        return {"a list": write_list(deal, base), "cycles": write_cycles(deal, base)}
-
-    def check_deal(self, rules: Rules, deal: Sequence[int]) -> None:
-        if len(deal) != rules.prisoners:
-            raise Refusal(f"The deal has {plural(len(deal), 'box')}, but prisoners is {rules.prisoners:,}.")
-        if sorted(deal) != list(range(len(deal))):
-            raise Refusal(f"The deal must hold each number from 0 to {len(deal) - 1:,} once.")
+STRATEGIES = (
+    BuiltIn(
+        "loop",
+        "Follow the loop",
+        "Open the box with your number, then the box named by each slip you find.",
+        strategies.follow_the_loop,
+        theory.loop,
+        LoopStory,
+    ),
+    BuiltIn(
+        "random",
+        "Open at random",
+        "Open different boxes at random until your openings run out.",
+        strategies.open_at_random,
+        theory.random,
+        needs=_searchable,
+    ),
+    BuiltIn(
+        "halves",
+        "Search your own half",
+        "Low numbers open boxes from the front, and high numbers from the back.",
+        strategies.search_own_half,
+        theory.halves,
+        needs=_searchable,
+    ),
+    BuiltIn(
+        "relabelled-loop",
+        "Relabel, then loop",
+        "Agree a secret renumbering of the boxes, then follow loops. No warden can plan against it.",
+        strategies.follow_relabelled_loop,
+        theory.relabelled_loop,
+        RelabelledStory,
+        needs=_no_spy,
+    ),
+    BuiltIn(
+        "timing",
+        "Time the visit",
+        "Search from one end, lingering on each slip. The next prisoner guesses from your time where the "
+        "low numbers are.",
+        strategies.time_the_visit,
+        theory.timing,
+        TimingStory,
+        needs=_two_halves,
+        channel=LINGERING,
+    ),
+    BuiltIn(
+        "relay",
+        "Relay one bit",
+        "Open the whole half that you were told, then signal which half holds the next prisoner's number.",
+        strategies.relay_one_bit,
+        theory.relay,
+        RelayStory,
+        needs=_two_halves,
+        channel=ONE_BIT,
+    ),
+)

@@ -1,10 +1,9 @@
-"""The settings of the boxes puzzle, its wardens and its spy. `deal[box]` is the slip in that box."""
+"""The settings of the boxes, the cycles in a deal, and the spy."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from core.model.puzzle import Deal
-from core.model.randomness import WARDEN, Randomness
+from core.model.record import Deal
 from core.model.settings import Setting
 
 MAX_BOXES = 100_000
@@ -49,17 +48,6 @@ SETTINGS = (
         False,
     ),
 )
-
-
-def deal(rules: Rules, randomness: Randomness) -> Deal:
-    chance, size = randomness.stream(WARDEN), rules.prisoners
-    if rules.warden != "lazy":
-        return tuple(chance.order(size, one_cycle=rules.warden == "malicious"))
-    slips = list(range(size))
-    for _ in range(rules.swaps):
-        one, other = chance.below_each((size, size))
-        slips[one], slips[other] = slips[other], slips[one]
-    return tuple(slips)
 
 
 def cycles(deal: Sequence[int]) -> list[list[int]]:

@@ -2,10 +2,8 @@
 
 from random import Random
 
-from core.model.strategy import BuiltIn
-from core.puzzles.boxes import theory
-from core.puzzles.boxes.referee import LINGERING, ONE_BIT, Boxes, Visit
-from core.puzzles.boxes.rules import MAX_SEARCHED_BOXES, Rules
+from core.puzzles.boxes.channels import Visit
+from core.puzzles.boxes.room import Boxes
 
 
 def follow_the_loop(prisoner: int, boxes: Boxes) -> None:
@@ -63,74 +61,3 @@ def relay_one_bit(prisoner: int, boxes: Boxes, told_front: bool | None) -> bool:
     front = told_front is not False
     seen = boxes[: boxes.opens] if front else boxes[boxes.opens :]
     return (prisoner + 1 in seen) == front
-
-
-def _no_spy(rules: Rules) -> str | None:
-    return "cannot play with the spy" if rules.spy else None
-
-
-def searchable(rules: Rules) -> str | None:
-    """What any strategy needs that has no short cut through the cycles."""
-    if rules.prisoners > MAX_SEARCHED_BOXES:
-        return f"is limited to {MAX_SEARCHED_BOXES:,} boxes"
-    return _no_spy(rules)
-
-
-def _two_halves(rules: Rules) -> str | None:
-    if rules.prisoners != 2 * rules.opens:
-        return "needs an even number of boxes, with exactly half of them opened"
-    return searchable(rules)
-
-
-STRATEGIES = (
-    BuiltIn(
-        "loop",
-        "Follow the loop",
-        "Open the box with your number, then the box named by each slip you find.",
-        follow_the_loop,
-        theory.loop,
-    ),
-    BuiltIn(
-        "random",
-        "Open at random",
-        "Open different boxes at random until your openings run out.",
-        open_at_random,
-        theory.random,
-        searchable,
-    ),
-    BuiltIn(
-        "halves",
-        "Search your own half",
-        "Low numbers open boxes from the front, and high numbers from the back.",
-        search_own_half,
-        theory.halves,
-        searchable,
-    ),
-    BuiltIn(
-        "relabelled-loop",
-        "Relabel, then loop",
-        "Agree a secret renumbering of the boxes, then follow loops. No warden can plan against it.",
-        follow_relabelled_loop,
-        theory.relabelled_loop,
-        _no_spy,
-    ),
-    BuiltIn(
-        "timing",
-        "Time the visit",
-        "Search from one end, lingering on each slip. The next prisoner guesses from your time where the "
-        "low numbers are.",
-        time_the_visit,
-        theory.timing,
-        _two_halves,
-        LINGERING,
-    ),
-    BuiltIn(
-        "relay",
-        "Relay one bit",
-        "Open the whole half that you were told, then signal which half holds the next prisoner's number.",
-        relay_one_bit,
-        theory.relay,
-        _two_halves,
-        ONE_BIT,
-    ),
-)

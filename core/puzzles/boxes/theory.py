@@ -7,6 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from core.model.exact import Exact, binomial, certain, log, log_choices
+from core.model.puzzle import Ceiling, Limit
+from core.model.settings import Values
 from core.puzzles.boxes.cycle_theory import (
     MAX_LAZY_BOXES,
     all_long,
@@ -19,10 +21,10 @@ from core.puzzles.boxes.rules import Rules
 
 def _always(successes: int, rules: Rules) -> Exact:
     size = rules.prisoners
-    return of_the_deal(rules, Exact(log(successes == size), float(successes), certain(successes, size)))
+    return _with_longest_cycle(rules, Exact(log(successes == size), float(successes), certain(successes, size)))
 
 
-def of_the_deal(rules: Rules, exact: Exact) -> Exact:
+def _with_longest_cycle(rules: Rules, exact: Exact) -> Exact:
     """Add the distribution of the deal's longest cycle."""
     size = rules.prisoners
     if rules.spy or rules.warden == "lazy":
@@ -30,6 +32,24 @@ def of_the_deal(rules: Rules, exact: Exact) -> Exact:
     if rules.warden == "malicious":
         return replace(exact, measure_at_most=lambda most: float(most >= size))
     return replace(exact, measure_at_most=functools.cache(functools.partial(longest_at_most, size)))
+
+
+def longest_cycle(rules: Rules) -> Exact:
+    return _with_longest_cycle(rules, Exact())
+
+
+def _is_classic(rules: Rules) -> bool:
+    return rules.warden == "fair" and not rules.spy
+
+
+def ceiling(rules: Rules) -> Ceiling:
+    """Nothing beats the loop (Curtin and Warshauer), and each prisoner's chance is fixed."""
+    return Ceiling(loop(rules).win, rules.opens) if _is_classic(rules) else Ceiling()
+
+
+def sweep_limit(rules: Rules, chosen: Values, varied: str) -> Limit | None:
+    always_half = varied == "prisoners" and "opens" not in chosen
+    return Limit(1 - math.log(2), "1 − ln 2") if always_half and _is_classic(rules) else None
 
 
 def _unmoved(rules: Rules) -> float:
@@ -52,7 +72,7 @@ def loop(rules: Rules) -> Exact:
         lengths = np.arange(opens + 1, reach + 1)
         return Exact(float(np.logaddexp.reduce([short[size], *(short[size - lengths] - np.log(lengths))])))
     successes = np.exp(short) * all_long(size, opens)[::-1]
-    return of_the_deal(rules, Exact(float(short[size]), float(opens), successes))
+    return _with_longest_cycle(rules, Exact(float(short[size]), float(opens), successes))
 
 
 def _lazy_loop(rules: Rules) -> Exact:
@@ -76,7 +96,7 @@ def relabelled_loop(rules: Rules) -> Exact:
 
 def random(rules: Rules) -> Exact:
     size, share = rules.prisoners, rules.opens / rules.prisoners
-    return of_the_deal(rules, Exact(size * math.log(share), float(rules.opens), binomial(size, share)))
+    return _with_longest_cycle(rules, Exact(size * math.log(share), float(rules.opens), binomial(size, share)))
 
 
 def halves(rules: Rules) -> Exact:
@@ -86,10 +106,12 @@ def halves(rules: Rules) -> Exact:
         return _always(size, rules)
     at_home = min(opens, low) + min(opens, high)  # Those whose own box is among the ones they open.
     if rules.warden == "fair":
-        return of_the_deal(rules, _fair_halves(size, opens))
+        return _with_longest_cycle(rules, _fair_halves(size, opens))
     if rules.warden == "malicious":
         impossible = opens < high or opens == low
-        return of_the_deal(rules, Exact(-math.inf if impossible else None, (size * opens - at_home) / (size - 1)))
+        return _with_longest_cycle(
+            rules, Exact(-math.inf if impossible else None, (size * opens - at_home) / (size - 1))
+        )
     mean = _unmoved(rules) * at_home + (1 - _unmoved(rules)) * opens
     if opens < high or not rules.swaps:
         return Exact(log(opens >= high), mean)
@@ -97,7 +119,8 @@ def halves(rules: Rules) -> Exact:
 
 
 def _fair_halves(size: int, opens: int) -> Exact:
-    low, high, one_sided = size // 2, size - size // 2, size - opens
+    low, high = size // 2, size - size // 2
+    one_sided = size - opens
     if opens < high:
         return Exact(-math.inf, float(opens))
     # The boxes that only one group opens must all hold that group's slips.
@@ -127,7 +150,7 @@ def _log_halves_kept(size: int, swaps: int) -> float:
 def timing(rules: Rules) -> Exact:
     size = rules.prisoners
     if rules.warden != "lazy" or rules.swaps > 2:
-        return of_the_deal(rules, Exact())
+        return _with_longest_cycle(rules, Exact())
     if not rules.swaps:
         return _always(size, rules)
     # One swap loses if it crosses the halves, or moves the last slip: the short visit misleads.
@@ -144,4 +167,4 @@ def relay(rules: Rules) -> Exact:
     chances = {"fair": 1 / 2, "lazy": (1 + _unmoved(rules)) / 2, "malicious": (rules.opens - 1) / (size - 1)}
     win = chances[rules.warden]
     successes = win * certain(size, size) + (1 - win) * certain(size - 1, size)
-    return of_the_deal(rules, Exact(log(win), size - 1 + win, successes))
+    return _with_longest_cycle(rules, Exact(log(win), size - 1 + win, successes))

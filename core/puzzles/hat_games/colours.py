@@ -1,7 +1,6 @@
-"""The colours of hats, which both hat puzzles share. A colour is its value; the first few have names."""
+"""The colours of hats. A colour is its value; the first few have names."""
 
 import operator
-from collections.abc import Sequence
 from typing import Any
 
 from core.model.errors import IllegalMove
@@ -26,10 +25,3 @@ def checked(call: Any, colours: int) -> int:
         named = colour if abs(colour) < 10**20 else "with so large a value"
         raise IllegalMove(f"there is no colour {named}: colours count from 0 to {colours - 1}")
     return colour
-
-
-def added(values: Sequence[int], most: int = 10) -> str:
-    """ "2+0+1 = 3", or only the total if the terms are too many to read."""
-    if not 2 <= len(values) <= most:
-        return f"{sum(values):,}"
-    return f"{'+'.join(map(str, values))} = {sum(values):,}"

@@ -1,20 +1,20 @@
-"""What the two hat puzzles have in common: a deal gives each prisoner any colour."""
+"""Dealing hats: each prisoner gets any colour. `deal[prisoner]` is theirs."""
 
-from collections.abc import Sequence
-from typing import Any, Protocol, TypeVar
+from collections.abc import Callable, Sequence
+from typing import Protocol, TypeVar
 
+from core.model.dealer import Dealer, DealForm, Edit, TypedDeal
 from core.model.errors import Refusal
 from core.model.numerals import plural
-from core.model.puzzle import Attempt, Deal, Puzzle, Turn, TypedDeal
 from core.model.randomness import WARDEN, Randomness
+from core.model.record import Deal
 from core.model.settings import Values
-from core.model.trial import Trial
-from core.puzzles.hat_games import colours as palette
 
 
 class HatRules(Protocol):
     @property
     def prisoners(self) -> int: ...
+
     @property
     def colours(self) -> int: ...
 
@@ -22,9 +22,21 @@ class HatRules(Protocol):
 H = TypeVar("H", bound=HatRules)
 
 
-class HatPuzzle(Puzzle[H]):
-    call_word: str  # "guesses"
-    outcomes: tuple[str, str]  # For a wrong call, then a right one.
+def heading(rules: HatRules) -> str:
+    return f"{plural(rules.prisoners, 'prisoner')}, {plural(rules.colours, 'colour')}"
+
+
+def _change_hat(rules: HatRules, deal: Deal, prisoner: int, by: int) -> Deal:
+    hats = list(deal)
+    hats[prisoner] = (hats[prisoner] + by) % rules.colours
+    return tuple(hats)
+
+
+CHANGE_HAT = Edit("Change Hat", _change_hat)
+
+
+class HatDealer(Dealer[H]):
+    forms = (DealForm("a List", lambda deal, base: str(list(deal))),)  # Colours always count from 0.
 
     def values(self, rules: H) -> int:
         return rules.colours
@@ -32,40 +44,18 @@ class HatPuzzle(Puzzle[H]):
     def deal(self, rules: H, randomness: Randomness) -> Deal:
         return tuple(randomness.stream(WARDEN).several(rules.prisoners, rules.colours))
 
-    def attempt(self, trial: Trial, prisoner: int, moves: Sequence[int]) -> Attempt:
-        call = moves[0] if moves else None
-        return Attempt(Turn(prisoner, call == trial.deal[prisoner], call=call), call is not None)
-
-    def count_deals(self, rules: H) -> int:
+    def count(self, rules: H) -> int:
         return int(rules.colours**rules.prisoners)
 
-    def heading(self, rules: H) -> str:
-        return f"{plural(rules.prisoners, 'prisoner')}, {plural(rules.colours, 'colour')}"
-
-    def describe(self, trial: Trial, base: int) -> list[str]:
-        colours = trial.rules.colours
-        rows = [("Prisoner", "wears", self.call_word, "")]
-        for turn in trial.record.turns.values():
-            hat, call = (palette.name(colour or 0, colours) for colour in (trial.deal[turn.prisoner], turn.call))
-            slip = " (a mistake)" if turn.meant not in (None, turn.call) else ""
-            rows.append((str(turn.prisoner + base), hat, call, self.outcomes[turn.succeeded] + slip))
-        return [f"{who:>8}  {hat:<11} {call:<11} {outcome}".rstrip() for who, hat, call, outcome in rows]
-
-    def facts(self, trial: Trial) -> dict[str, Any]:
-        return {"calls": [turn.call for turn in trial.record.turns.values()]}
-
-    def read_deal(self, text: str, given: Values) -> TypedDeal:
-        from core.puzzles.hat_games.notation import read_hats
+    def read(self, text: str, given: Values, rules_for: Callable[[Values], H]) -> TypedDeal:
+        from core.puzzles.hat_games.notation import read_hats  # Its patterns would slow the launch.
 
         def colours_for(prisoners: int) -> int:
-            return self.rules({**given, "prisoners": prisoners}).colours
+            return rules_for({**given, "prisoners": prisoners}).colours
 
         return read_hats(text, given.get("prisoners"), colours_for)
 
-    def write_deal(self, deal: Sequence[int], base: int) -> dict[str, str]:
-        return {"a list": "[" + ", ".join(map(str, deal)) + "]"}
-
-    def check_deal(self, rules: H, deal: Sequence[int]) -> None:
+    def check(self, rules: H, deal: Sequence[int]) -> None:
         if len(deal) != rules.prisoners:
             raise Refusal(f"The deal has {plural(len(deal), 'hat')}, but prisoners is {rules.prisoners:,}.")
         if not all(0 <= hat < rules.colours for hat in deal):

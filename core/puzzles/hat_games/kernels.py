@@ -1,4 +1,4 @@
-"""What the kernels of the two hat puzzles share: dealing, and playing a block of trials side by side.
+"""What the kernels of the hat puzzles share: dealing, and playing a block of trials side by side.
 
 A trial has too few hats to fill a vector register, so the innermost loop is always over trials.
 """
@@ -17,6 +17,7 @@ from core.puzzles.hat_games.dealer import HatRules
 
 BLOCK = 1024  # Trials whose working fits the fastest cache.
 Colour = Any
+Kernel = Callable[[Batch, HatRules], None]
 
 
 def deal(batch: Batch, rules: HatRules) -> None:
@@ -58,16 +59,17 @@ class Block(NamedTuple):
     seed: int
     first: int
     colours: int
-    mistakes: float
+    rules: Any
     hats: Numbers
     calls: Numbers  # Of the prisoner whose turn it is.
     totals: Numbers  # Of all the hats, modulo the colours, to begin with.
-    heard: Numbers  # For a strategy to keep what its prisoners have heard.
+    notes: Numbers  # For the strategy's own use.
     right: Numbers  # How many have been right so far.
+    spare: Numbers  # For the referee's own use, and 0 to begin with.
     states: Numbers  # The prisoner's stream.
     words: Numbers
-    mistake_states: Numbers
-    marks: Numbers  # For each prisoner, whether they were right in the first trial.
+    spare_states: Numbers  # For any stream of the referee's.
+    succeeded: Numbers  # For each prisoner, whether they were right in the first trial.
 
 
 @inner
@@ -93,39 +95,57 @@ def call_any_colour(block: Block, prisoner: int) -> None:
 def judge(block: Block, prisoner: int) -> None:
     for trial in range(block.trials):
         block.right[trial] += block.calls[trial] == block.hats[prisoner, trial]
-    block.marks[prisoner] = block.calls[0] == block.hats[prisoner, 0]
+    block.succeeded[prisoner] = block.calls[0] == block.hats[prisoner, 0]
 
 
 @inner
 def _set_out(block: Block, hats: Numbers, start: Any) -> None:
     for trial in range(block.trials):
-        block.totals[trial] = block.right[trial] = 0
+        block.totals[trial] = block.right[trial] = block.spare[trial] = 0
     for prisoner in range(len(hats)):
         for trial in range(block.trials):
             hat = block.hats[prisoner, trial] = hats[prisoner, start + uint64(trial)]
             block.totals[trial] = plus(block.totals[trial], hat, block.colours)
 
 
-def block_by_block(strategy: Callable[[Block], None]) -> Callable[..., None]:
-    """Make a kernel of a function that has each prisoner of a block call, and be judged."""
-    play = inner(strategy)
+def block_by_block(wins: Callable[[Block, int], bool]) -> Callable[[Callable[[Block], None]], Kernel]:
+    """A puzzle's decorator, for a strategy that has each prisoner of a block call and be judged.
 
-    def play_blocks(hats: Numbers, successes: Numbers, seed: int, first: int, rules: Any, arrays: Any) -> None:
-        for start in range(0, len(successes), BLOCK):
-            block = Block(min(BLOCK, len(successes) - start), seed, first + start, *rules, *arrays)
-            _set_out(block, hats, uint64(start))
-            play(block)
-            for trial in range(block.trials):
-                successes[uint64(start + trial)] = block.right[trial]
+    `wins(block, trial)` is the puzzle's compiled rule for the team, asked once everyone has called.
+    """
 
-    play_blocks.__qualname__ = strategy.__qualname__  # numba names the cache files after it.
-    compiled = kernel(play_blocks)
+    def make_kernel(strategy: Callable[[Block], None]) -> Kernel:
+        play = inner(strategy)
 
-    def score(batch: Batch, colours: int, mistakes: float = 0.0) -> None:
-        hats = np.ascontiguousarray(batch.deals.T)
-        room = min(BLOCK, len(batch.deals))
-        narrow, wide = np.empty((len(hats) + 4, room), np.uint16), np.empty((3, room), np.uint64)
-        arrays = (narrow[4:], *narrow[:4], *wide, batch.marks)
-        compiled(hats, batch.successes, batch.seed, batch.first, (colours, float(mistakes)), arrays)
+        def play_blocks(hats: Numbers, won: Numbers, successes: Numbers, seed: int, first: int, rest: Any) -> None:
+            for start in range(0, len(successes), BLOCK):
+                block = Block(min(BLOCK, len(successes) - start), seed, first + start, *rest)
+                _set_out(block, hats, uint64(start))
+                play(block)
+                for trial in range(block.trials):
+                    successes[uint64(start + trial)] = block.right[trial]
+                for trial in range(block.trials):
+                    won[uint64(start + trial)] = wins(block, trial)
 
-    return score
+        # numba names the cache files after this, and two puzzles may give their strategies one name.
+        play_blocks.__qualname__ = f"{strategy.__module__}.{strategy.__qualname__}"
+        compiled = kernel(play_blocks)
+
+        def score(batch: Batch, rules: HatRules) -> None:
+            hats = np.ascontiguousarray(batch.deals.T)
+            rest = (rules.colours, rules, *_working_arrays(batch), batch.succeeded)
+            compiled(hats, batch.won, batch.successes, batch.seed, batch.first, rest)
+
+        return score
+
+    return make_kernel
+
+
+def _working_arrays(batch: Batch) -> tuple[Numbers, ...]:
+    """For a `Block`, in its order."""
+    trials, prisoners = batch.deals.shape
+    room = min(BLOCK, trials)
+    hats = np.empty((prisoners, room), np.uint16)
+    calls, totals, notes, right, spare = np.empty((5, room), np.uint16)
+    states, words, spare_states = np.empty((3, room), np.uint64)
+    return hats, calls, totals, notes, right, spare, states, words, spare_states

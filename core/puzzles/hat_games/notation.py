@@ -5,9 +5,9 @@ import re
 import string
 from collections.abc import Callable
 
+from core.model.dealer import TypedDeal
 from core.model.errors import Refusal
 from core.model.numerals import listed, plural
-from core.model.puzzle import TypedDeal
 from core.model.settings import quoted
 from core.parsing.cells import cells, is_whole_number, whole_number, words
 from core.parsing.cleaning import clean

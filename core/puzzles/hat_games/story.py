@@ -1,34 +1,105 @@
-"""A prisoner's reasoning in either hat puzzle, laid out to be read."""
+"""What the stories of hats share: each prisoner's working, laid out to be read."""
 
-from typing import NamedTuple
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
-from core.model.puzzle import Attempt
-from core.model.trial import Trial
-from core.puzzles.hat_games import colours as palette
+from core.model.numerals import listed
+from core.model.record import Attempt
+from core.model.story import Story
+from core.puzzles.hat_games import colours
+from core.puzzles.hat_games.referee import HT
+
+HINT = "Click a prisoner to see through their eyes, or a hat to change it."
+MOST_HATS_LISTED = 16
+
+
+class Row(NamedTuple):
+    name: str
+    text: str
+    given: bool = False  # The prisoner has this before they think, so the user sees it when playing.
 
 
 class Working(NamedTuple):
     title: str
-    rows: list[tuple[str, str]]  # What each line is, and its figures.
+    rows: list[Row]
     sentence: str
 
 
-def remainder(value: int, colours: int) -> str:
-    """A number, and what it leaves modulo the colours if that differs."""
-    text = f"{value:,}".replace("-", "−")
-    return text if 0 <= value < colours else f"{text} ≡ {value % colours} (mod {colours})"
+class Reasoning(NamedTuple):
+    """How a strategy comes to its call."""
+
+    rows: list[Row]
+    words: str = ""  # Between "Prisoner 3" and "guesses", ending in a space.
 
 
-def summed(values: list[int], colours: int) -> str:
-    """The sum written out, and what it leaves modulo the colours."""
-    total = sum(values)
-    return palette.added(values) + ("" if total < colours else f" ≡ {total % colours}")
+def spaced(hats: Sequence[int], nothing: str) -> str:
+    """The values of some hats or calls, with the middle left out of a long row."""
+    half = MOST_HATS_LISTED // 2
+    shown = hats if len(hats) <= MOST_HATS_LISTED else [*hats[:half], "…", *hats[1 - half :]]
+    return " ".join(map(str, shown)) or nothing
 
 
-def attempt_sentence(trial: Trial, attempt: Attempt, base: int) -> str:
-    turn, colours = attempt.turn, trial.rules.colours
-    if turn.call is None:
-        return f"You are prisoner {turn.prisoner + base}. What colour is your hat?"
-    said, hat = palette.name(turn.call, colours), palette.name(trial.deal[turn.prisoner], colours)
-    outcome = f"You said {said}, and you are right." if turn.succeeded else f"You said {said}, but your hat is {hat}."
-    return f"{outcome} The strategy says {palette.name(trial.turn(turn.prisoner).call or 0, colours)}."
+def prisoners_named(prisoners: Sequence[int], base: int, most: int) -> str:
+    """Such as "prisoners 2 and 5", or only how many if they are more than `most`."""
+    if len(prisoners) > most:
+        return f"{len(prisoners):,} prisoners"
+    if not prisoners:
+        return "nobody"
+    noun = "prisoner" if len(prisoners) == 1 else "prisoners"
+    return f"{noun} {listed([str(prisoner + base) for prisoner in prisoners])}"
+
+
+class HatStory(Story[HT]):
+    calls = "guesses"  # What a prisoner does with a colour.
+
+    @abstractmethod
+    def overview(self, base: int, hidden: bool) -> Working:
+        """Of the whole trial."""
+
+    @abstractmethod
+    def working(self, turn: HT, base: int, hidden: bool) -> Working: ...
+
+    def fate(self, turn: HT) -> str:
+        return "right" if turn.succeeded else "wrong"
+
+    def order(self) -> Sequence[int]:
+        """Who answers when."""
+        return range(len(self.deal))
+
+    def note(self, prisoner: int, answered: bool) -> str:
+        """A word or two to stand under a prisoner."""
+        return ""
+
+    def remark(self) -> str:
+        """What else is needed to read the picture, for its caption."""
+        return ""
+
+    def name(self, colour: int | None) -> str:
+        return "nothing" if colour is None else colours.name(colour, self.rules.colours)
+
+    def others(self, prisoner: int) -> list[int]:
+        """Every hat but this prisoner's own."""
+        return [*self.deal[:prisoner], *self.deal[prisoner + 1 :]]
+
+    def through_eyes(self, turn: HT, base: int, rows: list[Row], does: str) -> Working:
+        number = turn.prisoner + base
+        return Working(f"Through the eyes of prisoner {number}", rows, f"Prisoner {number} {does}.")
+
+    def attempt_sentence(self, attempt: Attempt[HT], base: int) -> str:
+        turn = attempt.turn
+        if not attempt.finished:
+            return f"You are prisoner {turn.prisoner + base}. What colour is your hat?"
+        outcome = "and you are right" if turn.succeeded else f"but your hat is {self.name(self.deal[turn.prisoner])}"
+        planned = self.record.turns[turn.prisoner].call
+        return f"You said {self.name(turn.call)}, {outcome}. The strategy says {self.name(planned)}."
+
+    def lines(self, base: int) -> list[str]:
+        rows = [("Prisoner", "wears", self.calls, "")]
+        for turn in self.record.turns.values():
+            hat = self.name(self.deal[turn.prisoner])
+            rows.append((str(turn.prisoner + base), hat, self.name(turn.call), self.fate(turn)))
+        return [f"{who:>8}  {hat:<11} {call:<11} {fate}".rstrip() for who, hat, call, fate in rows]
+
+    def json_fields(self) -> dict[str, Any]:
+        return {"calls": [turn.call for turn in self.record.turns.values()]}

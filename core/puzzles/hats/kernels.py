@@ -1,4 +1,4 @@
-"""The strategies for the seven hats, compiled. Each kernel takes (batch, colours)."""
+"""The strategies for the seven hats, compiled."""
 
 from core.engine.jit import inner
 from core.puzzles.hat_games.kernels import Block, block_by_block, call_any_colour, deal, judge, list_deals, minus, plus
@@ -9,12 +9,20 @@ LAYOUT = "F"
 
 
 @inner
+def _anyone_right(block: Block, trial: int) -> bool:
+    return block.right[trial] > 0  # type: ignore[no-any-return]
+
+
+strategy_kernel = block_by_block(_anyone_right)
+
+
+@inner
 def _call_the_sum_seen(block: Block, prisoner: int) -> None:
     for trial in range(block.trials):
         block.calls[trial] = minus(block.totals[trial], block.hats[prisoner, trial], block.colours)
 
 
-@block_by_block
+@strategy_kernel
 def assume_a_total(block: Block) -> None:
     for prisoner in range(len(block.hats)):
         assumed = prisoner % block.colours
@@ -24,14 +32,14 @@ def assume_a_total(block: Block) -> None:
         judge(block, prisoner)
 
 
-@block_by_block
+@strategy_kernel
 def guess_at_random(block: Block) -> None:
     for prisoner in range(len(block.hats)):
         call_any_colour(block, prisoner)
         judge(block, prisoner)
 
 
-@block_by_block
+@strategy_kernel
 def look_up_the_table(block: Block) -> None:
     for prisoner in range(3):
         for trial in range(block.trials):
@@ -41,9 +49,9 @@ def look_up_the_table(block: Block) -> None:
         judge(block, prisoner)
 
 
-@block_by_block
+@strategy_kernel
 def hand_in_first(block: Block) -> None:
-    first_in = block.heard
+    first_in = block.notes
     for trial in range(block.trials):
         block.calls[trial], first_in[trial] = 0, block.colours
     for prisoner in range(1, len(block.hats)):
@@ -55,23 +63,23 @@ def hand_in_first(block: Block) -> None:
     judge(block, 0)
 
 
-@block_by_block
+@strategy_kernel
 def announce_the_sum(block: Block) -> None:
-    last = len(block.hats) - 1
+    last, first_heard = len(block.hats) - 1, block.notes
     for prisoner in range(last):
         _call_the_sum_seen(block, prisoner)
         judge(block, prisoner)
         if prisoner == 0:
             for trial in range(block.trials):
-                block.heard[trial] = block.calls[trial]
+                first_heard[trial] = block.calls[trial]
     _call_the_sum_seen(block, last)
     for trial in range(block.trials):
         between = minus(block.calls[trial], block.hats[0, trial], block.colours)
-        block.calls[trial] = minus(block.heard[trial], between, block.colours)
+        block.calls[trial] = minus(first_heard[trial], between, block.colours)
     judge(block, last)
 
 
-@block_by_block
+@strategy_kernel
 def say_the_sum(block: Block) -> None:
     for prisoner in range(len(block.hats)):
         _call_the_sum_seen(block, prisoner)

@@ -1,13 +1,21 @@
-"""The seven hats, as the shared code sees them."""
+"""The seven hats and their strategies, as the shared code sees them."""
 
-from typing import Any
-
-from core.model.puzzle import Ceiling, Deal, Play, Turn, Words
-from core.model.randomness import Randomness
-from core.model.trial import Trial
-from core.puzzles.hat_games.dealer import HatPuzzle
-from core.puzzles.hats.rules import SETTINGS, Rules, referee
-from core.puzzles.hats.strategies import STRATEGIES
+from core.model.dealer import Edits
+from core.model.puzzle import Extras, Puzzle, Words
+from core.model.strategy import BuiltIn
+from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, heading
+from core.puzzles.hats import strategies, theory
+from core.puzzles.hats.explanations import (
+    AnnounceStory,
+    AssumedTotalStory,
+    HandInStory,
+    RandomStory,
+    SumSeenStory,
+    TableStory,
+)
+from core.puzzles.hats.referee import ALOUD, HANDING_IN, HatsReferee
+from core.puzzles.hats.rules import SETTINGS, Rules
+from core.puzzles.hats.story import HatsStory
 
 WHY_IT_WORKS = """\
 **Give the colours numbers,** 0 to 6. Add up all seven hats and keep the remainder after dividing by 7. That
@@ -22,43 +30,100 @@ and so on. Each then guesses the one colour that would bring the hats they see u
 two are ever right together, so the seven chances add up to certainty.
 """
 
+TEMPLATE = '''\
+def strategy(prisoner, hats, colours):
+    """Guess the lowest colour that I cannot see."""
+    # prisoner  my place in the circle, counted from 0
+    # hats      everyone's colour, with None at my own place
+    # colours   how many colours there are; return one from 0 to colours - 1
+    for colour in range(colours):
+        if colour not in hats:
+            return colour
+    return 0
+'''
 
-class HatsPuzzle(HatPuzzle[Rules]):
-    key = "hats"
-    title = "Seven hats"
-    words = Words(
-        "went free",
-        "guessed right",
-        "New hats",
-        "Type or paste each prisoner's hat, as values such as 0 2 2 4 5 5 6, or as names or initials of colours.",
-    )
-    settings = SETTINGS
-    strategies = STRATEGIES
-    rules_type = Rules
-    view_names = ("hats", "colours")
-    why_it_works = WHY_IT_WORKS
-    call_word = "guesses"
-    outcomes = ("wrong", "right")
+SUMMARY = "Each sees every hat but their own, and all guess at once. All go free if anyone is right."
 
-    def needed(self, rules: Rules) -> int:
-        return 1
+PUZZLE = Puzzle(
+    key="hats",
+    title="Seven hats",
+    words=Words(
+        heading=heading,
+        summary=lambda rules: SUMMARY,
+        won="went free",
+        succeeded="guessed right",
+        new_deal="New hats",
+        typing="Type or paste each prisoner's hat, as values such as 0 2 2 4 5 5 6, "
+        "or as names or initials of colours.",
+        why_it_works=WHY_IT_WORKS,
+    ),
+    settings=SETTINGS,
+    rules_type=Rules,
+    dealer=HatDealer(),
+    referee=HatsReferee(),
+    story=HatsStory,
+    edits=Edits(step=CHANGE_HAT),
+    template=TEMPLATE,
+    extras=Extras(ceiling=theory.ceiling),
+)
 
-    def referee(
-        self, rules: Rules, play: Play, deal: Deal, randomness: Randomness, channel: str | None = None
-    ) -> list[Turn]:
-        return referee(rules, play, deal, channel)
 
-    def kernel_arguments(self, rules: Rules) -> tuple[Any, ...]:
-        return (rules.colours,)
+def _one_for_each_colour(rules: Rules) -> str | None:
+    return None if rules.prisoners >= rules.colours else "needs at least as many prisoners as colours"
 
-    def ceiling(self, rules: Rules) -> Ceiling:
-        mean = rules.prisoners / rules.colours
-        return Ceiling(min(1, mean), mean)
 
-    def summary(self, rules: Rules) -> str:
-        return "Each sees every hat but their own, and all guess at once. All go free if anyone is right."
-
-    def verdict(self, trial: Trial, base: int) -> str:
-        if trial.successes == 1:
-            return f"prisoner {trial.succeeded.index(True) + base} guessed right"
-        return f"{trial.successes:,} prisoners guessed right" if trial.won else "nobody guessed right"
+STRATEGIES = (
+    BuiltIn(
+        "sum",
+        "Assume a total",
+        "Each prisoner assumes a different total for all the hats, and guesses the colour that makes it so.",
+        strategies.assume_a_total,
+        theory.assumed_totals,
+        AssumedTotalStory,
+    ),
+    BuiltIn(
+        "random",
+        "Guess at random",
+        "Each prisoner writes any colour.",
+        strategies.guess_at_random,
+        theory.random,
+        RandomStory,
+    ),
+    BuiltIn(
+        "table",
+        "Look up a table",
+        "With three prisoners and three colours, look up the two hats that you see in an agreed table.",
+        strategies.look_up_the_table,
+        theory.assumed_totals,
+        TableStory,
+        needs=lambda rules: None if rules == (3, 3) else "needs exactly 3 prisoners and 3 colours",
+    ),
+    BuiltIn(
+        "hand-in",
+        "Hand in first",
+        "Who hands in their paper first tells the first prisoner the colour of their hat.",
+        strategies.hand_in_first,
+        theory.hand_in,
+        HandInStory,
+        needs=_one_for_each_colour,
+        channel=HANDING_IN,
+    ),
+    BuiltIn(
+        "announce",
+        "Announce the sum",
+        "All but the last say the sum that they see. The last works out their own hat from what was said.",
+        strategies.announce_the_sum,
+        theory.announce,
+        AnnounceStory,
+        needs=lambda rules: None if rules.prisoners >= 2 else "needs at least 2 prisoners",
+        channel=ALOUD,
+    ),
+    BuiltIn(
+        "say-the-sum",
+        "Write the sum you see",
+        "Announcing, but within the rules: everyone writes the sum that they see, and nobody hears it.",
+        strategies.say_the_sum,
+        theory.say_the_sum,
+        SumSeenStory,
+    ),
+)

@@ -2,9 +2,8 @@
 
 from random import Random
 
-from core.model.strategy import BuiltIn
-from core.puzzles.hats import theory
-from core.puzzles.hats.rules import ALOUD, HANDING_IN, Hats, Paper
+from core.puzzles.hat_games.referee import Hats
+from core.puzzles.hats.referee import Paper
 
 
 def assume_a_total(prisoner: int, hats: Hats, colours: int) -> int:
@@ -40,48 +39,3 @@ def announce_the_sum(prisoner: int, hats: Hats, colours: int, heard: tuple[int, 
 
 def say_the_sum(prisoner: int, hats: Hats, colours: int) -> int:
     return sum(hat for hat in hats if hat is not None) % colours
-
-
-STRATEGIES = (
-    BuiltIn(
-        "sum",
-        "Assume a total",
-        "Each prisoner assumes a different total for all the hats, and guesses the colour that makes it so.",
-        assume_a_total,
-        theory.assumed_totals,
-    ),
-    BuiltIn("random", "Guess at random", "Each prisoner writes any colour.", guess_at_random, theory.random),
-    BuiltIn(
-        "table",
-        "Look up a table",
-        "With three prisoners and three colours, look up the two hats that you see in an agreed table.",
-        look_up_the_table,
-        theory.assumed_totals,
-        lambda rules: None if rules == (3, 3) else "needs exactly 3 prisoners and 3 colours",
-    ),
-    BuiltIn(
-        "hand-in",
-        "Hand in first",
-        "Who hands in their paper first tells the first prisoner the colour of their hat.",
-        hand_in_first,
-        theory.hand_in,
-        lambda rules: None if rules.prisoners >= rules.colours else "needs at least as many prisoners as colours",
-        HANDING_IN,
-    ),
-    BuiltIn(
-        "announce",
-        "Announce the sum",
-        "All but the last say the sum that they see. The last works out their own hat from what was said.",
-        announce_the_sum,
-        theory.announce,
-        lambda rules: None if rules.prisoners >= 2 else "needs at least 2 prisoners",
-        ALOUD,
-    ),
-    BuiltIn(
-        "say-the-sum",
-        "Write the sum you see",
-        "Announcing, but within the rules: everyone writes the sum that they see, and nobody hears it.",
-        say_the_sum,
-        theory.say_the_sum,
-    ),
-)

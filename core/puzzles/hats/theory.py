@@ -6,7 +6,14 @@ from math import gcd
 import numpy as np
 
 from core.model.exact import Exact, binomial, log
+from core.model.puzzle import Ceiling
 from core.puzzles.hats.rules import Rules
+
+
+def ceiling(rules: Rules) -> Ceiling:
+    """Each prisoner is right one time in q whatever they do, and a win needs one of them."""
+    n, q = rules
+    return Ceiling(min(1, n / q), n / q)
 
 
 def assumed_totals(rules: Rules) -> Exact:

@@ -1,4 +1,4 @@
-"""The strategies for the line, compiled. Each kernel takes (batch, colours, mistakes)."""
+"""The strategies for the line, compiled."""
 
 from numba import uint64
 
@@ -13,21 +13,36 @@ LAYOUT = "F"
 
 
 @inner
-def _speak(block: Block, prisoner: int) -> None:
-    """Turn the calls that were meant into those that are made, and judge them."""
-    for trial in range(block.trials if block.mistakes else 0):
-        state = block.mistake_states[trial] if prisoner else key(block.seed, block.first + trial, MISTAKES)
+def _everyone_right(block: Block, trial: int) -> bool:
+    return block.right[trial] == len(block.hats)  # type: ignore[no-any-return]
+
+
+strategy_kernel = block_by_block(_everyone_right)
+
+
+@inner
+def _make_mistakes(block: Block, prisoner: int) -> None:
+    """`referee.mistakes`, one prisoner at a time."""
+    for trial in range(block.trials):
+        state = block.spare_states[trial] if prisoner else key(block.seed, block.first + trial, MISTAKES)
         state += GAMMA
-        if (mix(state) >> uint64(11)) / 2.0**53 < block.mistakes:
+        if (mix(state) >> uint64(11)) / 2.0**53 < block.rules.mistakes:
             state, shift = below(state, block.colours - 1)
             block.calls[trial] = plus(block.calls[trial], 1 + shift, block.colours)
-        block.mistake_states[trial] = state
+        block.spare_states[trial] = state
+
+
+@inner
+def _speak(block: Block, prisoner: int) -> None:
+    """Turn the calls that were meant into those that are made, and judge them."""
+    if block.rules.mistakes:
+        _make_mistakes(block, prisoner)
     judge(block, prisoner)
 
 
-@block_by_block
+@strategy_kernel
 def call_the_sum(block: Block) -> None:
-    ahead, left = block.totals, block.heard  # `left` is the first call, less the later ones.
+    ahead, left = block.totals, block.notes  # `left` is the first call, less the later ones.
     for prisoner in range(len(block.hats)):
         for trial in range(block.trials):
             seen = ahead[trial] = minus(ahead[trial], block.hats[prisoner, trial], block.colours)
@@ -38,7 +53,7 @@ def call_the_sum(block: Block) -> None:
             left[trial] = minus(left[trial], call, block.colours) if prisoner else call
 
 
-@block_by_block
+@strategy_kernel
 def call_in_pairs(block: Block) -> None:
     prisoners = len(block.hats)
     for prisoner in range(prisoners):
@@ -48,7 +63,7 @@ def call_in_pairs(block: Block) -> None:
         _speak(block, prisoner)
 
 
-@block_by_block
+@strategy_kernel
 def call_at_random(block: Block) -> None:
     for prisoner in range(len(block.hats)):
         call_any_colour(block, prisoner)

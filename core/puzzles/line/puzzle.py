@@ -1,15 +1,15 @@
-"""The line of hats, as the shared code sees it."""
+"""The line of hats and its strategies, as the shared code sees them."""
 
-from typing import Any
-
+from core.model.dealer import Edits
 from core.model.errors import Refusal
-from core.model.numerals import listed
-from core.model.puzzle import Ceiling, Deal, Play, Turn, Words
-from core.model.randomness import Randomness
-from core.model.trial import Trial
-from core.puzzles.hat_games.dealer import HatPuzzle
-from core.puzzles.line.rules import SETTINGS, Rules, referee
-from core.puzzles.line.strategies import STRATEGIES
+from core.model.puzzle import Extras, Puzzle, Words
+from core.model.strategy import BuiltIn
+from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, heading
+from core.puzzles.line import strategies, theory
+from core.puzzles.line.explanations import PairsStory, RandomStory, SumStory
+from core.puzzles.line.referee import LineReferee
+from core.puzzles.line.rules import SETTINGS, Rules
+from core.puzzles.line.story import LineStory
 
 WHY_IT_WORKS = """\
 **Give the colours numbers:** red 0, white 1, blue 2. The prisoner at the back adds up all the hats ahead,
@@ -25,51 +25,71 @@ since and the hats ahead, and is left with their own. All but the back prisoner 
 the two wrong calls cancel and everyone after them is safe.
 """
 
+TEMPLATE = '''\
+def strategy(prisoner, heard, ahead, colours):
+    """Call the colour of the hat just in front."""
+    # prisoner  my place in the line; 0 is at the back and calls first
+    # heard     the calls so far; heard[0] is the back prisoner's
+    # ahead     the hats that I see; ahead[0] is just in front
+    # colours   how many colours there are; return one from 0 to colours - 1
+    return ahead[0] if ahead else 0
+'''
 
-class LinePuzzle(HatPuzzle[Rules]):
-    key = "line"
-    title = "Line of hats"
-    words = Words(
-        "saved everyone",
-        "survived",
-        "New hats",
-        "Type or paste each hat from the back of the line, such as 1 2 0 1, or white blue red white, or WBRW.",
-    )
-    settings = SETTINGS
-    strategies = STRATEGIES
-    rules_type = Rules
-    figure = "mean"
-    view_names = ("heard", "ahead", "colours")
-    why_it_works = WHY_IT_WORKS
-    call_word = "calls"
-    outcomes = ("dies", "survives")
+SUMMARY = "From the back, each calls a colour, seeing only the hats ahead. A right call survives."
 
-    def needed(self, rules: Rules) -> int:
-        return rules.prisoners
 
-    def referee(
-        self, rules: Rules, play: Play, deal: Deal, randomness: Randomness, channel: str | None = None
-    ) -> list[Turn]:
-        return referee(rules, play, deal, randomness)
-
-    def kernel_arguments(self, rules: Rules) -> tuple[Any, ...]:
-        return rules.colours, rules.mistakes
-
-    def count_deals(self, rules: Rules) -> int:
+class LineDealer(HatDealer[Rules]):
+    def count(self, rules: Rules) -> int:
         if rules.mistakes:
             raise Refusal("Mistakes happen by chance, so playing each deal once would prove nothing. Set them to 0.")
-        return super().count_deals(rules)
+        return super().count(rules)
 
-    def ceiling(self, rules: Rules) -> Ceiling:
-        return Ceiling(1 / rules.colours, rules.prisoners - 1 + 1 / rules.colours)
 
-    def summary(self, rules: Rules) -> str:
-        return "From the back, each calls a colour, seeing only the hats ahead. A right call survives."
+PUZZLE = Puzzle(
+    key="line",
+    title="Line of hats",
+    words=Words(
+        heading=heading,
+        summary=lambda rules: SUMMARY,
+        won="saved everyone",
+        succeeded="survived",
+        new_deal="New hats",
+        typing="Type or paste each hat from the back of the line, such as 1 2 0 1, or white blue red white, or WBRW.",
+        why_it_works=WHY_IT_WORKS,
+    ),
+    settings=SETTINGS,
+    rules_type=Rules,
+    dealer=LineDealer(),
+    referee=LineReferee(),
+    story=LineStory,
+    edits=Edits(step=CHANGE_HAT, mistakes=True),
+    template=TEMPLATE,
+    extras=Extras(statistic="mean", ceiling=theory.ceiling, bar_edge=lambda rules: rules.prisoners - 1),
+)
 
-    def verdict(self, trial: Trial, base: int) -> str:
-        size = len(trial.deal)
-        if trial.won:
-            return f"all {size:,} survived" if size > 1 else "the one prisoner survived"
-        dead = [str(prisoner + base) for prisoner, alive in enumerate(trial.succeeded) if not alive]
-        but = f", all but prisoner{'s' * (len(dead) > 1)} {listed(dead)}" if len(dead) <= 3 < size else ""
-        return f"{trial.successes:,} of {size:,} survived{but}"
+STRATEGIES = (
+    BuiltIn(
+        "sum",
+        "Call the sum",
+        "The back prisoner calls the sum of the hats ahead. Each other takes away what they hear and see.",
+        strategies.call_the_sum,
+        theory.summed,
+        SumStory,
+    ),
+    BuiltIn(
+        "pairs",
+        "Work in pairs",
+        "Every other prisoner calls the hat just ahead, and its wearer repeats the call.",
+        strategies.call_in_pairs,
+        theory.pairs,
+        PairsStory,
+    ),
+    BuiltIn(
+        "random",
+        "Call at random",
+        "Each prisoner calls any colour.",
+        strategies.call_at_random,
+        theory.random,
+        RandomStory,
+    ),
+)

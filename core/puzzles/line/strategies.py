@@ -2,9 +2,6 @@
 
 from random import Random
 
-from core.model.strategy import BuiltIn
-from core.puzzles.line import theory
-
 Colours = tuple[int, ...]
 
 
@@ -23,22 +20,3 @@ def call_in_pairs(prisoner: int, heard: Colours, ahead: Colours, colours: int) -
 
 def call_at_random(prisoner: int, heard: Colours, ahead: Colours, colours: int, rng: Random) -> int:
     return rng.randrange(colours)
-
-
-STRATEGIES = (
-    BuiltIn(
-        "sum",
-        "Call the sum",
-        "The back prisoner calls the sum of the hats ahead. Each other takes away what they hear and see.",
-        call_the_sum,
-        theory.summed,
-    ),
-    BuiltIn(
-        "pairs",
-        "Work in pairs",
-        "Every other prisoner calls the hat just ahead, and its wearer repeats the call.",
-        call_in_pairs,
-        theory.pairs,
-    ),
-    BuiltIn("random", "Call at random", "Each prisoner calls any colour.", call_at_random, theory.random),
-)

@@ -5,7 +5,14 @@ import math
 import numpy as np
 
 from core.model.exact import Exact, binomial, log
+from core.model.puzzle import Ceiling
 from core.puzzles.line.rules import Rules
+
+
+def ceiling(rules: Rules) -> Ceiling:
+    """Nobody sees the back hat, so its wearer is right one time in q whatever they do."""
+    n, q, _ = rules
+    return Ceiling(1 / q, n - 1 + 1 / q)
 
 
 def _log_power(chance: float, times: int) -> float:
@@ -36,7 +43,8 @@ def summed(rules: Rules) -> Exact:
 
 def pairs(rules: Rules) -> Exact:
     n, q, _ = rules
-    told, guessing, repeats_right = n // 2, n - n // 2, _cancelling(rules)
+    told, guessing = n // 2, n - n // 2
+    repeats_right = _cancelling(rules)
     return Exact(
         _log_power(repeats_right, told) - guessing * math.log(q),
         told * repeats_right + guessing / q,

@@ -6,11 +6,12 @@ import math
 import numpy as np
 
 from core.model.batch import Numbers
+from core.model.game import Game
 from core.model.numerals import percent, plural
-from core.model.puzzle import Ceiling, Game
+from core.model.puzzle import Ceiling
 from core.model.tally import Tally
+from core.model.warnings import ResultWarning, WarningKind, Warnings
 
-KIND = "Too good to be true"
 FALSE_ALARM = 1e-6  # For each figure, over a whole run of any length.
 _ROUNDING = 1 + 1e-11  # Ceilings are floats.
 
@@ -18,9 +19,9 @@ _ROUNDING = 1 + 1e-11  # Ceilings are floats.
 _STAKES = np.array([0.99, 0.9, 0.7, *0.5 ** np.arange(1, 21)])
 
 
-def doubts(game: Game, tally: Tally) -> tuple[str, ...]:
+def doubts(game: Game, tally: Tally) -> Warnings:
     trials = tally.trials
-    if not trials or (game.exhaustive and trials < game.puzzle.count_deals(game.rules)):
+    if not trials or (game.exhaustive and trials < game.puzzle.dealer.count(game.rules)):
         return ()  # Deals are listed in order, so the first of them are no fair sample.
 
     def above(mean: float, counts: Numbers, most: float) -> bool:
@@ -33,7 +34,8 @@ def doubts(game: Game, tally: Tally) -> tuple[str, ...]:
         result, most = f"on average {tally.mean:,.3f} {game.puzzle.words.succeeded} in {played}", f"{best.mean:,.3f}"
     else:
         return ()
-    return (f"{KIND}: {result}, but it is proven that no strategy within the rules can beat {most}.",)
+    detail = f"{result}, but it is proven that no strategy within the rules can beat {most}."
+    return (ResultWarning(WarningKind.TOO_GOOD, detail),)
 
 
 def evidence(counts: Numbers, most: float) -> float:
@@ -50,4 +52,4 @@ def evidence(counts: Numbers, most: float) -> float:
 
 @functools.lru_cache(maxsize=1024)
 def _ceiling(game: Game) -> Ceiling:
-    return game.puzzle.ceiling(game.rules)
+    return game.puzzle.extras.ceiling(game.rules)

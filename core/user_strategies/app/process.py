@@ -20,8 +20,7 @@ from typing import IO, Any, cast
 import psutil
 
 from core.engine.runner import cores
-from core.model.errors import Refusal
-from core.model.strategy import Stopped
+from core.model.errors import Refusal, Stopped
 from core.user_strategies import faults, messages
 from core.user_strategies.app.output import OUTPUT
 from core.user_strategies.messages import LOADING, MAX_SESSIONS, PHASE, PID, STARTING

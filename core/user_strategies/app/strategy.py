@@ -5,28 +5,33 @@ import contextlib
 import itertools
 import threading
 from collections.abc import Iterator
+from dataclasses import replace
 from threading import Event
 from typing import Any, Self
 
 from core.engine.runner import cores
 from core.model.batch import Batch
-from core.model.errors import Refusal, StrategyFault
+from core.model.errors import Stopped, StrategyFault
 from core.model.exact import Exact
-from core.model.puzzle import Deal, Game, Puzzle
+from core.model.game import Game
+from core.model.puzzle import Puzzle
 from core.model.randomness import Randomness
-from core.model.strategy import Record, Stopped, Strategy, remembered
+from core.model.record import Deal, Record
+from core.model.strategy import Strategy, remembered
+from core.model.strategy_file import StrategyFile
 from core.model.tally import Tally
+from core.model.warnings import WarningKind, Warnings
 from core.user_strategies import faults, source
 from core.user_strategies.app import ceiling, children
 from core.user_strategies.app.output import OUTPUT
 from core.user_strategies.app.process import Child, Lost
 from core.user_strategies.messages import (
-    MEMORY,
     OPENING_TRIALS,
     Failed,
     Open,
     Score,
     Scored,
+    SentGame,
     Spoiled,
     UsedChance,
     Watch,
@@ -46,16 +51,18 @@ class _Play:
         self.run, self.playback = next(_numbers), next(_numbers)
         self.unplayed = frozenset(range(1, OPENING_TRIALS + 1))  # Of the opening trials.
         self.remembers = False  # Whether they showed shared memory.
-        self.watched: tuple[Deal, Randomness, Watched] | None = None
+        self.watched: Watched | None = None  # The last large trial that was.
 
 
 def _split(batch: Batch, after: int) -> tuple[Batch, Batch]:
     """Views of the trials up to a number, and of those past it. Either may be empty."""
     cut = max(0, after + 1 - batch.first)
-    return (
-        batch._replace(deals=batch.deals[:cut], successes=batch.successes[:cut]),
-        batch._replace(deals=batch.deals[cut:], successes=batch.successes[cut:], first=batch.first + cut),
-    )
+    return batch.rows(0, cut), batch.rows(cut, len(batch.deals))
+
+
+def _measure(game: Game, batch: Batch) -> None:
+    if game.puzzle.extras.measure:
+        game.puzzle.kernels.measure(batch, game.rules)
 
 
 class FileStrategy(Strategy):
@@ -76,22 +83,23 @@ class FileStrategy(Strategy):
     @classmethod
     def load(cls, puzzle: Puzzle[Any], name: str) -> Self:
         """Read FILE.py or FILE.py:FUNCTION as it is now, and run none of it. Raises `StrategyFault`."""
-        file, function = source.split_name(name)
-        snapshot = source.read(file, function)
-        return cls(puzzle, name, snapshot.path.name + (f":{function}" if function else ""), snapshot)
+        file = StrategyFile.named(name)
+        snapshot = source.read(file.path, file.function)
+        return cls(puzzle, name, str(file._replace(path=snapshot.path.name)), snapshot)
 
     @property
     def uses_chance(self) -> bool:
         return self._takes_chance
 
     def unfit_reason(self, rules: Any) -> str | None:
-        return self._puzzle.misfit_for_own(rules)
+        return self._puzzle.extras.files_unfit_reason(rules)
 
     def exact(self, rules: Any) -> Exact:
-        return remembered(self._puzzle.exact_of_deals, rules)
+        measure = self._puzzle.extras.measure
+        return remembered(measure.theory, rules) if measure else Exact()
 
-    def doubts(self, game: Game, tally: Tally) -> tuple[str, ...]:
-        return ceiling.doubts(game, tally)
+    def doubts(self, game: Game, tally: Tally) -> Warnings:
+        return tally.doubts + ceiling.doubts(game, tally)
 
     def prepare(self, game: Game, threads: int, stop: Event) -> None:
         """Begin a run, with the file loaded afresh in a child for each thread."""
@@ -103,39 +111,39 @@ class FileStrategy(Strategy):
                 team = [stack.enter_context(children.borrowed(session)) for _ in range(min(threads, cores()))]
                 team = [child for child in team if session not in child.sessions]
                 for child in team:
-                    child.send(Open(session, self._source, game, quiet or child is not team[0]))
-                game.puzzle.measure(game.rules, game.empty_batch(0))  # Compiles while they start.
+                    child.send(Open(session, self._source, SentGame.of(game), quiet or child is not team[0]))
+                _measure(game, game.empty_batch(0))  # Compiles while they start.
                 opened = [self._opened(child, session, stop) for child in team]
                 quiet, ready = quiet or any(opened[:1]), all(opened)
 
-    def score(self, game: Game, batch: Batch, stop: Event) -> tuple[str, ...]:
-        game.puzzle.measure(game.rules, batch)
+    def score(self, game: Game, batch: Batch, stop: Event) -> Warnings:
+        _measure(game, batch)
         play, (opening, later) = self._play(game), _split(batch, OPENING_TRIALS)
         with self._core(stop):
-            warnings = self._score(game, opening, stop) if len(opening.deals) else ()
+            doubts = self._score(game, opening, stop) if len(opening.deals) else ()
             if not len(later.deals):
-                return warnings
+                return doubts
             if (unplayed := play.unplayed) and not play.remembers:
                 # The opening trials decide how the rest are played, and another thread may still be on them.
                 opening = game.empty_batch(OPENING_TRIALS + 1 - min(unplayed), min(unplayed))
                 self._score(game, game.fill(opening), stop, quiet=True)
-            return warnings + self._score(game, later, stop)
+            return doubts + self._score(game, later, stop)
 
-    def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record:
+    def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:
         OUTPUT.renew(self._number)
         play = self._play(game)
         request = Watch(play.playback, deal, randomness, prisoner, alone=False)
         last = play.watched
-        if last and last[:2] == (deal, randomness):
+        if last and (last.record.deal, last.record.randomness) == (deal, randomness):
             # A large trial takes seconds. One turn will do, if it comes out as it did among the rest.
             with contextlib.suppress(StrategyFault):
-                turns = self._ask(game, request._replace(alone=True), stop).turns
-                if digest(turns[prisoner]) == last[2].digests[prisoner]:
-                    return Record(last[2].succeeded, turns)
+                turn = self._ask(game, request._replace(alone=True), stop)
+                if digest(turn) == last.digests[prisoner]:
+                    return replace(last.record, turns={prisoner: turn})
         watched: Watched = self._ask(game, request, stop)
-        if len(watched.turns) < len(deal):
-            play.watched = deal, randomness, watched
-        return Record(watched.succeeded, watched.turns)
+        if game.is_large:
+            play.watched = watched
+        return watched.record
 
     def _play(self, game: Game) -> _Play:
         with self._lock:
@@ -145,25 +153,27 @@ class FileStrategy(Strategy):
                 del self._plays[next(iter(self._plays))]
             return play
 
-    def _score(self, game: Game, batch: Batch, stop: Event, quiet: bool = False) -> tuple[str, ...]:
+    def _score(self, game: Game, batch: Batch, stop: Event, quiet: bool = False) -> Warnings:
         play, first, before = self._play(game), batch.first, None
         if first > 1 and is_audited(first):
             before = tuple(game.fill(game.empty_batch(1, first - 1)).deals[0].tolist())
         request = Score(play.run, first, batch.deals, before, play.remembers, quiet, children.base())
         scored: Scored = self._ask(game, request, stop)
-        batch.successes[:], batch.marks[:] = scored.successes, scored.last_marks
+        batch.won[:] = scored.won
+        batch.successes[:] = scored.successes
+        batch.succeeded[:] = scored.last_succeeded
         if first <= OPENING_TRIALS:
             with self._lock:
-                play.remembers |= any(warning.startswith(MEMORY) for warning in scored.warnings)
+                play.remembers |= any(doubt.kind is WarningKind.SHARES_MEMORY for doubt in scored.doubts)
                 play.unplayed -= set(range(first, first + len(batch.deals)))
-        return scored.warnings
+        return scored.doubts
 
     def _ask(self, game: Game, request: Score | Watch, stop: Event) -> Any:
         session = request.session
         while not stop.is_set():
             with children.borrowed(session) as child:
                 if session not in child.sessions:
-                    child.send(Open(session, self._source, game, quiet=isinstance(request, Score)))
+                    child.send(Open(session, self._source, SentGame.of(game), quiet=isinstance(request, Score)))
                     if not self._opened(child, session, stop):
                         continue
                 child.send(request)
@@ -188,7 +198,7 @@ class FileStrategy(Strategy):
         if session in child.sessions:  # The child has dropped it too.
             child.sessions.remove(session)
         if isinstance(reply, UsedChance):
-            raise Refusal(f"'{self.key}' uses chance ({reply.how}), so playing each deal once would prove nothing.")
+            raise self.refusal(f"uses chance ({reply.how}), so playing each deal once would prove nothing")
         raise faults.fault(reply, self.path, child.board.tolist(), children.base())
 
     @contextlib.contextmanager

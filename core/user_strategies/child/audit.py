@@ -7,15 +7,15 @@ same alone in a freshly loaded file, or out of order after another deal. A cache
 import contextlib
 import math
 import time
-from collections.abc import Callable
-from itertools import zip_longest
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
-from core.model.puzzle import Turn
 from core.model.randomness import mix
+from core.model.record import Turn
+from core.model.warnings import ResultWarning, WarningKind
 from core.user_strategies.child import generators
 from core.user_strategies.child.table import Dealt, Player, Table
-from core.user_strategies.messages import MEMORY, REPLAYING, UNREPEATABLE
+from core.user_strategies.messages import REPLAYING
 
 # How many prisoners an audit replays: many in the first few trials, and then fewer, as most memory shows at once.
 THOROUGH_TRIALS, MANY_PRISONERS, FEW_PRISONERS = 4, 200, 16
@@ -25,12 +25,13 @@ ROUNDS = 12  # A coin comes down one way this often, and then the other way as o
 SPARE_SECONDS, SPARE_SHARE = 2.0, 0.25
 
 ADVICE = "Use `rng`, `team_rng` or the functions of `random` and `numpy.random`, which the referee seeds."
-OWN_GENERATOR = (
-    f"{UNREPEATABLE}: the file draws from a generator of its own, so playback may differ from the trial that was "
-    f"counted, and shared memory cannot be checked. {ADVICE}"
+OWN_GENERATOR = ResultWarning(
+    WarningKind.UNREPEATABLE,
+    "the file draws from a generator of its own, so playback may differ from the trial that was "
+    f"counted, and shared memory cannot be checked. {ADVICE}",
 )
 
-Outcome = Turn | str  # Or the name of the exception that ended the turn.
+Replayed = Turn | str  # Or the name of the exception that ended the turn.
 
 
 def chosen_prisoners(prisoners: int, trial: int) -> list[int]:
@@ -45,7 +46,7 @@ class Case(NamedTuple):
 
     player: Player
     dealt: Dealt
-    counted: dict[int, Turn]
+    counted: Mapping[int, Turn]
     earlier: Dealt | None  # The trial before. A made-up deal might crash a strategy that no real one does.
 
 
@@ -54,7 +55,7 @@ class Auditor:
         self.table = table
         self._spent = 0.0  # Seconds, on turns in fresh copies.
 
-    def audit(self, case: Case, seconds_played: float, base: int) -> str | None:
+    def audit(self, case: Case, seconds_played: float, base: int) -> ResultWarning | None:
         """A warning, if any prisoner's turn depends on more than it should."""
         allowed, unseeded = SPARE_SECONDS + SPARE_SHARE * seconds_played, generators.NOTICED.unseeded
         prisoners = chosen_prisoners(self.table.game.prisoners, case.dealt.randomness.trial)
@@ -67,17 +68,19 @@ class Auditor:
         who = f"in trial {case.dealt.randomness.trial:,}, prisoner {prisoner + base}"
         if found := self._steady_difference(case, prisoner):
             (one, when_one), (other, when_other) = found
-            did_one, did_other = _contrast(one, other, base)
-            return (
-                f"{MEMORY}: {who} {did_one} {when_one}, but {did_other} {when_other}. Something is kept from one "
+            did_one, did_other = _contrast(one, other, base), _contrast(other, one, base)
+            return ResultWarning(
+                WarningKind.SHARES_MEMORY,
+                f"{who} {did_one} {when_one}, but {did_other} {when_other}. Something is kept from one "
                 "turn to another, such as a global, a default argument or a function attribute, and the rules "
-                "forbid that."
+                "forbid that.",
             )
         if generators.NOTICED.unseeded != unseeded:
             return OWN_GENERATOR
-        return (
-            f"{UNREPEATABLE}: {who} did not always act the same way when the turn was played again. The file may "
-            f"use the clock, a generator of its own or something kept from earlier turns. {ADVICE}"
+        return ResultWarning(
+            WarningKind.UNREPEATABLE,
+            f"{who} did not always act the same way when the turn was played again. The file may "
+            f"use the clock, a generator of its own or something kept from earlier turns. {ADVICE}",
         )
 
     def _differ_afresh(self, case: Case, prisoners: list[int], allowed: float) -> list[int]:
@@ -106,13 +109,13 @@ class Auditor:
         self._in_order(case.player, case, self.table.game.prisoners - 1)
         return generators.states(kept) != before
 
-    def _steady_difference(self, case: Case, prisoner: int) -> list[tuple[Outcome, str]]:
+    def _steady_difference(self, case: Case, prisoner: int) -> list[tuple[Replayed, str]]:
         """Two histories that each always lead to the same turn, but not to the same as each other.
 
         Chance would vary within a history too, so it is not mistaken for memory.
         """
         load, after = self.table.load_spare, self._play_earlier
-        histories: dict[str, Callable[[], Outcome]] = {
+        histories: dict[str, Callable[[], Replayed]] = {
             "when the trial was played in order": lambda: self._in_order(load(), case, prisoner),
             "when playing alone in a fresh copy of the file": lambda: self._alone(load(), case, prisoner),
         }
@@ -123,7 +126,7 @@ class Auditor:
         clocked = self.table.globals.words & {"time", "datetime"}
         if not clocked:  # Else an old copy may differ from a new one only in when it was loaded.
             histories["after many earlier turns"] = lambda: self._in_order(case.player, case, prisoner)
-        steady: dict[str, Outcome] = {}
+        steady: dict[str, Replayed] = {}
         began, unseeded = time.perf_counter(), generators.NOTICED.unseeded
         for played in range(ROUNDS):
             for when, history in list(histories.items()):
@@ -140,38 +143,26 @@ class Auditor:
         return [first, next(other for other in rest if other[0] != first[0])]
 
     def _play_earlier(self, player: Player, case: Case) -> Player:
-        if case.earlier and self.table.game.puzzle.quick_to_referee(self.table.game.rules):
+        if case.earlier and not self.table.game.is_large:
             with contextlib.suppress(Exception, SystemExit):
-                self.table.trial(player, case.earlier, REPLAYING)
+                self.table.outcome(player, case.earlier, REPLAYING)
         return player
 
-    def _alone(self, player: Player, case: Case, prisoner: int) -> Outcome:
+    def _alone(self, player: Player, case: Case, prisoner: int) -> Replayed:
         try:
             return self.table.alone(player, case.dealt, prisoner, case.counted)
         except (Exception, SystemExit) as error:
             return type(error).__name__
 
-    def _in_order(self, player: Player, case: Case, prisoner: int) -> Outcome:
+    def _in_order(self, player: Player, case: Case, prisoner: int) -> Replayed:
         try:
             return self.table.replay_up_to(player, case.dealt, prisoner, case.counted)
         except (Exception, SystemExit) as error:
             return type(error).__name__
 
 
-def _contrast(one: Outcome, other: Outcome, base: int) -> tuple[str, str]:
-    """What each did, at the first step where they differ."""
-    step = 0
-    if isinstance(one, Turn) and isinstance(other, Turn):
-        pairs = enumerate(zip_longest(one.opened, other.opened))
-        step = next((step for step, (this, that) in pairs if this != that), len(one.opened))
-
-    def did(outcome: Outcome) -> str:
-        if isinstance(outcome, str):
-            return f"raised {outcome}"
-        if outcome.call is not None:
-            return f"chose colour {outcome.call if outcome.meant is None else outcome.meant}"
-        if step < len(outcome.opened):
-            return f"used opening {step + 1:,} on box {outcome.opened[step] + base}"
-        return "reached for one box too many" if outcome.overran else f"left after opening {step:,} of the boxes"
-
-    return did(one), did(other)
+def _contrast(one: Replayed, other: Replayed, base: int) -> str:
+    """What `one` did that `other` did not."""
+    if isinstance(one, str):
+        return f"raised {one}"
+    return one.contrast(None if isinstance(other, str) else other, base)

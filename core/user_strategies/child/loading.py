@@ -11,9 +11,10 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import Any
 
-from core.model.puzzle import Play
+from core.model.record import Play
+from core.model.strategy import CHANCE_PARAMETERS
 from core.user_strategies.faults import Unfit
-from core.user_strategies.source import CHANCE_PARAMETERS, Source, words
+from core.user_strategies.source import Source, words
 
 MODULE_NAME = "__strategy__"  # Not "__main__", so that a script's own experiment does not run.
 
@@ -112,10 +113,9 @@ def first_line(function: Play, path: Path) -> int | None:
     return code.co_firstlineno if code and code.co_filename == str(path) else None
 
 
-def check_signature(function: Play, source: Source, view_names: Sequence[str]) -> tuple[str, ...]:
+def check_signature(function: Play, source: Source, expected: Sequence[str]) -> tuple[str, ...]:
     """Refuses a function that cannot take a turn. Returns the sources of chance that it declares."""
     name, line = source.function, first_line(function, source.path)
-    expected = ("prisoner", *view_names)
     kinds = inspect.isgeneratorfunction, inspect.iscoroutinefunction, inspect.isasyncgenfunction
     if any(is_kind(function) for is_kind in kinds):
         raise Unfit(f"`{name}` must be a plain function, without `yield` or `async`.", line)
@@ -126,7 +126,7 @@ def check_signature(function: Play, source: Source, view_names: Sequence[str]) -
     wanted = tuple(chance for chance in CHANCE_PARAMETERS if chance in signature.parameters)
     try:
         signature.bind(*expected, **dict.fromkeys(wanted))
-        fits = next(iter(signature.parameters)) not in view_names
+        fits = next(iter(signature.parameters)) not in expected[1:]
     except TypeError:
         fits = False
     if not fits:

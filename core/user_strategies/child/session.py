@@ -3,11 +3,14 @@
 import contextlib
 import sys
 import time
+from collections.abc import Mapping
 from types import FrameType
 
 from core.model.errors import IllegalMove
-from core.model.puzzle import Game, Turn
+from core.model.game import Game
 from core.model.randomness import Randomness
+from core.model.record import Outcome, Turn
+from core.model.warnings import ResultWarning, WarningKind, first_of_each_kind
 from core.user_strategies import faults
 from core.user_strategies.child import generators
 from core.user_strategies.child.audit import OWN_GENERATOR, Auditor, Case, chosen_prisoners
@@ -18,7 +21,6 @@ from core.user_strategies.messages import (
     OPENING_TRIALS,
     PLAYING,
     PRISONER,
-    UNREPEATABLE,
     Failed,
     Score,
     Scored,
@@ -42,7 +44,6 @@ class Session:
         self.game, self.path = game, source.path
         self.table = Table(source, game, board)
         self.auditor = Auditor(self.table)
-        self._traces_all = game.puzzle.quick_to_referee(game.rules)
         self._dealt: Dealt | None = None  # The latest, if anything has been played.
         self._played = 0.0  # Seconds.
         self._used = False
@@ -54,9 +55,10 @@ class Session:
         self._kept = generators.kept_in(self.player.copy.namespaces())
 
     def score(self, request: Score) -> Scored:
+        won: list[bool] = []
         successes: list[int] = []
-        marks: list[bool] = []
-        warnings: list[str] = []
+        succeeded: tuple[bool, ...] = ()
+        doubts: list[ResultWarning] = []
         earlier = (
             Dealt(request.deal_before, Randomness(self.game.seed, request.first - 1)) if request.deal_before else None
         )
@@ -66,29 +68,25 @@ class Session:
                 # Memory then lasts for one trial, so that the count does not depend on who played which batch.
                 if request.afresh or (trial <= OPENING_TRIALS and self._played < _OPENING_SECONDS):
                     self._forget()
-                marks, warning = self._count(dealt, earlier, request.base)
-                successes.append(sum(marks))
+                outcome, warning = self._count(dealt, earlier, request.base)
+                succeeded = outcome.succeeded
+                won.append(outcome.won)
+                successes.append(sum(succeeded))
                 if warning:
                     self._warned_at = min(self._warned_at, trial)
-                    if warning not in warnings:
-                        warnings.append(warning)
+                    doubts.append(warning)
                 earlier = dealt
-        return Scored(successes, marks, tuple(warnings))
+        return Scored(won, successes, succeeded, first_of_each_kind(doubts))
 
-    def watch(self, request: Watch) -> Watched:
+    def watch(self, request: Watch) -> Watched | Turn:
         self._forget()
         self._dealt = dealt = Dealt(request.deal, request.randomness)
         self._used = True
         if request.alone:
-            turn = self.table.alone(self.player, dealt, request.prisoner, {}, PLAYING)
-            return Watched((), {request.prisoner: turn}, ())
-        marks, traced, digests = [], {}, []
-        for turn in self.table.trial(self.player, dealt, traced=True):
-            marks.append(turn.succeeded)
-            digests.append(digest(turn))
-            if self._traces_all or turn.prisoner == request.prisoner:
-                traced[turn.prisoner] = turn
-        return Watched(tuple(marks), traced, tuple(digests))
+            return self.table.alone(self.player, dealt, request.prisoner, {}, PLAYING)
+        digests: list[int] = []
+        record = self.table.record(self.player, dealt, [request.prisoner], lambda turn: digests.append(digest(turn)))
+        return Watched(record, digests)
 
     def explain(self, error: BaseException) -> Failed:
         failed = faults.explain(error, self.path, self.table.files.code)
@@ -103,8 +101,7 @@ class Session:
             self.open(quiet=True)
             self._used = False
 
-    def _count(self, dealt: Dealt, earlier: Dealt | None, base: int) -> tuple[list[bool], str | None]:
-        """Who succeeded, and any warning."""
+    def _count(self, dealt: Dealt, earlier: Dealt | None, base: int) -> tuple[Outcome, ResultWarning | None]:
         trial, exhaustive = dealt.randomness.trial, self.game.exhaustive
         audited = trial <= self._warned_at and is_audited(trial)
         shared = self.table.globals.in_use() if exhaustive else []
@@ -113,7 +110,7 @@ class Session:
         unseeded, drawn, libraries, began = NOTICED.unseeded, NOTICED.drawn, len(sys.modules), time.perf_counter()
 
         self._dealt, self._used = dealt, True
-        marks, counted = self._play(dealt, audited)
+        outcome, counted = self._play(dealt, audited)
 
         self._played += time.perf_counter() - began
         if NOTICED.drawn != drawn:
@@ -131,22 +128,16 @@ class Session:
         elif audited:
             with silenced():
                 warning = self.auditor.audit(Case(self.player, dealt, counted, earlier), self._played, base)
-        if exhaustive and warning and warning.startswith(UNREPEATABLE):
-            raise ChanceFound(_OWN if warning == OWN_GENERATOR else "it does not repeat")
-        return marks, warning
+        if exhaustive and warning and warning.kind is WarningKind.UNREPEATABLE:
+            raise ChanceFound(_OWN if warning is OWN_GENERATOR else "it does not repeat")
+        return outcome, warning
 
-    def _play(self, dealt: Dealt, audited: bool) -> tuple[list[bool], dict[int, Turn]]:
-        """Who succeeded, and the turns that an audit needs."""
-        turns = self.table.trial(self.player, dealt, traced=audited)
+    def _play(self, dealt: Dealt, audited: bool) -> tuple[Outcome, Mapping[int, Turn]]:
+        """The outcome, and the turns that an audit needs."""
         if not audited:
-            return [turn.succeeded for turn in turns], {}
-        marks, counted = [], {}
-        chosen = set(chosen_prisoners(self.game.prisoners, dealt.randomness.trial))
-        for turn in turns:
-            marks.append(turn.succeeded)
-            if self._traces_all or turn.prisoner in chosen:
-                counted[turn.prisoner] = turn
-        return marks, counted
+            return self.table.outcome(self.player, dealt), {}
+        record = self.table.record(self.player, dealt, chosen_prisoners(self.game.prisoners, dealt.randomness.trial))
+        return Outcome(record.won, record.succeeded), record.turns
 
     def _line_of_return(self, dealt: Dealt) -> int | None:
         """An answer is refused after the function has returned. Play again to see where it returned from."""
@@ -161,7 +152,7 @@ class Session:
         with silenced(), contextlib.suppress(BaseException):
             sys.setprofile(note)
             try:
-                list(self.table.trial(self.player, dealt))
+                self.table.outcome(self.player, dealt)
             except IllegalMove:
                 refused_again = self.table.board[PRISONER] == prisoner
             finally:

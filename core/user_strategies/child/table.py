@@ -2,15 +2,18 @@
 
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, NamedTuple
 
-from core.model.puzzle import Deal, Game, Play, Turn
-from core.model.randomness import FIRST_PRISONER, TEAM, Randomness
+from core.model.game import Game
+from core.model.randomness import Randomness
+from core.model.record import Deal, Outcome, Play, Record, Turn
+from core.model.referee import Referee
+from core.model.strategy import with_chance
 from core.user_strategies.child.generators import Globals, Tripwire
 from core.user_strategies.child.loading import Copy, Files, check_signature, silenced
 from core.user_strategies.messages import LOADING, PHASE, PLAYING, PRISONER, REPLAYING, ROUND, TRIAL
-from core.user_strategies.source import Source
+from core.user_strategies.source import Source, parameters
 
 SLOW_LOAD_SECONDS = 0.02
 
@@ -30,6 +33,7 @@ class Dealt(NamedTuple):
 class Table:
     def __init__(self, source: Source, game: Game, board: "memoryview[int]") -> None:
         self.game, self.board = game, board
+        self.referee: Referee[Any, Turn] = game.puzzle.referee
         self.globals = Globals()
         self.files = Files(source, self.globals.notice)
         self.wanted: tuple[str, ...] = ()  # Of `rng` and `team_rng`.
@@ -56,7 +60,7 @@ class Table:
         self._fastest_load = min(self._fastest_load, time.perf_counter() - began)
         function = copy.function()
         if not self._loads:
-            self.wanted = check_signature(function, self.files.source, self.game.puzzle.view_names)
+            self.wanted = check_signature(function, self.files.source, parameters(self.game.puzzle.template))
         self._loads += 1
         return Player(copy, function)
 
@@ -67,58 +71,75 @@ class Table:
         self._spare = self.load()
         return self._spare
 
-    def trial(self, player: Player, dealt: Dealt, phase: int = PLAYING, traced: bool = False) -> Iterable[Turn]:
-        """Everyone's turn, in order. In a large game they come one by one, as all would not fit in memory."""
-        play: Any = self._begin(player, dealt.randomness, phase)
-        play.traced = traced  # A referee may save time by recording only who succeeded.
-        return self._turns(play, dealt)
+    def outcome(self, player: Player, dealt: Dealt, phase: int = PLAYING) -> Outcome:
+        """For a trial that is only being counted."""
+        play = self._begin(player, dealt.randomness, phase)
+        if self.referee.shortcuts:
+            return self.referee.shortcuts.outcome(self.game.rules, play, dealt.deal)
+        turns = self.referee.turns(self.game.rules, play, *dealt)
+        return Outcome(self.referee.wins(turns), tuple([turn.succeeded for turn in turns]))
 
-    def replay_up_to(self, player: Player, dealt: Dealt, prisoner: int, counted: dict[int, Turn]) -> Turn:
+    def record(
+        self, player: Player, dealt: Dealt, wanted: Container[int], note: Callable[[Turn], None] | None = None
+    ) -> Record[Any]:
+        """A large game's turns would not all fit in memory: it keeps those `wanted`, and shows each to `note`."""
+        play = self._begin(player, dealt.randomness, PLAYING)
+        if not (self.referee.shortcuts and self.game.is_large):
+            return self.referee.record(self.game.rules, play, *dealt)
+        succeeded = []
+        kept = {}
+        for turn in self._turns(play, dealt):
+            succeeded.append(turn.succeeded)
+            if turn.prisoner in wanted:
+                kept[turn.prisoner] = turn
+            if note:
+                note(turn)
+        return Record(self.game.rules, *dealt, self.referee.shortcuts.wins(succeeded), tuple(succeeded), kept)
+
+    def replay_up_to(self, player: Player, dealt: Dealt, prisoner: int, counted: Mapping[int, Turn]) -> Turn:
         """One prisoner's turn, after the turns of those before."""
         play = _only(range(prisoner + 1), self._begin(player, dealt.randomness, REPLAYING), counted)
         return next(turn for turn in self._turns(play, dealt) if turn.prisoner == prisoner)
 
     def alone(
-        self, player: Player, dealt: Dealt, prisoner: int, counted: dict[int, Turn], phase: int = REPLAYING
+        self, player: Player, dealt: Dealt, prisoner: int, counted: Mapping[int, Turn], phase: int = REPLAYING
     ) -> Turn:
         """One prisoner's turn, with the function not called for anyone else."""
         play = _only(range(prisoner, prisoner + 1), self._begin(player, dealt.randomness, phase), counted)
-        return self.game.puzzle.referee_one(self.game.rules, play, dealt.deal, dealt.randomness, prisoner, None, None)
+        if self.referee.shortcuts:
+            return self.referee.shortcuts.one_turn(self.game.rules, play, dealt.deal, prisoner)
+        return self.referee.turns(self.game.rules, play, *dealt)[prisoner]
 
     def _turns(self, play: Play, dealt: Dealt) -> Iterable[Turn]:
-        puzzle, rules, (deal, randomness) = self.game.puzzle, self.game.rules, dealt
-        if puzzle.quick_to_referee(rules):
-            return puzzle.referee(rules, play, deal, randomness)
-        return (puzzle.referee_one(rules, play, deal, randomness, who, None, None) for who in range(len(deal)))
+        rules, shortcuts = self.game.rules, self.referee.shortcuts
+        if shortcuts:
+            return (shortcuts.one_turn(rules, play, dealt.deal, prisoner) for prisoner in range(len(dealt.deal)))
+        return self.referee.turns(rules, play, *dealt)
 
     def _begin(self, player: Player, randomness: Randomness, phase: int) -> Play:
-        board, generators, function, wanted = self.board, self.globals, player.function, self.wanted
+        board, generators = self.board, self.globals
         exhaustive = self.game.exhaustive
         board[PHASE], board[TRIAL] = phase, randomness.trial
         board[ROUND] += 1
         generators.randomness = randomness
         player.copy.use()
-        chance: Callable[[int], Any] = Tripwire if exhaustive else randomness.stream
+        function = with_chance(player.function, self.wanted, Tripwire if exhaustive else randomness.stream)
 
         def play(prisoner: int, *view: Any) -> Any:
             board[PRISONER] = generators.prisoner = prisoner
             if (generators.python or generators.numpy) and not exhaustive:
                 generators.seed()
-            if not wanted:
-                return function(prisoner, *view)
-            drawers = {"rng": FIRST_PRISONER + prisoner, "team_rng": TEAM}
-            return function(prisoner, *view, **{name: chance(drawers[name]) for name in wanted})
+            return function(prisoner, *view)
 
         return play
 
 
-def _only(playing: range, play: Play, counted: dict[int, Turn]) -> Play:
+def _only(playing: range, play: Play, counted: Mapping[int, Turn]) -> Play:
     """The other prisoners answer as they did before."""
 
     def some_play(prisoner: int, *view: Any) -> Any:
         if prisoner in playing:
             return play(prisoner, *view)
-        turn = counted.get(prisoner)
-        return turn and (turn.call if turn.meant is None else turn.meant)
+        return counted[prisoner].answer if prisoner in counted else None
 
     return some_play

@@ -8,7 +8,6 @@ import threading
 from collections import OrderedDict
 from typing import Any
 
-import core.puzzles.catalog  # noqa: F401 (The puzzles are loaded before the state of the process is noted.)
 from core.user_strategies import messages
 from core.user_strategies.child import generators, lifeline, loading
 from core.user_strategies.child.session import ChanceFound, Session
@@ -66,7 +65,7 @@ class Worker:
             if self.used and self.surroundings.changed():
                 return Spoiled()
             self.used = True
-            self.sessions[request.session] = Session(request.source, request.game, self.board)
+            self.sessions[request.session] = Session(request.source, request.game.received(), self.board)
         session = self.sessions[request.session]
         try:
             if isinstance(request, Open):

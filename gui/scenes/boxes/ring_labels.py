@@ -5,10 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from core.model.batch import Numbers
-from gui.common.canvas import Canvas, text_width
+from gui.common.canvas import Canvas, label_size, text_width
 from gui.scenes.boxes.ring_layout import Layout
 from gui.scenes.boxes.ring_shapes import NODE
-from gui.scenes.boxes.styles import label_size
 
 MOST_LABELLED_RINGS = 40
 CROWD_OF_RINGS = 200  # With more, only the longest has a label that can stand beside it.

@@ -7,13 +7,11 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from core.model.batch import Numbers
-from gui.common.canvas import Canvas
-from gui.scenes.boxes.ring_labels import ARROWS_PITCH, RingLabels, beside, clearance
+from gui.common.canvas import Canvas, label_size
+from gui.scenes.boxes.ring_labels import ARROWS_PITCH, RingLabels
 from gui.scenes.boxes.ring_layout import lay_out
 from gui.scenes.boxes.ring_shapes import NODE
-from gui.scenes.boxes.styles import LIT, Marking, inks, label_size, strength_of
-
-__all__ = ["MOST_NODES", "Rings", "beside", "clearance", "draw_dots", "draw_nodes", "node_text_size"]
+from gui.scenes.boxes.styles import LIT, Marking, inks, strength_of
 
 MOST_NODES = 1200  # Drawn one by one. Past this, a frame would take too long.
 MOST_WIDE_SEGMENTS = 3000  # Past this, outlines are a pixel wide, which is quicker.

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QImage
 
 from core.model.batch import Numbers
-from core.model.puzzle import Deal
-from gui.common.canvas import Canvas
+from core.model.record import Deal
+from gui.common.canvas import Canvas, label_size
 from gui.common.theme import Theme
-from gui.scenes.boxes.styles import FAINT, LIT, PLAIN, Marking, inks, label_size, strength_of
+from gui.scenes.boxes.styles import FAINT, LIT, PLAIN, Marking, inks, strength_of
 
 WIDEST_PITCH = 130
 DETAILED_PITCH = 24  # Closer together than this, boxes are plain squares.

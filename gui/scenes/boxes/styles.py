@@ -57,8 +57,3 @@ def inks(theme: Theme) -> list[Inks]:
         by_style[style_of(tone, PLAIN)] = Inks(fill=theme.tint(colour, 0.13), line=colour, text=theme.ink)
         by_style[style_of(tone, LIT)] = Inks(fill=colour, line=colour, text=theme.paper)
     return [by_style[style] for style in sorted(by_style)]
-
-
-def label_size(label: str, width: float, most: float) -> float:
-    """The size at which a number fits this width. A digit is nearly two thirds as wide as its size."""
-    return min(most, width / (0.62 * len(label)))

@@ -3,14 +3,11 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from core.model.puzzle import Turn
-from core.model.trial import Trial
-from core.puzzles.hat_games.story import Working
-from core.puzzles.line import story
+from core.puzzles.line.story import LineStory
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 from gui.scenes.hats.people import Person, Stance
-from gui.scenes.hats.scene import BOARD_SHARE, CROWDED, HattedScene
+from gui.scenes.hats.scene import BOARD_SHARE, CROWDED, HatScene
 from gui.scenes.scene import Moment
 
 MOST_IN_ONE_ROW = 16
@@ -19,38 +16,38 @@ FLOOR = 0.88
 HEADER = 22
 
 
-class LineScene(HattedScene):
-    can_force = True
+class LineScene(HatScene):
+    story: LineStory
 
-    def __init__(self, trial: Trial, width: float, height: float) -> None:
-        super().__init__(trial, width, height)
+    def arrange(self) -> None:
         if self.count > MOST_IN_ONE_ROW:
             self.stand_in_rows(CROWDED._replace(sideways=True), HEADER)
             return
-        room = height * (1 - BOARD_SHARE) - HEADER - 8
-        self.stance, self.unit = ON_A_STAIR, min((width - 4) / (0.8 * self.count), room / 3.2)
+        room = self.height * (1 - BOARD_SHARE) - HEADER - 8
+        self.stance = ON_A_STAIR
+        self.unit = min((self.width - 4) / (0.8 * self.count), room / 3.2)
         rise = min(0.24 * self.unit, (room - 2.72 * self.unit) / max(1, self.count - 1))
         along = np.arange(self.count) - (self.count - 1) / 2
-        self.spots = np.column_stack([width / 2 + along * 0.8 * self.unit, HEADER + room / 2 + along * rise])
+        self.spots = np.column_stack([self.width / 2 + along * 0.8 * self.unit, HEADER + room / 2 + along * rise])
 
-    def working(self, turn: Turn | None, look: Look) -> Working:
-        if turn is None:
-            return story.overview(self.trial, look.base, look.hidden)
-        return story.working(self.trial, turn, look.base, look.hidden)
+    def key_to_marks(self) -> str:
+        dashes = " Dashes mark a call made by mistake." if self.story.mistaken() else ""
+        return super().key_to_marks() + dashes
 
     def person(self, prisoner: int, watched: int | None, moment: Moment, look: Look) -> Person:
-        turn, called = self.trial.turn(prisoner), watched is None or prisoner <= watched
-        judged = called and not look.hidden and not moment.users_turn
+        turn = self.trial.turn(prisoner)
+        ahead = watched is not None and prisoner > watched
+        judged = not ahead and not look.hidden and not moment.users_turn
         return Person(
             prisoner,
-            self.trial.deal[prisoner] if watched is None or prisoner > watched else None,
-            turn.call if called else None,
-            turn.succeeded if judged else None,
-            mistaken=judged and turn.meant != turn.call,
+            hat=self.trial.deal[prisoner] if watched is None or ahead else None,
+            says=None if ahead else self.speech(turn)._replace(dashed=judged and turn.mistaken),
+            right=self.mark(turn) if judged else None,
         )
 
     def paint(self, canvas: Canvas, moment: Moment) -> None:
-        theme, unit, spots = canvas.theme, self.unit * canvas.zoom, canvas.pixels(self.spots)
+        theme = canvas.theme
+        unit, spots = self.unit * canvas.zoom, canvas.pixels(self.spots)
         if self.stance is ON_A_STAIR:
             canvas.style(theme.tint(theme.muted, 0.12))
             ground = spots[-1, 1] + 1.4 * unit

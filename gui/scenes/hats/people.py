@@ -6,24 +6,29 @@ from typing import NamedTuple
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainterPath, QPolygonF, QTransform
 
-from gui.common.canvas import Canvas
-from gui.scenes.boxes.styles import label_size
+from gui.common.canvas import Canvas, label_size
 
 NAMED_HATS = ("#d9452b", "#ffffff", "#0072b2", "#009e73", "#f0e442", "#dd8fba", "#e69f00", "#7fcdf7")
 SKINS = ("#f3cfae", "#c68e63", "#e8b88f", "#9b6a47", "#f7dcc3")
 DARK_INK = "#1c2733"
 HAT_TOP, BRIM = -0.76, -0.33
+BUBBLE_WIDTH, WORD_BUBBLE_WIDTH = 0.46, 0.8
 DETAILED_UNIT = 22  # Smaller than this, a prisoner has no face or stripes.
+
+
+class Speech(NamedTuple):
+    text: str
+    colour: int | None = None  # None for words, which get a plain bubble as wide as they need.
+    dashed: bool = False
 
 
 class Person(NamedTuple):
     number: int
     hat: int | None  # None if it cannot be seen.
-    call: int | None  # None until it is made.
+    says: Speech | None  # None until they do.
     right: bool | None  # None while that is unknown.
     watched: bool = False
     pointed: bool = False
-    mistaken: bool = False
     note: str = ""
 
 
@@ -77,18 +82,18 @@ def _torso(half: float) -> tuple[QPainterPath, QPainterPath]:
 
 @functools.cache
 def _mouth(right: bool | None, sideways: bool) -> QPainterPath:
-    bend = 0 if right is None else 0.06 if right else -0.05
+    bend = {True: 0.06, False: -0.05, None: 0}[right]
     left, end, y = (0.07, 0.17, -0.055) if sideways else (-0.07, 0.07, -0.06)
     mouth = QPainterPath(QPointF(left, y - bend / 3))
-    mouth.quadTo((left + end) / 2, y + bend, end, y - bend / 3 * (not sideways))
+    mouth.quadTo((left + end) / 2, y + bend, end, y if sideways else y - bend / 3)
     return mouth
 
 
 @functools.cache
-def _bubble(above: bool) -> QPainterPath:
-    """Around its own middle, with its tail towards a speaker who is below it, or else to its left."""
+def _bubble(above: bool, width: float) -> QPainterPath:
+    """With its tail towards a speaker who is below it, or else to its left. A wider one grows to the right."""
     body, tail = QPainterPath(), QPainterPath()
-    body.addRoundedRect(QRectF(-0.23, -0.19, 0.46, 0.38), 0.12, 0.12)
+    body.addRoundedRect(QRectF(-BUBBLE_WIDTH / 2, -0.19, width, 0.38), 0.12, 0.12)
     corners = [(-0.02, 0.15), (0.13, 0.15), (0.1, 0.3)] if above else [(-0.2, 0.02), (-0.1, 0.16), (-0.35, 0.24)]
     tail.addPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
     tail.closeSubpath()
@@ -111,10 +116,14 @@ def _draw_hat(canvas: Canvas, unit: float, colour: int | None) -> None:
     canvas.painter.drawPath(hat_shape())
 
 
-def _draw_call(canvas: Canvas, unit: float, colour: int, mistaken: bool, above: bool) -> None:
-    outline = canvas.theme.ink if mistaken else canvas.theme.muted
-    canvas.style(hat_colours(colour)[0], outline, _line(unit) * (1 + mistaken), mistaken)
-    canvas.painter.drawPath(_bubble(above))
+def _draw_bubble(canvas: Canvas, unit: float, colour: int | None, dashed: bool, above: bool) -> None:
+    theme = canvas.theme
+    fill = theme.tint(theme.muted, 0.16) if colour is None else hat_colours(colour)[0]
+    if dashed:
+        canvas.style(fill, theme.ink, 2 * _line(unit), dashed=True)
+    else:
+        canvas.style(fill, theme.muted, _line(unit))
+    canvas.painter.drawPath(_bubble(above, WORD_BUBBLE_WIDTH if colour is None else BUBBLE_WIDTH))
 
 
 def _draw_mark(canvas: Canvas, unit: float, right: bool) -> None:
@@ -122,23 +131,36 @@ def _draw_mark(canvas: Canvas, unit: float, right: bool) -> None:
 
 
 def _draw_distant(canvas: Canvas, x: float, y: float, unit: float, person: Person, stance: Stance) -> None:
-    """A hat and a call as plain patches, as a crowd can have a thousand colours."""
-    across, down = stance.bubble
-    patches = [(person.hat, -0.24, HAT_TOP, 0.48, 0.46), (person.call, across - 0.22, down - 0.18, 0.44, 0.36)]
-    for colour, left, top, width, height in patches:
-        if colour is not None:
-            fill = "#d5dade" if colour == 1 else hat_colours(colour)[0]  # White would vanish with no outline.
-            canvas.painter.fillRect(QRectF(x + left * unit, y + top * unit, width * unit, height * unit), fill)
+    """A hat and a call as plain patches, as a crowd can have a thousand colours. Words are a dash."""
+
+    def patch(fill: str, across: float, down: float, width: float, height: float) -> None:
+        left, top = x + (across - width / 2) * unit, y + (down - height / 2) * unit
+        canvas.painter.fillRect(QRectF(left, top, width * unit, height * unit), fill)
+
+    def fill_of(colour: int) -> str:
+        fill = hat_colours(colour)[0]
+        return "#d5dade" if fill == "#ffffff" else fill  # White would vanish with no outline.
+
+    if person.hat is not None:
+        patch(fill_of(person.hat), 0, HAT_TOP + 0.23, 0.48, 0.46)
+    if person.says and person.says.colour is None:
+        patch(canvas.theme.muted, *stance.bubble, 0.44, 0.07)
+    elif person.says and person.says.colour is not None:
+        patch(fill_of(person.says.colour), *stance.bubble, 0.44, 0.36)
+
+
+def _draw_highlight(canvas: Canvas, x: float, y: float, unit: float, watched: bool, stance: Stance) -> None:
+    theme = canvas.theme
+    left, top, right, bottom = stance.extent
+    with canvas.placed(x, y, unit) as painter:
+        canvas.style(theme.tint(theme.good, 0.12) if watched else None, theme.tint(theme.good, 0.6), 1.5 / unit)
+        painter.drawRoundedRect(QRectF(left, top, right - left, bottom - top), 0.12, 0.12)
 
 
 def draw_person(canvas: Canvas, x: float, y: float, unit: float, person: Person, stance: Stance) -> None:
-    theme, label = canvas.theme, str(person.number + canvas.look.base)
+    label = str(person.number + canvas.look.base)
     if person.watched or person.pointed:
-        left, top, right, bottom = stance.extent
-        with canvas.placed(x, y, unit) as painter:
-            wash = theme.tint(theme.good, 0.12) if person.watched else None
-            canvas.style(wash, theme.tint(theme.good, 0.6), 1.5 / unit)
-            painter.drawRoundedRect(QRectF(left, top, right - left, bottom - top), 0.12, 0.12)
+        _draw_highlight(canvas, x, y, unit, person.watched, stance)
     canvas.stamp(_draw_body, x, y, unit, SKINS[person.number % len(SKINS)], person.right, len(label), stance)
     if person.right is not None:
         canvas.stamp(_draw_mark, x + stance.mark[0] * unit, y + stance.mark[1] * unit, 0.16 * unit, person.right)
@@ -146,33 +168,46 @@ def draw_person(canvas: Canvas, x: float, y: float, unit: float, person: Person,
         _draw_distant(canvas, x, y, unit, person, stance)
         return
     canvas.stamp(_draw_hat, x, y, unit, person.hat)
-    if person.call is not None:
+    if says := person.says:
         across, down = stance.bubble
-        canvas.stamp(_draw_call, x + across * unit, y + down * unit, unit, person.call, person.mistaken, down < HAT_TOP)
+        canvas.stamp(_draw_bubble, x + across * unit, y + down * unit, unit, says.colour, says.dashed, down < HAT_TOP)
+    _letter(canvas, x, y, unit, person, label, stance)
+
+
+def _letter(canvas: Canvas, x: float, y: float, unit: float, person: Person, label: str, stance: Stance) -> None:
+    theme, says = canvas.theme, person.says
 
     def write(at: tuple[float, float], text: str, width: float, most: float, ink: str, bold: bool = True) -> None:
         canvas.text(x + at[0] * unit, y + at[1] * unit, text, label_size(text, width * unit, most * unit), ink, bold)
 
-    hat = ("?", theme.muted) if person.hat is None else (str(person.hat), hat_colours(person.hat)[1])
-    write((0, -0.555), hat[0], 0.36, 0.27, hat[1])
+    if person.hat is None:
+        write((0, -0.555), "?", 0.36, 0.27, theme.muted)
+    else:
+        write((0, -0.555), str(person.hat), 0.36, 0.27, hat_colours(person.hat)[1])
     write((0, 0.335), label, 0.47, 0.25 if unit < 60 else 0.2, DARK_INK, bold=False)
-    if person.call is not None:
-        write(stance.bubble, str(person.call), 0.38, 0.27, hat_colours(person.call)[1])
+    if says and says.colour is not None:
+        write(stance.bubble, says.text, 0.38, 0.27, hat_colours(says.colour)[1])
+    elif says:
+        across, down = stance.bubble
+        write((across + (WORD_BUBBLE_WIDTH - BUBBLE_WIDTH) / 2, down), says.text, 0.64, 0.27, theme.ink)
     if person.note:
-        below = ((stance.extent[0] + stance.extent[2]) / 2, stance.extent[3] - 0.14)
+        left, _, right, bottom = stance.extent
         size = min(0.24, (canvas.look.text + 1) * canvas.zoom / unit)
-        write(below, person.note, 1.3, size, theme.good if person.right else theme.muted, bool(person.right))
+        ink = theme.good if person.right else theme.muted
+        write(((left + right) / 2, bottom - 0.14), person.note, 1.3, size, ink, bool(person.right))
 
 
 def _draw_body(canvas: Canvas, unit: float, skin: str, right: bool | None, digits: int, stance: Stance) -> None:
-    painter, edge, line, detailed = canvas.painter, canvas.theme.muted, _line(unit), unit >= DETAILED_UNIT
+    painter, line = canvas.painter, _line(unit)
+    detailed = unit >= DETAILED_UNIT
+    edge = canvas.theme.muted if detailed else None
     shirt, stripes = _torso(0.27 if stance.sideways else 0.32)
     if stance.legs:
         canvas.style("#66727f")
         for left in (-0.18, 0.03):
             painter.drawRect(QRectF(left, 0.5, 0.14, 0.36))
             painter.drawRoundedRect(QRectF(left, 0.8, 0.21, 0.08), 0.04, 0.04)
-    canvas.style("#f4f6f8" if detailed else "#aab4be", edge if detailed else None, line)
+    canvas.style("#f4f6f8" if detailed else "#aab4be", edge, line)
     painter.drawPath(shirt)
     if detailed:
         canvas.style("#8793a0")
@@ -180,7 +215,7 @@ def _draw_body(canvas: Canvas, unit: float, skin: str, right: bool | None, digit
         canvas.style("#ffffff")
         half = 0.08 + 0.06 * min(3, digits)
         painter.drawRoundedRect(QRectF(-half, 0.21, 2 * half, 0.25), 0.04, 0.04)
-    canvas.style(skin, edge if detailed else None, line)
+    canvas.style(skin, edge, line)
     if stance.sideways and detailed:
         canvas.polygon((0.17, -0.23), (0.27, -0.12), (0.17, -0.1))
     canvas.circle(0, -0.15, 0.2)

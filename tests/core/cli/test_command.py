@@ -9,7 +9,8 @@ from core.cli.console import Console
 from core.cli.flags import parse
 from core.cli.request import experiment_from
 from core.experiments.command import command_line
-from core.experiments.experiment import Experiment, Vary
+from core.experiments.experiment import Experiment
+from core.experiments.vary import Vary
 from core.model.errors import Refusal
 
 LINE = Experiment("line", {"prisoners": 3, "mistakes": 1e-5}, ("random", "/my ideas/it's $5, ok.py:f"))
@@ -19,14 +20,14 @@ LINE = Experiment("line", {"prisoners": 3, "mistakes": 1e-5}, ("random", "/my id
     ("subcommand", "experiment"),
     [
         ("simulate", Experiment("boxes", {"spy": False, "opens": 9}, trials=10**12, plot="measure", band="robbins")),
-        ("simulate", replace(LINE, figure="wins", plot="successes")),
+        ("simulate", replace(LINE, statistic="wins", plot="successes")),
         ("show", Experiment("boxes", {"spy": True}, trial=77)),
         ("show", Experiment("boxes", {"prisoners": 1}, deal=(0,))),
         ("show", Experiment("hats", {"prisoners": 1, "colours": 20}, deal=(10,))),
         ("show", Experiment("hats", {"prisoners": 3}, deal=(1, 2, 1))),
         ("show", replace(LINE, trial=9, deal=(2, 1, 1), forced=frozenset({0, 2}))),
         ("sweep", replace(LINE, plot="sweep", sweep=Vary("mistakes", 0.0, 1e-4, 1e-5), sweep_trials=50)),
-        ("sweep", Experiment("boxes", plot="sweep", sweep=Vary("prisoners", 2, 100, 2), figure="mean")),
+        ("sweep", Experiment("boxes", plot="sweep", sweep=Vary("prisoners", 2, 100, 2), statistic="mean")),
     ],
 )
 def test_the_line_repeats_the_experiment(subcommand, experiment):

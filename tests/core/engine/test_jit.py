@@ -28,11 +28,11 @@ def test_a_first_trial_is_played_without_waiting_for_numba():
     code = """
 import sys
 from core.puzzles import catalog
-from core.experiments import charts
+from core.experiments.charts import catalog as charts
 from core.experiments import experiment
 from core.model import trial
 for puzzle in catalog.PUZZLES:
-    trial.play_trial(experiment.Experiment(puzzle.key).game, puzzle.strategies[0])
+    trial.play_trial(experiment.Experiment(puzzle.key).game, catalog.STRATEGIES[puzzle][0])
 print("numba" in sys.modules)
 """
     assert printed(code) == ["False"]

@@ -8,7 +8,8 @@ from pytest import approx
 
 from core.engine.proof import count_deals, prove
 from core.experiments.experiment import Experiment
-from core.experiments.sweep import parse_vary, suggest_vary, sweep
+from core.experiments.sweep import sweep
+from core.experiments.vary import parse_vary, suggest_vary
 from core.model.errors import Refusal
 from core.model.trial import play_trial
 from core.puzzles import catalog
@@ -99,10 +100,10 @@ def test_points_that_do_not_fit_are_skipped_with_the_reason():
     even, odd = swept("boxes", "prisoners=4:5", "relay", "loop")
     assert (len(even.results), even.skipped) == (2, {})
     assert [result.strategy.key for result in odd.results] == ["loop"]
-    assert "even number" in odd.skipped["relay"]
+    assert "even number" in str(odd.skipped["relay"])
     _, beyond = swept("boxes", "opens=4:5", prisoners=4)
     assert not beyond.results
-    assert "from 1 to 4" in beyond.skipped["loop"]
+    assert "from 1 to 4" in str(beyond.skipped["loop"])
 
 
 def test_a_stopped_sweep_leaves_out_the_unfinished_point():
@@ -143,6 +144,6 @@ def test_a_bad_range_is_refused(text, reason):
 def test_every_suggested_point_is_a_legal_game(key):
     experiment = Experiment(key)
     for name in (setting.name for setting in experiment.puzzle.settings if setting.numeric):
-        values = suggest_vary(experiment, name).values()
+        values = suggest_vary(experiment.puzzle, experiment.rules, name).values()
         assert 10 <= len(values) <= 30
         assert [getattr(experiment.with_settings({name: value}).rules, name) for value in values] == values

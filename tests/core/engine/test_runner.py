@@ -14,6 +14,7 @@ from core.model.errors import StrategyFault
 from core.model.strategy import BuiltIn
 from core.model.tally import FEWEST, SQUARES, TOTAL, TRIALS, WINS, Tally
 from core.model.trial import play_trial
+from core.model.warnings import ResultWarning, WarningKind
 from tests.support.games import set_up, simulate
 
 EXPERIMENTS = [
@@ -29,7 +30,17 @@ def runner(experiment, threads=2, stop=None):
 
 
 def contents(tallies):
-    parts = ("trials", "successes", "measures", "examples", "curve")
+    parts = (
+        "trials",
+        "wins",
+        "first_win",
+        "first_loss",
+        "successes",
+        "measures",
+        "first_with_successes",
+        "first_with_measure",
+        "curve",
+    )
     return [[np.asarray(getattr(tally, part)).tolist() for part in parts] for tally in tallies]
 
 
@@ -51,15 +62,18 @@ def test_resuming_gives_the_same_result(experiment):
 def test_a_tally_counts_the_trials_that_can_be_watched(experiment):
     game, strategies = experiment.game, experiment.load_strategies()
     for strategy, tally in zip(strategies, runner(experiment).finish(205), strict=True):
-        successes = np.array([play_trial(game, strategy, number).successes for number in range(1, 206)])
+        trials = [play_trial(game, strategy, number) for number in range(1, 206)]
+        successes, won = np.array([trial.successes for trial in trials]), [trial.won for trial in trials]
+        firsts = [won.index(outcome) + 1 if outcome in won else None for outcome in (True, False)]
+        assert (tally.wins, tally.first_win, tally.first_loss) == (sum(won), *firsts)
         assert tally.successes.tolist() == np.bincount(successes, minlength=game.prisoners + 1).tolist()
         assert (tally.fewest, tally.most, tally.mean) == (successes.min(), successes.max(), successes.mean())
-        for size, example in enumerate(tally.examples[0]):
+        for size, example in enumerate(tally.first_with_successes):
             assert example == (successes.tolist().index(size) + 1 if size in successes else 0)
         assert tally.curve[[0, -1], TRIALS].tolist() == [1, 205]
         for row in tally.curve:
             so_far = successes[: int(row[TRIALS])]
-            expected = [(so_far >= game.needed).sum(), so_far.sum(), (so_far**2).sum(), so_far.min()]
+            expected = [sum(won[: len(so_far)]), so_far.sum(), (so_far**2).sum(), so_far.min()]
             assert row[[WINS, TOTAL, SQUARES, FEWEST]].tolist() == expected
 
 
@@ -68,7 +82,10 @@ def test_examples_of_rare_outcomes_are_the_first_of_their_kind():
     batch = game.fill(game.empty_batch(60_000))
     strategy.score(game, batch, Event())
     (tally,) = Runner(game, [strategy]).finish(60_000)
-    for examples, outcomes in zip(tally.examples, (batch.successes, batch.measures), strict=True):
+    for examples, outcomes in (
+        (tally.first_with_successes, batch.successes),
+        (tally.first_with_measure, batch.measures),
+    ):
         kinds, rows = np.unique(outcomes, return_index=True)
         assert np.flatnonzero(examples).tolist() == kinds.tolist()
         assert examples[kinds].tolist() == (rows + 1).tolist()
@@ -86,7 +103,7 @@ def test_the_curve_stays_small():
 
 
 def test_an_empty_tally_has_no_figures():
-    tally = Tally.empty(EXPERIMENTS[0].game)
+    tally = Tally.empty(12)
     assert (tally.wins, tally.first_loss, len(tally.curve)) == (0, None, 0)
     assert np.isnan([tally.rate, tally.mean]).all()
 
@@ -177,5 +194,5 @@ def test_an_unexpected_error_reaches_the_caller():
 
 def test_only_the_earliest_warning_of_each_kind_is_kept():
     game, strategy = set_up("hats", "sum")
-    warning = altered(strategy, lambda trials: (f"Odd: trial {trials.start}",))
-    assert Runner(game, [warning], 2).finish(10_000)[0].warnings == ("Odd: trial 1",)
+    warning = altered(strategy, lambda trials: (ResultWarning(WarningKind.UNREPEATABLE, f"trial {trials.start}"),))
+    assert Runner(game, [warning], 2).finish(10_000)[0].doubts == ((WarningKind.UNREPEATABLE, "trial 1"),)

@@ -7,11 +7,15 @@ import pytest
 from pytest import approx
 
 from core.engine.runner import Runner
-from core.experiments import charts
 from core.experiments.chart import BAD, GOOD
-from core.experiments.experiment import Experiment, Vary
+from core.experiments.charts.bins import MOST_BARS
+from core.experiments.charts.convergence import convergence_chart
+from core.experiments.charts.histograms import measure_bins, measure_chart, successes_bins, successes_chart
+from core.experiments.charts.sweep import sweep_chart
+from core.experiments.experiment import Experiment
 from core.experiments.results import results_of
 from core.experiments.sweep import sweep
+from core.experiments.vary import Vary
 from core.model.trial import play_trial
 from core.puzzles.boxes.rules import cycles
 
@@ -32,9 +36,9 @@ def of_kind(chart, kind):
 @pytest.mark.parametrize("band", ["wilson", "robbins"])
 @pytest.mark.parametrize("figure", ["wins", "mean"])
 def test_convergence_runs_from_the_first_trial_to_the_headline(figure, band):
-    experiment = replace(BOXES, figure=figure, band=band)
+    experiment = replace(BOXES, statistic=figure, band=band)
     results = run(experiment)
-    chart = charts.convergence(experiment, results, table=True)
+    chart = convergence_chart(experiment, results, table=True)
     for result, curve, level in zip(results, of_kind(chart, "curve"), of_kind(chart, "level"), strict=True):
         assert (curve.x[0], curve.x[-1]) == (1, 1234)
         assert curve.y[-1] == (result.tally.rate if figure == "wins" else result.tally.mean)
@@ -50,10 +54,10 @@ def test_hiding_the_answer_leaves_no_exact_value():
     experiment = replace(BOXES, sweep=Vary("prisoners", 2, 6, 2), sweep_trials=50)
     results, points = run(experiment), list(sweep(experiment, experiment.load_strategies()))
     for chart in (
-        charts.convergence(experiment, results, exact=False),
-        charts.distribution(experiment, results, False, exact=False),
-        charts.distribution(experiment, results, True, exact=False),
-        charts.sweep(experiment, points, exact=False),
+        convergence_chart(experiment, results, exact=False),
+        successes_chart(experiment, results, exact=False),
+        measure_chart(experiment, results, exact=False),
+        sweep_chart(experiment, points, exact=False),
     ):
         assert {series.kind for series in chart.series} <= {"curve", "bars", "points"}
         assert "exact" not in repr([chart.caption, *chart.series]).lower()
@@ -68,9 +72,9 @@ def test_hiding_the_answer_leaves_no_exact_value():
 def test_charts_have_room_before_there_is_much_to_show(experiment, trials):
     experiment = replace(experiment, seed=1)
     results = [] if trials is None else run(experiment, trials)
-    made = [charts.convergence(experiment, results), charts.distribution(experiment, results, False)]
-    if experiment.puzzle.words.measure:
-        made.append(charts.distribution(experiment, results, True))
+    made = [convergence_chart(experiment, results), successes_chart(experiment, results)]
+    if experiment.puzzle.extras.measure:
+        made.append(measure_chart(experiment, results))
     for chart in made:
         assert chart.x_range[0] < chart.x_range[1]
         assert chart.y_range[0] < chart.y_range[1]
@@ -82,33 +86,32 @@ def test_charts_have_room_before_there_is_much_to_show(experiment, trials):
 def test_bars_count_every_trial_and_split_at_the_winning_line(prisoners, opens):
     experiment = Experiment("boxes", {"prisoners": prisoners, "opens": opens}, seed=7)
     (result,) = results = run(experiment)
-    longest = charts.distribution(experiment, results, True, table=True)
+    longest = measure_chart(experiment, results, table=True)
     sides = {series.colour: series.y.sum() for series in of_kind(longest, "bars")}
     assert sides == approx({GOOD: result.tally.rate, BAD: 1 - result.tally.rate})
     assert sum(row["exact"] for row in longest.table if row["longest_cycle_to"] <= opens) == approx(result.exact.win)
-    successes = charts.distribution(experiment, results, False, table=True)
+    successes = successes_chart(experiment, results, table=True)
     assert of_kind(successes, "bars")[0].y[-1] == result.tally.rate
     for chart in (longest, successes):
         assert sum(row["count"] for row in chart.table) == 1234
         assert of_kind(chart, "exact-bars")[0].y.sum() == approx(1)
-        assert len(chart.table) <= charts.MOST_BARS + 2
+        assert len(chart.table) <= MOST_BARS + 2
 
 
 def test_a_bar_leads_to_a_trial_of_its_kind():
     result = run(BOXES)[0]
 
-    def example(measure, x):
-        return play_trial(BOXES.game, result.strategy, charts.example_trial(BOXES, result, measure, x))
-
-    assert len(cycles(example(True, 61.8).deal)[0]) == 62
-    assert example(False, 30.2).successes == 30
-    assert charts.example_trial(BOXES, result, False, 75) is None
+    longest = measure_bins(BOXES).first_trial_near(61.8, result.tally.first_with_measure)
+    assert len(cycles(play_trial(BOXES.game, result.strategy, longest).deal)[0]) == 62
+    bins, firsts = successes_bins(BOXES, [result]), result.tally.first_with_successes
+    assert play_trial(BOXES.game, result.strategy, bins.first_trial_near(30.2, firsts)).successes == 30
+    assert bins.first_trial_near(75, firsts) is None
 
 
 def test_a_sweep_shows_points_the_exact_curve_and_the_limit():
     experiment = Experiment("boxes", {}, ("loop", "relay"), seed=7, sweep=Vary("prisoners", 4, 6, 1), sweep_trials=300)
     points = list(sweep(experiment, experiment.load_strategies()))
-    chart = charts.sweep(experiment, points, table=True)
+    chart = sweep_chart(experiment, points, table=True)
     loop, relay = of_kind(chart, "points")
     assert (loop.x.tolist(), relay.x.tolist()) == ([4, 5, 6], [4, 6])
     assert loop.y.tolist() == [point.results[0].tally.rate for point in points]
@@ -116,4 +119,4 @@ def test_a_sweep_shows_points_the_exact_curve_and_the_limit():
     assert of_kind(chart, "level")[0].y[0] == approx(1 - np.log(2))
     assert "bends the rules" in relay.label
     assert [(row["prisoners"], row["opens"]) for row in chart.table] == [(4, 2), (5, 2), (6, 3), (4, 2), (6, 3)]
-    assert charts.sweep(experiment, [], exact=False).empty
+    assert sweep_chart(experiment, [], exact=False).empty

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.experiments.experiment import Experiment, Vary
+from core.experiments.experiment import Experiment
+from core.experiments.vary import Vary
 from core.files import experiment_file
 from core.files.experiment_file import dumps, loads, read, write
 from core.model.errors import Refusal
@@ -26,7 +27,7 @@ def test_format_1_is_read_as_it_always_was():
         title="Every key: “quoted”, 100% <b>plain</b>",
         description="Two lines.\nThe second.",
         plot="successes",
-        figure="wins",
+        statistic="wins",
         band="robbins",
         watch="pairs",
         sweep=Vary("mistakes", 0.0, 0.3, 0.1),
@@ -36,7 +37,7 @@ def test_format_1_is_read_as_it_always_was():
         forced=frozenset({0, 3}),
     )
     chosen = {"prisoners": 10, "opens": 3, "warden": "lazy", "swaps": 9, "spy": True}
-    assert read(FIXTURES[1]) == Experiment("boxes", chosen, trials=1000, seed=7, plot="measure", figure="mean")
+    assert read(FIXTURES[1]) == Experiment("boxes", chosen, trials=1000, seed=7, plot="measure", statistic="mean")
 
 
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: path.name)
@@ -75,14 +76,14 @@ def experiments(draw):
     return Experiment(
         puzzle.key,
         experiment.settings,
-        tuple(draw(st.lists(st.sampled_from([one.key for one in puzzle.strategies]) | own, max_size=3))),
+        tuple(draw(st.lists(st.sampled_from([one.key for one in catalog.STRATEGIES[puzzle]]) | own, max_size=3))),
         seed=experiment.seed,
         title=draw(st.text()),
         description=draw(st.text()),
         plot=draw(
-            st.sampled_from(["convergence", "successes", "sweep", "proof"] + ["measure"] * bool(puzzle.words.measure))
+            st.sampled_from(["convergence", "successes", "sweep", "proof"] + ["measure"] * bool(puzzle.extras.measure))
         ),
-        figure=draw(st.sampled_from([None, "wins", "mean"])),
+        statistic=draw(st.sampled_from([None, "wins", "mean"])),
         band=draw(st.sampled_from(["wilson", "robbins"])),
         sweep=draw(st.sampled_from([None, Vary(varied.name, first, last, step)])),
         deal=experiment.game.deal(1) if draw(st.booleans()) else None,

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.experiments.experiment import Experiment, Vary
+from core.experiments.experiment import Experiment
+from core.experiments.vary import Vary
 from core.files.experiment_file import KEYS, SWEEP_KEYS, dumps, loads, read
 from core.model.errors import Refusal
 from tests.support import DATA

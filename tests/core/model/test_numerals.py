@@ -68,12 +68,12 @@ def result(puzzle, key, trials, **chosen):
 
 def test_no_wins_is_a_bound_beside_a_power_of_ten():
     headline = result("boxes", "random", 10_000).headline("wins")
-    assert headline[:4] == ("No wins", "in 10,000 trials", "95% interval below 0.039%", "exact 7.9 × 10⁻³¹")
+    assert headline[:4] == ("No wins", "in 10,000 trials", "below 0.039%", "7.9 × 10⁻³¹")
 
 
 def test_a_mean_comes_with_the_worst_trial():
     headline = result("line", "sum", 1000).headline("mean")
-    assert (headline.exact, headline.worst) == ("exact 9.33", "worst trial 9")
+    assert headline.details()[1:] == ["exact 9.33", "worst trial 9"]
 
 
 @pytest.mark.parametrize("trials", [0, 100])

@@ -38,7 +38,9 @@ def check_kernel_deals(puzzle, trials, rows, **settings):
     game, _ = set_up(puzzle, "random", MAX_SEED, **settings)
     batch = game.fill(game.empty_batch(trials, 10**12 - trials))
     for row in rows:
-        assert tuple(batch.deals[row].tolist()) == game.puzzle.deal(game.rules, Randomness(MAX_SEED, batch.first + row))
+        assert tuple(batch.deals[row].tolist()) == game.puzzle.dealer.deal(
+            game.rules, Randomness(MAX_SEED, batch.first + row)
+        )
 
 
 @pytest.mark.parametrize("warden", ["fair", "malicious", "lazy"])

@@ -9,7 +9,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.model.randomness import MAX_SEED, TEAM, Randomness
-from core.model.strategy import with_chance
 from core.model.trial import play_trial
 from core.puzzles.boxes import vector_kernels
 from core.puzzles.boxes.cycle_kernels import SMALL
@@ -43,9 +42,7 @@ def fitted(puzzle, key, seed, chosen):
 
 
 def refereed(game, strategy, deal, randomness):
-    return game.puzzle.referee(
-        game.rules, with_chance(strategy.function, randomness), deal, randomness, strategy.channel
-    )
+    return strategy.referee(game).record(game.rules, strategy.player(randomness), deal, randomness)
 
 
 def longest_followed(game, strategy, deal, randomness):
@@ -56,17 +53,18 @@ def longest_followed(game, strategy, deal, randomness):
 
 
 def check_trials(game, strategy, first, trials, rows):
-    batch = game.fill(game.empty_batch(trials + 3).part(first, trials, game.puzzle.kernels.LAYOUT))
+    batch = game.fill(game.empty_batch(trials + 3).reused(first, trials, game.puzzle.kernels.LAYOUT))
     strategy.score(game, batch, Event())
     for row in rows:
         randomness = Randomness(game.seed, first + row)
-        deal = game.puzzle.deal(game.rules, randomness)
+        deal = game.puzzle.dealer.deal(game.rules, randomness)
         assert tuple(batch.deals[row]) == deal
-        succeeded = [turn.succeeded for turn in refereed(game, strategy, deal, randomness)]
+        record = refereed(game, strategy, deal, randomness)
         alone = scored(game, strategy, [deal], randomness.trial)
-        assert alone.marks.tolist() == succeeded
-        assert batch.successes[row] == alone.successes[0] == sum(succeeded)
-        if game.puzzle.words.measure:
+        assert tuple(alone.succeeded) == record.succeeded
+        assert batch.successes[row] == alone.successes[0] == record.successes
+        assert batch.won[row] == alone.won[0] == record.won
+        if game.puzzle.extras.measure:
             assert batch.measures[row] == alone.measures[0] == longest_followed(game, strategy, deal, randomness)
 
 
@@ -99,13 +97,13 @@ def test_they_agree_where_deals_outgrow_a_byte(puzzle, key, size):
 def test_watching_one_prisoner_in_a_large_game(key, warden):
     """Here the kernel gives the verdicts, and the signal that the watched prisoner received."""
     game, strategy = set_up("boxes", key, prisoners=202, **warden)
-    assert not game.puzzle.quick_to_referee(game.rules)
+    assert game.is_large
     randomness = Randomness(game.seed, 3)
-    turns = refereed(game, strategy, game.puzzle.deal(game.rules, randomness), randomness)
+    record = refereed(game, strategy, game.puzzle.dealer.deal(game.rules, randomness), randomness)
     for prisoner in [0, 1, *range(2, 202, 11), 201]:
         trial = play_trial(game, strategy, 3, prisoner=prisoner)
-        assert trial.succeeded == tuple(turn.succeeded for turn in turns)
-        assert trial.turn(prisoner) == turns[prisoner]
+        assert (trial.won, trial.succeeded) == (record.won, record.succeeded)
+        assert trial.turn(prisoner) == record.turns[prisoner]
 
 
 @pytest.mark.parametrize(
@@ -116,7 +114,7 @@ def test_loops_in_the_largest_rooms(key, size, spy):
     batch = game.fill(game.empty_batch(5))
     strategy.score(game, batch, Event())
     trial = play_trial(game, strategy, 5, prisoner=size - 1)
-    assert batch.measures[4] == longest_followed(game, strategy, trial.deal, trial.randomness)
+    assert batch.measures[4] == longest_followed(game, strategy, trial.deal, trial.record.randomness)
     assert batch.successes[4] == trial.successes < size
     assert trial.turn(size - 1).succeeded == trial.succeeded[-1]
 
@@ -161,10 +159,10 @@ def test_scoring_leaves_the_deals_for_the_next_strategy(puzzle, key):
 )
 def test_an_exhaustive_game_lists_each_deal_once(puzzle, key, chosen):
     game = replace(set_up(puzzle, key, **chosen)[0], exhaustive=True)
-    count = game.puzzle.count_deals(game.rules)
+    count = game.puzzle.dealer.count(game.rules)
     deals = [tuple(deal) for deal in game.fill(game.empty_batch(count)).deals.tolist()]
     assert len(set(deals)) == count
     assert game.deal(count // 2 + 1) == deals[count // 2]
     for deal in deals:
-        game.puzzle.check_deal(game.rules, deal)
+        game.puzzle.dealer.check(game.rules, deal)
         assert "warden" not in chosen or len(cycles(deal)) == 1

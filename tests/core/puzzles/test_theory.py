@@ -38,9 +38,9 @@ def shares(outcomes, weights, most):
     return np.bincount(outcomes, weights, most + 1) / sum(weights)
 
 
-def check(theory, successes, needed, where):
+def check(theory, successes, win, where):
     if theory.win is not None:
-        assert theory.win == approx(successes[needed:].sum(), rel=1e-10, abs=0), where
+        assert theory.win == approx(win, rel=1e-10, abs=0), where
     if theory.mean is not None:
         assert theory.mean == approx(successes @ np.arange(len(successes))), where
     if theory.successes is not None:
@@ -61,20 +61,23 @@ def test_boxes_against_every_order(strategy, warden):
         deals = warden_deals(size, game.rules.warden, game.rules.swaps)
         batch, weights = scored(game, player, list(deals)), [float(weight) for weight in deals.values()]
         theory = player.exact(game.rules)
-        check(theory, shares(batch.successes, weights, size), size, game.rules)
+        check(theory, shares(batch.successes, weights, size), shares(batch.won, weights, 1)[1], game.rules)
         if theory.measure_at_most:
             at_most = shares(batch.measures, weights, size).cumsum()
             assert [theory.measure_at_most(most) for most in range(size + 1)] == approx(at_most), game.rules
 
 
-@pytest.mark.parametrize(("puzzle", "strategy"), [one for one in BUILT_IN if one[0] != "boxes" and one[1] != "random"])
+@pytest.mark.parametrize(
+    ("puzzle", "strategy"), [one for one in BUILT_IN if one[0] in ("hats", "line") and one[1] != "random"]
+)
 def test_hats_against_every_deal(puzzle, strategy):
     for prisoners, colours in itertools.product(range(1, 7), range(1 if puzzle == "hats" else 2, 7)):
         game, player = set_up(puzzle, strategy, prisoners=prisoners, colours=colours)
         if not player.unfit_reason(game.rules):
             deals = np.indices([colours] * prisoners).reshape(prisoners, -1).T
-            successes = np.bincount(scored(game, player, deals).successes, minlength=prisoners + 1) / len(deals)
-            check(player.exact(game.rules), successes, game.needed, game.rules)
+            batch = scored(game, player, deals)
+            successes = np.bincount(batch.successes, minlength=prisoners + 1) / len(deals)
+            check(player.exact(game.rules), successes, batch.won.mean(), game.rules)
 
 
 @pytest.mark.parametrize("strategy", ["sum", "pairs"])
@@ -89,7 +92,7 @@ def test_line_against_every_deal_and_every_mistake(strategy, mistakes):
                 heard += ((player.function(prisoner, heard, hats[prisoner + 1 :], colours) + shift) % colours,)
             chance = math.prod(mistakes / (colours - 1) if shift else 1 - mistakes for shift in shifts)
             successes[sum(call == hat for call, hat in zip(heard, hats, strict=True))] += chance / colours**prisoners
-        check(player.exact(game.rules), successes, prisoners, game.rules)
+        check(player.exact(game.rules), successes, successes[prisoners], game.rules)
 
 
 WARDENS = [{"warden": "fair"}, {"warden": "malicious"}, {"swaps": 0}, {"swaps": 2}]
@@ -177,9 +180,10 @@ LARGEST = {
 }
 
 
-@pytest.mark.parametrize("puzzle", catalog.PUZZLES, ids=lambda puzzle: puzzle.key)
-def test_theory_is_sound_at_the_limits(puzzle):
-    for settings, strategy in itertools.product(LARGEST[puzzle.key], puzzle.strategies):
+@pytest.mark.parametrize("key", LARGEST)
+def test_theory_is_sound_at_the_limits(key):
+    puzzle = catalog.puzzle(key)
+    for settings, strategy in itertools.product(LARGEST[puzzle.key], catalog.STRATEGIES[puzzle]):
         rules = puzzle.rules(settings)
         if strategy.unfit_reason(rules):
             continue
@@ -190,4 +194,5 @@ def test_theory_is_sound_at_the_limits(puzzle):
             assert theory.successes.min() >= 0, where
             assert theory.successes.sum() == approx(1), where
             assert theory.successes @ np.arange(rules.prisoners + 1) == approx(theory.mean), where
-            assert theory.successes[puzzle.needed(rules) :].sum() == approx(theory.win), where
+            winning = theory.successes[1:] if key == "hats" else theory.successes[-1:]
+            assert winning.sum() == approx(theory.win), where

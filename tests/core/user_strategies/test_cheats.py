@@ -1,6 +1,7 @@
 """Shared memory and impossible results are flagged. Caches and chance are not."""
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -45,9 +46,9 @@ def strategy(prisoner, hats, colours{parameters}):
     return notes.get("hat", 0) if prisoner == 3 else 0
 """
     memory, too_good = own(source, "hats").run(100).warnings
-    assert memory.startswith(MEMORY)
-    assert "prisoner 4 chose colour" in memory
-    assert too_good.startswith(TOO_GOOD)
+    assert memory.kind.value == MEMORY
+    assert "prisoner 4 chose colour" in memory.detail
+    assert too_good.kind.value == TOO_GOOD
 
 
 def test_memory_that_does_not_help_is_found(own):
@@ -60,7 +61,7 @@ def test_memory_that_does_not_help_is_found(own):
     """
     children.set_base(0)
     (warning,) = own(source).run(1).warnings
-    assert warning.startswith(
+    assert str(warning).startswith(
         f"{MEMORY}: in trial 1, prisoner 1 used opening 2 on box 2 when the trial was played in order, "
         "but used opening 2 on box 1 when playing alone"
     )
@@ -109,7 +110,7 @@ def test_a_cheat_s_count_and_example_do_not_depend_on_threads_or_pauses(own):
     again = own(SHARED_NOTES)
     runner = Runner(again.game, [again.strategy], 3)
     (pieces,) = runner.finish(60, runner.finish(13))
-    assert (pieces.successes.tolist(), pieces.warnings) == (whole.successes.tolist(), whole.warnings)
+    assert (pieces.successes.tolist(), pieces.doubts) == (whole.successes.tolist(), whole.doubts)
     watched = [file.watch(number).successes for number in range(1, 61)]
     assert whole.successes.tolist() == [watched.count(successes) for successes in range(11)]
 
@@ -186,7 +187,7 @@ def test_going_round_the_referee_is_too_good_to_be_true(own):
 def test_a_proof_is_compared_exactly_and_only_when_complete(own):
     file = own(PEEK, prisoners=2)
     proof = file.prove()
-    assert [warning.partition(":")[0] for warning in proof.warnings] == [TOO_GOOD]
+    assert [warning.kind.value for warning in proof.warnings] == [TOO_GOOD]
     assert file.strategy.doubts(proof.game, tally(proof.game, {2: 1})) == ()
     assert file.strategy.doubts(file.game, proof.tally) == ()
 
@@ -194,7 +195,8 @@ def test_a_proof_is_compared_exactly_and_only_when_complete(own):
 def tally(game, counts):
     successes = np.zeros(game.prisoners + 1, np.int64)
     successes[list(counts)] = list(counts.values())
-    return Tally(int(successes.sum()), game.needed, successes, successes, successes, np.zeros((0, 5)))
+    wins = successes[1:].sum() if game.puzzle.key == "hats" else successes[-1]
+    return replace(Tally.empty(game.prisoners), trials=int(successes.sum()), wins=int(wins), successes=successes)
 
 
 @pytest.mark.parametrize(

@@ -117,12 +117,13 @@ def test_a_stuck_child_is_ended_without_a_fault(own, how, indent):
 
 APP = """
 import sys
+from core.experiments.experiment import load_strategy
 from core.puzzles import catalog
-from core.model.puzzle import Game
+from core.model.game import Game
 from core.model.trial import play_trial
 boxes = catalog.puzzle("boxes")
 try:
-    play_trial(Game(boxes, boxes.rules({}), 1), catalog.strategy(boxes, sys.argv[1]))
+    play_trial(Game(boxes, boxes.rules({}), 1), load_strategy(boxes, sys.argv[1]))
 except KeyboardInterrupt:
     sys.exit(130)
 """

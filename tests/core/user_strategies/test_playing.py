@@ -6,18 +6,18 @@ import pytest
 
 from core.engine.runner import Runner
 from core.model.errors import Refusal, StrategyFault
+from core.model.strategy_file import StrategyFile
 from core.model.trial import play_trial
 from core.puzzles import catalog
 from core.user_strategies.app.strategy import FileStrategy
 from core.user_strategies.app.templates import starting_points
-from core.user_strategies.source import split_name
 from tests.support import ROOT
 
 BOXES = catalog.puzzle("boxes")
 COPIES = [
     pytest.param(puzzle, built_in, id=f"{puzzle.key}-{built_in.key}")
     for puzzle in catalog.PUZZLES
-    for built_in in puzzle.strategies
+    for built_in in catalog.STRATEGIES[puzzle]
     if not built_in.channel
 ]
 LOOP = starting_points(BOXES)["Follow the loop"]
@@ -32,11 +32,11 @@ def test_a_copy_of_a_built_in_gives_its_tally_and_its_turns(own, puzzle, built_i
     settings = {"prisoners": 3} if built_in.key == "table" else {"mistakes": 0.2} if puzzle.key == "line" else {}
     file = own(starting_points(puzzle)[built_in.title], puzzle.key, **settings)
     ours, theirs = Runner(file.game, [file.strategy, built_in], 2).finish(150)
-    assert ours.successes.tolist() == theirs.successes.tolist()
-    assert ours.examples[0].tolist() == theirs.examples[0].tolist()
+    assert (ours.wins, ours.successes.tolist()) == (theirs.wins, theirs.successes.tolist())
+    assert ours.first_with_successes.tolist() == theirs.first_with_successes.tolist()
     if built_in.key != "relabelled-loop":  # It measures the cycles under its secret labels.
         assert ours.measures.tolist() == theirs.measures.tolist()
-    assert ours.warnings + file.strategy.doubts(file.game, ours) == ()
+    assert file.strategy.doubts(file.game, ours) == ()
     assert file.watch(5).record == play_trial(file.game, built_in, 5).record
     assert (file.strategy.explanation, file.strategy.uses_chance) == (built_in.explanation, built_in.uses_chance)
 
@@ -44,7 +44,7 @@ def test_a_copy_of_a_built_in_gives_its_tally_and_its_turns(own, puzzle, built_i
 @pytest.mark.parametrize("puzzle", catalog.PUZZLES, ids=lambda puzzle: puzzle.key)
 def test_the_template_comes_first_and_plays_as_it_is(own, puzzle):
     points = starting_points(puzzle)
-    assert list(points) == ["Template", *(one.title for one in puzzle.strategies if not one.channel)]
+    assert list(points) == ["Template", *(one.title for one in catalog.STRATEGIES[puzzle] if not one.channel)]
     result = own(points["Template"], puzzle.key).run()
     assert result.tally.mean > 0
     assert result.warnings == ()
@@ -53,15 +53,15 @@ def test_the_template_comes_first_and_plays_as_it_is(own, puzzle):
 @pytest.mark.parametrize(
     ("name", "parts"),
     [
-        ("a.py", ("a.py", None)),
+        ("a.py", ("a.py", "")),
         ("a.PY:search", ("a.PY", "search")),
-        ("a.py:", ("a.py", None)),
-        (r"C:\mine\a.py", (r"C:\mine\a.py", None)),
+        ("a.py:", ("a.py", "")),
+        (r"C:\mine\a.py", (r"C:\mine\a.py", "")),
         (r"C:\mine\a.py:search", (r"C:\mine\a.py", "search")),
     ],
 )
 def test_names(name, parts):
-    assert split_name(name) == parts
+    assert StrategyFile.named(name) == parts
 
 
 def test_loading_runs_nothing_and_keeps_a_snapshot(own, tmp_path):
@@ -157,7 +157,7 @@ def test_a_large_game_traces_the_prisoner_watched(own):
     for prisoner in (17, 299):
         assert (
             file.watch(prisoner=prisoner).record
-            == play_trial(file.game, BOXES.strategies[0], 1, None, frozenset(), prisoner).record
+            == play_trial(file.game, catalog.STRATEGIES[BOXES][0], 1, None, frozenset(), prisoner).record
         )
     assert file.kinds(2) == []
 
@@ -214,5 +214,5 @@ def test_the_manual_s_code_does_what_it_says(own):
     assert f"exactly {own(loop, prisoners=6).prove().probability}" in page
     warnings = own(cheat, prisoners=100).run(200).warnings
     assert len(warnings) == 2
-    assert all(warning in " ".join(page.split()) for warning in warnings)
+    assert all(str(warning) in " ".join(page.split()) for warning in warnings)
     assert own(hats, "hats", prisoners=4).prove().probability == 1

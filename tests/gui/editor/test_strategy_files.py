@@ -24,14 +24,14 @@ def answer(user, text):
 
 def load(user, path, source):
     path.write_text(source)
-    user.tab.document.update(trials=2)
+    user.tab.state.document.update(trials=2)
     user.tab.strategy_files.offer(path)
     assert "no sandbox" in answer(user, "Load and run")
     user.settle()
 
 
 def test_from_a_built_in_strategy_to_the_same_tally_with_one_key(user, tab, tmp_path):
-    tab.document.update(trials=200)
+    tab.state.document.update(trials=200)
     tab.setup.full_speed.setChecked(True)
     user.click(tab.setup.strategies.new)
     editor = tab.strategy_files.editor
@@ -41,7 +41,7 @@ def test_from_a_built_in_strategy_to_the_same_tally_with_one_key(user, tab, tmp_
     user.press("Ctrl+S")
     user.pick_file(tmp_path / "mine.py")
     user.settle()
-    built_in, mine = tab.run.results
+    built_in, mine = tab.state.run.results
     assert mine.tally.trials == 200 and mine.tally.successes.tolist() == built_in.tally.successes.tolist()
     assert not mine.warnings
     assert user.trial.strategy is mine.strategy
@@ -60,10 +60,10 @@ def test_a_fault_takes_the_editor_to_its_line_and_prints_go_to_the_pane(user, tm
     user.click(editor.run)
     assert "SyntaxError" in editor.message.text() and editor.code.textCursor().blockNumber() + 1 == 5
     editor.code.setPlainText(LOOP)
-    user.tab.document.update(trials=5)
+    user.tab.state.document.update(trials=5)
     user.click(editor.run)
     user.settle()
-    assert not user.notice and user.tab.run.results[1].tally.trials == 5
+    assert not user.notice and user.tab.state.run.results[1].tally.trials == 5
 
 
 def test_a_file_changed_elsewhere_is_reloaded_and_its_results_cleared(user, tmp_path):
@@ -73,7 +73,7 @@ def test_a_file_changed_elsewhere_is_reloaded_and_its_results_cleared(user, tmp_
     assert user.run(40)[1].tally.wins
     (tmp_path / "draft").write_text("def strategy(prisoner, boxes):\n    pass\n")
     (tmp_path / "draft").replace(path)
-    wait_until(lambda: user.tab.run.trials == 0)
+    wait_until(lambda: user.tab.state.run.trials == 0)
     assert "pass" in user.tab.strategy_files.editor.code.toPlainText()
     assert user.run(40)[1].tally.most == 0
 
@@ -120,11 +120,11 @@ def test_an_endless_loop_can_be_stopped_and_leaves_no_child(user, tmp_path):
     (tmp_path / "stuck.py").write_text(
         f"def strategy(prisoner, boxes):\n    open({str(started)!r}, 'w')\n    while True: pass\n"
     )
-    user.tab.document.add_file(str(tmp_path / "stuck.py"))
+    user.tab.state.document.add_file(str(tmp_path / "stuck.py"))
     user.click(user.tab.setup.start)
     wait_until(started.exists)
     user.click(user.tab.setup.start)
-    user.tab.document.remove_file(str(tmp_path / "stuck.py"))
+    user.tab.state.document.remove_file(str(tmp_path / "stuck.py"))
     user.settle()
     wait_until(lambda: all(child.status() != psutil.STATUS_RUNNING for child in psutil.Process().children()), 4)
 
@@ -149,7 +149,7 @@ def test_opening_an_experiment_never_runs_code_unasked(user, tmp_path):
         user.window.documents.open_file(tmp_path / "mine.toml")
         assert str(tmp_path / "mine.py") in answer(user, reply)
         user.settle()
-        assert len(user.tab.run.results) == strategies
+        assert len(user.tab.state.run.results) == strategies
     assert ran.exists()
 
 
@@ -160,7 +160,7 @@ def test_renaming_the_function_replaces_the_old_entry(user, tmp_path):
     user.tab.strategy_files.editor.code.setPlainText(LOOP)
     user.click(user.tab.strategy_files.editor.run)
     user.settle()
-    assert [(result.strategy.key, result.tally.trials) for result in user.tab.run.results] == [
+    assert [(result.strategy.key, result.tally.trials) for result in user.tab.state.run.results] == [
         ("loop", 2),
         (str(path), 2),
     ]

@@ -14,7 +14,8 @@ from PySide6.QtWidgets import QApplication
 
 from core.model.errors import Refusal
 from gui.export import files
-from gui.shell.export_dialog import ExportDialog, figure_of, subjects
+from gui.shell.export_dialog import ExportDialog
+from gui.shell.tab_figures import figure_of, subjects
 
 SVG = "{http://www.w3.org/2000/svg}"
 TITLE = '=1+1 <b>R&D</b> "é"'
@@ -40,14 +41,14 @@ def grey(path):
 
 def test_every_figure_is_vectors_with_its_text_as_text(user, tab, tmp_path):
     user.run(500)
-    for subject in subjects(tab):
+    for subject in subjects(tab.state):
         export(user, subject, tmp_path / f"{subject}.svg", TITLE)
         drawing = ElementTree.parse(tmp_path / f"{subject}.svg")
         words = " ".join(text.text for text in drawing.iter(f"{SVG}text"))
         assert not list(drawing.iter(f"{SVG}image"))
-        assert TITLE in words and "seed 7" in words and tab.document.watched.title in words
+        assert TITLE in words and "seed 7" in words and tab.state.document.watched.title in words
         if subject != "picture":
-            chart = tab.measure.chart(subject)
+            chart = tab.state.chart(subject)
             assert chart.x_label in words and chart.y_label in words and "500 trials" in words
 
 
@@ -91,12 +92,11 @@ def test_figures_copy_to_the_clipboard(user):
         QApplication.clipboard().clear()
         user.choose(action)
         assert QApplication.clipboard().image().width() >= 1600
-    QApplication.clipboard().clear()
 
 
 @pytest.mark.parametrize("ending", files.WRITERS)
 def test_a_figure_that_cannot_be_written_says_so(user, tmp_path, ending):
-    figure = figure_of(user.tab, "convergence", "")
+    figure = figure_of(user.tab.state, "convergence", "")
     with pytest.raises(Refusal, match="Cannot write"):
         files.save(figure, figure.page, tmp_path / "nowhere" / f"figure{ending}")
     if Path("/dev/full").exists():

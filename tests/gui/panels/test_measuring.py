@@ -17,7 +17,7 @@ def test_the_cursor_reads_the_curve_and_a_click_shows_that_trial(user):
     user.run(10_000)
     view = user.tab.measure.convergence
     user.move(view.plot.viewport(), view.plot.position_of(10, 0.3))
-    wins = user.tab.run.results[0].tally.curve[9, 1]
+    wins = user.tab.state.run.results[0].tally.curve[9, 1]
     assert view.readout.text().startswith(f"Trials: 10\nFollow the loop: {wins * 10:.2f}%")
     user.click_plot(view, 10)
     user.settle()
@@ -68,17 +68,17 @@ def test_a_sweep_skips_what_does_not_fit_and_a_point_loads_its_settings(user):
     user.click_plot(page.view, 7)
     user.settle()
     assert user.trial.rules[:2] == (7, 3)
-    assert len(user.tab.sweep.findings) == 6
+    assert len(user.tab.state.sweep.findings) == 6
     user.set(opens=2)
-    assert not user.tab.sweep.findings
+    assert not user.tab.state.sweep.findings
 
 
 def test_a_sweep_can_be_cancelled_and_a_bad_range_is_explained(user):
     page = start_sweep(user, 100, 100_000, 100)
-    wait_until(lambda: user.tab.sweep.findings and page.start.text() == "Cancel")
+    wait_until(lambda: user.tab.state.sweep.findings and page.start.text() == "Cancel")
     user.click(page.start)
     user.settle()
-    assert 0 < len(user.tab.sweep.findings) < 1000
+    assert 0 < len(user.tab.state.sweep.findings) < 1000
     start_sweep(user, 1, 5000, 1)
     user.settle()
     assert "limit is 1,000" in page.note.text()
@@ -93,7 +93,7 @@ def test_checking_every_deal_gives_the_fraction_and_a_losing_deal(user):
     user.click(user.tab.measure.selector["proof"])
     user.settle()
     assert "the limit is 1,000,000,000" in page.reasons.text() and not page.start.isEnabled()
-    assert page.smaller.text() == "Check with 10 prisoners"
+    assert page.smaller.text() == "Prove for 10 prisoners"
     user.tick("random")
     user.set(prisoners=6)
     user.click(page.start)
@@ -107,8 +107,8 @@ def test_checking_every_deal_gives_the_fraction_and_a_losing_deal(user):
 
 def test_a_cancelled_check_says_that_it_proved_nothing(user):
     user.set(prisoners=12)
-    user.choose("Check Every Deal")
-    wait_until(lambda: user.tab.proof.findings and user.tab.proof.findings[0].tally.trials)
+    user.choose("Prove for Every Deal")
+    wait_until(lambda: user.tab.state.proof.findings and user.tab.state.proof.findings[0].tally.trials)
     user.click(user.tab.measure.proof.start)
     user.settle()
     assert "nothing is proved" in proved(user.tab.measure.proof)
@@ -116,7 +116,7 @@ def test_a_cancelled_check_says_that_it_proved_nothing(user):
 
 def test_a_saved_experiment_reopens_to_the_same_plots(user, tmp_path):
     user.tick("halves")
-    user.tab.document.watch("halves")
+    user.tab.state.document.watch("halves")
     user.paste("2 3 1 5 4 6")
     user.click(user.tab.setup.hundred)
     page = start_sweep(user, 2, 6, 2)
@@ -138,28 +138,31 @@ def test_a_saved_experiment_reopens_to_the_same_plots(user, tmp_path):
 
 
 def test_a_bad_file_or_a_failed_save_changes_nothing(user, tmp_path):
-    results, experiment = user.run(100), user.tab.document.experiment
+    results, experiment = user.run(100), user.tab.state.document.experiment
     (tmp_path / "bad.toml").write_text('puzzle = "hats"\ntrails = 5\n')
     user.press("Ctrl+O")
     user.pick_file(tmp_path / "bad.toml")
     assert "Did you mean 'trials'" in user.notice
-    user.tab.document.path = tmp_path / "gone" / "mine.toml"
+    user.tab.state.document.path = tmp_path / "gone" / "mine.toml"
     user.choose("Save")
     assert "Cannot write" in user.notice
-    assert user.tab.run.results is results and user.tab.document.experiment == experiment
+    assert user.tab.state.run.results is results and user.tab.state.document.experiment == experiment
 
 
 def test_every_example_opens_on_its_plot_with_its_words(user):
-    menu = user.window.menus.menus[4]
+    menu = user.window.menus.examples
     menu.aboutToShow.emit()
     actions = [action for action in menu.actions() if not action.isSeparator()]
     for name, action in zip(examples.names(), actions, strict=True):
         action.trigger()
         example, tab = examples.load(name), user.tab
-        assert (tab.document.experiment, tab.run.running) == (example, True)
+        assert (tab.state.document.experiment, tab.state.run.running) == (example, True)
         assert (tab.banner.title.text(), tab.banner.text.text()) == (example.title, example.description)
         assert example.plot in ("convergence", tab.measure.page)
-        assert (tab.sweep.worker.busy, tab.proof.worker.busy) == (bool(example.sweep), example.plot == "proof")
+        assert (tab.state.sweep.worker.busy, tab.state.proof.worker.busy) == (
+            bool(example.sweep),
+            example.plot == "proof",
+        )
 
 
 @pytest.mark.parametrize("action", ["Copy as Command", "Copy Trial as Command"])
@@ -178,10 +181,10 @@ def test_the_copied_command_repeats_what_is_on_screen(user, tab, action, capsys)
 
 def test_an_example_s_words_go_once_they_stop_applying(user):
     user.window.documents.open_example("loop-against-random")
-    user.tab.run.pause()
-    assert user.tab.banner.isVisible() and user.tab.snapshot().description
+    user.tab.state.run.pause()
+    assert user.tab.banner.isVisible() and user.tab.state.snapshot().description
     user.set(prisoners=6)
-    assert not user.tab.banner.isVisible() and not user.tab.snapshot().title
+    assert not user.tab.banner.isVisible() and not user.tab.state.snapshot().title
 
 
 def test_a_large_game_s_distribution_shows_only_the_stretch_in_use(user):
@@ -215,7 +218,7 @@ def test_an_untouched_range_follows_the_settings_and_notes_leave_room_for_the_up
 def test_a_losing_deal_is_shown_as_the_check_played_it(user):
     tab = user.go_to("line")
     user.click(tab.watch.mistake)
-    user.choose("Check Every Deal")
+    user.choose("Prove for Every Deal")
     user.settle()
     user.click(tab.measure.proof.losing[0])
     user.settle()

@@ -10,27 +10,29 @@ from tests.support.user import pause, wait_until
 
 def counted_alone(tab):
     """The tallies that the command line would give for the trials that the tab has reached."""
-    return Runner(tab.document.experiment.game, tab.document.fitting, threads=1).finish(tab.run.trials)
+    return Runner(tab.state.document.experiment.game, tab.state.document.fitting, threads=1).finish(
+        tab.state.run.trials
+    )
 
 
 def assert_sound(tab):
-    assert tab.run.trials
-    for result, tally in zip(tab.run.results, counted_alone(tab), strict=True):
+    assert tab.state.run.trials
+    for result, tally in zip(tab.state.run.results, counted_alone(tab), strict=True):
         assert np.array_equal(result.tally.successes, tally.successes)
         assert np.array_equal(result.tally.curve, tally.curve)
 
 
 def test_opens_on_a_drawn_trial_with_the_exact_value(user, tab):
     assert user.trial.number == 1
-    assert user.trial.verdict(1).partition(": ")[2] in tab.watch.verdict.text()
-    assert tab.document.experiment.trials == 1_000_000
+    assert user.trial.story.verdict(1).reason in tab.watch.verdict.text()
+    assert tab.state.document.experiment.trials == 1_000_000
     assert [series.kind for series in tab.measure.convergence.chart.series] == ["curve", "level"]
 
 
 def test_a_run_counts_the_same_trials_as_the_command_line(user, tab):
     user.tick("random")
     user.run(3000)
-    assert tab.run.trials == 3000
+    assert tab.state.run.trials == 3000
     assert_sound(tab)
     curves = [series for series in tab.measure.convergence.chart.series if series.kind == "curve"]
     assert [(curve.x[0], curve.x[-1]) for curve in curves] == [(1, 3000)] * 2
@@ -40,8 +42,8 @@ def test_a_run_counts_the_same_trials_as_the_command_line(user, tab):
 
 def test_a_paced_run_shows_its_early_trials_and_flips_the_picture(user):
     tab, seen = user.tab, set()
-    tab.document.update(trials=100)
-    tab.run.changed.connect(lambda: seen.add(tab.run.trials))
+    tab.state.document.update(trials=100)
+    tab.state.run.changed.connect(lambda: seen.add(tab.state.run.trials))
     user.click(tab.setup.start)
     user.settle()
     assert {1, 100} < seen
@@ -51,11 +53,11 @@ def test_a_paced_run_shows_its_early_trials_and_flips_the_picture(user):
 
 def test_pause_holds_the_count_and_resuming_changes_no_number(user, tab):
     user.click(tab.setup.start)
-    wait_until(lambda: tab.run.trials > 1)
+    wait_until(lambda: tab.state.run.trials > 1)
     user.click(tab.setup.start)
-    paused_at = tab.run.trials
+    paused_at = tab.state.run.trials
     pause(100)
-    assert (tab.run.trials, tab.setup.start.text()) == (paused_at, "Resume")
+    assert (tab.state.run.trials, tab.setup.start.text()) == (paused_at, "Resume")
     user.run(paused_at + 5000)
     assert_sound(tab)
 
@@ -64,32 +66,32 @@ def test_steps_add_up_and_reset_clears(user, tab):
     for control in (tab.setup.one, tab.setup.hundred, tab.setup.one):
         user.click(control)
     user.settle()
-    assert tab.run.trials == user.trial.number == 102
+    assert tab.state.run.trials == user.trial.number == 102
     assert_sound(tab)
     user.click(tab.setup.reset)
     user.settle()
-    assert tab.run.trials == 0
+    assert tab.state.run.trials == 0
 
 
 def test_changing_a_setting_mid_run_never_mixes_results(user, tab):
     tab.setup.endless.setChecked(True)
     user.click(tab.setup.full_speed)
     user.click(tab.setup.start)
-    wait_until(lambda: tab.run.trials > 1000)
+    wait_until(lambda: tab.state.run.trials > 1000)
     user.type(tab.setup.form.controls["prisoners"], 6)
-    assert tab.run.trials == 0
-    wait_until(lambda: tab.run.trials > 1000)
+    assert tab.state.run.trials == 0
+    wait_until(lambda: tab.state.run.trials > 1000)
     user.click(tab.setup.start)
-    assert len(tab.run.results[0].tally.successes) == 7
+    assert len(tab.state.run.results[0].tally.successes) == 7
     assert_sound(tab)
 
 
 def test_closing_mid_run_leaves_no_thread(user, tab):
     tab.setup.endless.setChecked(True)
     user.click(tab.setup.start)
-    wait_until(lambda: tab.run.trials)
+    wait_until(lambda: tab.state.run.trials)
     assert user.window.close()
-    assert not tab.run.worker.busy  # The fixture then joins every thread.
+    assert not tab.state.run.worker.busy  # The fixture then joins every thread.
 
 
 def test_tabs_run_independently(user):
@@ -98,9 +100,9 @@ def test_tabs_run_independently(user):
     user.click(boxes.setup.start)
     user.go_to("line")
     user.run(500)
-    so_far = boxes.run.trials
-    wait_until(lambda: boxes.run.trials > so_far)
-    assert user.tab.run.trials == 500
+    so_far = boxes.state.run.trials
+    wait_until(lambda: boxes.state.run.trials > so_far)
+    assert user.tab.state.run.trials == 500
 
 
 def test_the_line_shows_the_mean_and_the_worst_trial(user):
@@ -108,7 +110,7 @@ def test_the_line_shows_the_mean_and_the_worst_trial(user):
     user.run(2000)
     assert "exact 9.33" in tab.measure.headline.accessibleDescription()
     assert "worst trial 9" in tab.measure.headline.accessibleDescription()
-    user.click(tab.measure.figures["wins"])
+    user.click(tab.measure.statistics["wins"])
     user.settle()
     assert tab.measure.convergence.chart.title == "Success rate"
 
@@ -116,10 +118,10 @@ def test_the_line_shows_the_mean_and_the_worst_trial(user):
 def test_a_finished_run_is_offered_again_with_a_new_seed(user):
     user.run(200)
     assert user.tab.setup.start.text() == "Run with a new seed"
-    user.tab.document.update(seed=0)  # No drawn seed is 0.
+    user.tab.state.document.update(seed=0)  # No drawn seed is 0.
     user.run(200)
     user.run(200)
-    assert user.tab.document.experiment.seed != 0
+    assert user.tab.state.document.experiment.seed != 0
     assert_sound(user.tab)
 
 
@@ -137,7 +139,7 @@ def test_nothing_runs_with_no_strategy_ticked(user):
     assert not user.tab.setup.start.isEnabled()
     user.press("Ctrl+R", "Ctrl+J")
     user.settle()
-    assert user.tab.run.trials == 0
+    assert user.tab.state.run.trials == 0
 
 
 def test_openings_follow_the_prisoners_until_chosen(user):
@@ -157,7 +159,7 @@ def test_a_bad_number_of_trials_is_mended_where_it_was_typed(user):
     setup = user.tab.setup
     user.click(setup.fold)
     user.type(setup.trials, "2e3")
-    assert user.tab.document.experiment.trials == 2000
+    assert user.tab.state.document.experiment.trials == 2000
     user.type(setup.trials, "lots")
     assert "whole number" in setup.problem.text()
     assert setup.trials.text() == "2,000"
@@ -166,7 +168,7 @@ def test_a_bad_number_of_trials_is_mended_where_it_was_typed(user):
 def test_results_with_theory_worked_out_afresh_are_drawn(user):
     """Resuming yields the same tallies again, and comparing results must not compare their arrays."""
     (result,) = user.run(100)
-    user.tab.run.worker.yielded.emit(
+    user.tab.state.run.worker.yielded.emit(
         [replace(result, exact=replace(result.exact, successes=result.exact.successes + 0))]
     )
     user.settle()

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from core.model.trial import play_trial
 from core.puzzles import catalog
 from core.puzzles.boxes.rules import cycles
-from gui.common.dialogs import DealDialog
+from gui.panels.deal_dialog import DealDialog
 from gui.scenes.boxes.styles import LIT
 from tests.support.user import LEFT, PLAIN, wait_until
 
@@ -16,7 +16,7 @@ HAT = 0.55
 
 
 def lit(user):
-    styles = user.tab.playback.scene.marking(user.tab.playback.moment, False).styles
+    styles = user.tab.state.playback.scene.marking(user.tab.state.playback.moment, False).styles
     return {box for box, style in enumerate(styles) if style % 3 == LIT}
 
 
@@ -42,32 +42,33 @@ def test_stepping_tells_each_opening_with_its_real_numbers(user):
 
 
 @pytest.mark.parametrize(
-    ("key", "strategy"), [(puzzle.key, one.key) for puzzle in catalog.PUZZLES for one in puzzle.strategies]
+    ("key", "strategy"), [(puzzle.key, one.key) for puzzle in catalog.PUZZLES for one in catalog.STRATEGIES[puzzle]]
 )
 def test_every_strategy_plays_back_to_the_end(user, key, strategy):
     tab = user.go_to(key)
     user.set(prisoners=4 if key == "boxes" else 3)
-    tab.document.tick(strategy, True)
-    tab.document.watch(strategy)
+    tab.state.document.tick(strategy, True)
+    tab.state.document.watch(strategy)
     user.settle()
     told = {}
     user.press("PgDown")
-    while turn := tab.playback.moment.turn:
+    while turn := tab.state.playback.moment.turn:
         assert user.sentence.startswith(f"Prisoner {turn.prisoner + 1} ")
         told[turn.prisoner] = user.sentence
         tab.watch.view.repaint()
         user.press("PgDown")
     for prisoner, turn in user.trial.record.turns.items():
-        assert (f"({turn.call})" if turn.call is not None else f"box {turn.opened[-1] + 1}") in told[prisoner]
+        did = f"box {turn.opened[-1] + 1}" if key == "boxes" else user.trial.story.name(turn.call)
+        assert did in told[prisoner]
 
 
 def test_play_runs_through_the_trial_and_stops(user, tab):
     user.set(prisoners=4)
     seen = set()
-    tab.playback.changed.connect(lambda: seen.add(tab.playback.prisoner))
+    tab.state.playback.changed.connect(lambda: seen.add(tab.state.playback.prisoner))
     tab.watch.playback_bar.speed.setCurrentText("100×")
     user.click(tab.watch.playback_bar.play)
-    wait_until(lambda: not tab.playback.playing)
+    wait_until(lambda: not tab.state.playback.playing)
     assert seen == {0, 1, 2, 3, None}
 
 
@@ -87,7 +88,7 @@ def test_going_to_a_trial_and_to_the_next_win_and_loss(user):
 def test_a_hopeless_search_can_be_cancelled_and_an_impossible_one_is_refused(user):
     user.tick("halves", "loop")
     user.click(user.tab.watch.trials.win)
-    wait_until(lambda: user.tab.deals.reached > 1000)
+    wait_until(lambda: user.tab.state.deals.reached > 1000)
     user.click(user.tab.watch.trials.cancel)
     user.settle()
     assert user.trial.number == 1
@@ -108,12 +109,12 @@ def test_dragging_splits_a_cycle_and_undo_joins_it_again(user, view):
     user.paste("(1 2 3 4 5 6)")
     user.click(user.tab.watch.views[view])
     user.run(50)
-    counted = user.tab.run.results
+    counted = user.tab.state.run.results
     user.drag(user.spot(0), user.spot(3))
     user.settle()
     assert [len(cycle) for cycle in cycles(user.trial.deal)] == [3, 3]
     assert user.trial.won and user.trial.edited and user.tab.watch.trials.edited.isVisible()
-    assert user.tab.run.results is counted
+    assert user.tab.state.run.results is counted
     user.press("Ctrl+Z")
     user.settle()
     assert not user.trial.won
@@ -170,10 +171,10 @@ def test_the_largest_room_traces_only_the_prisoner_asked_for(user):
     assert list(user.trial.record.turns) == [0]
     user.type(user.tab.watch.trials.finder, "77777")
     assert view.rect().contains(user.spot(77776))
-    assert user.tab.playback.scene.pitch(0) * view.zoom > 50
+    assert user.tab.state.playback.scene.pitch(0) * view.zoom > 50
     user.click_on(77776)
     user.settle()
-    assert user.tab.playback.moment.turn.opened[:2] == (77776, user.trial.deal[77776])
+    assert user.tab.state.playback.moment.turn.opened[:2] == (77776, user.trial.deal[77776])
     view.repaint()
 
 
@@ -186,12 +187,12 @@ def test_playing_the_boxes_yourself(user):
     assert "1 opening left" in user.sentence
     user.click_on(1)
     assert user.sentence.startswith("You found slip 3 in 3 openings. Your cycle has 5 boxes")
-    wait_until(lambda: user.tab.playback.moment.view == 0)
+    wait_until(lambda: user.tab.state.playback.moment.view == 0)
 
 
 def test_your_turn_is_on_a_deal_that_you_have_not_seen(user, tab):
     shown = []
-    tab.playback.changed.connect(lambda: shown.append((user.trial.number, tab.playback.moment.users_turn)))
+    tab.state.playback.changed.connect(lambda: shown.append((user.trial.number, tab.state.playback.moment.users_turn)))
     user.click(tab.watch.yourself)
     user.settle()
     assert (2, True) in shown and (2, False) not in shown
@@ -208,10 +209,13 @@ def test_changing_a_hat_seeing_through_eyes_and_guessing(user, key):
     user.settle()
     assert user.trial.deal == before
     user.click_on(2, -0.3)
-    seen = [tab.playback.scene.person(one, 2, tab.playback.moment, user.preferences.look).hat for one in range(4)]
+    seen = [
+        tab.state.playback.scene.person(one, 2, tab.state.playback.moment, user.preferences.look).hat
+        for one in range(4)
+    ]
     assert seen == [*(before[:2] if key == "hats" else (None, None)), None, before[3]]
     user.click(tab.watch.yourself)
-    user.click(tab.watch.attempt.colours[before[2]])
+    user.click(tab.watch.attempt_bar.buttons[before[2]])
     assert "you are right" in user.sentence
 
 
@@ -279,14 +283,14 @@ def test_the_spy_and_relabelling_show_the_cycles_really_followed(user):
     tab.setup.form.controls["warden"].setCurrentIndex(2)
     user.click(tab.setup.form.controls["spy"])
     user.settle()
-    assert tab.playback.scene.rings.lengths.tolist() == [50, 50]
+    assert tab.state.playback.scene.rings.lengths.tolist() == [50, 50]
     assert "the spy cut a cycle of 100 into 50 and 50" in tab.watch.verdict.text()
     tab.watch.view.repaint()
     user.click(tab.setup.form.controls["spy"])
     user.tick("relabelled-loop", "loop")
     user.click_on(17)
-    opened = tab.playback.moment.turn.opened
-    assert list(opened) == tab.playback.scene.rings.path(17)[: len(opened)].tolist()
+    opened = tab.state.playback.moment.turn.opened
+    assert list(opened) == tab.state.playback.scene.rings.path(17)[: len(opened)].tolist()
 
 
 def test_taking_a_turn_just_as_the_game_shrinks(user):

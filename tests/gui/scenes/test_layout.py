@@ -12,7 +12,8 @@ from core.puzzles.boxes.rules import cycles
 from gui.scenes.boxes.ring_layout import lay_out
 from gui.scenes.boxes.ring_shapes import NODE
 from gui.scenes.boxes.rings import node_text_size
-from gui.scenes.catalog import scene_of
+from gui.scenes.catalog import SCENES, scene_of
+from gui.scenes.hats.scene import HatScene
 
 
 def closest(points):
@@ -46,11 +47,12 @@ def test_every_label_of_100_boxes_is_ten_pixels_high(user):
         assert round(node_text_size("100", layout.pitch)) >= 10, lengths
 
 
-@pytest.mark.parametrize("key", ["hats", "line"])
+@pytest.mark.parametrize("key", [key for key, scene in SCENES.items() if issubclass(scene, HatScene)])
 @pytest.mark.parametrize("prisoners", [1, 2, 3, 7, 12, 16, 17, 20, 21, 50, 100, 1000])
 def test_prisoners_stand_clear_of_each_other(key, prisoners):
     experiment = Experiment(key, {"prisoners": prisoners}, seed=1)
-    scene = scene_of(play_trial(experiment.game, experiment.load_strategies()[0]), 660, 540)
+    scene = scene_of(play_trial(experiment.game, experiment.load_strategies()[0]))
+    scene.lay_out(660, 540)
     extent = np.array(scene.stance.extent) * scene.unit
     apart = (np.abs(scene.spots[:, None] - scene.spots) / (extent[2:] - extent[:2])).max(axis=2)
     assert apart[~np.eye(prisoners, dtype=bool)].min(initial=1) > 0.999
@@ -60,7 +62,7 @@ def test_prisoners_stand_clear_of_each_other(key, prisoners):
 
 def test_the_window_fits_1280_by_720_with_no_button_squeezed(open_window):
     user = open_window(size=(1280, 720))
-    for key in ("boxes", "hats", "line"):
+    for key in SCENES:
         tab = user.go_to(key)
         for page in tab.measure.selector.values():
             user.click(page)
@@ -77,5 +79,5 @@ def test_controls_have_names_and_tooltips_and_pictures_a_description(user, tab):
     controls = [one for one in controls if not isinstance(one.parent(), QAbstractSpinBox)]
     assert len(controls) > 20
     assert not [one for one in controls if not (one.accessibleName() and one.toolTip())]
-    assert user.trial.verdict(1) in tab.watch.view.accessibleDescription()
+    assert str(user.trial.story.verdict(1)) in tab.watch.view.accessibleDescription()
     assert "seed 7" in tab.measure.convergence.accessibleDescription()

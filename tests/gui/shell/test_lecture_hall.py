@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QTextBrowser
 
 from gui.common.theme import DARK, LIGHT
 from gui.models.worker import Worker
-from gui.startup.safeguards import ErrorDialog, Safeguards
+from gui.startup.error_reporter import ErrorDialog, ErrorReporter
 
 
 def test_the_theme_colours_the_widgets_the_picture_and_the_plots(user):
@@ -26,7 +26,7 @@ def test_presenting_hides_the_settings_and_a_clicker_steps(user):
     assert user.window.isFullScreen() and not user.tab.setup.isVisible()
     assert user.tab.watch.sentence.fontMetrics().height() > size
     user.press("PgDown", "PgDown", "PgDown", "PgUp")
-    assert (user.tab.playback.prisoner, user.tab.playback.moment.step) == (0, 1)
+    assert (user.tab.state.playback.prisoner, user.tab.state.playback.moment.step) == (0, 1)
     user.press("Esc", "Esc")
     assert not user.window.isFullScreen() and user.tab.setup.isVisible()
 
@@ -66,8 +66,9 @@ def test_tab_reaches_the_controls_from_left_to_right(user):
     assert places == sorted(places)
 
 
-def test_no_shortcut_is_bound_twice_and_help_lists_them_all(user):
-    keys = [key.toString() for action in user.window.actions() for key in action.shortcuts()]
+def test_no_shortcut_is_bound_twice_and_help_lists_them_all(user, tab):
+    actions = [action for action in user.window.actions() + tab.actions() if action.isVisible()]
+    keys = [key.toString() for action in actions for key in action.shortcuts()]
     assert len(keys) == len(set(keys)) > 25
     user.choose("Keyboard Shortcuts")
     listed = user.dialog(QDialog).findChild(QTextBrowser).toPlainText()
@@ -87,7 +88,10 @@ def test_settings_are_remembered(open_window):
     user.choose("Dark")
     user.window.close()
     later = open_window(seed=None)
-    assert (later.tab.document.experiment.rules.prisoners, later.tab.document.ticked) == (12, ("sum", "pairs"))
+    assert (later.tab.state.document.experiment.rules.prisoners, later.tab.state.document.ticked) == (
+        12,
+        ("sum", "pairs"),
+    )
     assert later.preferences.look.theme is DARK
 
 
@@ -109,15 +113,13 @@ def test_an_unexpected_error_in_a_worker_is_shown_with_details_to_copy(user, mon
     def faulty(stop):
         yield 1 / 0
 
-    safeguards = Safeguards(QApplication.instance())
-    safeguards.timer.start()
-    monkeypatch.setattr(sys, "excepthook", safeguards.report)
+    reporter = ErrorReporter(user.window)
+    monkeypatch.setattr(sys, "excepthook", reporter.report)
     Worker(user.window).start(faulty)
     dialog = user.dialog(ErrorDialog)
     user.click(dialog.copy)
     assert "ZeroDivisionError" in QApplication.clipboard().text() and "in faulty" in capsys.readouterr().err
     dialog.close()
-    safeguards.timer.stop()
 
 
 def test_the_theme_follows_the_system_unless_one_is_chosen(user, monkeypatch):

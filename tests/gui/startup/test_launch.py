@@ -18,11 +18,11 @@ import main
 
 def show(window, shown=Window.show):
     shown(window)
-    window.tab.document.add_file(sys.argv[2])
-    window.tab.start()
+    window.tab.state.document.add_file(sys.argv[2])
+    window.tab.state.start_run()
     timer = QTimer(window, interval=20)
     def close():
-        if window.tab.run.trials:
+        if window.tab.state.run.trials:
             timer.stop()
             print(*[child.pid for child in psutil.Process().children()])
             window.close() if sys.argv[1] == "close" else os.kill(os.getpid(), signal.SIGTERM)

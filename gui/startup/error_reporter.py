@@ -1,11 +1,6 @@
-"""What keeps a window with worker threads sound: safe garbage collection, signals, and errors that are seen."""
+"""An error that nothing expected is shown, with details to copy, and the window carries on."""
 
-import ctypes
-import gc
-import signal
 import sys
-import threading
-import time
 import traceback
 from collections import deque
 from types import TracebackType
@@ -16,22 +11,7 @@ from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from gui.common.dialogs import Dialog
 from gui.common.widgets import button, column, label, named, row
-from gui.models.worker import any_running
 from gui.shell import about
-
-M_ARENA_MAX = -8
-
-
-def _collect_garbage() -> None:
-    """As Python would, but in this thread, and with the slow full collections kept for idle moments."""
-    new, young, old = gc.get_count()
-    if old >= (100 if any_running() else 3):
-        began = time.perf_counter()
-        gc.collect()
-        if time.perf_counter() - began > 0.03:  # Libraries were loaded, which need not be searched again.
-            gc.freeze()
-    elif new > 2000:
-        gc.collect(int(young >= 5))
 
 
 class ErrorDialog(Dialog):
@@ -47,27 +27,14 @@ class ErrorDialog(Dialog):
         QGuiApplication.clipboard().setText(self.details.toPlainText())
 
 
-class Safeguards(QObject):
-    def __init__(self, app: QApplication) -> None:
+class ErrorReporter(QObject):
+    def __init__(self, app: QObject) -> None:
         super().__init__(app)
         self.dialog: ErrorDialog | None = None
         self._errors: deque[str] = deque(maxlen=20)
         self._seen: set[str] = set()
         self.timer = QTimer(self, interval=100)
-        self.timer.timeout.connect(self._tick)
-
-    def install(self) -> None:
-        # A collection that began in a worker would destroy discarded Qt objects there, and crash.
-        gc.disable()
-        # While a worker compiles, the window waits this long for the GIL each time that it needs it.
-        sys.setswitchinterval(0.0005)
-        # glibc gives each new thread a heap, and each keeps the batches freed in it: 400 MB after long use.
-        if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
-            mallopt(M_ARENA_MAX, 1)
-        sys.excepthook = self.report
-        threading.excepthook = lambda failed: self.report(failed.exc_type, failed.exc_value, failed.exc_traceback)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda number, _: QApplication.exit(130 if number == signal.SIGINT else 0))
+        self.timer.timeout.connect(self._show)
         self.timer.start()
 
     def report(self, kind: type[BaseException], error: BaseException | None, trace: TracebackType | None) -> None:
@@ -76,9 +43,7 @@ class Safeguards(QObject):
         print(details, file=sys.stderr)
         self._errors.append(details)
 
-    def _tick(self) -> None:
-        """Running any Python also lets a signal's handler run, which Qt's own loop would not."""
-        _collect_garbage()
+    def _show(self) -> None:
         while self._errors:
             details = self._errors.popleft()
             if self.dialog is None:

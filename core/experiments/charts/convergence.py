@@ -1,0 +1,98 @@
+"""The win rate or the mean, against the trials played."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from core.experiments.chart import Chart, Series
+from core.experiments.charts.labels import (
+    NO_TRIALS,
+    STATISTIC_COLUMNS,
+    band_name,
+    first_columns,
+    padded,
+    series_name,
+    statistic_words,
+)
+from core.experiments.experiment import Experiment
+from core.experiments.intervals import BANDS, mean_interval
+from core.experiments.results import Result
+from core.model.numerals import plural
+from core.model.tally import FEWEST, TOTAL, TRIALS, WINS
+
+
+def convergence_chart(
+    experiment: Experiment, results: Sequence[Result], exact: bool = True, table: bool = False
+) -> Chart:
+    statistic = experiment.shown_statistic
+    wins = statistic == "wins"
+    series: list[Series] = []
+    rows: list[dict[str, Any]] = []
+    for colour, result in enumerate(results):
+        value = result.exact_value(statistic) if exact else None
+        curve = _curve(experiment, result, colour, "" if value is None else f"exact {result.exact_text(statistic)}")
+        series.append(curve)
+        if value is not None:
+            series.append(Series("level", "", colour, np.ones(1), np.array([value])))
+        if table:
+            rows += _rows(experiment, result, curve)
+
+    title, y_label = statistic_words(experiment)
+    played = results[0].tally.trials if results else 0
+    dashes = "; dashes: exact" if any(one.kind == "level" for one in series) else ""
+    return Chart(
+        name="convergence",
+        title=title,
+        x_label="Trials",
+        y_label=y_label,
+        caption=f"{experiment.caption()}, {plural(played, 'trial')}. Bands: {band_name(experiment)}{dashes}.",
+        series=series,
+        x_range=(1, max(10, played, experiment.trials)),
+        y_range=_settling_range(series, 1 if wins else experiment.rules.prisoners, from_zero=wins),
+        log_x=True,
+        percent_y=wins,
+        empty="" if played else NO_TRIALS,
+        table=rows,
+    )
+
+
+def _curve(experiment: Experiment, result: Result, colour: int, remark: str) -> Series:
+    curve = result.tally.curve
+    trials = curve[:, TRIALS]
+    if experiment.shown_statistic == "wins":
+        estimate = curve[:, WINS] / trials
+        low, high = BANDS[experiment.band](curve[:, WINS], trials)
+    else:
+        estimate = curve[:, TOTAL] / trials
+        low, high = mean_interval(curve, experiment.rules.prisoners)
+    return Series("curve", series_name(result), colour, trials, estimate, low, high, remark=remark)
+
+
+def _rows(experiment: Experiment, result: Result, curve: Series) -> Iterator[dict[str, Any]]:
+    assert curve.low is not None and curve.high is not None
+    statistic, start = experiment.shown_statistic, first_columns(experiment, result)
+    for counts, estimate, low, high in zip(result.tally.curve, curve.y, curve.low, curve.high, strict=True):
+        yield start | {
+            "trials": int(counts[TRIALS]),
+            "wins": int(counts[WINS]),
+            "fewest": int(counts[FEWEST]),
+            STATISTIC_COLUMNS[statistic]: estimate,
+            "low": low,
+            "high": high,
+            "interval": experiment.band if statistic == "wins" else "normal",
+            "exact": result.exact_value(statistic),
+        }
+
+
+def _settling_range(series: Sequence[Series], most: float, from_zero: bool) -> tuple[float, float]:
+    """Holds every curve whole, with its exact value and its latest interval. Early bands may run off it."""
+    ends = [bound[-1:] for one in series for bound in (one.low, one.high) if bound is not None and len(bound)]
+    if not ends:
+        return padded(most)
+    values = np.concatenate([*(one.y for one in series), *ends])
+    if from_zero:
+        return padded(min(most, 1.3 * float(values.max())))
+    margin = max(0.15 * float(np.ptp(values)), min(0.5, most / 20))
+    bottom, top = padded(most)
+    return max(float(values.min()) - margin, bottom), min(float(values.max()) + margin, top)

@@ -1,0 +1,97 @@
+"""The win rate or the mean, against the setting that a sweep varies."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from core.experiments.chart import NEUTRAL, Chart, Series
+from core.experiments.charts.labels import (
+    STATISTIC_COLUMNS,
+    band_name,
+    first_columns,
+    padded,
+    series_name,
+    statistic_words,
+)
+from core.experiments.experiment import Experiment
+from core.experiments.results import Result
+from core.experiments.sweep import Point
+from core.model.numerals import percent, plural
+from core.puzzles import catalog
+
+
+def sweep_chart(experiment: Experiment, points: Sequence[Point], exact: bool = True, table: bool = False) -> Chart:
+    vary = experiment.sweep
+    assert vary is not None
+    series: list[Series] = []
+    rows: list[dict[str, Any]] = []
+    for colour, key in enumerate(experiment.strategies):
+        results = {point.value: one for point in points for one in point.results if one.strategy.key == key}
+        if results:
+            series += _series(experiment, results, colour, exact)
+        if table:
+            rows += _rows(experiment, vary.name, results)
+    if exact:
+        series += _limit(experiment, vary.name)
+
+    setting = catalog.setting(experiment.puzzle, vary.name)
+    noun = setting.noun or setting.name
+    title, y_label = statistic_words(experiment)
+    as_played = experiment.with_settings(dict([setting.needs])) if setting.needs else experiment
+    played = f"{as_played.caption(without=vary.name)}, {plural(experiment.sweep_trials, 'trial')} a point"
+    lines = "; lines: exact, where known" if any(one.kind == "exact" for one in series) else ""
+    margin = (vary.last - vary.first) / 40 or 1
+    tallest = max((float(one.high.max()) for one in series if one.high is not None), default=1)
+    return Chart(
+        name="sweep",
+        title=f"{title} against {noun}",
+        x_label=noun.capitalize(),
+        y_label=y_label,
+        caption=f"{played}. Bars: {band_name(experiment)}{lines}.",
+        series=series,
+        x_range=(vary.first - margin, vary.last + margin),
+        y_range=padded(tallest or 1),
+        whole_x=setting.kind is int,
+        percent_y=experiment.shown_statistic == "wins",
+        empty="" if points else "Press Sweep to run at each value",
+        table=rows,
+    )
+
+
+def _series(experiment: Experiment, results: dict[Any, Result], colour: int, exact: bool) -> Iterator[Series]:
+    """Of one strategy, from its result at each value."""
+    statistic = experiment.shown_statistic
+    x = np.array(list(results), float)
+    y = np.array([result.estimate(statistic) for result in results.values()])
+    low, high = np.array([result.interval(statistic, experiment.band) for result in results.values()]).T
+    name = max(map(series_name, results.values()), key=len)  # Flagged, if it is at any value.
+    yield Series("points", name, colour, x, y, low, high)
+    values = [result.exact_value(statistic) for result in results.values()]
+    if exact and any(value is not None for value in values):
+        yield Series("exact", "", colour, x, np.array(values, float))
+
+
+def _limit(experiment: Experiment, varied: str) -> Iterator[Series]:
+    puzzle = experiment.puzzle
+    limit = puzzle.extras.sweep_limit(experiment.rules, experiment.settings, varied)
+    has_default = catalog.default_strategy(puzzle).key in experiment.strategies
+    if limit and has_default and experiment.shown_statistic == "wins":
+        label = f"Limit {limit.name} = {percent(limit.value)}"
+        yield Series("level", label, NEUTRAL, np.ones(1), np.array([limit.value]))
+
+
+def _rows(experiment: Experiment, varied: str, results: dict[Any, Result]) -> Iterator[dict[str, Any]]:
+    statistic = experiment.shown_statistic
+    for value, result in results.items():
+        low, high = result.interval(statistic, experiment.band)
+        yield first_columns(experiment, result) | {
+            "varied": varied,
+            "value": value,
+            "trials": result.tally.trials,
+            "wins": result.tally.wins,
+            STATISTIC_COLUMNS[statistic]: result.estimate(statistic),
+            "low": low,
+            "high": high,
+            "exact": result.exact_value(statistic),
+        }

@@ -1,0 +1,59 @@
+"""A puzzle's kind of deal: how one is drawn, counted, typed, written and changed by hand."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+
+from core.model.randomness import Randomness
+from core.model.record import Deal
+from core.model.settings import Values
+
+R = TypeVar("R")  # A puzzle's rules.
+
+
+class TypedDeal(NamedTuple):
+    deal: Deal
+    understood: str  # "6 boxes, counted from 1"
+
+
+class DealForm(NamedTuple):
+    """A way to write a deal so that it reads back the same."""
+
+    title: str  # To follow "Copy Deal as".
+    write: Callable[[Sequence[int], int], str]  # write(deal, base)
+
+
+class Edit(NamedTuple):
+    title: str  # To follow "Undo".
+    apply: Callable[[Any, Deal, int, int], Deal]
+
+
+class Edits(NamedTuple):
+    """How the user may change a trial in its picture."""
+
+    swap: Edit | None = None  # By dragging one place onto another: apply(rules, deal, one, other).
+    step: Edit | None = None  # By clicking the value at a place: apply(rules, deal, place, 1 or -1).
+    mistakes: bool = False  # By making a prisoner call wrongly, which the referee finds in `Randomness.forced`.
+
+
+class Dealer(ABC, Generic[R]):
+    forms: tuple[DealForm, ...]  # The usual one comes first.
+
+    @abstractmethod
+    def values(self, rules: R) -> int:
+        """How many different numbers a deal can hold."""
+
+    @abstractmethod
+    def deal(self, rules: R, randomness: Randomness) -> Deal: ...
+
+    @abstractmethod
+    def count(self, rules: R) -> int:
+        """How many equally likely deals there are. Refuses if playing each once would prove nothing."""
+
+    @abstractmethod
+    def read(self, text: str, given: Values, rules_for: Callable[[Values], R]) -> TypedDeal:
+        """`given` holds only the settings that the user chose; a deal sets `prisoners` otherwise."""
+
+    @abstractmethod
+    def check(self, rules: R, deal: Sequence[int]) -> None:
+        """Refuse a deal that these rules cannot hold."""

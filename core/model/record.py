@@ -1,0 +1,65 @@
+"""What a referee writes down."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, NamedTuple, Self, TypeVar
+
+from core.model.randomness import Randomness
+
+Deal = tuple[int, ...]
+Play = Callable[..., Any]  # One prisoner's turn: play(prisoner, *what they may know).
+Move = int | None  # Of the user's, when playing: the box to open, say, or the colour to call.
+
+
+@dataclass(frozen=True)
+class Turn(ABC):
+    """What one prisoner did. Each puzzle adds its own fields."""
+
+    prisoner: int
+    succeeded: bool
+
+    @property
+    def answer(self) -> object:
+        """What the strategy returned, if that mattered. A replay of someone else's turn gives it again."""
+        return None
+
+    @abstractmethod
+    def contrast(self, other: Self | None, base: int) -> str:
+        """What this prisoner did at the first point where `other` differs, such as "chose colour 2".
+
+        `other` is the same turn played again, or None if that raised an exception.
+        """
+
+
+T = TypeVar("T", bound=Turn)
+
+
+class Outcome(NamedTuple):
+    won: bool
+    succeeded: tuple[bool, ...]
+
+
+@dataclass(frozen=True)
+class Record(Generic[T]):
+    """One deal, played by everyone."""
+
+    rules: Any
+    deal: Deal
+    randomness: Randomness
+    won: bool
+    succeeded: tuple[bool, ...]
+    turns: Mapping[int, T]  # By prisoner: all of them, or in a large game only the one watched.
+
+    @property
+    def successes(self) -> int:
+        return sum(self.succeeded)
+
+
+@dataclass(frozen=True)
+class Attempt(Generic[T]):
+    """A turn that the user plays by hand, as far as it has got."""
+
+    moves: tuple[Move, ...]
+    turn: T
+    finished: bool

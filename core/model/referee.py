@@ -1,0 +1,57 @@
+"""A referee holds the deal, shows each prisoner only what they may know, and decides the outcome."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, Generic, NamedTuple
+
+from core.model.batch import Numbers
+from core.model.dealer import R
+from core.model.randomness import Randomness
+from core.model.record import Attempt, Deal, Move, Outcome, Play, Record, T
+
+
+class Shortcuts(ABC, Generic[R, T]):
+    """Quicker ways to referee, for a puzzle whose turns are long. Each must agree with the referee itself."""
+
+    @abstractmethod
+    def is_large(self, rules: R) -> bool:
+        """Whether a trial is too much for plain Python to deal and record whole, in a moment."""
+
+    @abstractmethod
+    def outcome(self, rules: R, play: Play, deal: Deal) -> Outcome:
+        """Give everyone their turn, and record none."""
+
+    @abstractmethod
+    def one_turn(self, rules: R, play: Play, deal: Deal, prisoner: int, signals: Numbers | None = None) -> T:
+        """Without the turns before it. `signals` is what the kernel of a strategy with a channel returned."""
+
+    @abstractmethod
+    def wins(self, succeeded: Sequence[bool]) -> bool:
+        """For a trial that was played one turn at a time."""
+
+
+class Referee(ABC, Generic[R, T]):
+    shortcuts: Shortcuts[R, T] | None = None
+
+    @abstractmethod
+    def turns(self, rules: R, play: Play, deal: Deal, randomness: Randomness) -> list[T]:
+        """Give everyone their turn, and list the turns by prisoner. Raises `IllegalMove`."""
+
+    @abstractmethod
+    def wins(self, turns: Sequence[T]) -> bool: ...
+
+    @abstractmethod
+    def attempt(self, record: Record[T], prisoner: int, moves: tuple[Move, ...]) -> Attempt[T]:
+        """Judge what the user has done so far, in this prisoner's place."""
+
+    def record(self, rules: R, play: Play, deal: Deal, randomness: Randomness) -> Record[T]:
+        turns = self.turns(rules, play, deal, randomness)
+        succeeded = tuple(turn.succeeded for turn in turns)
+        return Record(rules, deal, randomness, self.wins(turns), succeeded, dict(enumerate(turns)))
+
+
+class Channel(NamedTuple):
+    """A way of passing information that the rules forbid, with a referee who allows it."""
+
+    words: str
+    referee: Referee[Any, Any]

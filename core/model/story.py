@@ -1,0 +1,64 @@
+"""A trial in words. A story reads the referee's record, and decides nothing."""
+
+from abc import ABC, abstractmethod
+from enum import Enum
+from typing import Any, Generic, NamedTuple
+
+from core.model.record import Attempt, Record, T
+
+
+class VerdictKind(Enum):
+    WON = "Won"
+    LOST = "Lost"
+    # Of the user's own turn.
+    SUCCEEDED = "Well done"
+    FAILED = "Bad luck"
+
+
+class Verdict(NamedTuple):
+    kind: VerdictKind
+    reason: str
+
+    @classmethod
+    def on_team(cls, won: bool, reason: str) -> "Verdict":
+        return cls(VerdictKind.WON if won else VerdictKind.LOST, reason)
+
+    @property
+    def good(self) -> bool:
+        return self.kind in (VerdictKind.WON, VerdictKind.SUCCEEDED)
+
+    def __str__(self) -> str:
+        return f"{self.kind.value}: {self.reason}"
+
+
+class Story(ABC, Generic[T]):
+    """A puzzle's story can tell any strategy's trial. A strategy brings a subclass to explain its own turns.
+
+    `base` is the number of the first prisoner, as people read it.
+    """
+
+    def __init__(self, record: Record[T], strategy_label: str) -> None:
+        self.record = record
+        self.strategy_label = strategy_label
+        self.rules = record.rules
+        self.deal = record.deal
+
+    @abstractmethod
+    def reason(self, base: int) -> str:
+        """Why the team won or lost."""
+
+    @abstractmethod
+    def lines(self, base: int) -> list[str]:
+        """The trial in plain text."""
+
+    def json_fields(self) -> dict[str, Any]:
+        """What this puzzle adds to the JSON of a trial."""
+        return {}
+
+    def verdict(self, base: int) -> Verdict:
+        return Verdict.on_team(self.record.won, self.reason(base))
+
+    def attempt_verdict(self, attempt: Attempt[T], base: int) -> Verdict:
+        if attempt.turn.succeeded:
+            return Verdict(VerdictKind.SUCCEEDED, "you succeeded")
+        return Verdict(VerdictKind.FAILED, "you failed")

@@ -1,0 +1,151 @@
+"""The commands of one tab, with their keys. Menus and buttons only show these."""
+
+import functools
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QGuiApplication
+
+from core.model.dealer import DealForm
+from gui.common.actions import action, switch
+from gui.models.tab_state import TabState
+
+
+class Commands(QObject):
+    """One that is given nothing to run needs a widget, which connects itself to it."""
+
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state)
+        self._state = state
+        self._add_deal_commands()
+        self._add_trial_commands()
+        self._add_run_commands()
+        self._add_view_commands()
+        for model in (state.document, state.playback, state.run, state.preferences):
+            model.changed.connect(self._refresh)
+        state.deals.picked.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def all(self) -> list[QAction]:
+        return self.findChildren(QAction)
+
+    def _add_deal_commands(self) -> None:
+        deals, add = self._state.deals, functools.partial(action, self)
+        self.undo = add("&Undo", deals.undo, "Ctrl+Z", short="Undo", tip="Undo the last change to the deal")
+        self.redo = add("&Redo", deals.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        self.enter_deal = add(
+            "&Enter a Deal…", None, "Ctrl+D", short="Enter a deal…", tip="Type, paste or open a deal of your own"
+        )
+        self.copy_deal = [
+            add(f"&Copy Deal as {form.title}", functools.partial(self._copy_deal, form))
+            for form in self._state.puzzle.dealer.forms
+        ]
+        self.copy_deal[0].setShortcut("Ctrl+C")
+
+    def _add_trial_commands(self) -> None:
+        state, add = self._state, functools.partial(action, self)
+        deals, playback = state.deals, state.playback
+        new_deal = state.puzzle.words.new_deal
+        self.new_deal = add("&New Deal", deals.deal_again, "Ctrl+N", short=new_deal, tip="Show the next trial")
+        self.go_to_trial = add("&Go to Trial", None, "Ctrl+G")
+        self.next_win = add(
+            "Next &Win", lambda: deals.seek(True), "F3", short="Next win", tip="Go to the next trial that the team wins"
+        )
+        self.next_loss = add(
+            "Next &Loss",
+            lambda: deals.seek(False),
+            "Shift+F3",
+            short="Next loss",
+            tip="Go to the next trial that the team loses",
+        )
+        self.find = add(f"&Find a {playback.scene_type.findable.title()}", None, "Ctrl+F")
+        self.find.setVisible(bool(playback.scene_type.findable))
+
+        self.play = add(
+            "&Play or Pause",
+            lambda: playback.play(not playback.playing),
+            "Ctrl+P",
+            tip="Play this trial step by step, or pause",
+        )
+        self.step_forward = add(
+            "&Step Forward", lambda: playback.step_by_hand(1), "PgDown", short="▶", tip="Step forward (Page Down)"
+        )
+        self.step_back = add(
+            "Step &Back", lambda: playback.step_by_hand(-1), "PgUp", short="◀", tip="Step back (Page Up)"
+        )
+        self.back_out = add("Whole &Trial", None, "Esc")
+        self.play_yourself = add(
+            "Play It &Yourself", state.play_yourself, "Ctrl+I", short="Play it yourself", tip="Take one prisoner's turn"
+        )
+        self.call_wrongly = add(
+            "&Call Wrongly", state.toggle_mistake, "Ctrl+Shift+M", tip="Make the chosen prisoner call the wrong colour"
+        )
+        self.call_wrongly.setVisible(state.puzzle.edits.mistakes)
+
+    def _add_run_commands(self) -> None:
+        state, add = self._state, functools.partial(action, self)
+        run = state.run
+        self.run = add("&Run or Pause", state.toggle_run, "Ctrl+R", tip="Play many trials, or pause")
+        self.one_more = add("&One More Trial", lambda: run.step(1), "Ctrl+J", short="+1", tip="Play one more trial")
+        self.hundred_more = add(
+            "A &Hundred More", lambda: run.step(100), "Ctrl+Shift+J", short="+100", tip="Play a hundred more trials"
+        )
+        self.reset = add("R&eset", run.reset, "Ctrl+Shift+R", short="Reset", tip="Clear the results")
+        self.full_speed = switch(
+            self, "&Full Speed", run.set_full_speed, short="Full speed", tip="Do not slow the run down to be watched"
+        )
+        self.prove = add("&Prove for Every Deal", state.prove)
+        self.new_strategy = add("&New Strategy…", short="New strategy…", tip="Write a strategy of your own in Python")
+
+    def _add_view_commands(self) -> None:
+        state, add = self._state, functools.partial(action, self)
+        playback, views = state.playback, state.playback.scene_type.views
+        either = " or ".join(view.title for view in views)
+        self.switch_view = add(either, lambda: playback.choose_view(playback.moment.view + 1), "Ctrl+T")
+        self.switch_view.setVisible(bool(views))
+        self.zoom_in = add("Zoom &In", None, "Ctrl++", "Ctrl+=")
+        self.zoom_out = add("Zoom &Out", None, "Ctrl+-")
+        self.fit = add("&Fit to View", None, "Ctrl+0", short="Fit to view", tip="Zoom out to the whole picture")
+        self.hide_answer = switch(
+            self,
+            "&Hide the Answer",
+            functools.partial(state.preferences.choose, "hidden"),
+            "Ctrl+B",
+            tip="Conceal or show the verdict and the exact values",
+        )
+        self.robbins = switch(
+            self,
+            "Robbins’ &Band (holds at any stopping time)",
+            lambda chosen: state.document.update(band="robbins" if chosen else "wilson"),
+        )
+        self.why = add("&Why It Works", None, "F1", short="Why it works", tip="The argument, in a few lines")
+
+    def _copy_deal(self, form: DealForm) -> None:
+        state = self._state
+        if scene := state.playback.scene:
+            QGuiApplication.clipboard().setText(form.write(scene.trial.deal, state.preferences.look.base))
+            state.document.told.emit(f"Copied the deal as {form.title.lower()}.")
+
+    def _refresh(self) -> None:
+        state, history = self._state, self._state.deals.undo_stack
+        hidden = state.preferences.hidden
+        self.undo.setText(f"&Undo {history.undoText()}".strip())
+        self.undo.setEnabled(history.canUndo() or state.deals.edited)
+        self.redo.setText(f"&Redo {history.redoText()}".strip())
+        self.redo.setEnabled(history.canRedo())
+
+        for search in (self.next_win, self.next_loss):  # They would give the answer away.
+            search.setEnabled(not hidden)
+        self.play.setIconText("Pause" if state.playback.playing else "Play")
+        self.call_wrongly.setIconText("Call properly" if state.mistake_is_forced else "Call wrongly")
+        self.call_wrongly.setEnabled(not state.playback.moment.attempt)
+
+        can_run = bool(state.document.fitting)
+        for command in (self.run, self.one_more, self.hundred_more):
+            command.setEnabled(can_run)
+        self.run.setIconText(state.run.next_action)
+        self.full_speed.setChecked(state.run.full_speed)
+
+        self.hide_answer.setChecked(hidden)
+        self.hide_answer.setIconText("Reveal" if hidden else "Hide the answer")
+        self.robbins.setChecked(state.experiment.band == "robbins")

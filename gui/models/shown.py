@@ -1,0 +1,14 @@
+"""What a tab shows of its experiment, as one value."""
+
+from dataclasses import dataclass
+
+from core.experiments.experiment import Plot
+
+
+@dataclass(frozen=True)
+class Shown:
+    view: str = ""  # The key of one of the scene's views. Empty means its first, or its only one.
+    prisoner: int | None = None  # None means the whole trial.
+    step: int = 0  # Of that prisoner's turn. `LAST` means its end.
+    plot: Plot = "convergence"
+    hidden: bool = False  # Verdicts and exact values are concealed, in every tab.

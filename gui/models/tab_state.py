@@ -1,0 +1,166 @@
+"""All that one tab holds, and whatever takes more than one of its models."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from core.engine.runner import MAX_TRIALS
+from core.experiments.chart import Chart
+from core.experiments.charts.catalog import RUN_CHARTS
+from core.experiments.charts.sweep import sweep_chart
+from core.experiments.experiment import Experiment, Plot
+from core.model.dealer import Edit
+from core.model.randomness import new_seed
+from gui.common.preferences import Preferences
+from gui.models.deals import Deals
+from gui.models.document import Document
+from gui.models.flipper import Flipper
+from gui.models.playback import Playback, Position
+from gui.models.run import Run
+from gui.models.shown import Shown
+from gui.models.tasks import ProofTask, SweepTask
+
+
+class TabState(QObject):
+    opened = Signal()
+
+    def __init__(self, parent: QObject, experiment: Experiment, preferences: Preferences) -> None:
+        super().__init__(parent)
+        self.puzzle = experiment.puzzle
+        self.preferences = preferences
+        self.document = Document(self, experiment)
+        self.deals = Deals(self.document)
+        self.playback = Playback(self.document)
+        self.run = Run(self.document)
+        self.sweep = SweepTask(self.document)
+        self.proof = ProofTask(self.document)
+        self.flipper = Flipper(self.run, self.deals, self.playback)
+        self._example: Experiment | None = None
+
+    @property
+    def experiment(self) -> Experiment:
+        return self.document.experiment
+
+    @property
+    def shown(self) -> Shown:
+        views = self.playback.scene_type.views
+        view = views[self.playback.moment.view].key if views else ""
+        return Shown(view, *self.playback.position, self.experiment.plot, self.preferences.hidden)
+
+    def show(self, shown: Shown) -> None:
+        """It holds for the trial last asked for, even if that is still being played."""
+        views = [view.key for view in self.playback.scene_type.views]
+        if shown.view and shown.view not in views:
+            raise ValueError(f"{self.puzzle.key} has no view {shown.view!r}")
+        self.document.update(plot=shown.plot)
+        self.preferences.choose("hidden", shown.hidden)
+        self.playback.go_when_ready(Position(shown.prisoner, shown.step))
+        self.playback.choose_view(views.index(shown.view) if shown.view else 0)
+
+    # The trial on screen.
+
+    def edit(self, edit: Edit, place: int, other: int) -> None:
+        if self.playback.scene and self.playback.ready:
+            trial = self.playback.scene.trial
+            self.deals.edit(edit.apply(trial.rules, trial.deal, place, other), edit.title)
+
+    def _someone_near_the_start(self) -> int:
+        return int(self.experiment.rules.prisoners // 3)
+
+    def play_yourself(self) -> None:
+        """On a deal that the user has not seen, unless they made this one."""
+        prisoner = self.playback.prisoner
+        if not self.deals.edited:
+            self.deals.deal_again()
+        self.playback.begin_attempt(self._someone_near_the_start() if prisoner is None else prisoner)
+
+    @property
+    def mistake_is_forced(self) -> bool:
+        """On the chosen prisoner, or with none chosen, on anyone."""
+        prisoner, forced = self.playback.prisoner, self.experiment.forced
+        return bool(forced) if prisoner is None else prisoner in forced
+
+    def toggle_mistake(self) -> None:
+        if not self.playback.ready:
+            return
+        chosen, forced = self.playback.prisoner, self.experiment.forced
+        prisoner = min(forced, default=self._someone_near_the_start()) if chosen is None else chosen
+        self.playback.go(None)
+        self.deals.toggle_mistake(prisoner)
+        if chosen is None and not forced:
+            number = prisoner + self.preferences.look.base
+            self.document.told.emit(f"Prisoner {number} calls wrongly. To choose another, click them first.")
+
+    # Many trials.
+
+    def start_run(self) -> None:
+        self.run.start()
+        self.flipper.start()
+
+    def toggle_run(self) -> None:
+        if self.run.running:
+            self.run.pause()
+            return
+        if self.run.finished:  # The same seed would only draw the same curve again.
+            self.document.update(seed=new_seed())
+        self.start_run()
+
+    def prove(self) -> None:
+        self.document.update(plot="proof")
+        self.proof.start()
+
+    def chart(self, plot: Plot, table: bool = False) -> Chart:
+        experiment, results = self.experiment, self.run.results
+        exact = not self.preferences.hidden
+        if plot == "sweep":
+            return sweep_chart(experiment, self.sweep.findings, exact, table)
+        if plot == "measure":
+            results = [result for result in results if result is self.run.watched]
+        if plot == "convergence" and self.run.endless:
+            # There is no end to make room for, so the axis grows a power of ten at a time.
+            reach = min(10 ** len(str(self.run.trials)), MAX_TRIALS)
+            experiment = replace(experiment, trials=reach, deal=None)  # A large deal is slow to check again.
+        return RUN_CHARTS[plot](experiment, results, exact, table)
+
+    # The experiment as a whole.
+
+    def open(self, experiment: Experiment, path: Path | None) -> None:
+        """Show it and run it. With no path it is an example."""
+        self.flipper.stop()
+        self._example = None
+        self.run.pause()
+        self.deals.make_way()
+        self.document.open(experiment, path)
+        self.playback.choose_view(0)
+        self._example = None if path else experiment
+        self.opened.emit()
+        self.run.set_endless(False)
+        self.run.reset()
+        self.run.start()
+        if experiment.sweep:
+            self.sweep.start()
+        if experiment.plot == "proof":
+            self.proof.start()
+
+    @property
+    def past_example(self) -> bool:
+        """An example's words would be wrong about another game. Loading a point of its sweep is not one."""
+        example, now = self._example, self.experiment
+        if example is None or (example.sweep and self.sweep.findings and now.sweep == example.sweep):
+            return False
+        return (example.rules, example.strategies) != (now.rules, now.strategies)
+
+    def snapshot(self) -> Experiment:
+        """What is on screen, with the trials reached."""
+        document, experiment = self.document, self.experiment
+        if self._example and self.past_example:
+            title = "" if self._example.title == experiment.title else experiment.title
+            experiment = replace(experiment, description="", title=title)
+        strategies = document.chosen if experiment.sweep else document.fitting or [document.watched]
+        return replace(
+            experiment,
+            strategies=tuple(strategy.key for strategy in strategies),
+            watch=document.watched.key,
+            trials=self.run.trials or experiment.trials,
+        )

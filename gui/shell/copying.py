@@ -1,0 +1,55 @@
+"""Putting a figure, or the command line that repeats what is on screen, on the clipboard."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QGuiApplication
+
+from core.experiments.command import command_line
+from core.model.errors import Refusal
+from core.model.strategy import Strategy
+from gui.export import files
+from gui.export.figures import Figure, Page
+from gui.models.tab_state import TabState
+from gui.shell.tab_figures import Subject, figure_of, subjects
+
+
+def put_on_clipboard(figure: Figure, page: Page) -> None:
+    data = QMimeData()
+    data.setImageData(files.image(figure, page))
+    data.setData("image/svg+xml", files.encoded(figure, page, ".svg"))
+    QGuiApplication.clipboard().setMimeData(data)
+
+
+def copy_figure(state: TabState, subject: Subject) -> None:
+    if subject in subjects(state):
+        figure = figure_of(state, subject, state.snapshot().title)
+        put_on_clipboard(figure, figure.page)
+        state.document.told.emit("Copied the figure.")
+
+
+def copy_plot_command(state: TabState) -> None:
+    """For the plot that is chosen, if it can be played, and else for a run."""
+    experiment, document = state.experiment, state.document
+    if experiment.plot == "sweep" and experiment.sweep:
+        _copy_command(state, "sweep", document.chosen)
+    elif experiment.plot == "proof" and (provable := state.proof.provable().strategies):
+        _copy_command(state, "prove", provable)
+    else:
+        _copy_command(state, "simulate", document.fitting)
+
+
+def copy_trial_command(state: TabState) -> None:
+    _copy_command(state, "show", [state.document.watched])
+
+
+def _copy_command(state: TabState, subcommand: str, strategies: Sequence[Strategy]) -> None:
+    experiment = replace(state.snapshot(), strategies=tuple(strategy.key for strategy in strategies))
+    try:
+        line = command_line(experiment, subcommand)
+    except Refusal as refusal:
+        state.document.refused.emit(refusal)
+    else:
+        QGuiApplication.clipboard().setText(line)
+        state.document.told.emit(f"Copied: {line[:300]}")

@@ -1,0 +1,61 @@
+"""A tab for each puzzle, set up as it was at the end of the last launch."""
+
+import contextlib
+from dataclasses import replace
+
+from PySide6.QtWidgets import QTabWidget
+
+from core.experiments.experiment import Experiment
+from core.files import experiment_file
+from core.model.errors import Refusal
+from core.model.randomness import new_seed
+from core.model.strategy_file import is_file
+from core.puzzles import catalog
+from gui.common.preferences import Preferences
+from gui.models.document import first_experiment
+from gui.shell.tab import Tab
+
+
+class Tabs(QTabWidget):
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self.tabBar().setAccessibleName("Puzzles")
+        self.all: list[Tab] = []
+        for puzzle in catalog.PUZZLES:
+            tab = Tab(self._remembered(puzzle.key), preferences)
+            tab.state.run.set_full_speed(preferences.recall(f"full_speed/{puzzle.key}", False))
+            self.all.append(tab)
+            self.addTab(tab, puzzle.title)
+        self.setCurrentIndex(preferences.recall("tab", 0) % len(self.all))
+
+    @property
+    def front(self) -> Tab:
+        return self.all[self.currentIndex()]
+
+    def go_to(self, key: str) -> Tab:
+        self.setCurrentIndex(catalog.KEYS.index(key))
+        return self.front
+
+    def _remembered(self, key: str) -> Experiment:
+        """The last settings, with a new seed. Never a strategy file, which must not run unasked."""
+        with contextlib.suppress(Refusal):
+            experiment = experiment_file.loads(self.preferences.recall(f"experiment/{key}", ""))
+            if experiment.key == key and not any(map(is_file, experiment.strategies)):
+                return replace(experiment, seed=new_seed())
+        return first_experiment(key)
+
+    def remember(self) -> None:
+        remember = self.preferences.remember
+        remember("tab", self.currentIndex())
+        for tab in self.all:
+            now = tab.state.experiment
+            built_in = tuple(key for key in now.strategies if not is_file(key))
+            plot = "convergence" if now.plot == "sweep" else now.plot  # The sweep's range is not kept.
+            kept = Experiment(
+                now.key, now.settings, built_in, now.trials, plot=plot, statistic=now.statistic, band=now.band
+            )
+            remember(f"experiment/{now.key}", experiment_file.dumps(kept))
+            remember(f"full_speed/{now.key}", tab.state.run.full_speed)
+            if tab.strategy_files.opened:
+                tab.strategy_files.opened.keep_draft()

@@ -1,0 +1,79 @@
+"""The commands that belong to the whole window, with their keys. Any that needs a tab takes the one in front."""
+
+import functools
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QActionGroup
+from PySide6.QtWidgets import QMainWindow
+
+from gui.common.actions import action, switch
+from gui.common.preferences import THEMES
+from gui.shell import about, copying
+from gui.shell.documents import Documents
+from gui.shell.export_dialog import ExportDialog
+from gui.shell.tabs import Tabs
+
+
+class WindowCommands(QObject):
+    def __init__(self, window: QMainWindow, tabs: Tabs, documents: Documents) -> None:
+        super().__init__(window)
+        self._preferences = tabs.preferences
+        self._add_file_commands(window, tabs, documents)
+        self._add_copy_commands(tabs)
+        self._add_view_commands(tabs)
+        self.shortcuts = action(self, "&Keyboard Shortcuts", lambda: about.show_shortcuts(window), "Ctrl+/")
+        self.about = action(self, "&About Cellmates", lambda: about.show_about(window))
+        self.about.setMenuRole(QAction.MenuRole.AboutRole)
+        window.addActions(self.findChildren(QAction))  # Their keys must work while the menu bar is hidden.
+        self._preferences.changed.connect(self._refresh)
+        self._refresh()
+
+    def _add_file_commands(self, window: QMainWindow, tabs: Tabs, documents: Documents) -> None:
+        add = functools.partial(action, self)
+        self.open = add("&Open…", documents.browse, "Ctrl+O")
+        self.save = add("&Save", documents.save, "Ctrl+S")
+        self.save_as = add("Save &As…", documents.save_as, "Ctrl+Shift+S")
+        self.open_strategy = add("Open S&trategy…", lambda: tabs.front.strategy_files.browse())
+        self.open_deal = add("Open &Deal…", documents.browse_deal)
+        self.paste = add("&Paste Deal", documents.paste, "Ctrl+V")
+        # On X11 a text field keeps Ctrl+E for itself.
+        self.export = add(
+            "&Export…", lambda: ExportDialog(tabs.front, tabs.front.state).open(), "Ctrl+Shift+E", "Ctrl+E"
+        )
+        self.quit = add("&Quit", window.close, "Ctrl+Q")
+        self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _add_copy_commands(self, tabs: Tabs) -> None:
+        add = functools.partial(action, self)
+        self.copy_picture = add("Copy P&icture", lambda: copying.copy_figure(tabs.front.state, "picture"))
+        self.copy_plot = add("Copy Convergence P&lot", lambda: copying.copy_figure(tabs.front.state, "convergence"))
+        self.copy_command = add("Copy as Co&mmand", lambda: copying.copy_plot_command(tabs.front.state), "Ctrl+Shift+C")
+        self.copy_trial_command = add("Copy &Trial as Command", lambda: copying.copy_trial_command(tabs.front.state))
+
+    def _add_view_commands(self, tabs: Tabs) -> None:
+        choose = self._preferences.choose
+        self.go_to_tab = [
+            action(self, tab.state.puzzle.title, functools.partial(tabs.setCurrentIndex, place), f"Ctrl+{place + 1}")
+            for place, tab in enumerate(tabs.all)
+        ]
+        self.present = switch(
+            self,
+            "&Presentation Mode",
+            functools.partial(choose, "presenting"),
+            "F5",
+            "F11",
+            short="Leave",
+            tip="Leave presentation mode (F5)",
+        )
+        self.count_from_zero = switch(self, "Count from &0", functools.partial(choose, "from_zero"))
+        self.themes = {}
+        group = QActionGroup(self)
+        for theme in THEMES:
+            self.themes[theme] = action(self, f"&{theme.capitalize()}", functools.partial(choose, "theme", theme))
+            self.themes[theme].setCheckable(True)
+            group.addAction(self.themes[theme])
+
+    def _refresh(self) -> None:
+        self.present.setChecked(self._preferences.presenting)
+        self.count_from_zero.setChecked(self._preferences.from_zero)
+        self.themes[self._preferences.theme].setChecked(True)

@@ -1,0 +1,89 @@
+"""Every setting that the window changes for its whole process, each with its reason."""
+
+import ctypes
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from PySide6.QtCore import QCoreApplication, QTimer
+
+from gui.models.worker import any_running
+
+GIL_SWITCH_SECONDS = 0.0005
+M_ARENA_MAX = -8  # From glibc's malloc.h.
+TICK_MILLISECONDS = 100
+SLOW_COLLECTION_SECONDS = 0.03
+INTERRUPTED = 130
+
+
+def choose_qt_binding() -> None:
+    """Before pyqtgraph is imported: it would prefer PyQt6, if that were installed too."""
+    os.environ["PYQTGRAPH_QT_LIB"] = "PySide6"
+
+
+def apply(app: QCoreApplication, report_error: Callable[..., Any]) -> None:
+    _collect_garbage_in_this_thread(app)
+    _share_the_gil_promptly()
+    _keep_one_heap()
+    _report_errors(report_error)
+    _end_on_signals(app)
+
+
+def _collect_garbage_in_this_thread(app: QCoreApplication) -> None:
+    """A collection that began in a worker would destroy discarded Qt objects there, and crash."""
+    gc.disable()
+    timer = QTimer(app, interval=TICK_MILLISECONDS)
+    timer.timeout.connect(_collect_garbage)
+    timer.start()
+
+
+def _collect_garbage() -> None:
+    """As Python would, but with the slow full collections kept for idle moments."""
+    new_objects, young_collections, middle_collections = gc.get_count()
+    if middle_collections >= (100 if any_running() else 3):
+        began = time.perf_counter()
+        gc.collect()
+        if time.perf_counter() - began > SLOW_COLLECTION_SECONDS:  # Libraries have been loaded since.
+            keep_what_exists()
+    elif new_objects > 2000:
+        gc.collect(1 if young_collections >= 5 else 0)
+
+
+def keep_what_exists() -> None:
+    """For when all that exists lasts until the end, so that collections need not search it again."""
+    gc.freeze()
+
+
+def _share_the_gil_promptly() -> None:
+    """While a worker compiles, the window waits this long for the GIL each time that it needs it."""
+    sys.setswitchinterval(GIL_SWITCH_SECONDS)
+
+
+def _keep_one_heap() -> None:
+    """glibc gives each new thread a heap, and each keeps the batches freed in it: 400 MB after long use."""
+    if sys.platform == "linux" and (mallopt := getattr(ctypes.CDLL(None), "mallopt", None)):
+        mallopt(M_ARENA_MAX, 1)
+
+
+def _report_errors(report: Callable[..., Any]) -> None:
+    """Otherwise they go only to a terminal, which most users do not have."""
+    sys.excepthook = report
+    threading.excepthook = lambda failed: report(failed.exc_type, failed.exc_value, failed.exc_traceback)
+
+
+def _end_on_signals(app: QCoreApplication) -> None:
+    """So that preferences are still saved. A handler waits for Python to run, which the collector's timer sees to."""
+    signal.signal(signal.SIGINT, lambda *_: app.exit(INTERRUPTED))
+    signal.signal(signal.SIGTERM, lambda *_: app.exit(0))
+
+
+def exit_at_once(status: int) -> NoReturn:
+    """Python's own exit would wait for any kernel that is compiling, which cannot be interrupted."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(status)
