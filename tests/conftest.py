@@ -1,6 +1,9 @@
 import os
 
+import pytest
+
 # Before Qt is imported. Set it to xcb to watch the tests.
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
+pytest.register_assert_rewrite("tests.core.files.example_claims")
 pytest_plugins = ["tests.support.command_line", "tests.support.strategy_files"]

@@ -5,10 +5,12 @@ import contextlib
 import platform
 import re
 import sys
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from core.engine.runner import cores
+from core.puzzles import catalog
 from tests.benchmark import limits, speed
 
 
@@ -18,13 +20,10 @@ def window():
     return measure()
 
 
-PARTS = {
+PARTS = {key: partial(speed.over_plain_python, key) for key in catalog.KEYS} | {
     part.__name__: part
     for part in (
-        speed.loop,
         speed.threads,
-        speed.hats,
-        speed.line,
         speed.strategies,
         speed.scaling,
         speed.proofs,

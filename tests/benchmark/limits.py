@@ -21,13 +21,13 @@ run = Runner(experiment.game, experiment.load_strategies(), 2).run(int(sys.argv[
 print(max(process.memory_info().rss for _ in run))
 """
 
+LARGEST = [(puzzle.key, int(catalog.setting(puzzle, "prisoners").high)) for puzzle in catalog.PUZZLES]
 HEAVIEST = [
-    ("10,000 boxes", "boxes", {"prisoners": 10_000}),
-    ("10,000 boxes, 1,000,000 swaps", "boxes", {"prisoners": 10_000, "swaps": 10**6}),
-    ("100,000 boxes", "boxes", {"prisoners": 100_000}),
-    ("100,000 boxes, 1,000,000 swaps", "boxes", {"prisoners": 100_000, "swaps": 10**6}),
-    ("1,000 hats", "hats", {"prisoners": 1000}),
-    ("a line of 1,000", "line", {"prisoners": 1000, "colours": 1000, "mistakes": 0.5}),
+    *((key, {"prisoners": prisoners}) for key, prisoners in LARGEST),
+    ("boxes", {"prisoners": 10_000}),
+    ("boxes", {"prisoners": 10_000, "swaps": 10**6}),
+    ("boxes", {"prisoners": 100_000, "swaps": 10**6}),
+    ("line", {"prisoners": 1000, "colours": 1000, "mistakes": 0.5}),
 ]
 
 
@@ -56,9 +56,10 @@ def _milliseconds_to_stop(experiment, after):
 
 
 def stopping():
-    for what, key, settings in HEAVIEST:
+    for key, settings in HEAVIEST:
         puzzle = catalog.puzzle(key)
         fitting = tuple(one.key for one in catalog.STRATEGIES[puzzle] if not one.unfit_reason(puzzle.rules(settings)))
         experiment = Experiment(key, settings, fitting, seed=1)
         slowest = max(_milliseconds_to_stop(experiment, after) for after in (0.01, 0.05, 0.13, 0.21, 0.34))
-        yield Row(f"Stop, {what}", slowest, 200, "ms", True, f"slowest of five, {len(fitting)} strategies")
+        what = ", ".join(f"{value:,} {name}" for name, value in settings.items())
+        yield Row(f"Stop, {key}, {what}", slowest, 200, "ms", True, f"slowest of five, {len(fitting)} strategies")

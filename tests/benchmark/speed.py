@@ -1,8 +1,10 @@
 """How fast trials are played."""
 
+import importlib
 import inspect
 import tempfile
 from collections import deque
+from functools import partial
 from pathlib import Path
 
 from core.engine.proof import prove
@@ -10,7 +12,6 @@ from core.engine.runner import cores
 from core.experiments.experiment import Experiment
 from core.puzzles import catalog
 from core.puzzles.boxes.strategies import follow_the_loop
-from tests.benchmark import plain
 from tests.benchmark.row import Row
 from tests.benchmark.timing import best_rates, per_second, referee, runner, seconds
 
@@ -20,8 +21,15 @@ def _ratio(what, target, player, baseline, each=0.3):
     return Row(what, rate / base, target, detail=per_second(rate, base))
 
 
-def loop():
-    yield _ratio("loop, 100 boxes, over plain Python", 200, runner("boxes", "loop"), plain.boxes)
+def _plain(key):
+    return importlib.import_module(f"tests.benchmark.plain.{key}")
+
+
+def over_plain_python(key):
+    strategy = catalog.default_strategy(catalog.puzzle(key)).key
+    for size in _plain(key).SIZES:
+        what = f"{key} {strategy}, {size:,} prisoners, over plain Python"
+        yield _ratio(what, 200, runner(key, strategy, prisoners=size), partial(_plain(key).play, size=size))
 
 
 def threads():
@@ -29,14 +37,6 @@ def threads():
         print("Two threads: not measured, as there is only one core.")
         return
     yield _ratio("loop, two threads over one", 1.7, runner("boxes", "loop", 2), runner("boxes", "loop"), 0.6)
-
-
-def hats():
-    yield _ratio("Seven hats over plain Python", 200, runner("hats", "sum"), plain.hats)
-
-
-def line():
-    yield _ratio("The line over plain Python", 200, runner("line", "sum"), plain.line)
 
 
 def strategies():
@@ -69,4 +69,5 @@ def own():
         path.write_text(
             inspect.getsource(follow_the_loop).replace(": Boxes", "").replace("follow_the_loop", "strategy")
         )
-        yield _ratio("loop in a file, one core, over plain Python", 0.05, runner("boxes", str(path)), plain.boxes, 1)
+        plain = partial(_plain("boxes").play, size=100)
+        yield _ratio("loop in a file, one core, over plain Python", 0.05, runner("boxes", str(path)), plain, 1)

@@ -9,6 +9,8 @@ import time
 
 import numpy as np
 
+from core.puzzles import catalog
+from tests.benchmark.limits import LARGEST
 from tests.benchmark.row import Row
 from tests.benchmark.timing import per_second
 from tests.support import ROOT
@@ -77,7 +79,7 @@ def full_speed():
 
 
 def gaps():
-    for key in ("boxes", "hats", "line"):
+    for key in catalog.KEYS:
         milliseconds = scenario("gaps", key, cold=True)[0]
         detail = f"{len(milliseconds):,} turns of a 10 ms timer, first compile included"
         yield Row(f"Event-loop gap, {key}, 99th percentile", np.percentile(milliseconds, 99), 35, "ms", True, detail)
@@ -85,8 +87,7 @@ def gaps():
 
 
 def stopping():
-    heaviest = [("boxes", 10_000), ("boxes", 100_000), ("hats", 1000), ("line", 1000)]
-    for key, prisoners in heaviest:
+    for key, prisoners in [("boxes", 10_000), *LARGEST]:
         (pause, reset, closing), _, ended = scenario("stopping", key, prisoners)
         close = 1000 * (ended - closing)
         detail = f"pause {pause:.0f}, reset {reset:.0f}, close {close:.0f}"

@@ -7,6 +7,7 @@ from pytest import approx
 from core.cli.flags import SUBCOMMANDS
 from core.engine.runner import Runner
 from core.files import examples, experiment_file
+from core.puzzles import catalog
 
 
 def rows(name):
@@ -27,7 +28,7 @@ def test_version(cellmates):
 
 def test_list(cellmates):
     listed, text = cellmates("list --json").json, cellmates("list").out
-    assert [puzzle["key"] for puzzle in listed["puzzles"]] == ["boxes", "hats", "line"]
+    assert [puzzle["key"] for puzzle in listed["puzzles"]] == list(catalog.KEYS)
     assert listed["puzzles"][2]["strategies"] == ["sum", "pairs", "random"]
     assert listed["examples"] == examples.names()
     assert all(word in text for word in ("--swaps", "relabelled-loop", "Bends the rules", "the-limit"))

@@ -140,7 +140,7 @@ def test_a_bad_range_is_refused(text, reason):
         parse_vary(catalog.puzzle("boxes"), text)
 
 
-@pytest.mark.parametrize("key", ["boxes", "hats", "line"])
+@pytest.mark.parametrize("key", catalog.KEYS)
 def test_every_suggested_point_is_a_legal_game(key):
     experiment = Experiment(key)
     for name in (setting.name for setting in experiment.puzzle.settings if setting.numeric):

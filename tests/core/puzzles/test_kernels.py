@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from core.model.randomness import MAX_SEED, TEAM, Randomness
 from core.model.trial import play_trial
+from core.puzzles import catalog
 from core.puzzles.boxes import vector_kernels
 from core.puzzles.boxes.cycle_kernels import SMALL
 from core.puzzles.boxes.rules import after_spy, cycles
@@ -18,26 +19,40 @@ from tests.support.games import BUILT_IN, scored, set_up
 WARDENS = [{"warden": "fair"}, {"warden": "malicious"}, {"swaps": 2}]
 
 
+def declared(puzzle, **settings):
+    """Those of these settings that the puzzle has."""
+    names = [setting.name for setting in catalog.puzzle(puzzle).settings]
+    return {name: value for name, value in settings.items() if name in names}
+
+
 @st.composite
 def small_settings(draw, puzzle):
+    """Any other setting that a puzzle has keeps its default."""
     prisoners = draw(st.integers(1, 24) | st.just(3))
-    if puzzle == "boxes":
-        opens = draw(st.integers(1, prisoners) | st.just(max(1, prisoners // 2)))
-        warden = draw(st.sampled_from(WARDENS) | st.fixed_dictionaries({"swaps": st.integers(0, 30)}))
-        return {"prisoners": prisoners, "opens": opens, "spy": draw(st.booleans()), **warden}
+    lowest = {setting.name: setting.low for setting in catalog.puzzle(puzzle).settings}
     colours = draw(st.integers(1, 12) | st.sampled_from([prisoners, 127, 128, 129, 255, 256, 257, 1000]))
-    if puzzle == "hats":
-        return {"prisoners": prisoners, "colours": colours}
-    return {"prisoners": prisoners, "colours": max(2, colours), "mistakes": draw(st.sampled_from([0, 0, 0.1, 0.6, 1]))}
+    return declared(
+        puzzle,
+        prisoners=prisoners,
+        opens=draw(st.integers(1, prisoners) | st.just(max(1, prisoners // 2))),
+        spy=draw(st.booleans()),
+        **draw(st.sampled_from(WARDENS) | st.fixed_dictionaries({"swaps": st.integers(0, 30)})),
+        colours=max(colours, lowest.get("colours", 0)),
+        mistakes=draw(st.sampled_from([0, 0, 0.1, 0.6, 1])),
+    )
 
 
 def fitted(puzzle, key, seed, chosen):
     """The game under these settings, or under the nearest that the strategy fits."""
-    half = (chosen["prisoners"] + 1) // 2
-    mends = [{}, {"spy": False}, {"spy": False, "prisoners": 2 * half, "opens": half}]
-    if puzzle != "boxes":
-        mends = [{}, {"colours": chosen["prisoners"]}, {"prisoners": 3, "colours": 3}]
-    games = (set_up(puzzle, key, seed, **chosen | mend) for mend in mends)
+    prisoners = chosen["prisoners"]
+    half = (prisoners + 1) // 2
+    mends = [
+        {},
+        {"spy": False, "colours": prisoners},
+        {"spy": False, "prisoners": 2 * half, "opens": half, "colours": 2},
+        {"prisoners": 3, "colours": 3},
+    ]
+    games = (set_up(puzzle, key, seed, **declared(puzzle, **chosen | mend)) for mend in mends)
     return next((game, strategy) for game, strategy in games if not strategy.unfit_reason(game.rules))
 
 
@@ -79,16 +94,14 @@ def test_kernel_and_referee_agree(puzzle, key, data, seed, first, trials):
 @pytest.mark.parametrize(("puzzle", "key"), BUILT_IN)
 def test_they_agree_throughout_a_long_batch(puzzle, key):
     """Kernels work through a batch in blocks, and its length is a multiple of none of them."""
-    extra = {"boxes": {"opens": 3}, "hats": {"colours": 5}, "line": {"mistakes": 0.2}}[puzzle]
-    game, strategy = fitted(puzzle, key, 5, {"prisoners": 10, **extra})
+    game, strategy = fitted(puzzle, key, 5, {"prisoners": 10, "opens": 3, "colours": 5, "mistakes": 0.2})
     check_trials(game, strategy, 7, 10_007, [*range(0, 10_007, 97), *range(10_000, 10_007)])
 
 
 @pytest.mark.parametrize(("puzzle", "key"), BUILT_IN)
 @pytest.mark.parametrize("size", [100, 256, 258])
 def test_they_agree_where_deals_outgrow_a_byte(puzzle, key, size):
-    extra = {"boxes": {"swaps": 3 * size}, "hats": {}, "line": {"colours": size, "mistakes": 0.01}}[puzzle]
-    game, strategy = fitted(puzzle, key, 2, {"prisoners": size, **extra})
+    game, strategy = fitted(puzzle, key, 2, {"prisoners": size, "swaps": 3 * size, "colours": size, "mistakes": 0.01})
     check_trials(game, strategy, 1, 70, [0, 69])
 
 
@@ -139,7 +152,7 @@ def test_each_way_of_measuring_cycles(size, vectors, monkeypatch):
 
 @pytest.mark.parametrize(("puzzle", "key"), BUILT_IN)
 def test_scoring_leaves_the_deals_for_the_next_strategy(puzzle, key):
-    game, strategy = fitted(puzzle, key, 1, {"prisoners": 8, **({"spy": True} if puzzle == "boxes" else {})})
+    game, strategy = fitted(puzzle, key, 1, {"prisoners": 8, "spy": True})
     batch = game.fill(game.empty_batch(50))
     before = batch.deals.copy()
     strategy.score(game, batch, Event())
