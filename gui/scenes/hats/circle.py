@@ -12,6 +12,7 @@ from gui.scenes.scene import Moment
 
 MOST_IN_A_CIRCLE = 20
 NOTE_HEIGHT = 0.26
+BOARD_GAP = 4  # Pixels.
 
 
 class CircleScene(HatScene):
@@ -44,7 +45,7 @@ class CircleScene(HatScene):
                 break
         self.unit = float(unit)
         self._reach = reach
-        self._clearance = np.abs(centres) - cell * unit / 2
+        self._clearance = np.abs(centres) - cell * unit / 2 - BOARD_GAP
         self.spots = room / 2 + centres - np.array([left + right, top + bottom]) / 2 * unit
 
     def board(self, aspect: float) -> tuple[Numbers, float]:

@@ -12,7 +12,8 @@ NAMED_HATS = ("#d9452b", "#ffffff", "#0072b2", "#009e73", "#f0e442", "#dd8fba", 
 SKINS = ("#f3cfae", "#c68e63", "#e8b88f", "#9b6a47", "#f7dcc3")
 DARK_INK = "#1c2733"
 HAT_TOP, BRIM = -0.76, -0.33
-BUBBLE_WIDTH, WORD_BUBBLE_WIDTH = 0.46, 0.8
+BUBBLE_WIDTH, WORD_BUBBLE_WIDTH = 0.46, 0.74
+NOTE_ACROSS = 0.23  # Midway under the body and its mark.
 DETAILED_UNIT = 22  # Smaller than this, a prisoner has no face or stripes.
 
 
@@ -189,12 +190,12 @@ def _letter(canvas: Canvas, x: float, y: float, unit: float, person: Person, lab
         write(stance.bubble, says.text, 0.38, 0.27, hat_colours(says.colour)[1])
     elif says:
         across, down = stance.bubble
-        write((across + (WORD_BUBBLE_WIDTH - BUBBLE_WIDTH) / 2, down), says.text, 0.64, 0.27, theme.ink)
+        write((across + (WORD_BUBBLE_WIDTH - BUBBLE_WIDTH) / 2, down), says.text, 0.62, 0.27, theme.ink)
     if person.note:
-        left, _, right, bottom = stance.extent
+        bottom = stance.extent[-1]
         size = min(0.24, (canvas.look.text + 1) * canvas.zoom / unit)
         ink = theme.good if person.right else theme.muted
-        write(((left + right) / 2, bottom - 0.14), person.note, 1.3, size, ink, bool(person.right))
+        write((NOTE_ACROSS, bottom - 0.14), person.note, 1.3, size, ink, bool(person.right))
 
 
 def _draw_body(canvas: Canvas, unit: float, skin: str, right: bool | None, digits: int, stance: Stance) -> None:

@@ -142,7 +142,7 @@ class HatScene(Scene):
     def draw_card(self, canvas: Canvas, width: float, height: float, most: float) -> tuple[QRectF, float]:
         """A card this many lines wide and high, as large as fits with lines of up to `most`; and their size."""
         middle, room = self.board(width / height)
-        size = min(most, room / height) * canvas.zoom
+        size = math.floor(min(most, room / height) * canvas.zoom)  # Type comes in whole sizes, and must not outgrow it.
         card = QRectF(0, 0, width * size, height * size)
         card.moveCenter(QPointF(*canvas.pixels(middle)))
         canvas.style(canvas.theme.panel, canvas.theme.rule)
