@@ -1,0 +1,302 @@
+"""What the picture of the boxes really paints, held against the referee's record."""
+
+import pytest
+
+from core.puzzles.boxes.rules import after_spy
+from gui.common.theme import DARK, LIGHT
+from gui.scenes.boxes.rings import MOST_NODES, NODES_PITCH
+from gui.scenes.boxes.room import DETAILED_PITCH, MOST_SQUARES
+from gui.scenes.boxes.scene import CYCLES, ROOM
+from gui.scenes.scene import Moment
+from tests.support.pictures import BAD, GOOD, NEUTRAL, Arrow, on_screen, painted, read_boxes, scene_for
+
+pytestmark = pytest.mark.usefixtures("qapp")
+in_both_views = pytest.mark.parametrize("view", [CYCLES, ROOM], ids=["cycles", "room"])
+
+# Cycles of 8, 3, 2 and 1, where each prisoner may open 7 boxes.
+DEAL = (5, 9, 7, 0, 4, 10, 1, 3, 2, 6, 11, 8, 13, 12)
+LONG_CYCLE = [0, 5, 10, 11, 8, 2, 7, 3]
+GAMES = {
+    "loop": {"strategy": "loop"},
+    "relabelled": {"strategy": "relabelled-loop", "seed": 2},
+    "random": {"strategy": "random"},
+    "halves": {"strategy": "halves"},
+    "spy": {"strategy": "loop", "spy": True, "opens": 3},  # Halving the long cycle is not enough.
+}
+
+
+def small(game):
+    scene = scene_for("boxes", deal=DEAL, prisoners=len(DEAL), **GAMES[game])
+    assert 0 < scene.trial.record.successes < len(DEAL)
+    return scene
+
+
+def slips_of(trial):
+    return after_spy(trial.rules, trial.record.deal)
+
+
+def own_boxes(trial):
+    """By prisoner: the box that bears their number, or their secret label."""
+    prisoners = range(trial.rules.prisoners)
+    if trial.strategy.key == "relabelled-loop":
+        return [trial.turn(prisoner).opened[0] for prisoner in prisoners]
+    return list(prisoners)
+
+
+def outcomes(trial):
+    """By box."""
+    boxes = zip(own_boxes(trial), trial.record.succeeded, strict=True)
+    return [GOOD if succeeded else BAD for _, succeeded in sorted(boxes)]
+
+
+def tones(picture):
+    return [box.tone for box in read_boxes(picture)]
+
+
+def lit(boxes):
+    return {number for number, box in enumerate(boxes) if box.lit}
+
+
+def slips_on_show(boxes):
+    return {number: box.slip for number, box in enumerate(boxes) if box.slip is not None}
+
+
+def slips_in(trial, boxes):
+    return {box: str(slips_of(trial)[box] + 1) for box in boxes}
+
+
+def beside(picture, words):
+    """The box nearest to each text that ends in these words."""
+    return [picture.nearest(text.middle) for text in picture.texts if text.words.endswith(words)]
+
+
+# The whole trial.
+
+
+@in_both_views
+@pytest.mark.parametrize("game", GAMES)
+def test_each_box_has_the_colour_of_its_prisoners_outcome(game, view):
+    scene = small(game)
+    assert tones(painted(scene, Moment(view=view))) == outcomes(scene.trial)
+
+
+@in_both_views
+def test_the_dark_theme_has_its_own_colours_for_the_same_outcomes(view):
+    scene = small("loop")
+    assert tones(painted(scene, Moment(view=view), theme=DARK)) == outcomes(scene.trial)
+
+
+@in_both_views
+@pytest.mark.parametrize("game", ["loop", "random"])
+def test_a_failure_is_dashed_unless_its_cycle_explains_it(game, view):
+    scene = small(game)
+    dashed = [box.dashed for box in read_boxes(painted(scene, Moment(view=view)))]
+    assert dashed == [game == "random" and not succeeded for succeeded in scene.trial.record.succeeded]
+
+
+@in_both_views
+@pytest.mark.parametrize("base", [0, 1])
+def test_the_boxes_bear_their_numbers(view, base):
+    boxes = read_boxes(painted(small("relabelled"), Moment(view=view), base=base))
+    assert [box.label for box in boxes] == [str(box + base) for box in range(len(DEAL))]
+
+
+@pytest.mark.parametrize("base", [0, 1])
+@pytest.mark.parametrize("game", ["loop", "relabelled"])
+def test_the_room_shows_the_slips_that_were_dealt(game, base):
+    boxes = read_boxes(painted(small(game), Moment(view=ROOM), base=base))
+    assert [box.slip for box in boxes] == [str(slip + base) for slip in DEAL]
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_each_arrow_leads_to_the_box_that_the_slip_names(game):
+    scene = small(game)
+    named = own_boxes(scene.trial)
+    solid = [arrow for arrow in painted(scene).arrows if not arrow.dashed]
+    assert solid == [Arrow(box, named[slip]) for box, slip in enumerate(slips_of(scene.trial))]
+
+
+def test_the_spys_swap_is_shown_with_the_arrows_that_it_took_away():
+    scene = small("spy")
+    cycles, room = painted(scene), painted(scene, Moment(view=ROOM))
+    assert [arrow for arrow in cycles.arrows if arrow.dashed] == [Arrow(0, 5, dashed=True), Arrow(8, 2, dashed=True)]
+    slips = slips_on_show(read_boxes(room))
+    assert {box: slip for box, slip in slips.items() if slip != str(DEAL[box] + 1)} == {0: "3", 8: "6"}
+
+
+@pytest.mark.parametrize(("opens", "too_long"), [(12, []), (11, [12]), (10, [11, 12]), (9, [10, 11, 12])])
+def test_exactly_the_cycles_that_are_too_long_say_so(opens, too_long):
+    deal, length_at = [], []
+    for length in (11, 10, 12):
+        deal += [len(deal) + (step + 1) % length for step in range(length)]
+        length_at += [length] * length
+    picture = painted(scene_for("boxes", "loop", deal=tuple(deal), prisoners=len(deal), opens=opens))
+    assert sorted(length_at[box] for box in beside(picture, "too long")) == too_long
+
+    lengths = [text for text in picture.texts if text.colour != LIGHT.ink and text.words != "too long"]
+    written = {length_at[picture.nearest(text.middle)]: (text.words, text.colour) for text in lengths}
+    assert written == {length: (str(length), LIGHT.bad if length > opens else LIGHT.muted) for length in (10, 11, 12)}
+
+
+def test_no_cycle_is_too_long_for_prisoners_who_do_not_follow_it():
+    assert beside(painted(small("loop")), "too long")
+    assert not beside(painted(small("random")), "too long")
+
+
+@pytest.mark.parametrize(("seed", "won"), [(1, False), (3, True)])
+def test_the_usual_hundred_boxes(seed, won):
+    scene = scene_for("boxes", "loop", seed)
+    picture, record = painted(scene), scene.trial.record
+    assert record.won == won
+    assert tones(picture) == outcomes(scene.trial)
+    assert picture.arrows == [Arrow(box, slip) for box, slip in enumerate(record.deal)]
+    assert [record.succeeded[box] for box in beside(picture, "too long")] == ([] if won else [False])
+
+
+# One prisoner's turn.
+
+
+@in_both_views
+@pytest.mark.parametrize("succeeded", [True, False])
+@pytest.mark.parametrize("game", ["loop", "relabelled", "random"])
+def test_at_each_step_exactly_the_opened_boxes_are_lit(game, succeeded, view):
+    scene = small(game)
+    trial = scene.trial
+    turn = trial.turn(trial.record.succeeded.index(succeeded))
+    for step in range(len(turn.opened) + 1):
+        boxes = read_boxes(painted(scene, Moment(turn, step, view), sharpness=1))
+        opened = turn.opened[:step]
+        assert lit(boxes) == set(opened)
+        assert slips_on_show(boxes) == (slips_in(trial, opened) if view == ROOM else {})
+    assert {boxes[box].tone for box in turn.opened} == {GOOD if succeeded else BAD}
+
+
+def test_in_the_room_an_unfinished_search_does_not_show_how_it_will_end():
+    scene = small("loop")
+    picture = painted(scene, Moment(scene.trial.turn(0), 3, ROOM))
+    assert tones(picture) == [GOOD if box in LONG_CYCLE[:3] else NEUTRAL for box in range(len(DEAL))]
+    assert picture.arrows == [Arrow(5, 10)]
+
+
+def test_a_failed_search_says_where_the_openings_run_out():
+    scene = small("loop")
+    failed, succeeded = scene.trial.turn(0), scene.trial.turn(1)
+    picture = painted(scene, Moment(failed, len(failed.opened), ROOM))
+    ((x, y),) = [text.middle for text in picture.texts if text.words == "openings run out"]
+    box_above = picture.nearest((x, y - picture.pitch / 2))
+    assert box_above == failed.opened[-1]
+    assert "openings run out" not in painted(scene, Moment(succeeded, len(succeeded.opened), ROOM)).words
+
+
+def test_the_band_shows_the_signal_received_and_at_the_end_the_one_sent():
+    scene = scene_for("boxes", "relay", deal=DEAL, prisoners=len(DEAL))
+    turn = scene.trial.turn(3)
+    assert (turn.received, turn.sent) == (False, True)
+    for step, sent in ((6, "…"), (7, "“front half”")):
+        words = painted(scene, Moment(turn, step), sharpness=1).words
+        assert {"Prisoner 4", "learns “back half”", f"passes on {sent}"} <= set(words)
+
+
+def test_pointing_at_a_box_lights_as_much_of_its_cycle_as_can_be_opened():
+    scene = small("loop")
+    for box in (10, 1):
+        assert lit(read_boxes(painted(scene, Moment(pointed=box)))) == set(scene.trial.turn(box).opened)
+
+
+# What must not be given away.
+
+
+@in_both_views
+@pytest.mark.parametrize("game", ["loop", "random"])
+def test_hiding_the_answer_leaves_no_outcome(game, view):
+    picture = painted(small(game), Moment(view=view), sharpness=1, hidden=True)
+    assert {(box.tone, box.dashed) for box in read_boxes(picture)} == {(NEUTRAL, False)}
+    assert not picture.has_tone(GOOD)
+    assert not picture.has_tone(BAD)
+    assert not beside(picture, "too long")
+
+
+@in_both_views
+@pytest.mark.parametrize("game", ["loop", "random"])
+def test_with_the_answer_hidden_a_failed_search_does_not_look_failed(game, view):
+    scene = small(game)
+    turn = scene.trial.turn(scene.trial.record.succeeded.index(False))
+    end = Moment(turn, len(turn.opened), view)
+    assert painted(scene, end, sharpness=1).has_tone(BAD)
+    assert not painted(scene, end, sharpness=1, hidden=True).has_tone(BAD)
+
+
+@pytest.mark.parametrize("moves", [(), (4,), (4, 0, 12)])
+@pytest.mark.parametrize("game", ["loop", "spy"])
+def test_the_user_sees_only_the_slips_that_they_have_opened(game, moves):
+    scene = scene_for("boxes", "loop", deal=DEAL, prisoners=len(DEAL), spy=game == "spy")
+    picture = painted(scene, Moment(view=ROOM, attempt=scene.trial.attempt(3, moves)))
+    boxes, slips = read_boxes(picture), slips_in(scene.trial, moves)
+    assert slips_on_show(boxes) == slips
+    assert sorted(picture.words) == sorted([*(box.label for box in boxes), *slips.values()])
+    assert {box.tone for number, box in enumerate(boxes) if number not in moves} == {NEUTRAL}
+    assert not picture.arrows
+
+
+# Large games.
+
+
+def assert_coarse_tones(picture, colour_at):
+    expected = outcomes(picture.scene.trial)
+    assert set(expected) == {GOOD, BAD}
+    some = range(0, len(expected), max(1, len(expected) // 600))
+    assert [picture.tone(colour_at(picture.places[box])) for box in some] == [expected[box] for box in some]
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"prisoners": 600},
+        {"prisoners": 5000},
+        {"prisoners": MOST_NODES + 100, "warden": "lazy", "swaps": 400, "opens": 2},
+        {"prisoners": 3000, "warden": "lazy", "swaps": 400, "opens": 2},
+    ],
+    ids=["outlines", "coarse outlines", "dots", "points"],
+)
+def test_distant_cycles_have_the_colours_of_their_outcomes(settings):
+    picture = painted(scene_for("boxes", "loop", **settings), sharpness=1)
+    assert picture.pitch < NODES_PITCH or settings["prisoners"] > MOST_NODES
+    assert_coarse_tones(picture, lambda place: picture.boldest_colour(place, 1))
+
+
+@pytest.mark.parametrize("theme", [LIGHT, DARK], ids=["light", "dark"])
+@pytest.mark.parametrize("prisoners", [1001, MOST_SQUARES + 501], ids=["squares", "image"])
+def test_a_distant_room_has_the_colours_of_its_outcomes(prisoners, theme):
+    picture = painted(scene_for("boxes", "loop", prisoners=prisoners), Moment(view=ROOM), sharpness=1, theme=theme)
+    assert picture.pitch < DETAILED_PITCH
+    assert_coarse_tones(picture, picture.colour)
+
+
+@pytest.mark.parametrize("prisoners", [1001, MOST_SQUARES + 501], ids=["squares", "image"])
+def test_a_distant_room_lights_exactly_the_opened_boxes(prisoners):
+    scene = scene_for("boxes", "loop", prisoners=prisoners)
+    turn = scene.trial.turn(scene.trial.record.succeeded.index(False))
+    picture = painted(scene, Moment(turn, 40, ROOM), sharpness=1)
+    bright = {box for box, place in enumerate(picture.places) if picture.colour(place) == LIGHT.good}
+    assert bright == set(turn.opened[:40])
+
+
+# On screen, where the room's boxes are stamped from a cache.
+
+
+def test_the_window_shows_the_same_in_both_views_and_both_themes(user):
+    user.paste(" ".join(str(slip + 1) for slip in DEAL))
+    for theme in ("Light", "Dark"):
+        user.choose(theme)
+        for view in user.tab.watch.views:
+            user.click(view)
+            assert tones(on_screen(user)) == outcomes(user.trial)
+
+    user.press("Ctrl+B")
+    assert set(tones(on_screen(user))) == {NEUTRAL}
+
+    user.press("Ctrl+B", "Ctrl+I")
+    user.click_on(12)
+    boxes = read_boxes(on_screen(user))
+    assert lit(boxes) == {12}
+    assert slips_on_show(boxes) == {12: "14"}
