@@ -1,0 +1,142 @@
+"""What a tab shows, as one value: it can be read back, it reaches the widgets, and it outlasts any waiting."""
+
+from dataclasses import replace
+
+import pytest
+
+from core.puzzles import catalog
+from gui.models.shown import Shown
+from gui.scenes.scene import LAST
+
+
+def view_keys(tab):
+    return [view.key for view in tab.state.playback.scene_type.views] or [""]
+
+
+def unusual(tab):
+    """Unlike a new tab in every way that any puzzle allows."""
+    return Shown(view_keys(tab)[-1], prisoner=1, plot="proof", hidden=True)
+
+
+def assert_on_screen(user, shown):
+    user.settle()
+    tab = user.tab
+    watch = tab.watch
+    assert tab.state.shown == shown
+    assert [button.isChecked() for button in watch.views] in ([], [key == shown.view for key in view_keys(tab)])
+    assert watch.playback_bar.isVisible()
+    assert watch.playback_bar.prisoner.text() == ("all" if shown.prisoner is None else str(shown.prisoner + 1))
+    assert shown.prisoner is None or user.sentence.startswith(f"Prisoner {shown.prisoner + 1} ")
+    assert watch.reveal.isVisible() == shown.hidden
+    assert (watch.verdict.plain_text == "Won or lost?") == shown.hidden
+    assert tab.measure.proof.isVisible() == (shown.plot == "proof")
+    assert shown.plot == "convergence" or tab.measure.selector[shown.plot].isChecked()
+
+
+def test_what_is_shown_reaches_the_widgets_and_can_be_read_back(user, tab):
+    at_first = tab.state.shown
+    assert at_first == Shown(view_keys(tab)[0])
+    for shown in (unusual(tab), Shown(at_first.view, prisoner=2, plot="successes"), at_first):
+        tab.state.show(shown)
+        assert_on_screen(user, shown)
+
+
+def test_what_the_user_arranges_can_be_read_and_brought_back(user):
+    tab = user.go_to("boxes")
+    user.paste("2 3 1 5 4 6")
+    user.press("Ctrl+T", "PgDown", "PgDown", "PgDown", "Ctrl+B")
+    user.click(tab.measure.selector["successes"])
+    arranged = tab.state.shown
+    assert arranged == Shown("room", prisoner=0, step=2, plot="successes", hidden=True)
+
+    tab.state.show(Shown())
+    assert_on_screen(user, Shown("cycles"))
+    tab.state.show(arranged)
+    assert_on_screen(user, arranged)
+    assert user.sentence == "Prisoner 1 opens box 2 and finds slip 3, with 2 of 3 openings used."
+    assert tab.watch.playback_bar.slider.value() == 2
+
+
+def test_what_lies_past_the_end_is_brought_within_it_and_an_unknown_view_is_refused(user):
+    tab = user.go_to("boxes")
+    user.paste("2 3 1 5 4 6")
+    for step in (LAST, 99):
+        tab.state.show(Shown(prisoner=3, step=step))
+        assert_on_screen(user, Shown("cycles", prisoner=3, step=2))
+    tab.state.show(Shown(prisoner=6))
+    assert_on_screen(user, Shown("cycles"))
+
+    with pytest.raises(ValueError, match="no view 'stair'"):
+        tab.state.show(Shown("stair", prisoner=1, hidden=True))
+    assert_on_screen(user, Shown("cycles"))
+
+
+def test_it_holds_for_a_trial_that_is_still_being_played(user):
+    for tab in map(user.go_to, catalog.KEYS):
+        state = tab.state
+        state.deals.go_to(5)
+        assert not state.playback.ready
+        state.show(unusual(tab))
+        assert state.shown == unusual(tab)
+        assert_on_screen(user, unusual(tab))
+        assert user.trial.number == 5
+
+        # Left to itself, another deal of the same trial would keep the prisoner in view.
+        state.deals.edit(user.trial.game.deal(6), "Enter Deal")
+        whole_trial = replace(unusual(tab), prisoner=None)
+        state.show(whole_trial)
+        assert_on_screen(user, whole_trial)
+
+
+def test_it_holds_on_a_tab_that_has_never_been_in_front(user):
+    behind = {key: tab for key, tab in zip(catalog.KEYS, user.window.tabs.all, strict=True) if tab is not user.tab}
+    for tab in behind.values():
+        assert tab.state.playback.scene is None
+        tab.state.show(unusual(tab))
+        assert tab.state.shown == unusual(tab)
+    for key, tab in behind.items():
+        user.go_to(key)
+        assert_on_screen(user, unusual(tab))
+
+
+def test_it_holds_in_a_large_game_where_a_turn_must_be_played_again(user):
+    state = user.go_to("boxes").state
+    state.deals.change_settings({"prisoners": 300})
+    for shown in (Shown("room", prisoner=250, step=1), Shown("cycles", prisoner=280, step=1)):
+        state.show(shown)
+        assert state.shown == shown
+        assert_on_screen(user, shown)
+        assert shown.prisoner not in user.trial.record.turns
+        slip = user.trial.deal[shown.prisoner]
+        assert f"opens box {shown.prisoner + 1} and finds slip {slip + 1}" in user.sentence
+
+    state.show(Shown("room", prisoner=100))
+    state.show(Shown("room"))
+    assert_on_screen(user, Shown("room"))
+
+    user.press("Ctrl+I")
+    user.settle()
+    state.show(Shown("cycles", prisoner=200))
+    assert_on_screen(user, Shown("cycles", prisoner=200))
+
+
+def test_it_ends_the_users_turn_or_the_wait_for_it_and_stops_playback(user):
+    for tab in map(user.go_to, catalog.KEYS):
+        shown = Shown(view_keys(tab)[0], prisoner=1)
+        user.press("Ctrl+I")
+        user.settle()
+        assert tab.watch.attempt_bar.isVisible()
+        tab.state.show(shown)
+        assert_on_screen(user, shown)
+
+        user.press("Ctrl+I")
+        assert not tab.state.playback.ready
+        tab.state.show(shown)
+        assert_on_screen(user, shown)
+
+        user.press("Ctrl+P")
+        assert tab.state.playback.playing
+        elsewhere = replace(shown, prisoner=2)
+        tab.state.show(elsewhere)
+        assert_on_screen(user, elsewhere)
+        assert tab.watch.playback_bar.play.text() == "Play"
