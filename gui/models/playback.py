@@ -183,7 +183,8 @@ class Playback(QObject):
             self.go(*position)
         else:
             self._awaited = position
-            self.show(self.moment._replace(attempt=None))
+            self.moment = self.moment._replace(attempt=None)
+        self.changed.emit()
 
     def go(self, prisoner: int | None, step: int = 0) -> None:
         if not self.scene or self._stale:

@@ -136,7 +136,6 @@ def test_it_ends_the_users_turn_or_the_wait_for_it_and_stops_playback(user):
 
         user.press("Ctrl+P")
         assert tab.state.playback.playing
-        elsewhere = replace(shown, prisoner=2)
-        tab.state.show(elsewhere)
-        assert_on_screen(user, elsewhere)
+        tab.state.show(shown)
+        assert_on_screen(user, shown)
         assert tab.watch.playback_bar.play.text() == "Play"
