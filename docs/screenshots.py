@@ -51,6 +51,12 @@ def main() -> None:
         user.click(user.tab.watch.mistake)
         shoot(user, "line")
 
+        user.go_to("passing")
+        user.set(prisoners=7)
+        user.tick("one-guesses")
+        user.run(1_000_000)
+        shoot(user, "passing")
+
         user.choose("Dark")
         user.window.documents.open_example("more-openings")
         shoot(user, "sweep")

@@ -12,12 +12,14 @@ from core.model.strategy_file import is_file
 from core.puzzles.boxes import puzzle as boxes
 from core.puzzles.hats import puzzle as hats
 from core.puzzles.line import puzzle as line
+from core.puzzles.passing import puzzle as passing
 
 # Each puzzle's default strategy comes first.
 STRATEGIES: dict[Puzzle[Any], tuple[BuiltIn, ...]] = {
     boxes.PUZZLE: boxes.STRATEGIES,
     hats.PUZZLE: hats.STRATEGIES,
     line.PUZZLE: line.STRATEGIES,
+    passing.PUZZLE: passing.STRATEGIES,
 }
 PUZZLES = tuple(STRATEGIES)
 KEYS = tuple(known.key for known in PUZZLES)

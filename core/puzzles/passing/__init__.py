@@ -1,0 +1,1 @@
+"""Hats with passing."""

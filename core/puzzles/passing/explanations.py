@@ -1,0 +1,98 @@
+"""How the strategies for hats with passing explain themselves."""
+
+import functools
+import operator
+
+from core.model.numerals import listed
+from core.puzzles.hat_games.story import Reasoning, Row
+from core.puzzles.passing.referee import PassingTurn
+from core.puzzles.passing.rules import labelled
+from core.puzzles.passing.story import PassingStory
+
+WHITE = 1
+MOST_LABELS_LISTED = 7
+
+
+def _xor(labels: list[int]) -> int:
+    return functools.reduce(operator.xor, labels, 0)
+
+
+class HammingStory(PassingStory):
+    """Teams of one and of three have a plainer way to put the same rule, so they do without the labels."""
+
+    @property
+    def team(self) -> int:
+        return labelled(len(self.deal))
+
+    def white_labels(self, unseen: int | None = None) -> list[int]:
+        return [prisoner + 1 for prisoner in range(self.team) if prisoner != unseen and self.deal[prisoner] == WHITE]
+
+    def remark(self) -> str:
+        return "XOR adds in binary, without carrying." if self.team > 3 else ""
+
+    def note(self, prisoner: int, answered: bool) -> str:
+        if prisoner >= self.team:
+            return "sits out"
+        return f"label {prisoner + 1}" if self.team > 3 else ""
+
+    def reasoning(self, turn: PassingTurn) -> Reasoning:
+        if turn.prisoner >= self.team:
+            return Reasoning([Row("Team", f"the first {self.team:,} only", given=True)], "sits out, and so ")
+        if self.team == 1:
+            return super().reasoning(turn)._replace(words="is a team of one, and so ")
+        if self.team == 3:
+            return self._among_three(turn)
+        return self._by_labels(turn)
+
+    def _among_three(self, turn: PassingTurn) -> Reasoning:
+        one, other = self.others(turn.prisoner)[:2]
+        sees = Row("Sees", f"{self.name(one)} and {self.name(other)}", given=True)
+        if one == other:
+            return Reasoning([sees, Row("They are", "alike")], "sees two hats alike, bets on the other colour, and ")
+        return Reasoning([sees, Row("They are", "different")], "sees two different hats, and so ")
+
+    def _by_labels(self, turn: PassingTurn) -> Reasoning:
+        own, labels = turn.prisoner + 1, self.white_labels(unseen=turn.prisoner)
+        total = _xor(labels)
+        if len(labels) > MOST_LABELS_LISTED:
+            white = f"{len(labels):,} labels"
+        else:
+            white = listed(list(map(str, labels))) or "no label"
+        which = {0: "", own: ", their own label"}.get(total, ", another's label")
+        rows = [
+            Row("Label", str(own), given=True),
+            Row("White on", white, given=True),
+            Row("Their XOR", self._worked_out(labels)),
+        ]
+        return Reasoning(rows, f"sees white hats whose labels XOR to {total}{which}, and so ")
+
+    def _worked_out(self, labels: list[int]) -> str:
+        """In binary too, while that is short enough to follow."""
+        total, digits = _xor(labels), self.team.bit_length()
+        if not 2 <= len(labels) <= 3:
+            return str(total)
+        terms = " xor ".join(f"{label:0{digits}b}" for label in labels)
+        return f"{terms} = {total:0{digits}b} = {total}" if digits <= 4 else str(total)
+
+    def moral(self, base: int) -> str:
+        total = _xor(self.white_labels())
+        if self.team == 1:
+            return "With fewer than three prisoners, one guess is the best plan."
+        if self.team == 3 and total:
+            return "Only the odd one out of the three sees two hats alike, and is right."
+        if self.team == 3:
+            return "All three hats are alike, so all three guess, and are wrong together."
+        if total:
+            return f"The labels under white hats XOR to {total}, so only label {total} guesses, and is right."
+        return f"The labels under white hats XOR to 0, so all {self.team:,} guess, and are wrong together."
+
+
+class OneGuessesStory(PassingStory):
+    def reasoning(self, turn: PassingTurn) -> Reasoning:
+        words = "leaves it to the first prisoner, and " if turn.prisoner else "was chosen to speak, and "
+        return super().reasoning(turn)._replace(words=words)
+
+
+class RandomStory(PassingStory):
+    def reasoning(self, turn: PassingTurn) -> Reasoning:
+        return super().reasoning(turn)._replace(words="tosses a coin and ")

@@ -1,0 +1,96 @@
+"""Hats with passing and its strategies, as the shared code sees them."""
+
+from core.model.dealer import Edits
+from core.model.puzzle import Extras, Puzzle, Words
+from core.model.strategy import BuiltIn
+from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, heading
+from core.puzzles.passing import strategies, theory
+from core.puzzles.passing.explanations import HammingStory, OneGuessesStory, RandomStory
+from core.puzzles.passing.referee import PassingReferee
+from core.puzzles.passing.rules import SETTINGS, Rules
+from core.puzzles.passing.story import PassingStory
+
+WHY_IT_WORKS = """\
+**Every guess is a coin toss.** The hats that you see say nothing about your own. So whatever the plan, over all
+the deals there are just as many wrong guesses as right ones.
+
+**But a win needs only one right guess,** and a loss can hold many wrong ones. So spread the right guesses thin, and
+pile the wrong ones up.
+
+**With three: if you see two hats alike, name the other colour. Otherwise pass.** In six of the eight deals one hat
+is the odd one out, and its wearer alone guesses, rightly. In the other two, all three are wrong together. Six right
+guesses and six wrong ones win 3 times in 4.
+
+**Seven win 7 times in 8.** Label them 1 to 7, and take the XOR of the labels under white hats: add them in binary,
+without carrying. Everyone bets that it is not 0. If one colour of your own hat would make it 0, guess the other;
+if neither would, pass. The deals that lose are the words of Hamming's error-correcting code.
+
+**There is a limit.** Each lost deal holds at most n wrong guesses, which pay for at most n wins. So n prisoners
+cannot win more than n times in n&nbsp;+&nbsp;1.
+"""
+
+TEMPLATE = '''\
+def strategy(prisoner, hats, colours):
+    """Guess white if every hat that I see is red. Otherwise pass."""
+    # prisoner  my place in the circle, counted from 0
+    # hats      everyone's colour, 0 for red or 1 for white, with None at my own place
+    # colours   always 2; return 0 or 1 to guess, or None to pass
+    if 1 not in hats:
+        return 1
+    return None
+'''
+
+SUMMARY = (
+    "Each sees every hat but their own. All at once, each guesses or passes. "
+    "All go free if someone is right and nobody is wrong."
+)
+
+PUZZLE = Puzzle(
+    key="passing",
+    title="Hats with passing",
+    words=Words(
+        heading=heading,
+        summary=lambda rules: SUMMARY,
+        won="went free",
+        succeeded="guessed right",
+        new_deal="New hats",
+        typing="Type or paste each prisoner's hat, such as 0 1 1, or red white white, or RWW.",
+        why_it_works=WHY_IT_WORKS,
+    ),
+    settings=SETTINGS,
+    rules_type=Rules,
+    dealer=HatDealer(),
+    referee=PassingReferee(),
+    story=PassingStory,
+    edits=Edits(step=CHANGE_HAT),
+    template=TEMPLATE,
+    extras=Extras(ceiling=theory.ceiling),
+)
+
+STRATEGIES = (
+    BuiltIn(
+        "hamming",
+        "Use a Hamming code",
+        "With three: if you see two hats alike, name the other colour, and otherwise pass. "
+        "Teams of 7, 15, 31 and so on do better still, by the same idea.",
+        strategies.use_a_hamming_code,
+        theory.hamming,
+        HammingStory,
+    ),
+    BuiltIn(
+        "one-guesses",
+        "Let one guess",
+        "The first prisoner guesses red, and everyone else passes.",
+        strategies.let_one_guess,
+        theory.one_guesses,
+        OneGuessesStory,
+    ),
+    BuiltIn(
+        "random",
+        "Guess at random",
+        "Nobody passes: each prisoner tosses a coin.",
+        strategies.guess_at_random,
+        theory.random,
+        RandomStory,
+    ),
+)

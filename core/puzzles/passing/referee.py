@@ -1,0 +1,61 @@
+"""The referee of hats with passing. The team wins if someone guesses right and nobody guesses wrong."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from core.model.errors import IllegalMove
+from core.model.randomness import Randomness
+from core.model.record import Attempt, Deal, Move, Play, Record
+from core.puzzles.hat_games.colours import checked
+from core.puzzles.hat_games.referee import HatReferee, HatTurn, seen_in_a_circle
+from core.puzzles.passing.rules import Rules
+
+
+@dataclass(frozen=True)
+class PassingTurn(HatTurn):
+    @property
+    def passed(self) -> bool:
+        return self.call is None
+
+    @property
+    def wrong(self) -> bool:
+        return not self.passed and not self.succeeded
+
+    def contrast(self, other: Self | None, base: int) -> str:
+        return "passed" if self.passed else super().contrast(other, base)
+
+
+@dataclass(frozen=True)
+class PassingAttempt(Attempt[PassingTurn]):
+    """A pass is neither right nor wrong, so the user's answer is judged by what it does for the team."""
+
+    turns: Sequence[PassingTurn]  # Everyone's, with the user's among them.
+    won: bool
+
+
+def _guess_or_pass(answer: Any, colours: int) -> int | None:
+    if answer is None:
+        return None
+    try:
+        return checked(answer, colours)
+    except IllegalMove as error:
+        raise IllegalMove(f"{error}. Return 0 or 1 to guess, or None to pass") from None
+
+
+class PassingReferee(HatReferee[Rules, PassingTurn]):
+    def turns(self, rules: Rules, play: Play, deal: Deal, randomness: Randomness) -> list[PassingTurn]:
+        turns = []
+        for prisoner, hat in enumerate(deal):
+            guess = _guess_or_pass(play(prisoner, seen_in_a_circle(deal, prisoner), rules.colours), rules.colours)
+            turns.append(PassingTurn(prisoner, guess == hat, guess))
+        return turns
+
+    def wins(self, turns: Sequence[PassingTurn]) -> bool:
+        return any(turn.succeeded for turn in turns) and not any(turn.wrong for turn in turns)
+
+    def attempt(self, record: Record[PassingTurn], prisoner: int, moves: tuple[Move, ...]) -> PassingAttempt:
+        alone = super().attempt(record, prisoner, moves)
+        turns = list(record.turns.values())
+        turns[prisoner] = alone.turn
+        return PassingAttempt(moves, alone.turn, alone.finished, turns, self.wins(turns))

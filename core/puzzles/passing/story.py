@@ -1,0 +1,79 @@
+"""A trial of hats with passing in words."""
+
+from collections.abc import Iterable
+
+from core.model.record import Attempt
+from core.model.story import Verdict
+from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working, prisoners_named, spaced
+from core.puzzles.passing.referee import PassingAttempt, PassingTurn
+
+MOST_NAMED = 3
+
+
+def _reason(turns: Iterable[PassingTurn], base: int) -> str:
+    guesses = [turn for turn in turns if not turn.passed]
+    if not guesses:
+        return "everyone passed"
+    if wrong := [turn.prisoner for turn in guesses if turn.wrong]:
+        return f"{prisoners_named(wrong, base, MOST_NAMED)} guessed wrong"
+    right = [turn.prisoner for turn in guesses]
+    return f"{prisoners_named(right, base, MOST_NAMED)} guessed right, and nobody wrong"
+
+
+class PassingStory(HatStory[PassingTurn]):
+    calls = "says"
+
+    # What a strategy may tell in its own way.
+
+    def reasoning(self, turn: PassingTurn) -> Reasoning:
+        return Reasoning([Row("Sees", spaced(self.others(turn.prisoner), "nobody"), given=True)])
+
+    def moral(self, base: int) -> str:
+        """Why the trial came out as it did."""
+        return "One right guess wins, unless another is wrong."
+
+    # The same for every strategy.
+
+    def name(self, colour: int | None) -> str:
+        return "pass" if colour is None else super().name(colour)
+
+    def fate(self, turn: PassingTurn) -> str:
+        return "" if turn.passed else super().fate(turn)
+
+    def reason(self, base: int) -> str:
+        return _reason(self.record.turns.values(), base)
+
+    def overview(self, base: int, hidden: bool) -> Working:
+        if hidden:
+            return Working("Who is right?", [], HINT)
+        turns = self.record.turns.values()
+        rows = [
+            Row("Right", f"{self.record.successes:,}"),
+            Row("Wrong", f"{sum(turn.wrong for turn in turns):,}"),
+            Row("Passed", f"{sum(turn.passed for turn in turns):,}"),
+        ]
+        return Working(self.strategy_label, rows, f"{self.moral(base)} {HINT}")
+
+    def working(self, turn: PassingTurn, base: int, hidden: bool) -> Working:
+        reasoning = self.reasoning(turn)
+        does = "passes" if turn.passed else f"guesses {self.name(turn.call)}"
+        rows = [*reasoning.rows, Row("So", does)]
+        if turn.succeeded and not hidden:
+            does += ": right"
+        elif turn.wrong and not hidden:
+            does += f": wrong, it is {self.name(self.deal[turn.prisoner])}"
+        return self.through_eyes(turn, base, rows, reasoning.words + does)
+
+    def attempt_sentence(self, attempt: Attempt[PassingTurn], base: int) -> str:
+        turn = attempt.turn
+        if not attempt.finished:
+            return f"You are prisoner {turn.prisoner + base}. Guess the colour of your hat, or pass."
+        if not turn.passed:
+            return super().attempt_sentence(attempt, base)
+        planned = self.record.turns[turn.prisoner].call
+        hat = self.name(self.deal[turn.prisoner])
+        return f"You passed, and your hat is {hat}. The strategy says {self.name(planned)}."
+
+    def attempt_verdict(self, attempt: Attempt[PassingTurn], base: int) -> Verdict:
+        assert isinstance(attempt, PassingAttempt)
+        return Verdict.on_team(attempt.won, _reason(attempt.turns, base))

@@ -1,0 +1,37 @@
+"""The picture of hats with passing: a circle, in which a pass is said as plainly as a guess."""
+
+from collections.abc import Sequence
+
+from core.puzzles.hat_games.referee import HatTurn
+from gui.common.theme import Look
+from gui.scenes.hats.circle import CircleScene
+from gui.scenes.hats.people import BUBBLE_WIDTH, WORD_BUBBLE_WIDTH, Person, Speech, Stance
+from gui.scenes.hats.scene import CROWDED
+from gui.scenes.scene import Choice, Moment
+
+
+def _with_room_for_a_word(stance: Stance) -> Stance:
+    left, top, _, bottom = stance.extent
+    end_of_word = stance.bubble[0] - BUBBLE_WIDTH / 2 + WORD_BUBBLE_WIDTH
+    return stance._replace(extent=(left, top, end_of_word + 0.01, bottom))
+
+
+class PassingScene(CircleScene):
+    plain_stance = _with_room_for_a_word(CROWDED)
+
+    def speech(self, turn: HatTurn) -> Speech:
+        return Speech("pass") if turn.call is None else super().speech(turn)
+
+    def mark(self, turn: HatTurn) -> bool | None:
+        return None if turn.call is None else super().mark(turn)
+
+    def choices(self) -> Sequence[Choice]:
+        return [*super().choices(), Choice(None, "pass", None)]
+
+    def key_to_marks(self) -> str:
+        return "A tick marks a right guess, and a cross a wrong one. A pass has neither."
+
+    def person(self, prisoner: int, watched: int | None, moment: Moment, look: Look) -> Person:
+        """Once the user has answered, everyone's answer is shown, as the verdict is the team's."""
+        user_has_answered = moment.attempt is not None and moment.attempt.finished
+        return super().person(prisoner, None if user_has_answered else watched, moment, look)

@@ -1,0 +1,65 @@
+"""What is said of a trial of hats with passing."""
+
+import itertools
+import re
+
+import pytest
+
+from core.model.trial import play_trial
+from tests.support.games import set_up
+
+
+def played(deal, strategy="hamming"):
+    return play_trial(*set_up("passing", strategy, prisoners=len(deal)), deal=deal)
+
+
+def working(trial, prisoner, hidden=False):
+    return trial.story.working(trial.turn(prisoner), 1, hidden)
+
+
+def test_three_go_by_whether_the_hats_are_alike():
+    trial = played((0, 1, 1, 0))
+    assert [working(trial, prisoner).sentence for prisoner in (0, 1, 3)] == [
+        "Prisoner 1 sees two hats alike, bets on the other colour, and guesses red (0): right.",
+        "Prisoner 2 sees two different hats, and so passes.",
+        "Prisoner 4 sits out, and so passes.",
+    ]
+    assert working(trial, 0, hidden=True).sentence.endswith("guesses red (0).")
+    assert str(trial.story.verdict(0)) == "Won: prisoner 0 guessed right, and nobody wrong"
+    assert [row[:2] for row in trial.story.overview(1, False).rows] == [("Right", "1"), ("Wrong", "0"), ("Passed", "3")]
+
+
+def test_seven_show_their_xor():
+    trial = played((1, 0, 0, 0, 1, 0, 0))
+    assert [row[:2] for row in working(trial, 3).rows] == [
+        ("Label", "4"),
+        ("White on", "1 and 5"),
+        ("Their XOR", "001 xor 101 = 100 = 4"),
+        ("So", "guesses red (0)"),
+    ]
+    assert trial.story.overview(1, False).sentence.startswith("The labels under white hats XOR to 4, so only label 4")
+
+
+def test_the_working_leads_to_the_call_in_every_deal_of_seven():
+    for deal in itertools.product((0, 1), repeat=7):
+        trial = played(deal)
+        for prisoner, turn in trial.record.turns.items():
+            total = int(re.search(r"XOR to (\d)", working(trial, prisoner).sentence)[1])
+            assert turn.call == {0: 1, prisoner + 1: 0}.get(total)
+        assert ("wrong together" in trial.story.moral(1)) != trial.won
+
+
+@pytest.mark.parametrize(
+    ("prisoner", "answer", "verdict"),
+    [
+        (0, 0, "Won: prisoner 1 guessed right, and nobody wrong"),
+        (0, None, "Lost: everyone passed"),
+        (1, None, "Won: prisoner 1 guessed right, and nobody wrong"),
+        (1, 1, "Won: prisoners 1 and 2 guessed right, and nobody wrong"),
+        (1, 0, "Lost: prisoner 2 guessed wrong"),
+    ],
+)
+def test_the_user_s_answer_is_judged_with_the_team_s(prisoner, answer, verdict):
+    trial = played((0, 1, 1))
+    assert not trial.attempt(prisoner).finished
+    assert str(trial.story.attempt_verdict(trial.attempt(prisoner, (answer,)), 1)) == verdict
