@@ -1,4 +1,11 @@
-"""Strategies from users' files, played and audited in child processes. Both sides use the modules here."""
+"""Strategies from users' files. They run only in child processes, so that none can hang or crash the app.
+
+`source` reads a file, and `app` wraps it as a `Strategy`, which sends the text and batches of deals to a child.
+There, `child` loads the text, plays the deals under the puzzle's referee, audits some, and replies with the scores.
+
+Both sides use the modules here: `messages` are the requests and replies, `status` says what a child is doing,
+and `faults` puts a failure into words.
+"""
 
 import sys
 

@@ -7,12 +7,13 @@ from collections.abc import Container
 from pathlib import Path
 
 from core.model.errors import IllegalMove, StrategyFault
-from core.user_strategies.messages import LOADING, PHASE, PLAYING, PRISONER, REPLAYING, TRIAL, Failed
+from core.user_strategies.messages import Failed
+from core.user_strategies.status import LOADING, PHASE, PLAYING, PRISONER, REPLAYING, TRIAL
 
 _LONGEST = 300
 
 
-class Unfit(Exception):
+class UnusableFunction(Exception):
     """The file has no function that can take a turn."""
 
     def __init__(self, what: str, line: int | None = None) -> None:
@@ -22,14 +23,16 @@ class Unfit(Exception):
 
 def explain(error: BaseException, path: Path, own_files: Container[str]) -> Failed:
     """The line is the innermost in the file itself. A line in a neighbour is named in the words."""
-    if isinstance(error, Unfit):
+    if isinstance(error, UnusableFunction):
         return Failed(str(error), error.line)
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
-    places = [place for place in places if place[0] in own_files]
+    places = [(file, line) for file, line in places if file in own_files]
     lines = [line for file, line in places if file == str(path)]
     what = _words(error)
-    if places and places[-1][0] != str(path):
-        what += f" (in {Path(places[-1][0]).name}, line {places[-1][1]})"
+    if places:
+        innermost_file, innermost_line = places[-1]
+        if innermost_file != str(path):
+            what += f" (in {Path(innermost_file).name}, line {innermost_line})"
     return Failed(what, lines[-1] if lines else None)
 
 
@@ -49,15 +52,18 @@ def _words(error: BaseException) -> str:
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
 
 
-def fault(failed: Failed, path: Path, board: list[int], base: int) -> StrategyFault:
+def fault(failed: Failed, path: Path, status: list[int], base: int) -> StrategyFault:
     """As in "mine.py, line 7, prisoner 3, trial 12: ZeroDivisionError: division by zero"."""
-    place, trial = [path.name, *([f"line {failed.line}"] if failed.line else [])], None
-    if board[PHASE] == LOADING:
+    place = [path.name]
+    if failed.line:
+        place.append(f"line {failed.line}")
+    trial = None
+    if status[PHASE] == LOADING:
         place.append("while loading")
-    elif board[PHASE] in (PLAYING, REPLAYING):
-        trial = board[TRIAL]
-        place += [f"prisoner {board[PRISONER] + base}", f"trial {trial:,}"]
-        if board[PHASE] == REPLAYING:
+    elif status[PHASE] in (PLAYING, REPLAYING):
+        trial = status[TRIAL]
+        place += [f"prisoner {status[PRISONER] + base}", f"trial {trial:,}"]
+        if status[PHASE] == REPLAYING:
             place.append("replayed to check for shared memory")
     return StrategyFault(f"{', '.join(place)}: {failed.what}", str(path), failed.line, trial)
 
@@ -69,9 +75,10 @@ def line_in_report(report: bytes, path: Path) -> int | None:
     return int(found[1]) if found else None
 
 
-def death(status: int) -> str:
-    if status < 0:
-        return f"it crashed Python ({signal.strsignal(-status) or f'signal {-status}'})."
-    if status > 255:  # A Windows exception code.
-        return f"it crashed Python (code {status:#x})."
-    return f"it ended the Python process (exit status {status})."
+def death(exit_code: int) -> str:
+    if exit_code < 0:
+        cause = signal.strsignal(-exit_code) or f"signal {-exit_code}"
+        return f"it crashed Python ({cause})."
+    if exit_code > 255:  # A Windows exception code.
+        return f"it crashed Python (code {exit_code:#x})."
+    return f"it ended the Python process (exit status {exit_code})."

@@ -1,9 +1,7 @@
-"""What passes between the app and a child: pickled requests and replies, and a board in shared memory."""
+"""What passes between the app and a child: pickled requests and replies."""
 
-import mmap
 import pickle
 import struct
-import sys
 import zlib
 from typing import IO, Any, NamedTuple
 
@@ -20,11 +18,6 @@ OPENING_TRIALS = 8
 
 # How many sessions a child holds. The app tracks them by the same rule.
 MAX_SESSIONS = 16
-
-# The cells of the board, which outlives a crash. ROUND goes up whenever a load or a replay begins.
-PID, PHASE, ROUND, TRIAL, PRISONER = range(5)
-BOARD_BYTES = 5 * 8
-STARTING, LOADING, PLAYING, REPLAYING = range(4)
 
 # Messages begin with this byte. Anything else from a child is Python's report of where it was.
 MARK = b"\0"
@@ -91,11 +84,11 @@ class Failed(NamedTuple):
     line: int | None = None
 
 
-class Where(NamedTuple):
+class ReportLine(NamedTuple):
     """Asks a busy child for its line, on a system with no signal for that."""
 
 
-class Spoiled(NamedTuple):
+class HasLeftovers(NamedTuple):
     """An earlier file changed this process, so it should not begin another session."""
 
 
@@ -105,21 +98,13 @@ class UsedChance(NamedTuple):
 
 def is_audited(trial: int) -> bool:
     """Trials 1 to 8, then four in each doubling, and every 500th."""
-    return trial % (1 << max(0, trial.bit_length() - 3)) == 0 or trial % 500 == 0
+    spacing = 1 << max(0, trial.bit_length() - 3)
+    return trial % spacing == 0 or trial % 500 == 0
 
 
 def digest(turn: Turn) -> int:
     """The same in every process, which `hash` is not."""
     return zlib.crc32(pickle.dumps(turn))
-
-
-def open_board(handle: str) -> "memoryview[int]":
-    """`handle` is a file descriptor, or on Windows the name of the memory."""
-    if sys.platform == "win32":
-        memory = mmap.mmap(-1, BOARD_BYTES, tagname=handle)
-    else:
-        memory = mmap.mmap(int(handle), BOARD_BYTES)
-    return memoryview(memory).cast("q")
 
 
 def send(stream: IO[bytes], message: object) -> None:

@@ -43,9 +43,11 @@ def parse(source: Source) -> ast.Module:
             compile(source.text, source.path, "exec", dont_inherit=True)
             return ast.parse(source.text, source.path)
     except SyntaxError as error:
-        line, what = error.lineno or None, f"{type(error).__name__}: {error.msg}"
+        line = error.lineno or None
+        what = f"{type(error).__name__}: {error.msg}"
     except (ValueError, RecursionError, MemoryError) as error:
-        line, what = None, f"this cannot be read as Python: {error}"
+        line = None
+        what = f"this cannot be read as Python: {error}"
     place = f", line {line}" if line else ""
     raise StrategyFault(f"{source.path.name}{place}: {what}", str(source.path), line)
 

@@ -21,17 +21,25 @@ _STAKES = np.array([0.99, 0.9, 0.7, *0.5 ** np.arange(1, 21)])
 
 def doubts(game: Game, tally: Tally) -> Warnings:
     trials = tally.trials
-    if not trials or (game.exhaustive and trials < game.puzzle.dealer.count(game.rules)):
+    if not trials:
+        return ()
+    if game.exhaustive and trials < game.puzzle.dealer.count(game.rules):
         return ()  # Deals are listed in order, so the first of them are no fair sample.
 
     def above(mean: float, counts: Numbers, most: float) -> bool:
-        return mean > most * _ROUNDING and (game.exhaustive or evidence(counts, most) > -math.log(FALSE_ALARM))
+        if mean <= most * _ROUNDING:
+            return False
+        return game.exhaustive or evidence(counts, most) > -math.log(FALSE_ALARM)
 
-    best, played = _ceiling(game), plural(trials, "deal" if game.exhaustive else "trial")
-    if best.win is not None and above(tally.rate, np.array([trials - tally.wins, tally.wins]), best.win):
-        result, most = f"it won {percent(tally.rate)} of {played}", percent(best.win) if best.win else "almost 0%"
+    best = _ceiling(game)
+    played = plural(trials, "deal" if game.exhaustive else "trial")
+    losses_and_wins = np.array([trials - tally.wins, tally.wins])
+    if best.win is not None and above(tally.rate, losses_and_wins, best.win):
+        result = f"it won {percent(tally.rate)} of {played}"
+        most = percent(best.win) if best.win else "almost 0%"
     elif best.mean is not None and above(tally.mean, tally.successes, best.mean):
-        result, most = f"on average {tally.mean:,.3f} {game.puzzle.words.succeeded} in {played}", f"{best.mean:,.3f}"
+        result = f"on average {tally.mean:,.3f} {game.puzzle.words.succeeded} in {played}"
+        most = f"{best.mean:,.3f}"
     else:
         return ()
     detail = f"{result}, but it is proven that no strategy within the rules can beat {most}."

@@ -42,7 +42,8 @@ def borrowed(session: int) -> Iterator[Child]:
         with _lock:
             _busy.discard(child)
             # One for each core, and one for playback during a run.
-            if kept := child.ready and len(_idle) <= cores():
+            kept = child.ready and len(_idle) <= cores()
+            if kept:
                 _idle.append(child)
         if not kept:
             child.close()

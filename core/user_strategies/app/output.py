@@ -22,8 +22,10 @@ class Output:
     def renew(self, speaker: object) -> None:
         """A run begins. Runs that follow with no pause, like the points of a sweep, share one allowance."""
         with self._lock:
-            if speaker != self._speaker or time.monotonic() - self._last_heard > _QUIET_SECONDS:
-                self._speaker, self._left = speaker, MAX_CHARACTERS
+            paused = time.monotonic() - self._last_heard > _QUIET_SECONDS
+            if paused or speaker != self._speaker:
+                self._speaker = speaker
+                self._left = MAX_CHARACTERS
 
     def write(self, text: str) -> None:
         with self._lock:
@@ -34,7 +36,8 @@ class Output:
             self._left -= len(text)
             # A closed stream or pane must not end the reading, or the child would block on a full pipe.
             with contextlib.suppress(OSError, ValueError, RuntimeError):
-                (self.sink or _to_standard_error)(shown)
+                sink = self.sink or _to_standard_error
+                sink(shown)
 
 
 def _to_standard_error(text: str) -> None:

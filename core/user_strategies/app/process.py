@@ -23,7 +23,8 @@ from core.engine.runner import cores
 from core.model.errors import Refusal, Stopped
 from core.user_strategies import faults, messages
 from core.user_strategies.app.output import OUTPUT
-from core.user_strategies.messages import LOADING, MAX_SESSIONS, PHASE, PID, STARTING
+from core.user_strategies.messages import MAX_SESSIONS
+from core.user_strategies.status import LOADING, PHASE, PID, STARTING, STATUS_BYTES, Status, open_status
 
 TURN_SECONDS = 5.0
 LOAD_SECONDS = 10.0
@@ -33,21 +34,46 @@ MAX_MEGABYTES = min(1000, max(250, psutil.virtual_memory().total // (2 * cores()
 
 _BOOT = Path(__file__).parents[1] / "child" / "boot.py"
 _POLL_SECONDS = 0.04
+
+# These must be set before Python starts. The child makes its other settings itself, in `child.process_settings`.
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # A set of strings has the same order in every child.
-    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "PYTHONIOENCODING": "utf-8:backslashreplace",  # Any text can be printed, and the app reads it as UTF-8.
     "MPLBACKEND": "Agg",  # A script's plt.show() does not wait for a window to close.
+    # There is already a child for each core.
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
 }
 
 
-class Lost(Exception):
+class ChildDied(Exception):
     """The child died or had to be killed. `report` is Python's account of where it was."""
 
     def __init__(self, what: str, report: bytes) -> None:
         super().__init__(what)
         self.report = report
+
+
+class _StallTimer:
+    """How long a child's status has stayed the same."""
+
+    def __init__(self, status: Status) -> None:
+        self._status = status
+        self._cells = status.tolist()
+        self._looked_at = time.monotonic()
+        self._seconds = 0.0
+
+    def seconds(self) -> float:
+        now = time.monotonic()
+        cells = self._status.tolist()
+        if cells == self._cells:
+            # A long gap means that the machine slept, which is not the strategy's doing.
+            self._seconds += min(now - self._looked_at, 0.5)
+        else:
+            self._seconds = 0.0
+        self._cells = cells
+        self._looked_at = now
+        return self._seconds
 
 
 class Child:
@@ -60,11 +86,11 @@ class Child:
         self._replies: queue.SimpleQueue[Any] = queue.SimpleQueue()
         self._report = b""
         self._working = False
-        self._gauge: psutil.Process | None = None
-        self._weighed = 0.0
+        self._measured: psutil.Process | None = None
+        self._memory_checked_at = 0.0
         self._threads: list[threading.Thread] = []
         started: Future[None] = Future()
-        self._start_thread(self._keep, started)
+        self._start_thread(self._start_and_send, started)
         try:
             started.result()
         except OSError as error:
@@ -85,8 +111,8 @@ class Child:
         self._requests.put(request)
 
     def reply(self, stop: Event) -> Any:
-        """Raises `Stopped` or `Lost`, and the child is then dead."""
-        seen, stuck, then = self.board.tolist(), 0.0, time.monotonic()
+        """Raises `Stopped` or `ChildDied`, and the child is then dead."""
+        stall = _StallTimer(self.status)
         while True:
             try:
                 reply = self._replies.get(timeout=_POLL_SECONDS)
@@ -96,11 +122,7 @@ class Child:
                     raise Stopped from None
                 if self._process.poll() is not None:  # Something that it started holds the pipe open.
                     raise self._died() from None
-                now, board = time.monotonic(), self.board.tolist()
-                # A long gap means that the machine slept, which is not the strategy's doing.
-                stuck = stuck + min(now - then, 0.5) if board == seen else 0.0
-                seen, then = board, now
-                self._check_time(stuck)
+                self._check_time(stall.seconds())
                 self._check_memory()
                 continue
             if isinstance(reply, bytes):
@@ -123,58 +145,60 @@ class Child:
         for thread in self._threads:
             thread.join(0.5)
 
-    def _check_time(self, stuck: float) -> None:
-        phase = self.board[PHASE]
+    def _check_time(self, stalled: float) -> None:
+        phase = self.status[PHASE]
         if phase == STARTING:
-            if stuck > START_SECONDS:
-                raise self._caught(f"Python did not start within {START_SECONDS:g} s.")
+            if stalled > START_SECONDS:
+                raise self._kill_for(f"Python did not start within {START_SECONDS:g} s.")
         elif phase == LOADING:
-            if stuck > LOAD_SECONDS:
-                raise self._caught(
+            if stalled > LOAD_SECONDS:
+                raise self._kill_for(
                     f'it took over {LOAD_SECONDS:g} s. Put any long work under `if __name__ == "__main__":`.'
                 )
-        elif stuck > TURN_SECONDS:
+        elif stalled > TURN_SECONDS:
             hoard = f" and {self._megabytes():,.0f} MB of memory" if self.heavy else ""
-            raise self._caught(f"the turn took over {TURN_SECONDS:g} s{hoard}. Is there a loop that never ends?")
+            raise self._kill_for(f"the turn took over {TURN_SECONDS:g} s{hoard}. Is there a loop that never ends?")
 
     def _check_memory(self) -> None:
-        if time.monotonic() - self._weighed >= _POLL_SECONDS:
-            self._weighed = time.monotonic()
+        if time.monotonic() - self._memory_checked_at >= _POLL_SECONDS:
+            self._memory_checked_at = time.monotonic()
             if self._megabytes() > MAX_MEGABYTES:
-                raise self._caught(f"it used over {MAX_MEGABYTES:,} MB of memory.")
+                raise self._kill_for(f"it used over {MAX_MEGABYTES:,} MB of memory.")
 
     def _megabytes(self) -> float:
         # The child gives its own id, since on Windows a virtual environment starts it through a launcher.
         try:
-            if not self._gauge and self.board[PID]:
-                self._gauge = psutil.Process(self.board[PID])
-            return self._gauge.memory_info().rss / 10**6 if self._gauge else 0
+            if not self._measured and self.status[PID]:
+                self._measured = psutil.Process(self.status[PID])
+            return self._measured.memory_info().rss / 10**6 if self._measured else 0
         except psutil.Error:
             return 0
 
-    def _caught(self, what: str) -> Lost:
+    def _kill_for(self, what: str) -> ChildDied:
         """Have it say which line it is on, then kill it."""
         if sys.platform == "win32":
-            self._requests.put(messages.Where())
+            self._requests.put(messages.ReportLine())
         else:
             self._process.send_signal(signal.SIGUSR1)
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(0.3)
         self.close()
-        return Lost(what, self._report)
+        return ChildDied(what, self._report)
 
     def _died(self) -> Exception:
         with contextlib.suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
         self.close()
-        return Stopped() if self.dismissed else Lost(faults.death(self._process.returncode), self._report)
+        if self.dismissed:
+            return Stopped()
+        return ChildDied(faults.death(self._process.returncode), self._report)
 
     def _start_thread(self, work: Any, *arguments: Any) -> None:
         thread = threading.Thread(target=work, args=arguments, name="strategy file", daemon=True)
         self._threads.append(thread)
         thread.start()
 
-    def _keep(self, started: Future[None]) -> None:
+    def _start_and_send(self, started: Future[None]) -> None:
         """Start the child and send it requests. Linux kills it when the thread that started it ends."""
         try:
             self._start()
@@ -196,10 +220,10 @@ class Child:
                 options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
             else:
                 file = stack.enter_context(_nameless_file())
-                file.truncate(messages.BOARD_BYTES)
+                file.truncate(STATUS_BYTES)
                 handle = str(file.fileno())
                 options = {"start_new_session": True, "pass_fds": [file.fileno()]}
-            self.board = messages.open_board(handle)
+            self.status = open_status(handle)
             # Not multiprocessing, which would import the app's main module again. -P leaves folders off the path.
             self._process = subprocess.Popen(
                 [sys.executable, "-P", str(_BOOT), handle],

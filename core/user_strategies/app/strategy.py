@@ -24,15 +24,15 @@ from core.model.warnings import WarningKind, Warnings
 from core.user_strategies import faults, source
 from core.user_strategies.app import ceiling, children
 from core.user_strategies.app.output import OUTPUT
-from core.user_strategies.app.process import Child, Lost
+from core.user_strategies.app.process import Child, ChildDied
 from core.user_strategies.messages import (
     OPENING_TRIALS,
     Failed,
+    HasLeftovers,
     Open,
     Score,
     Scored,
     SentGame,
-    Spoiled,
     UsedChance,
     Watch,
     Watched,
@@ -44,13 +44,14 @@ _numbers = itertools.count(1)
 _MOST_GAMES = 64
 
 
-class _Play:
+class _GameState:
     """What is known of the file in one game. A session's number stands for its state in the children."""
 
     def __init__(self) -> None:
-        self.run, self.playback = next(_numbers), next(_numbers)
+        self.run_session = next(_numbers)
+        self.playback_session = next(_numbers)
         self.unplayed = frozenset(range(1, OPENING_TRIALS + 1))  # Of the opening trials.
-        self.remembers = False  # Whether they showed shared memory.
+        self.shares_memory = False  # Whether they showed that it does.
         self.watched: Watched | None = None  # The last large trial that was.
 
 
@@ -65,18 +66,29 @@ def _measure(game: Game, batch: Batch) -> None:
         game.puzzle.kernels.measure(batch, game.rules)
 
 
+def _deal_before(game: Game, trial: int) -> Deal | None:
+    """Only if an audit will need it."""
+    if trial > 1 and is_audited(trial):
+        batch = game.fill(game.empty_batch(1, trial - 1))
+        return tuple(batch.deals[0].tolist())
+    return None
+
+
 class FileStrategy(Strategy):
     batch_seconds = 0.1  # Each batch costs a trip to a child, which can be stopped in the middle of one.
 
     def __init__(self, puzzle: Puzzle[Any], key: str, title: str, snapshot: source.Source) -> None:
         function = source.definition(source.parse(snapshot), snapshot.function)
-        docstring = function and ast.get_docstring(function)
-        self.key, self.title, self.path = key, title, snapshot.path
+        docstring = ast.get_docstring(function) if function else None
+        self.key = key
+        self.title = title
+        self.path = snapshot.path
         self.explanation = " ".join(docstring.split()) if docstring else f"Your own strategy, from {self.path.name}."
-        self._puzzle, self._source = puzzle, snapshot
-        self._takes_chance = bool(function and source.takes_chance(function))
+        self._puzzle = puzzle
+        self._source = snapshot
+        self._takes_chance = function is not None and source.takes_chance(function)
         self._number = next(_numbers)
-        self._plays: dict[Game, _Play] = {}
+        self._states: dict[Game, _GameState] = {}
         self._lock = threading.Lock()
         self._cores = threading.Semaphore(cores())
 
@@ -85,7 +97,8 @@ class FileStrategy(Strategy):
         """Read FILE.py or FILE.py:FUNCTION as it is now, and run none of it. Raises `StrategyFault`."""
         file = StrategyFile.named(name)
         snapshot = source.read(file.path, file.function)
-        return cls(puzzle, name, str(file._replace(path=snapshot.path.name)), snapshot)
+        title = str(file._replace(path=snapshot.path.name))
+        return cls(puzzle, name, title, snapshot)
 
     @property
     def uses_chance(self) -> bool:
@@ -104,37 +117,35 @@ class FileStrategy(Strategy):
     def prepare(self, game: Game, threads: int, stop: Event) -> None:
         """Begin a run, with the file loaded afresh in a child for each thread."""
         OUTPUT.renew(self._number)
-        session = self._play(game).run = next(_numbers)
-        quiet, ready = False, False
-        while not ready:
-            with contextlib.ExitStack() as stack:
-                team = [stack.enter_context(children.borrowed(session)) for _ in range(min(threads, cores()))]
-                team = [child for child in team if session not in child.sessions]
-                for child in team:
-                    child.send(Open(session, self._source, SentGame.of(game), quiet or child is not team[0]))
-                _measure(game, game.empty_batch(0))  # Compiles while they start.
-                opened = [self._opened(child, session, stop) for child in team]
-                quiet, ready = quiet or any(opened[:1]), all(opened)
+        session = next(_numbers)
+        self._state(game).run_session = session
+        request = Open(session, self._source, SentGame.of(game), quiet=False)
+        while True:
+            opened = self._open_in_several(game, request, min(threads, cores()), stop)
+            if all(opened):
+                return
+            if opened[0]:  # What the file prints as it loads has now been shown.
+                request = request._replace(quiet=True)
 
     def score(self, game: Game, batch: Batch, stop: Event) -> Warnings:
         _measure(game, batch)
-        play, (opening, later) = self._play(game), _split(batch, OPENING_TRIALS)
+        state = self._state(game)
+        opening, later = _split(batch, OPENING_TRIALS)
+        doubts: Warnings = ()
         with self._core(stop):
-            doubts = self._score(game, opening, stop) if len(opening.deals) else ()
-            if not len(later.deals):
-                return doubts
-            if (unplayed := play.unplayed) and not play.remembers:
-                # The opening trials decide how the rest are played, and another thread may still be on them.
-                opening = game.empty_batch(OPENING_TRIALS + 1 - min(unplayed), min(unplayed))
-                self._score(game, game.fill(opening), stop, quiet=True)
-            return doubts + self._score(game, later, stop)
+            if len(opening.deals):
+                doubts += self._score(game, opening, stop)
+            if len(later.deals):
+                self._finish_opening(game, state, stop)
+                doubts += self._score(game, later, stop)
+        return doubts
 
     def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:
         OUTPUT.renew(self._number)
-        play = self._play(game)
-        request = Watch(play.playback, deal, randomness, prisoner, alone=False)
-        last = play.watched
-        if last and (last.record.deal, last.record.randomness) == (deal, randomness):
+        state = self._state(game)
+        request = Watch(state.playback_session, deal, randomness, prisoner, alone=False)
+        last = state.watched
+        if last and last.record.deal == deal and last.record.randomness == randomness:
             # A large trial takes seconds. One turn will do, if it comes out as it did among the rest.
             with contextlib.suppress(StrategyFault):
                 turn = self._ask(game, request._replace(alone=True), stop)
@@ -142,30 +153,59 @@ class FileStrategy(Strategy):
                     return replace(last.record, turns={prisoner: turn})
         watched: Watched = self._ask(game, request, stop)
         if game.is_large:
-            play.watched = watched
+            state.watched = watched
         return watched.record
 
-    def _play(self, game: Game) -> _Play:
+    def _state(self, game: Game) -> _GameState:
         with self._lock:
-            play = self._plays.pop(game) if game in self._plays else _Play()
-            self._plays[game] = play  # Last, as the most recently used.
-            if len(self._plays) > _MOST_GAMES:
-                del self._plays[next(iter(self._plays))]
-            return play
+            state = self._states.pop(game, None) or _GameState()
+            self._states[game] = state  # Last, as the most recently used.
+            if len(self._states) > _MOST_GAMES:
+                oldest = next(iter(self._states))
+                del self._states[oldest]
+            return state
+
+    def _open_in_several(self, game: Game, request: Open, count: int, stop: Event) -> list[bool]:
+        """Whether it opened, for each child that lacked the session. Only the first of them may print."""
+        session = request.session
+        with contextlib.ExitStack() as stack:
+            borrowed = [stack.enter_context(children.borrowed(session)) for _ in range(count)]
+            lacking = [child for child in borrowed if session not in child.sessions]
+            for child in lacking:
+                child.send(request)
+                request = request._replace(quiet=True)
+            _measure(game, game.empty_batch(0))  # Compiles while they start.
+            return [self._opened(child, session, stop) for child in lacking]
+
+    def _finish_opening(self, game: Game, state: _GameState, stop: Event) -> None:
+        """The opening trials decide how the rest are played, and another thread may still be on them."""
+        unplayed = state.unplayed
+        if unplayed and not state.shares_memory:
+            first = min(unplayed)
+            rest = game.empty_batch(OPENING_TRIALS + 1 - first, first)
+            self._score(game, game.fill(rest), stop, quiet=True)
 
     def _score(self, game: Game, batch: Batch, stop: Event, quiet: bool = False) -> Warnings:
-        play, first, before = self._play(game), batch.first, None
-        if first > 1 and is_audited(first):
-            before = tuple(game.fill(game.empty_batch(1, first - 1)).deals[0].tolist())
-        request = Score(play.run, first, batch.deals, before, play.remembers, quiet, children.base())
+        state = self._state(game)
+        first = batch.first
+        request = Score(
+            session=state.run_session,
+            first=first,
+            deals=batch.deals,
+            deal_before=_deal_before(game, first),
+            afresh=state.shares_memory,
+            quiet=quiet,
+            base=children.base(),
+        )
         scored: Scored = self._ask(game, request, stop)
         batch.won[:] = scored.won
         batch.successes[:] = scored.successes
         batch.succeeded[:] = scored.last_succeeded
         if first <= OPENING_TRIALS:
             with self._lock:
-                play.remembers |= any(doubt.kind is WarningKind.SHARES_MEMORY for doubt in scored.doubts)
-                play.unplayed -= set(range(first, first + len(batch.deals)))
+                if any(doubt.kind is WarningKind.SHARES_MEMORY for doubt in scored.doubts):
+                    state.shares_memory = True
+                state.unplayed -= set(range(first, first + len(batch.deals)))
         return scored.doubts
 
     def _ask(self, game: Game, request: Score | Watch, stop: Event) -> Any:
@@ -181,8 +221,8 @@ class FileStrategy(Strategy):
         raise Stopped
 
     def _opened(self, child: Child, session: int, stop: Event) -> bool:
-        """A child that an earlier file spoiled is ended instead."""
-        if isinstance(self._reply(child, session, stop), Spoiled):
+        """A child with an earlier file's leftovers is ended instead."""
+        if isinstance(self._reply(child, session, stop), HasLeftovers):
             child.close()
             return False
         child.sessions.append(session)
@@ -191,15 +231,15 @@ class FileStrategy(Strategy):
     def _reply(self, child: Child, session: int, stop: Event) -> Any:
         try:
             reply = child.reply(stop)
-        except Lost as lost:
-            reply = Failed(str(lost), faults.line_in_report(lost.report, self.path))
+        except ChildDied as death:
+            reply = Failed(str(death), faults.line_in_report(death.report, self.path))
         if not isinstance(reply, Failed | UsedChance):
             return reply
         if session in child.sessions:  # The child has dropped it too.
             child.sessions.remove(session)
         if isinstance(reply, UsedChance):
             raise self.refusal(f"uses chance ({reply.how}), so playing each deal once would prove nothing")
-        raise faults.fault(reply, self.path, child.board.tolist(), children.base())
+        raise faults.fault(reply, self.path, child.status.tolist(), children.base())
 
     @contextlib.contextmanager
     def _core(self, stop: Event) -> Iterator[None]:

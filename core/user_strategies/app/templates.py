@@ -36,8 +36,9 @@ def _standalone(strategy: BuiltIn) -> str:
     header = ast.parse(source).body[0]
     assert isinstance(header, ast.FunctionDef)
     lines = source.splitlines(keepends=True)
-    last_of_header = (header.returns and header.returns.end_lineno) or header.lineno
+    last_of_header = header.returns.end_lineno if header.returns else header.lineno
+    body = "".join(lines[last_of_header:])
     parameters = ", ".join(parameter.arg for parameter in header.args.args)
     indent = " " * 4
     docstring = textwrap.fill(f'"""{strategy.explanation}"""', 88, initial_indent=indent, subsequent_indent=indent)
-    return f"def {DEFAULT_FUNCTION}({parameters}):\n{docstring}\n{''.join(lines[last_of_header:])}"
+    return f"def {DEFAULT_FUNCTION}({parameters}):\n{docstring}\n{body}"

@@ -10,6 +10,6 @@ if __name__ == "__main__":
     sys.modules["core"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(sys.modules["core"])
 
-    from core.user_strategies.child.worker import serve
+    from core.user_strategies.child.server import serve
 
     serve(sys.argv[1])

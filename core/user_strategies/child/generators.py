@@ -1,11 +1,9 @@
 """The generators that a file may draw from: seeding the global ones, and noticing any of its own."""
 
-import functools
 import gc
-import os
 import pickle
 import random
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from types import FunctionType, ModuleType
 from typing import Any
 
@@ -14,9 +12,11 @@ import numpy.random
 
 from core.model.randomness import FIRST_PRISONER, Randomness, Stream
 
-_NUMPY_GLOBAL: Any = np.random.random.__self__  # type: ignore[attr-defined]
-_PYTHON_GLOBAL: Any = random.random.__self__  # type: ignore[attr-defined]
-_seed_python, _seed_numpy = random.seed, np.random.seed
+NUMPY_GLOBAL: Any = np.random.random.__self__  # type: ignore[attr-defined]
+PYTHON_GLOBAL: Any = random.random.__self__  # type: ignore[attr-defined]
+_seed_python = random.seed
+_seed_numpy = np.random.seed
+_GENERATOR = random.Random | np.random.RandomState | np.random.Generator | np.random.BitGenerator
 _MOST_SEARCHED = 5000
 
 
@@ -36,13 +36,14 @@ class Tripwire(Stream):
         return super().word()
 
 
-class Globals:
+class GlobalGenerators:
     """Python's and numpy's global generators. Seeding is slow, so it is only for a file that names them."""
 
     def __init__(self) -> None:
         self.python = self.numpy = False
         self.words: set[str] = set()
-        self.randomness, self.prisoner = Randomness(0, 0), 0
+        self.randomness = Randomness(0, 0)
+        self.prisoner = 0
 
     def notice(self, words: set[str]) -> None:
         """A file has been read, perhaps by an import in the middle of a turn."""
@@ -50,8 +51,7 @@ class Globals:
         if not self.python and "random" in self.words:
             self.python = True
             _seed_python(self._key())
-        numpy_named = "random" in self.words and self.words & {"numpy", "pylab"}
-        if not self.numpy and (numpy_named or self.words & {"scipy", "pandas", "sklearn"}):
+        if not self.numpy and _may_draw_from_numpy(self.words):
             self.numpy = True
             _seed_numpy(divmod(self._key(), 2**32))
 
@@ -62,28 +62,43 @@ class Globals:
             _seed_numpy(divmod(self._key(), 2**32))
 
     def in_use(self) -> list[Any]:
-        return [_PYTHON_GLOBAL] * self.python + [_NUMPY_GLOBAL] * self.numpy
+        generators = []
+        if self.python:
+            generators.append(PYTHON_GLOBAL)
+        if self.numpy:
+            generators.append(NUMPY_GLOBAL)
+        return generators
 
     def _key(self) -> int:
         return self.randomness.key(FIRST_PRISONER + self.prisoner)
 
 
+def _may_draw_from_numpy(words: set[str]) -> bool:
+    if words & {"scipy", "pandas", "sklearn"}:
+        return True
+    return "random" in words and bool(words & {"numpy", "pylab"})
+
+
 def kept_in(namespaces: Iterable[dict[str, Any]]) -> list[Any]:
     """The generators that a file keeps between turns: in globals, defaults, closures or its own objects."""
     queue: list[Any] = list(namespaces)
-    own = {namespace.get("__name__") for namespace in queue}
+    own_modules = {namespace.get("__name__") for namespace in queue}
     seen = {id(namespace) for namespace in queue} | {id(namespace.get("__builtins__")) for namespace in queue}
     found = []
     for thing in queue:
         kind = type(thing)
-        if issubclass(kind, random.Random | np.random.RandomState | np.random.Generator | np.random.BitGenerator):
-            if thing is not _PYTHON_GLOBAL and thing is not _NUMPY_GLOBAL and kind is not random.SystemRandom:
+        if issubclass(kind, _GENERATOR):
+            is_global = thing is PYTHON_GLOBAL or thing is NUMPY_GLOBAL
+            if not is_global and kind is not random.SystemRandom:
                 found.append(thing)
-        elif not issubclass(kind, ModuleType | FunctionType | type) or getattr(thing, "__module__", None) in own:
-            for part in gc.get_referents(thing)[:_MOST_SEARCHED]:
-                if gc.is_tracked(part) and id(part) not in seen and len(queue) < _MOST_SEARCHED:
-                    seen.add(id(part))
-                    queue.append(part)
+            continue
+        is_code = issubclass(kind, ModuleType | FunctionType | type)
+        if is_code and getattr(thing, "__module__", None) not in own_modules:
+            continue
+        for part in gc.get_referents(thing)[:_MOST_SEARCHED]:
+            if gc.is_tracked(part) and id(part) not in seen and len(queue) < _MOST_SEARCHED:
+                seen.add(id(part))
+                queue.append(part)
     return found
 
 
@@ -97,53 +112,3 @@ def _state(generator: Any) -> Any:
     if isinstance(generator, np.random.RandomState):
         return pickle.dumps(generator.get_state(legacy=False))
     return pickle.dumps(getattr(generator, "bit_generator", generator).state)
-
-
-def install() -> None:
-    """Mend the library functions that would open every box, and count requests for true randomness."""
-    sample, seed, urandom, default_rng = random.Random.sample, random.Random.seed, os.urandom, np.random.default_rng
-
-    def sample_places(self: random.Random, population: Any, k: int, *, counts: Any = None) -> list[Any]:
-        if not _guarded(population):
-            return sample(self, population, k, counts=counts)
-        return [population[place] for place in sample(self, range(len(population)), k, counts=counts)]
-
-    def counted_seed(self: random.Random, a: Any = None, version: int = 2) -> None:
-        NOTICED.unseeded += a is None
-        seed(self, a, version)
-
-    def counted_urandom(size: int) -> bytes:
-        NOTICED.unseeded += 1
-        return urandom(size)
-
-    def mended_default_rng(seed: Any = None) -> np.random.Generator:
-        made = default_rng(seed)
-        return made if made is seed else _Generator(made.bit_generator)
-
-    for owner, name, replacement in (
-        (random.Random, "sample", sample_places),
-        (random.Random, "seed", counted_seed),
-        (random, "sample", functools.partial(sample_places, _PYTHON_GLOBAL)),
-        (random, "_urandom", counted_urandom),  # What SystemRandom, secrets and numpy ask.
-        (os, "urandom", counted_urandom),
-        (np.random, "choice", functools.partial(_choose_places, np.random.choice)),
-        (np.random, "default_rng", mended_default_rng),
-    ):
-        setattr(owner, name, replacement)
-
-
-def _guarded(population: Any) -> bool:
-    """Whether the referee counts each item that is read from it."""
-    return hasattr(type(population), "opens")
-
-
-def _choose_places(choice: Callable[..., Any], a: Any, *options: Any, **named: Any) -> Any:
-    if not _guarded(a):
-        return choice(a, *options, **named)
-    places = choice(len(a), *options, **named)
-    return np.reshape([a[place] for place in np.ravel(places)], np.shape(places))[()]
-
-
-class _Generator(np.random.Generator):
-    def choice(self, a: Any, *options: Any, **named: Any) -> Any:
-        return _choose_places(super().choice, a, *options, **named)

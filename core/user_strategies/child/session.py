@@ -10,64 +10,52 @@ from core.model.errors import IllegalMove
 from core.model.game import Game
 from core.model.randomness import Randomness
 from core.model.record import Outcome, Turn
-from core.model.warnings import ResultWarning, WarningKind, first_of_each_kind
+from core.model.warnings import ResultWarning, first_of_each_kind
 from core.user_strategies import faults
 from core.user_strategies.child import generators
 from core.user_strategies.child.audit import OWN_GENERATOR, Auditor, Case, chosen_prisoners
-from core.user_strategies.child.generators import NOTICED
-from core.user_strategies.child.loading import first_line, silenced
-from core.user_strategies.child.table import Dealt, Table
-from core.user_strategies.messages import (
-    OPENING_TRIALS,
-    PLAYING,
-    PRISONER,
-    Failed,
-    Score,
-    Scored,
-    Watch,
-    Watched,
-    digest,
-    is_audited,
-)
+from core.user_strategies.child.chance_guard import ChanceGuard, refuse_if_unrepeatable
+from core.user_strategies.child.harness import DealtTrial, Harness
+from core.user_strategies.child.signature import first_line
+from core.user_strategies.child.silence import silenced
+from core.user_strategies.messages import OPENING_TRIALS, Failed, Score, Scored, Watch, Watched, digest, is_audited
 from core.user_strategies.source import Source
+from core.user_strategies.status import PLAYING, PRISONER, Status
 
-_OWN = "it has a generator of its own"
 _OPENING_SECONDS = 2.0  # After this, the opening trials stop emptying a cache that is slow to fill.
 
 
-class ChanceFound(Exception):
-    """In a game that plays every deal once. The text says how."""
-
-
 class Session:
-    def __init__(self, source: Source, game: Game, board: "memoryview[int]") -> None:
-        self.game, self.path = game, source.path
-        self.table = Table(source, game, board)
-        self.auditor = Auditor(self.table)
-        self._dealt: Dealt | None = None  # The latest, if anything has been played.
-        self._played = 0.0  # Seconds.
+    def __init__(self, source: Source, game: Game, status: Status) -> None:
+        self.game = game
+        self.path = source.path
+        self.harness = Harness(source, game, status)
+        self.auditor = Auditor(self.harness)
+        self._dealt: DealtTrial | None = None  # The latest, if anything has been played.
+        self._seconds_played = 0.0
         self._used = False
         self._drawing_from_kept = False  # From a generator that it keeps between turns.
         self._warned_at = sys.maxsize  # Audits after this trial would add nothing.
 
     def open(self, quiet: bool) -> None:
-        self.player = self.table.load(quiet)
-        self._kept = generators.kept_in(self.player.copy.namespaces())
+        self.copy = self.harness.load(quiet)
+        self._kept_generators = generators.kept_in(self.copy.namespaces())
 
     def score(self, request: Score) -> Scored:
         won: list[bool] = []
         successes: list[int] = []
         succeeded: tuple[bool, ...] = ()
         doubts: list[ResultWarning] = []
-        earlier = (
-            Dealt(request.deal_before, Randomness(self.game.seed, request.first - 1)) if request.deal_before else None
-        )
+        earlier = None
+        if request.deal_before:
+            earlier = DealtTrial(request.deal_before, Randomness(self.game.seed, request.first - 1))
         with silenced(request.quiet):
             for trial, row in enumerate(request.deals, request.first):
-                dealt = Dealt(tuple(row.tolist()), Randomness(self.game.seed, trial))
-                # Memory then lasts for one trial, so that the count does not depend on who played which batch.
-                if request.afresh or (trial <= OPENING_TRIALS and self._played < _OPENING_SECONDS):
-                    self._forget()
+                dealt = DealtTrial(tuple(row.tolist()), Randomness(self.game.seed, trial))
+                opening = trial <= OPENING_TRIALS and self._seconds_played < _OPENING_SECONDS
+                if request.afresh or opening:
+                    # Memory then lasts for one trial, so that the count does not depend on who played which batch.
+                    self._reload()
                 outcome, warning = self._count(dealt, earlier, request.base)
                 succeeded = outcome.succeeded
                 won.append(outcome.won)
@@ -79,69 +67,70 @@ class Session:
         return Scored(won, successes, succeeded, first_of_each_kind(doubts))
 
     def watch(self, request: Watch) -> Watched | Turn:
-        self._forget()
-        self._dealt = dealt = Dealt(request.deal, request.randomness)
+        self._reload()
+        self._dealt = dealt = DealtTrial(request.deal, request.randomness)
         self._used = True
         if request.alone:
-            return self.table.alone(self.player, dealt, request.prisoner, {}, PLAYING)
+            return self.harness.alone(self.copy, dealt, request.prisoner, {}, PLAYING)
         digests: list[int] = []
-        record = self.table.record(self.player, dealt, [request.prisoner], lambda turn: digests.append(digest(turn)))
+        record = self.harness.record(self.copy, dealt, [request.prisoner], lambda turn: digests.append(digest(turn)))
         return Watched(record, digests)
 
     def explain(self, error: BaseException) -> Failed:
-        failed = faults.explain(error, self.path, self.table.files.code)
+        failed = faults.explain(error, self.path, self.harness.files.code)
         if failed.line is None and isinstance(error, IllegalMove) and self._dealt:
             return failed._replace(line=self._line_of_return(self._dealt))
         return failed
 
-    def _forget(self) -> None:
+    def _reload(self) -> None:
         """Load the file afresh, unless that is too slow or would set its own generator back each time."""
-        if self._used and not self.table.slow_to_load and not self._drawing_from_kept:
-            self.player.copy.discard()
+        if self._used and not self.harness.slow_to_load and not self._drawing_from_kept:
+            self.copy.discard()
             self.open(quiet=True)
             self._used = False
 
-    def _count(self, dealt: Dealt, earlier: Dealt | None, base: int) -> tuple[Outcome, ResultWarning | None]:
-        trial, exhaustive = dealt.randomness.trial, self.game.exhaustive
+    def _count(self, dealt: DealtTrial, earlier: DealtTrial | None, base: int) -> tuple[Outcome, ResultWarning | None]:
+        trial = dealt.randomness.trial
         audited = trial <= self._warned_at and is_audited(trial)
-        shared = self.table.globals.in_use() if exhaustive else []
-        watched = [] if self._drawing_from_kept else self._kept
-        before = (shared or watched) and (generators.states(shared), generators.states(watched))
-        unseeded, drawn, libraries, began = NOTICED.unseeded, NOTICED.drawn, len(sys.modules), time.perf_counter()
-
-        self._dealt, self._used = dealt, True
+        guard = ChanceGuard(self.harness.global_generators) if self.game.exhaustive else None
         outcome, counted = self._play(dealt, audited)
-
-        self._played += time.perf_counter() - began
-        if NOTICED.drawn != drawn:
-            raise ChanceFound("it draws from `rng` or `team_rng`")
-        if before and generators.states(shared) != before[0]:
-            raise ChanceFound("it draws from `random` or `numpy.random`")
-        # A library that is imported during a turn may seed a generator for its own ends.
-        if exhaustive and NOTICED.unseeded != unseeded and len(sys.modules) <= libraries:
-            raise ChanceFound(_OWN)
-        if before and generators.states(watched) != before[1]:
-            self._drawing_from_kept = True
+        if guard:
+            guard.check_draws()
         warning = None
         if self._drawing_from_kept:
             warning = OWN_GENERATOR
         elif audited:
             with silenced():
-                warning = self.auditor.audit(Case(self.player, dealt, counted, earlier), self._played, base)
-        if exhaustive and warning and warning.kind is WarningKind.UNREPEATABLE:
-            raise ChanceFound(_OWN if warning is OWN_GENERATOR else "it does not repeat")
+                warning = self.auditor.audit(Case(self.copy, dealt, counted, earlier), self._seconds_played, base)
+        if guard and warning:
+            refuse_if_unrepeatable(warning)
         return outcome, warning
 
-    def _play(self, dealt: Dealt, audited: bool) -> tuple[Outcome, Mapping[int, Turn]]:
-        """The outcome, and the turns that an audit needs."""
-        if not audited:
-            return self.table.outcome(self.player, dealt), {}
-        record = self.table.record(self.player, dealt, chosen_prisoners(self.game.prisoners, dealt.randomness.trial))
-        return Outcome(record.won, record.succeeded), record.turns
+    def _play(self, dealt: DealtTrial, audited: bool) -> tuple[Outcome, Mapping[int, Turn]]:
+        """The outcome, and the turns that an audit needs. Notices a draw from a generator that the file keeps."""
+        self._dealt = dealt
+        self._used = True
+        states = None
+        if self._kept_generators and not self._drawing_from_kept:
+            states = generators.states(self._kept_generators)
+        began = time.perf_counter()
+        if audited:
+            prisoners = chosen_prisoners(self.game.prisoners, dealt.randomness.trial)
+            record = self.harness.record(self.copy, dealt, prisoners)
+            outcome = Outcome(record.won, record.succeeded)
+            turns = record.turns
+        else:
+            outcome = self.harness.outcome(self.copy, dealt)
+            turns = {}
+        self._seconds_played += time.perf_counter() - began
+        if states and generators.states(self._kept_generators) != states:
+            self._drawing_from_kept = True
+        return outcome, turns
 
-    def _line_of_return(self, dealt: Dealt) -> int | None:
+    def _line_of_return(self, dealt: DealtTrial) -> int | None:
         """An answer is refused after the function has returned. Play again to see where it returned from."""
-        prisoner, line = self.table.board[PRISONER], None
+        prisoner = self.harness.status[PRISONER]
+        line = None
 
         def note(frame: FrameType, event: str, value: object) -> None:
             nonlocal line
@@ -152,10 +141,10 @@ class Session:
         with silenced(), contextlib.suppress(BaseException):
             sys.setprofile(note)
             try:
-                self.table.outcome(self.player, dealt)
+                self.harness.outcome(self.copy, dealt)
             except IllegalMove:
-                refused_again = self.table.board[PRISONER] == prisoner
+                refused_again = self.harness.status[PRISONER] == prisoner
             finally:
                 sys.setprofile(None)
-        self.table.board[PRISONER] = prisoner
-        return line if refused_again else first_line(self.player.function, self.path)
+        self.harness.status[PRISONER] = prisoner
+        return line if refused_again else first_line(self.copy.function, self.path)

@@ -9,7 +9,7 @@ import pytest
 from core.engine.runner import Runner
 from core.model.tally import Tally
 from core.user_strategies.app import ceiling, children
-from core.user_strategies.child import table
+from core.user_strategies.child import harness
 
 MEMORY, UNREPEATABLE, TOO_GOOD = "Shares memory", "Cannot be replayed", "Too good to be true"
 
@@ -100,7 +100,7 @@ def test_memory_is_found_in_a_large_game(own):
 
 
 def test_memory_is_found_in_a_file_that_is_slow_to_load(own):
-    pause = f"\n    import threading; threading.Event().wait({1.2 * table.SLOW_LOAD_SECONDS})"
+    pause = f"\n    import threading; threading.Event().wait({1.2 * harness.SLOW_LOAD_SECONDS})"
     assert own(pause + SHARED_NOTES).kinds(5) == [MEMORY]
 
 

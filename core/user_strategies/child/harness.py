@@ -1,0 +1,150 @@
+"""Playing a file's function under the puzzle's referee, with the status kept up to date."""
+
+import math
+import time
+from collections.abc import Callable, Container, Iterable, Mapping
+from typing import Any, NamedTuple
+
+from core.model.game import Game
+from core.model.randomness import Randomness
+from core.model.record import Deal, Outcome, Play, Record, Turn
+from core.model.referee import Referee
+from core.model.strategy import with_chance
+from core.user_strategies.child.generators import GlobalGenerators, Tripwire
+from core.user_strategies.child.loading import CompiledFiles, LoadedCopy
+from core.user_strategies.child.signature import check_signature
+from core.user_strategies.child.silence import silenced
+from core.user_strategies.source import Source, parameters
+from core.user_strategies.status import HEARTBEAT, LOADING, PHASE, PLAYING, PRISONER, REPLAYING, TRIAL, Status
+
+SLOW_LOAD_SECONDS = 0.02
+
+
+class DealtTrial(NamedTuple):
+    deal: Deal
+    randomness: Randomness
+
+
+class Harness:
+    def __init__(self, source: Source, game: Game, status: Status) -> None:
+        self.game = game
+        self.status = status
+        self.referee: Referee[Any, Turn] = game.puzzle.referee
+        self.global_generators = GlobalGenerators()
+        self.files = CompiledFiles(source, self.global_generators.notice)
+        self._chance_parameters: tuple[str, ...] = ()  # Of `rng` and `team_rng`.
+        self._spare: LoadedCopy | None = None
+        self._loads = 0
+        self._fastest_load = math.inf
+
+    @property
+    def slow_to_load(self) -> bool:
+        """The first load does not tell, as it may import large libraries."""
+        return self._loads > 1 and self._fastest_load > SLOW_LOAD_SECONDS
+
+    def load(self, quiet: bool = True) -> LoadedCopy:
+        self.status[PHASE] = LOADING
+        self.status[HEARTBEAT] += 1
+        self._seed_for_loading()
+        copy = LoadedCopy(self.files)
+        began = time.perf_counter()
+        with silenced(quiet):
+            copy.run()
+        self._fastest_load = min(self._fastest_load, time.perf_counter() - began)
+        if not self._loads:
+            expected = parameters(self.game.puzzle.template)
+            self._chance_parameters = check_signature(copy.function, self.files.source, expected)
+        self._loads += 1
+        return copy
+
+    def load_spare(self) -> LoadedCopy:
+        """A fresh copy that lasts until the next is asked for."""
+        if self._spare:
+            self._spare.discard()
+        self._spare = self.load()
+        return self._spare
+
+    def outcome(self, copy: LoadedCopy, dealt: DealtTrial, phase: int = PLAYING) -> Outcome:
+        """For a trial that is only being counted."""
+        play = self._begin(copy, dealt.randomness, phase)
+        if self.referee.shortcuts:
+            return self.referee.shortcuts.outcome(self.game.rules, play, dealt.deal)
+        turns = self.referee.turns(self.game.rules, play, *dealt)
+        return Outcome(self.referee.wins(turns), tuple([turn.succeeded for turn in turns]))
+
+    def record(
+        self, copy: LoadedCopy, dealt: DealtTrial, wanted: Container[int], note: Callable[[Turn], None] | None = None
+    ) -> Record[Any]:
+        """A large game's turns would not all fit in memory: it keeps those `wanted`, and shows each to `note`."""
+        play = self._begin(copy, dealt.randomness, PLAYING)
+        if not (self.referee.shortcuts and self.game.is_large):
+            return self.referee.record(self.game.rules, play, *dealt)
+        succeeded = []
+        kept = {}
+        for turn in self._turns(play, dealt):
+            succeeded.append(turn.succeeded)
+            if turn.prisoner in wanted:
+                kept[turn.prisoner] = turn
+            if note:
+                note(turn)
+        won = self.referee.shortcuts.wins(succeeded)
+        return Record(self.game.rules, *dealt, won, tuple(succeeded), kept)
+
+    def replay_up_to(self, copy: LoadedCopy, dealt: DealtTrial, prisoner: int, counted: Mapping[int, Turn]) -> Turn:
+        """One prisoner's turn, after the turns of those before."""
+        play = self._begin(copy, dealt.randomness, REPLAYING)
+        play = _only(range(prisoner + 1), play, counted)
+        return next(turn for turn in self._turns(play, dealt) if turn.prisoner == prisoner)
+
+    def alone(
+        self, copy: LoadedCopy, dealt: DealtTrial, prisoner: int, counted: Mapping[int, Turn], phase: int = REPLAYING
+    ) -> Turn:
+        """One prisoner's turn, with the function not called for anyone else."""
+        play = self._begin(copy, dealt.randomness, phase)
+        play = _only(range(prisoner, prisoner + 1), play, counted)
+        if self.referee.shortcuts:
+            return self.referee.shortcuts.one_turn(self.game.rules, play, dealt.deal, prisoner)
+        return self.referee.turns(self.game.rules, play, *dealt)[prisoner]
+
+    def _seed_for_loading(self) -> None:
+        """What is drawn while loading is the same in every child. In a proof it differs, so that audits notice."""
+        self.global_generators.randomness = Randomness(self.game.seed, 0)
+        self.global_generators.prisoner = self._loads if self.game.exhaustive else 0
+        self.global_generators.seed()
+
+    def _turns(self, play: Play, dealt: DealtTrial) -> Iterable[Turn]:
+        rules = self.game.rules
+        shortcuts = self.referee.shortcuts
+        if shortcuts:
+            return (shortcuts.one_turn(rules, play, dealt.deal, prisoner) for prisoner in range(len(dealt.deal)))
+        return self.referee.turns(rules, play, *dealt)
+
+    def _begin(self, copy: LoadedCopy, randomness: Randomness, phase: int) -> Play:
+        status = self.status
+        generators = self.global_generators
+        exhaustive = self.game.exhaustive
+        status[PHASE] = phase
+        status[TRIAL] = randomness.trial
+        status[HEARTBEAT] += 1
+        generators.randomness = randomness
+        copy.use()
+        function = with_chance(copy.function, self._chance_parameters, Tripwire if exhaustive else randomness.stream)
+
+        def play(prisoner: int, *view: Any) -> Any:
+            status[PRISONER] = generators.prisoner = prisoner
+            if (generators.python or generators.numpy) and not exhaustive:
+                generators.seed()
+            return function(prisoner, *view)
+
+        return play
+
+
+def _only(playing: range, play: Play, counted: Mapping[int, Turn]) -> Play:
+    """The other prisoners answer as they did before."""
+
+    def some_play(prisoner: int, *view: Any) -> Any:
+        if prisoner in playing:
+            return play(prisoner, *view)
+        return counted[prisoner].answer if prisoner in counted else None
+
+    return some_play
