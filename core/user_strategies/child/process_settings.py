@@ -95,7 +95,10 @@ def _die_with_the_app(replies: IO[bytes]) -> None:
 
 def _set_parent_death_signal() -> bool:
     """Whether the system agreed to kill this process when its parent ends."""
-    return sys.platform == "linux" and ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL) == 0
+    if sys.platform != "linux":
+        return False
+    error: int = ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    return not error
 
 
 def _end_if_frozen(replies: IO[bytes]) -> None:
