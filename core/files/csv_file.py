@@ -27,7 +27,8 @@ def write_table(path: str | Path, rows: Sequence[Mapping[str, Any]]) -> None:
     writer.writerows([_cell(row.get(name)) for name in columns] for row in rows)
     text = out.getvalue()
     # Excel needs the mark to read UTF-8. It trips some scripts, so plain ASCII goes without.
-    write_whole(path, text.encode("ascii" if text.isascii() else "utf-8-sig", "replace"))
+    encoding = "ascii" if text.isascii() else "utf-8-sig"
+    write_whole(path, text.encode(encoding, "replace"))
 
 
 def _cell(value: object) -> str:

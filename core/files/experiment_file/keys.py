@@ -1,0 +1,85 @@
+"""The keys that a file may have, and the section that each belongs to."""
+
+import re
+from typing import Any, NamedTuple
+
+from core.model.errors import Refusal
+from core.model.settings import Setting, quoted, suggestion
+from core.puzzles import catalog
+
+FORMAT = 1
+KEYS = (
+    *("format", "title", "description", "puzzle", "strategies", "trials", "seed"),
+    *("plot", "figure", "band", "watch", "trial", "deal", "forced_mistakes", "settings", "sweep"),
+)
+SWEEP_KEYS = ("vary", "first", "last", "step", "trials")
+
+_SPELLINGS = {"strategy": "strategies"} | {
+    alias: one.name for one in catalog.SETTINGS.values() for alias in one.aliases
+}
+
+
+class Sections(NamedTuple):
+    top: dict[str, Any]
+    settings: dict[str, Any]
+    sweep: dict[str, Any]
+
+
+def sections_of(document: dict[str, Any]) -> Sections:
+    """A line added at the end of a file lands under whichever heading came last, so a key is known by its name,
+    wherever it stands."""
+    _check_format(document)
+    sections = Sections({}, {}, {})
+    for typed, value in document.items():
+        key = _spelt(typed)
+        if key in ("settings", "sweep") and isinstance(value, dict):
+            for inner_typed, inner_value in value.items():
+                _place(sections, inner_typed, inner_value, heading=key)
+        else:
+            _place(sections, typed, value, heading="")
+    _check_format(sections.top)
+    return sections
+
+
+def _place(sections: Sections, typed: str, value: object, heading: str) -> None:
+    key = _spelt(typed)
+    if key == "settings":
+        raise Refusal("Write [settings] on a line of its own, with one setting a line below it.")
+    if key == "sweep":
+        key = "vary"
+    if key == "vary" or (heading == "sweep" and key in SWEEP_KEYS):
+        section = sections.sweep
+    elif key in KEYS:
+        section = sections.top
+    elif key in catalog.SETTINGS:
+        section = sections.settings
+    elif key in SWEEP_KEYS:
+        raise Refusal(f"{key} belongs under the heading [sweep].")
+    else:
+        raise Refusal(f"There is no key {quoted(typed)}. {_hint(key, heading)}")
+    if key in section:
+        raise Refusal(f"{key} is given twice. Keep one of them.")
+    section[key] = value
+
+
+def _hint(key: str, heading: str) -> str:
+    """The likeliest of all keys, or else a list of those that go under this heading."""
+    usual = {"": KEYS, "settings": tuple(catalog.SETTINGS), "sweep": SWEEP_KEYS}[heading]
+    return suggestion(key, [*usual, *KEYS, *catalog.SETTINGS], otherwise=suggestion(key, usual))
+
+
+def _check_format(section: dict[str, Any]) -> None:
+    """Before anything else, since a newer format may have other keys."""
+    for key, raw in section.items():
+        if _spelt(key) != "format":
+            continue
+        number = Setting("format", "", "", int, FORMAT).parse(raw)
+        if number < FORMAT:
+            raise Refusal(f"There is no format {number}. Write format = {FORMAT}.")
+        if number > FORMAT:
+            raise Refusal(f"This is format {number}, and this Cellmates reads only format {FORMAT}. Get a newer one.")
+
+
+def _spelt(key: str) -> str:
+    key = re.sub(r"[\s-]+", "_", key.strip().lower())
+    return _SPELLINGS.get(key, key)
