@@ -54,10 +54,13 @@ class _Parser(argparse.ArgumentParser):
 
     def read(self, arguments: Sequence[str]) -> argparse.Namespace:
         options, unknown = self.parse_known_args(arguments)
-        if flags := [word.partition("=")[0] for word in unknown if re.match(r"--?[^\d.]", word)]:
-            known = re.findall(r"--[\w-]+", self.format_help().partition("examples:")[0])
+        flags = [word.partition("=")[0] for word in unknown if re.match(r"--?[^\d.]", word)]
+        if flags:
+            without_examples = self.format_help().partition("examples:")[0]
+            known = re.findall(r"--[\w-]+", without_examples)
             close = closest(flags[0], known, cutoff=0.75)
-            self.error(f"{self.prog} has no option {quoted(flags[0])}" + (f" (try {close})" if close else ""))
+            hint = f" (try {close})" if close else ""
+            self.error(f"{self.prog} has no option {quoted(flags[0])}{hint}")
         if unknown:
             self.error(f"{quoted(unknown[0])} was not expected. Put quotation marks round a value that has spaces")
         return options
@@ -67,14 +70,17 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     """`subcommand` is None for the window. A flag that was not given is None."""
     first = arguments[0].lower() if arguments else ""
     if first == "help":
-        return parse([*(word for word in arguments[1:2] if word in SUBCOMMANDS), "--help"])
+        if len(arguments) > 1 and arguments[1] in SUBCOMMANDS:
+            return parse([arguments[1], "--help"])
+        return parse(["--help"])
     if first in SUBCOMMANDS:
         parser = _subcommand(first)
         options = parser.read(arguments[1:])
         if first != "list" and options.what is None:
             parser.error(f"Name a puzzle ({', '.join(catalog.KEYS)}), an experiment file or an example")
         return options
-    if len(arguments) > 1 and not {"-h", "--help", "--version"} & set(arguments):
+    only_asking = {"-h", "--help", "--version"} & set(arguments)
+    if len(arguments) > 1 and not only_asking:
         close = closest(first, SUBCOMMANDS)
         hint = f"Did you mean '{close}'?" if close else f"Begin with one of: {', '.join(SUBCOMMANDS)}."
         raise Refusal(f"There is no subcommand {quoted(arguments[0])}. {hint} See: cellmates --help")
@@ -112,7 +118,7 @@ def _window() -> _Parser:
 
 def _subcommand(name: str) -> _Parser:
     purpose, examples = SUBCOMMANDS[name]
-    usage = f"cellmates {name} {'' if name == 'list' else 'WHAT '}[options]"
+    usage = "cellmates list [options]" if name == "list" else f"cellmates {name} WHAT [options]"
     parser = _Parser(f"cellmates {name}", f"{purpose.capitalize()}.", examples, usage)
     parser.add_argument("--json", action="store_true", help="print the results as JSON, which counts from 0")
     absent = ("trials", "threads", "vary", "trial", "deal", "deal_file", "luck_of", "force_mistake")
@@ -129,17 +135,26 @@ def _subcommand(name: str) -> _Parser:
 def _add_settings(group: argparse._ArgumentGroup) -> None:
     for name, setting in catalog.SETTINGS.items():
         flags = [f"--{spelling}" for spelling in (name, *setting.aliases)]
-        owners = [puzzle.key for puzzle in catalog.PUZZLES if name in (one.name for one in puzzle.settings)]
-        words = setting.help if len(owners) == 1 else f"How many {setting.label.lower()}."
-        words = f"{words} For {', '.join(owners)}.".replace("%", "%%")
+        words = _help_for(setting)
         if setting.kind is bool:
             group.add_argument(*flags, action=argparse.BooleanOptionalAction, help=words)
         else:
-            form = "|".join(setting.choices) or ("N" if setting.kind is int else "CHANCE")
-            group.add_argument(*flags, metavar=form, help=words)
+            group.add_argument(*flags, metavar=_placeholder_for(setting), help=words)
     group.add_argument("--seed", metavar="N", help=f"{SEED.help} Without it, one is drawn and reported.")
     words = "A key from 'cellmates list', FILE.py or FILE.py:FUNCTION. Repeat it to compare on the same deals."
     group.add_argument("--strategy", action="append", metavar="NAME", help=words)
+
+
+def _help_for(setting: Setting) -> str:
+    owners = [puzzle.key for puzzle in catalog.PUZZLES if any(one.name == setting.name for one in puzzle.settings)]
+    words = setting.help if len(owners) == 1 else f"How many {setting.label.lower()}."
+    return f"{words} For {', '.join(owners)}.".replace("%", "%%")
+
+
+def _placeholder_for(setting: Setting) -> str:
+    if setting.choices:
+        return "|".join(setting.choices)
+    return "N" if setting.kind is int else "CHANCE"
 
 
 def _add_playing(group: argparse._ArgumentGroup, name: str) -> None:

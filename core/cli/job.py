@@ -51,7 +51,8 @@ class Job:
         return [line for line in (self.experiment.title, self.experiment.description, caption) if line]
 
     def say_json(self, fields: dict[str, Any], complete: bool) -> None:
-        error = None if self.fault is None or self.stop.is_set() else str(self.fault)
+        failed = self.fault is not None and not self.stop.is_set()
+        error = str(self.fault) if failed else None
         self.console.say_json({"experiment": self.experiment.as_json(), **fields, "complete": complete, "error": error})
 
 

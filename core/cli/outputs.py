@@ -4,7 +4,7 @@ import contextlib
 import os
 import tempfile
 from argparse import Namespace
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
@@ -35,14 +35,15 @@ class Outputs:
         self._gui = gui
         self._title = experiment.title
         self._width = options.width
-        strategies = [path_of(name) for name in experiment.strategies if is_file(name)]
-        taken = [*strategies, options.deal_file]
+        taken: list[str | Path] = [path_of(name) for name in experiment.strategies if is_file(name)]
+        if options.deal_file:
+            taken.append(options.deal_file)
         for flag, path in self.paths.items():
             _check_ending(flag, path)
             _check_writable(path)
-            others = filter(None, [*taken, source if flag != "save" else None])
-            if os.path.realpath(path) in map(os.path.realpath, others):
-                raise Refusal(f"--{flag} would overwrite {path}, which this command also uses. Choose another name.")
+            _check_distinct(flag, path, taken)
+            if source and flag != "save":  # An experiment may be saved over the file that it came from.
+                _check_distinct(flag, path, [source])
             taken.append(path)
         if self.paths.keys() & {"plot", "picture"}:
             gui.load()
@@ -81,9 +82,16 @@ def _check_ending(flag: str, path: Path) -> None:
     if flag in ("plot", "picture"):
         if ending not in PICTURE_ENDINGS:
             raise Refusal(f"--{flag} takes a file that ends in .png, .svg or .pdf, not '{path}'.")
-    elif ending in (*PICTURE_ENDINGS, ".py", ".xlsx", ".csv" if flag == "save" else ".toml"):
-        kind = "toml" if flag == "save" else "csv"
+        return
+    kind = "toml" if flag == "save" else "csv"
+    misleading = {*PICTURE_ENDINGS, ".py", ".xlsx", ".csv", ".toml"} - {f".{kind}"}
+    if ending in misleading:
         raise Refusal(f"--{flag} writes {kind.upper()}, so end the name in .{kind}, not {ending}.")
+
+
+def _check_distinct(flag: str, path: Path, others: Iterable[str | Path]) -> None:
+    if os.path.realpath(path) in map(os.path.realpath, others):
+        raise Refusal(f"--{flag} would overwrite {path}, which this command also uses. Choose another name.")
 
 
 def _check_writable(path: Path) -> None:

@@ -28,7 +28,9 @@ def run(job: Job) -> None:
 def _report(job: Job, proof: Proof) -> list[str]:
     lines = proof.sentences()
     if (deal := proof.counterexample) is not None:
-        form = job.experiment.puzzle.dealer.forms[0].write(deal, job.base)
-        _, *same = command.arguments(replace(job.experiment, strategies=(proof.strategy.key,)), "prove")
-        lines += [f"A losing deal: {form}", f"To see it: cellmates {command.join(['show', *same, '--deal', form])}"]
+        written = job.experiment.puzzle.dealer.forms[0].write(deal, job.base)
+        alone = replace(job.experiment, strategies=(proof.strategy.key,))
+        _subcommand, *same = command.arguments(alone, "prove")
+        show = command.join(["show", *same, "--deal", written])
+        lines += [f"A losing deal: {written}", f"To see it: cellmates {show}"]
     return [f"  {line}" for line in lines] + warning_lines(proof.warnings)

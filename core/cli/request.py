@@ -33,7 +33,8 @@ def look_up(what: str, other_words: Iterable[str] = ()) -> tuple[Experiment, str
     if examples.find(what) and not os.path.isfile(what):
         return examples.load(what), None
     if os.path.exists(what) or any(mark in what for mark in "./\\"):
-        return experiment_file.read(os.path.expanduser(what)), os.path.expanduser(what)
+        path = os.path.expanduser(what)
+        return experiment_file.read(path), path
     otherwise = f"The puzzles are {', '.join(keys)}, and 'cellmates list' names the examples."
     hint = suggestion(what, [*other_words, *keys, *examples.names()], otherwise)
     raise Refusal(f"There is no puzzle, example or file {quoted(what)}. {hint}")
@@ -42,11 +43,7 @@ def look_up(what: str, other_words: Iterable[str] = ()) -> tuple[Experiment, str
 def experiment_from(options: Namespace, console: Console) -> Request:
     opened, source = look_up(options.what)
     changes = {name: getattr(options, name) for name in catalog.SETTINGS if getattr(options, name) is not None}
-    fields = {name: getattr(options, name) for name in ("seed", "title", "band")}
-    fields["statistic"] = options.figure
-    fields["strategies"] = _strategies(options, opened)
-    fields["sweep_trials" if options.subcommand == "sweep" else "trials"] = options.trials
-    experiment = replace(opened, **{name: value for name, value in fields.items() if value is not None})
+    experiment = _with_flags(opened, options)
     understood = None
     if options.subcommand == "show":
         experiment, understood = _to_show(experiment, changes, options, console)
@@ -59,12 +56,28 @@ def experiment_from(options: Namespace, console: Console) -> Request:
     return Request(experiment, source, understood)
 
 
+def _with_flags(opened: Experiment, options: Namespace) -> Experiment:
+    """All but the puzzle's settings, which each subcommand applies in its own way."""
+    trials_field = "sweep_trials" if options.subcommand == "sweep" else "trials"
+    fields = {
+        "seed": options.seed,
+        "title": options.title,
+        "band": options.band,
+        "statistic": options.figure,
+        "strategies": _strategies(options, opened),
+        trials_field: options.trials,
+    }
+    return replace(opened, **{name: value for name, value in fields.items() if value is not None})
+
+
+def _names_in(typed: str) -> list[str]:
+    """Commas separate strategies, unless they may be part of a file's name."""
+    return [typed] if ".py" in typed.lower() else typed.split(",")
+
+
 def _strategies(options: Namespace, opened: Experiment) -> tuple[str, ...] | None:
     if options.strategy:
-        names = (
-            name for typed in options.strategy for name in ([typed] if ".py" in typed.lower() else typed.split(","))
-        )
-        return tuple(os.path.expanduser(name) for name in names)
+        return tuple(os.path.expanduser(name) for typed in options.strategy for name in _names_in(typed))
     if named := [name for name in opened.strategies if is_file(name)]:
         flags = command.join(word for name in opened.strategies for word in ("--strategy", name))
         raise Refusal(
@@ -81,9 +94,8 @@ def _to_simulate(experiment: Experiment, options: Namespace, console: Console) -
         if experiment.plot in others:
             raise Refusal(f"That is a subcommand of its own: cellmates {others[experiment.plot]} ...")
     if experiment.plot in others:
-        console.note(
-            f"To run this as the window does: cellmates {command.join([others[experiment.plot], options.what])}"
-        )
+        words = command.join([others[experiment.plot], options.what])
+        console.note(f"To run this as the window does: cellmates {words}")
         return replace(experiment, plot="convergence")
     return experiment
 
@@ -92,15 +104,18 @@ def _to_sweep(experiment: Experiment, changes: dict[str, Any], options: Namespac
     vary = experiment.sweep if options.vary is None else parse_vary(experiment.puzzle, options.vary)
     if vary is None:
         raise Refusal("Say what to vary, such as --vary prisoners=2:100:2.")
-    if not experiment.sweep and options.trials is None and experiment.sweep_trials == TRIALS.default:
+    sweep_trials_chosen = options.trials is not None or experiment.sweep_trials != TRIALS.default
+    if not experiment.sweep and not sweep_trials_chosen:
         experiment = replace(experiment, sweep_trials=experiment.trials)
     return replace(_swept(experiment, changes, vary), sweep=vary, plot="sweep")
 
 
 def _swept(experiment: Experiment, changes: dict[str, Any], vary: Vary) -> Experiment:
-    needs = catalog.setting(experiment.puzzle, vary.name).needs
-    if needs and changes.setdefault(*needs).strip().lower() != needs[1]:
-        raise Refusal(f"{vary.name} applies only to the {needs[1]} {needs[0]}, not the {changes[needs[0]]} one.")
+    if needs := catalog.setting(experiment.puzzle, vary.name).needs:
+        parent, choice = needs
+        chosen = changes.setdefault(parent, choice)
+        if chosen.strip().lower() != choice:
+            raise Refusal(f"{vary.name} applies only to the {choice} {parent}, not the {chosen} one.")
     try:
         return experiment.with_settings(changes)
     except Refusal:  # A setting may fit the values of the sweep, though not the default that they replace.
@@ -126,7 +141,12 @@ def _to_show(
             raise Refusal("--luck-of goes with a deal of your own. To see a trial as it was dealt, use --trial.")
         experiment = replace(experiment, trial=options.luck_of)
     if options.force_mistake:
-        base = int(options.count_from)
-        prisoner = Setting("--force-mistake", "", "", int, base, base, experiment.rules.prisoners - 1 + base)
-        experiment = replace(experiment, forced=frozenset(prisoner.read(one) - base for one in options.force_mistake))
+        experiment = replace(experiment, forced=_forced(options, experiment.rules.prisoners))
     return experiment, understood
+
+
+def _forced(options: Namespace, prisoners: int) -> frozenset[int]:
+    """The prisoners to be made to call wrongly, counted from 0."""
+    base = int(options.count_from)
+    prisoner = Setting("--force-mistake", "", "", int, default=base, low=base, high=prisoners - 1 + base)
+    return frozenset(prisoner.read(typed) - base for typed in options.force_mistake)

@@ -7,7 +7,8 @@ from core.model.trial import Trial, play_trial
 
 
 def run(job: Job) -> None:
-    experiment, strategies = job.experiment, job.strategies()
+    experiment = job.experiment
+    strategies = job.strategies()
     trials: list[Trial] = []
     with job.keeping_results():
         for strategy in strategies:
@@ -16,7 +17,8 @@ def run(job: Job) -> None:
     if job.options.json:
         results = [_as_json(trial) for trial in trials]
         first = results[0] if results else {}
-        job.say_json({**first, "understood": job.understood, "results": results}, len(trials) == len(strategies))
+        complete = len(trials) == len(strategies)
+        job.say_json({**first, "understood": job.understood, "results": results}, complete)
     elif trials:
         job.console.say(*job.heading(f"{experiment.caption()}. {trials[0].name}."))
         for trial in trials:

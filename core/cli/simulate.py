@@ -13,9 +13,11 @@ from core.model.puzzle import Statistic
 
 
 def run(job: Job) -> None:
-    experiment, strategies = job.experiment, job.strategies()
+    experiment = job.experiment
+    strategies = job.strategies()
     runner = Runner(experiment.game, strategies, job.options.threads, job.stop)
-    tallies, seconds = runner.nothing(), 0.0
+    tallies = runner.nothing()
+    seconds = 0.0
     with job.keeping_results():
         runner.prepare()
         with job.console.progress(experiment.trials, "trials") as reach, closing(runner.run(experiment.trials)) as play:
@@ -23,9 +25,11 @@ def run(job: Job) -> None:
             for tallies in play:
                 seconds = time.perf_counter() - began
                 reach(tallies[0].trials)
-    played, results = tallies[0].trials, results_of(runner.game, strategies, tallies)
+    played = tallies[0].trials
+    results = results_of(runner.game, strategies, tallies)
     if job.options.json:
-        job.say_json({"seconds": seconds, "results": [one.as_json() for one in results]}, played == experiment.trials)
+        complete = played == experiment.trials
+        job.say_json({"seconds": seconds, "results": [one.as_json() for one in results]}, complete)
     elif played:
         job.console.say(*_report(job, results))
         if job.console.watched:
@@ -39,7 +43,8 @@ def run(job: Job) -> None:
 
 
 def _report(job: Job, results: list[Result]) -> list[str]:
-    experiment, played = job.experiment, results[0].tally.trials
+    experiment = job.experiment
+    played = results[0].tally.trials
     lines = job.heading(experiment.caption())
     if played < experiment.trials:
         lines.append(f"Stopped after {played:,} of {experiment.trials:,} trials.")

@@ -13,9 +13,11 @@ from core.model.warnings import WarningKind
 
 
 def run(job: Job) -> None:
-    experiment, vary = job.experiment, job.experiment.sweep
+    experiment = job.experiment
+    vary = experiment.sweep
     assert vary is not None
-    strategies, total = job.strategies(check_fit=False), len(vary.values())
+    strategies = job.strategies(check_fit=False)
+    total = len(vary.values())
     points: list[Point] = []
     table = _Table(job, vary)
     with (
@@ -30,9 +32,11 @@ def run(job: Job) -> None:
             reach(len(points))
             if job.console.failure and not job.outputs.paths:  # Nobody is left to read the rest.
                 return
-    played, complete = any(point.results for point in points), len(points) == total
+    played = any(point.results for point in points)
+    complete = len(points) == total
     if complete and not played:
-        raise Refusal(f"No value of {vary.name} can be played: {next(iter(points[-1].skipped.values()))}")
+        reason = next(iter(points[-1].skipped.values()))
+        raise Refusal(f"No value of {vary.name} can be played: {reason}")
     if job.options.json:
         job.say_json({"points": [point.as_json() for point in points]}, complete)
     elif played or job.stop.is_set():
@@ -62,13 +66,16 @@ class _Table:
         value = f"{point.value:,}"
         self._waiting += [self._result_row(value, result) for result in point.results]
         self._waiting += [self._row(value, key, f"skipped: {reason}") for key, reason in point.skipped.items()]
-        self._begun |= bool(point.results)
+        if point.results:
+            self._begun = True
         if self._begun:
             self._console.say(*self._waiting)
             self._waiting = []
 
     def finish(self, last_word: str) -> None:
-        notes = [*warning_lines(self._warnings.values()), *filter(None, [last_word])]
+        notes = warning_lines(self._warnings.values())
+        if last_word:
+            notes.append(last_word)
         if notes:
             self._console.say("", *notes)
 

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Iterable
 
 from core.experiments.experiment import Experiment
+from core.experiments.vary import Vary
 from core.model.errors import Refusal
 from core.puzzles import catalog
 
@@ -17,48 +18,71 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
         raise Refusal("There is no sweep to repeat. Choose a setting to vary first.")
     if vary and (needs := catalog.setting(experiment.puzzle, vary.name).needs):
         experiment = experiment.with_settings(dict([needs]))
-    words = [subcommand, experiment.key]
+    words = [subcommand, experiment.key, *_setting_flags(experiment), *_strategy_flags(experiment)]
+    if subcommand == "prove":
+        return words
+    if subcommand == "show":
+        words += _trial_flags(experiment)
+    else:
+        words += _run_flags(experiment, vary)
+    return [*words, "--seed", str(experiment.seed)]
+
+
+def _setting_flags(experiment: Experiment) -> list[str]:
+    words = []
     for name, value in experiment.settings.items():
         if isinstance(value, bool):
             words += [f"--{name}" if value else f"--no-{name}"]
         else:
             words += [f"--{name}", str(value)]
+    return words
+
+
+def _strategy_flags(experiment: Experiment) -> list[str]:
+    words = []
     for strategy in experiment.strategies:
         words += ["--strategy", f"./{strategy}" if strategy.startswith("-") else strategy]
-    if subcommand == "prove":
-        return words
-    if subcommand == "show":
-        if experiment.deal is None:
-            words += ["--trial", str(experiment.trial)]
-        else:
-            words += ["--deal", " ".join(map(str, experiment.deal))]
-            if experiment.trial != 1:
-                words += ["--luck-of", str(experiment.trial)]
-        for prisoner in sorted(experiment.forced):
-            words += ["--force-mistake", str(prisoner + 1)]
+    return words
+
+
+def _trial_flags(experiment: Experiment) -> list[str]:
+    if experiment.deal is None:
+        words = ["--trial", str(experiment.trial)]
     else:
-        if vary:
-            words += ["--vary", str(vary)]
-        elif experiment.plot in ("successes", "measure"):
-            words += ["--chart", experiment.plot]
-        if experiment.shown_statistic != experiment.puzzle.extras.statistic:
-            words += ["--figure", experiment.shown_statistic]
-        if experiment.band != "wilson":
-            words += ["--band", experiment.band]
-        words += ["--trials", str(experiment.sweep_trials if vary else experiment.trials)]
-    return [*words, "--seed", str(experiment.seed)]
+        words = ["--deal", " ".join(map(str, experiment.deal))]
+        if experiment.trial != 1:
+            words += ["--luck-of", str(experiment.trial)]
+    for prisoner in sorted(experiment.forced):
+        words += ["--force-mistake", str(prisoner + 1)]
+    return words
+
+
+def _run_flags(experiment: Experiment, vary: Vary | None) -> list[str]:
+    words = []
+    if vary:
+        words += ["--vary", str(vary)]
+    elif experiment.plot in ("successes", "measure"):
+        words += ["--chart", experiment.plot]
+    if experiment.shown_statistic != experiment.puzzle.extras.statistic:
+        words += ["--figure", experiment.shown_statistic]
+    if experiment.band != "wilson":
+        words += ["--band", experiment.band]
+    trials = experiment.sweep_trials if vary else experiment.trials
+    return [*words, "--trials", str(trials)]
 
 
 def command_line(experiment: Experiment, subcommand: str) -> str:
     """Refuses a hand-made deal that is too long for the shell."""
     line = join(arguments(experiment, subcommand))
-    if len(line) > (8000 if sys.platform == "win32" else 130_000):
+    longest = 8000 if sys.platform == "win32" else 130_000
+    if len(line) > longest:
         raise Refusal("This deal is too long for a command line. Save the experiment, then run: cellmates show FILE")
     return f"cellmates {line}"
 
 
 def join(words: Iterable[str]) -> str:
-    return " ".join(map(_quote_for_windows if sys.platform == "win32" else shlex.quote, words))
+    quote = _quote_for_windows if sys.platform == "win32" else shlex.quote
+    return " ".join(map(quote, words))
 
 
 def _quote_for_windows(word: str) -> str:

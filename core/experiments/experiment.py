@@ -44,6 +44,11 @@ def _plot(puzzle: Puzzle[Any], typed: str) -> str:
     return _choice("plot", typed, plots_of(puzzle))
 
 
+def _read_alone(setting: Setting, raw: object) -> Any:
+    """A range that depends on other settings cannot be checked yet."""
+    return setting.parse(raw) if callable(setting.high) else setting.read(raw)
+
+
 def plots_of(puzzle: Puzzle[Any]) -> tuple[Plot, ...]:
     return tuple(plot for plot in get_args(Plot) if plot != "measure" or puzzle.extras.measure)
 
@@ -70,15 +75,19 @@ class Experiment:
     forced: frozenset[int] = frozenset()  # Prisoners made to call wrongly in it.
 
     def __post_init__(self) -> None:
+        self._tidy()
+        self._check()
+
+    def _tidy(self) -> None:
+        """Turn each field from what may have been typed into its one proper form."""
         puzzle = catalog.puzzle(self.key)
         chosen = {catalog.setting(puzzle, name): raw for name, raw in self.settings.items()}
-        names = (
-            catalog.strategy_key(puzzle, name) for name in self.strategies or [catalog.default_strategy(puzzle).key]
-        )
+        names = self.strategies or [catalog.default_strategy(puzzle).key]
+        keys = (catalog.strategy_key(puzzle, name) for name in names)
         tidy = {
             "key": puzzle.key,
             "settings": {setting.name: setting.parse(raw) for setting, raw in chosen.items()},
-            "strategies": tuple(dict.fromkeys(names)),
+            "strategies": tuple(dict.fromkeys(keys)),
             "trials": TRIALS.read(self.trials),
             "sweep_trials": TRIALS.read(self.sweep_trials),
             "trial": replace(TRIALS, name="trial").read(self.trial),
@@ -89,7 +98,11 @@ class Experiment:
         }
         for name, value in tidy.items():
             object.__setattr__(self, name, value)
-        object.__setattr__(self, "watch", self.watch if self.watch in self.strategies[1:] else "")
+        if self.watch not in self.strategies[1:]:
+            object.__setattr__(self, "watch", "")
+
+    def _check(self) -> None:
+        puzzle = self.puzzle
         rules = self.rules
         if self.deal is not None:
             puzzle.dealer.check(rules, self.deal)
@@ -98,7 +111,7 @@ class Experiment:
         if not all(0 <= prisoner < rules.prisoners for prisoner in self.forced):
             raise Refusal(f"A prisoner made to call wrongly must be from 0 to {rules.prisoners - 1:,}.")
         if self.sweep:
-            self.sweep.values()
+            self.sweep.values()  # Refuses a bad range.
 
     @property
     def puzzle(self) -> Puzzle[Any]:
@@ -124,8 +137,8 @@ class Experiment:
     def with_settings(self, changes: Values) -> "Experiment":
         """`changes` win. Earlier settings, and edits to the deal, that no longer apply are dropped."""
         new = {catalog.setting(self.puzzle, name): raw for name, raw in changes.items()}
-        changes = {setting.name: setting.parse(raw) for setting, raw in new.items()}
-        changes = dict(setting.needs for setting in new if setting.needs) | changes
+        implied = dict(setting.needs for setting in new if setting.needs)
+        changes = implied | {setting.name: setting.parse(raw) for setting, raw in new.items()}
         merged = self.rules._asdict() | changes
         applying = {setting.name for setting in self.puzzle.settings if setting.applies(merged)}
         kept = {name: value for name, value in self.settings.items() if name in applying}
@@ -138,7 +151,7 @@ class Experiment:
     def with_typed_deal(self, text: str, changes: Values) -> tuple["Experiment", str]:
         """With this deal and `changes`, and how the deal was understood. It sets the prisoners unless they do."""
         new = {catalog.setting(self.puzzle, name): raw for name, raw in changes.items()}
-        chosen = {one.name: one.parse(raw) if callable(one.high) else one.read(raw) for one, raw in new.items()}
+        chosen = {setting.name: _read_alone(setting, raw) for setting, raw in new.items()}
         kept = {name: value for name, value in self.settings.items() if name != "prisoners"}
         deal, understood = self.puzzle.read_deal(text, kept | chosen)
         changed = self.with_settings({"prisoners": len(deal), **chosen})
@@ -156,15 +169,20 @@ class Experiment:
         """The settings and seed, for the foot of a figure. Extras that are switched off are left out."""
         parts = []
         for setting in self.puzzle.settings:
-            name, value = setting.name, self.applied.get(setting.name)
-            if name == without or value is None or not (value or setting.default):
+            name = setting.name
+            value = self.applied.get(name)
+            switched_off = not value and not setting.default
+            if name == without or value is None or switched_off:
                 continue
-            if without == "prisoners" and callable(setting.default) and name not in self.settings:
+            follows_prisoners = callable(setting.default) and name not in self.settings
+            if without == "prisoners" and follows_prisoners:
                 parts.append(f"{name} following the prisoners")
             elif setting.kind is bool:
                 parts.append(name)
+            elif setting.kind is int:
+                parts.append(f"{name} {value:,}")
             else:
-                parts.append(f"{name} {value:,}" if setting.kind is int else f"{name} {value}")
+                parts.append(f"{name} {value}")
         if without != "seed":
             parts.append(f"seed {self.seed}")
         return f"{self.puzzle.title}: {', '.join(parts)}"
@@ -172,13 +190,15 @@ class Experiment:
     def as_json(self) -> dict[str, Any]:
         """Shaped like the file. A setting that does not apply is null."""
         settings = dict.fromkeys(self.rules._fields) | self.applied
-        swept = self.sweep is not None and self.plot == "sweep"
+        sweep = None
+        if self.sweep is not None and self.plot == "sweep":
+            sweep = dict(zip(("vary", "first", "last", "step"), self.sweep, strict=True))
         return {
             "title": self.title,
             "puzzle": self.key,
             "strategies": list(self.strategies),
-            "trials": self.sweep_trials if swept else self.trials,
+            "trials": self.sweep_trials if sweep else self.trials,
             "seed": self.seed,
             "settings": settings,
-            "sweep": dict(zip(("vary", "first", "last", "step"), self.sweep or (), strict=True)) if swept else None,
+            "sweep": sweep,
         }

@@ -17,23 +17,31 @@ _lgamma = np.vectorize(math.lgamma, otypes=[float])
 
 def wilson(wins: ArrayLike, trials: ArrayLike) -> tuple[Numbers, Numbers]:
     """Holds for a number of trials chosen beforehand."""
-    x, n = np.asarray(wins, float), np.asarray(trials, float)
+    x = np.asarray(wins, float)
+    n = np.asarray(trials, float)
     centre = (x + Z * Z / 2) / (n + Z * Z)
     reach = Z * np.sqrt(x * (n - x) / n + Z * Z / 4) / (n + Z * Z)
-    return np.where(x == 0, 0.0, centre - reach), np.where(x == n, 1.0, centre + reach)
+    low = np.where(x == 0, 0.0, centre - reach)
+    high = np.where(x == n, 1.0, centre + reach)
+    return low, high
 
 
 def robbins(wins: ArrayLike, trials: ArrayLike) -> tuple[Numbers, Numbers]:
     """All p with (n + 1) C(n, x) p^x (1 - p)^(n - x) > 0.05. Holds however long one watches."""
-    x, n = np.asarray(wins, float), np.asarray(trials, float)
+    x = np.asarray(wins, float)
+    n = np.asarray(trials, float)
     margin = _lgamma(n + 2) - _lgamma(x + 1) - _lgamma(n - x + 1) - math.log(0.05)
-    inside, outside = np.stack([x / n, x / n]), np.stack([np.zeros_like(x), np.ones_like(x)])
+    # Bisect for both ends at once.
+    inside = np.stack([x / n, x / n])
+    outside = np.stack([np.zeros_like(x), np.ones_like(x)])
     for _ in range(60):
         middle = (inside + outside) / 2
         p = np.clip(middle, 1e-300, 1 - 1e-16)
         holds = margin + x * np.log(p) + (n - x) * np.log1p(-p) > 0
-        inside, outside = np.where(holds, middle, inside), np.where(holds, outside, middle)
-    return outside[0], outside[1]
+        inside = np.where(holds, middle, inside)
+        outside = np.where(holds, outside, middle)
+    low, high = outside
+    return low, high
 
 
 BANDS = {"wilson": wilson, "robbins": robbins}

@@ -15,12 +15,14 @@ Values = Mapping[str, Any]
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,4})?", re.ASCII | re.IGNORECASE)
 _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([, \u00a0\u202f]\d{3})+", re.ASCII)
+_GROUPED_BY_STOPS = re.compile(r"[1-9]\d{0,2}(\.\d{3})+")  # A thousand in some countries, and one in others.
+_HUGE = 10**40
 _SWITCH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(("false", "no", "off", "0"), False)
 
 
 def quoted(raw: object) -> str:
     """A user's value for a message, cut short if it is long."""
-    text = "a huge number" if isinstance(raw, int) and abs(raw) > 10**40 else str(raw)
+    text = "a huge number" if isinstance(raw, int) and abs(raw) > _HUGE else str(raw)
     if len(text) > 40:
         text = text[:37] + "..."
     return f"'{text}'"
@@ -38,6 +40,13 @@ def suggestion(word: str, known: Iterable[str], otherwise: str = "") -> str:
     if likeliest := closest(word, names):
         return f"Did you mean '{likeliest}'?"
     return otherwise or f"Choose from: {', '.join(names)}."
+
+
+def _decimal(text: str) -> Decimal | None:
+    text = re.sub(r"(?<=\d)_(?=\d)", "", text)
+    if len(text) < 60 and _NUMBER.fullmatch(text):
+        return Decimal(text)
+    return None
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,11 +77,14 @@ class Setting:
         return self.high(values) if callable(self.high) else self.high
 
     def applies(self, values: Values) -> bool:
-        return self.needs is None or values.get(self.needs[0]) == self.needs[1]
+        if self.needs is None:
+            return True
+        parent, choice = self.needs
+        return values.get(parent) == choice
 
     def parse(self, raw: object) -> Any:
         """A value of this setting's kind, from a flag's text or a file's value."""
-        if isinstance(raw, int) and abs(raw) > 10**40:
+        if isinstance(raw, int) and abs(raw) > _HUGE:
             raise BadSetting(f"{self.name} is far too large.", self.name)
         text = str(raw).strip().lower()
         if self.kind is bool:
@@ -90,16 +102,15 @@ class Setting:
         if self.kind is float:
             scale = 100 if text.endswith("%") else 1
             text = text.removesuffix("%").strip().replace(",", ".")
-        elif re.fullmatch(r"[1-9]\d{0,2}(\.\d{3})+", text):  # A thousand in some countries, and one in others.
+        elif _GROUPED_BY_STOPS.fullmatch(text):
             raise BadSetting(f"{self.name} is ambiguous: write {quoted(raw)} without a full stop.", self.name)
         elif _GROUPED.fullmatch(text):
             text = re.sub(r"[^\d+-]", "", text)
-        text = re.sub(r"(?<=\d)_(?=\d)", "", text)
-        number = Decimal(text) if len(text) < 60 and _NUMBER.fullmatch(text) else None
+        number = _decimal(text)
         if number is None or (self.kind is int and number != number.to_integral_value()):
             wanted = "a whole number" if self.kind is int else "a number"
             raise BadSetting(f"{self.name} must be {wanted}, not {quoted(raw)}.", self.name)
-        if abs(number) > 10**40:
+        if abs(number) > _HUGE:
             raise BadSetting(f"{self.name} is far too large: {quoted(raw)}.", self.name)
         return int(number) if self.kind is int else float(number / scale)
 
@@ -129,5 +140,6 @@ def resolve(settings: Sequence[Setting], given: Values) -> dict[str, Any]:
             parent, choice = setting.needs
             message = f"{setting.name} applies only to the {choice} {parent}, not the {values[parent]} one."
             raise BadSetting(message, setting.name)
-        values[setting.name] = setting.read(given.get(setting.name, setting.default_for(values)), values)
+        raw = given.get(setting.name, setting.default_for(values))
+        values[setting.name] = setting.read(raw, values)
     return values
