@@ -66,7 +66,14 @@ def ask_to_run(parent: QWidget, paths: list[str], agreed: Callable[[], object], 
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     run = box.addButton("Load and run", QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton("Do not load", QMessageBox.ButtonRole.RejectRole))
-    box.finished.connect(lambda _: agreed() if box.clickedButton() is run else declined())
+
+    def answered(_result: int) -> None:
+        if box.clickedButton() is run:
+            agreed()
+        else:
+            declined()
+
+    box.finished.connect(answered)
     box.open()
 
 
@@ -80,13 +87,19 @@ def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> 
     else:
         page.setPlainText(text)
     if markdown and "|" not in text:  # Qt sets paragraphs too close together, but a table's cells must stay so.
-        spaced, everything = QTextBlockFormat(), QTextCursor(page.document())
-        spaced.setBottomMargin(dialog.fontMetrics().height())
-        everything.select(QTextCursor.SelectionType.Document)
-        everything.mergeBlockFormat(spaced)
+        _space_paragraphs(page, dialog.fontMetrics().height())
     dialog.fill(column(page, row(None, button("Close", "Close this page", dialog.close))))
     width = 34 * dialog.fontMetrics().height()
     measured = page.document().clone(dialog)
     measured.setTextWidth(width - 50)
-    dialog.resize(width, min(round(measured.size().height()) + 90, parent.window().height() - 40))
+    wanted_height = round(measured.size().height()) + 90
+    dialog.resize(width, min(wanted_height, parent.window().height() - 40))
     dialog.show()
+
+
+def _space_paragraphs(page: QTextBrowser, gap: int) -> None:
+    spaced = QTextBlockFormat()
+    spaced.setBottomMargin(gap)
+    everything = QTextCursor(page.document())
+    everything.select(QTextCursor.SelectionType.Document)
+    everything.mergeBlockFormat(spaced)

@@ -22,8 +22,8 @@ class Preferences(QObject):
     def __init__(self, store: QSettings | None = None) -> None:
         super().__init__()
         self.store = store or QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "Cellmates", "Cellmates")
-        self.theme = self.recall("theme", "system")
-        self.theme = self.theme if self.theme in THEMES else "system"
+        theme = self.recall("theme", "system")
+        self.theme = theme if theme in THEMES else "system"
         self.from_zero = self.recall("from_zero", False)
         self.hidden = False
         self.presenting = False
@@ -36,8 +36,10 @@ class Preferences(QObject):
         text = ordinary_text_size()
         if self.presenting:
             screen = QGuiApplication.primaryScreen().size()
-            text = max(text + 2, min(screen.height() // 42, screen.width() // 68))
-        return Look(DARK if dark else LIGHT, int(not self.from_zero), self.hidden, text)
+            fitting = min(screen.height() // 42, screen.width() // 68)
+            text = max(text + 2, fitting)
+        base = 0 if self.from_zero else 1
+        return Look(DARK if dark else LIGHT, base, self.hidden, text)
 
     def choose(self, name: str, value: object) -> None:
         if getattr(self, name) != value:
@@ -68,7 +70,8 @@ class Preferences(QObject):
         return [path for path in self.recall("recent", none) if isinstance(path, str)]
 
     def add_recent(self, path: Path) -> None:
-        self.remember("recent", list(dict.fromkeys([str(path), *self.recent]))[:MOST_RECENT])
+        newest_first = list(dict.fromkeys([str(path), *self.recent]))
+        self.remember("recent", newest_first[:MOST_RECENT])
 
     @property
     def folder(self) -> str:

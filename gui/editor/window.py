@@ -27,10 +27,22 @@ class Editor(QWidget):
 
     def __init__(self, parent: QWidget, puzzle: Puzzle[Any], preferences: Preferences) -> None:
         super().__init__(parent, Qt.WindowType.Window)
-        self.preferences, self._draft_key = preferences, f"draft/{puzzle.key}"
+        self.preferences = preferences
+        self._draft_key = f"draft/{puzzle.key}"
         self.path: Path | None = None
         self._clean = self._on_disk = ""
         self._starts = starting_points(puzzle)
+        self._make_controls()
+        self._lay_out()
+        self._add_shortcuts()
+        preferences.changed.connect(self._restyle)
+        self._restyle()
+        self._show(None, "")
+        if draft := preferences.recall(self._draft_key, ""):
+            self.code.setPlainText(draft)
+            self.say("This text was still unsaved when Cellmates was last stopped.")
+
+    def _make_controls(self) -> None:
         self.start = named(QComboBox(), "Start from", "Begin a new file from the template or a built-in strategy")
         self.start.addItems(list(self._starts))
         self.start.activated.connect(lambda _: self.new())
@@ -47,19 +59,17 @@ class Editor(QWidget):
         self.output.setMaximumHeight(6 * self.fontMetrics().height())
         self.save_as = button("Save as…", "Save under another name, and run", self._ask_for_name)
         self.run = button("Save and run", "Save this file and run it (Ctrl+S)", self.save, "primary")
+
+    def _lay_out(self) -> None:
         top = row(label("Start from", wrap=False), self.start, None, self.save_as, self.run)
         self.setLayout(column(top, self.code, self.message, self.output, label(dialogs.NO_SANDBOX, "small")))
         self.setContentsMargins(10, 10, 10, 8)
         self.resize(800, 580)
+
+    def _add_shortcuts(self) -> None:
         for keys in (QKeySequence.StandardKey.Save, "Ctrl+Return"):
             QShortcut(QKeySequence(keys), self, self.save)
         QShortcut(QKeySequence(QKeySequence.StandardKey.Close), self, self.close)
-        preferences.changed.connect(self._restyle)
-        self._restyle()
-        self._show(None, "")
-        if draft := preferences.recall(self._draft_key, ""):
-            self.code.setPlainText(draft)
-            self.say("This text was still unsaved when Cellmates was last stopped.")
 
     def _restyle(self) -> None:
         self.code.restyle(self.preferences.look)
@@ -73,7 +83,8 @@ class Editor(QWidget):
         show_text(self.message, text[:700])
 
     def _show(self, path: Path | None, source: str) -> None:
-        self.path, self._on_disk = path, source
+        self.path = path
+        self._on_disk = source
         self.setWindowTitle(f"{path.name if path else 'New strategy'}[*]")
         self.code.setPlainText(source)
         self._clean = self.code.toPlainText()
@@ -88,7 +99,8 @@ class Editor(QWidget):
 
     def new(self) -> None:
         """Unsaved text that is out of sight, such as a recovered draft, is shown rather than replaced."""
-        if not (self.unsaved and self.isHidden()) and self.may_discard():
+        out_of_sight = self.unsaved and self.isHidden()
+        if not out_of_sight and self.may_discard():
             self._show(None, self._starts[self.start.currentText()])
         self.present()
 
@@ -98,20 +110,21 @@ class Editor(QWidget):
         self.follow_disk()
         self.present()
 
-    def _disk(self) -> str:
-        with contextlib.suppress(Refusal):
-            return disk.read_text(self.path) if self.path else self._on_disk
+    def _read_disk(self) -> str:
+        if self.path:
+            with contextlib.suppress(Refusal):
+                return disk.read_text(self.path)
         return self._on_disk
 
     def follow_disk(self) -> None:
-        if (source := self._disk()) != self._on_disk:
+        if (source := self._read_disk()) != self._on_disk:
             if self.unsaved:
                 self.say("The file was changed in another editor. Your unsaved text is still here.", problem=True)
             else:
                 self._show(self.path, source)
 
     def show_fault(self, fault: StrategyFault) -> None:
-        if self._disk() != self._on_disk:
+        if self._read_disk() != self._on_disk:
             self.say(f"The file was changed in another editor, and that version fails: {fault}", problem=True)
             return
         self.say(str(fault), problem=True)
@@ -134,7 +147,7 @@ class Editor(QWidget):
             if answer == Button.Save:
                 self.save()
             elif answer == Button.Discard:
-                self._show(self.path, self._disk() if self.path else "")
+                self._show(self.path, self._read_disk() if self.path else "")
         self.keep_draft()
         return not self.unsaved
 
@@ -143,15 +156,18 @@ class Editor(QWidget):
         self.preferences.remember(self._draft_key, self.code.toPlainText() if self.unsaved else "")
 
     def save(self) -> None:
-        changed = "The file was changed in another editor. Save your text over it, or discard yours and load that?"
         if self.path is None:
             self._ask_for_name()
             return
-        answer = Button.Save if self._disk() == self._on_disk else self._ask(changed, Button.Save | Button.Discard)
+        if self._read_disk() == self._on_disk:
+            self._write(self.path)
+            return
+        changed = "The file was changed in another editor. Save your text over it, or discard yours and load that?"
+        answer = self._ask(changed, Button.Save | Button.Discard)
         if answer == Button.Save:
             self._write(self.path)
         elif answer == Button.Discard:
-            self._show(self.path, self._disk())
+            self._show(self.path, self._read_disk())
 
     def _ask_for_name(self) -> None:
         name = self.path.name if self.path else "my_strategy.py"

@@ -28,6 +28,20 @@ class Page(NamedTuple):
     dpi: float = 240
 
 
+def _draw_heading(canvas: Canvas, area: QRectF, text: str, size: float, colour: str, bold: bool) -> None:
+    """Takes its room from the top of `area`."""
+    for line in wrapped(text, size, area.width(), bold)[:3]:
+        canvas.text(area.left(), area.top() + 0.65 * size, line, size, colour, bold, anchor=0)
+        area.setTop(area.top() + 1.35 * size)
+
+
+def _draw_caption(canvas: Canvas, area: QRectF, text: str, size: float) -> None:
+    """Takes its room from the bottom of `area`."""
+    for line in reversed(wrapped(text, size, area.width())):
+        canvas.text(area.left(), area.bottom() - 0.65 * size, line, size, LIGHT.muted, anchor=0)
+        area.setBottom(area.bottom() - 1.35 * size)
+
+
 class Figure(ABC):
     page = Page()
     look = Look()
@@ -41,18 +55,15 @@ class Figure(ABC):
         self.subtitle = own if chosen else ""
 
     def paint(self, painter: QPainter, page: Page) -> None:
-        look, whole = self.look._replace(theme=LIGHT, text=page.text), QRectF(0, 0, page.width, page.height)
-        canvas, size = Canvas(painter, look, whole), page.text
+        size = page.text
+        look = self.look._replace(theme=LIGHT, text=size)
+        whole = QRectF(0, 0, page.width, page.height)
+        canvas = Canvas(painter, look, whole)
         painter.fillRect(whole, QColor(LIGHT.paper))
         area = whole.adjusted(size, 0.7 * size, -size, -0.6 * size)
-        for text, scale, colour, bold in ((self.title, 1.25, LIGHT.ink, True), (self.subtitle, 1, LIGHT.muted, False)):
-            for line in wrapped(text, scale * size, area.width(), bold)[:3]:
-                canvas.text(area.left(), area.top() + 0.65 * scale * size, line, scale * size, colour, bold, anchor=0)
-                area.setTop(area.top() + 1.35 * scale * size)
-        small = max(8, round(0.82 * size))
-        for line in reversed(wrapped(self.caption, small, area.width())):
-            canvas.text(area.left(), area.bottom() - 0.65 * small, line, small, LIGHT.muted, anchor=0)
-            area.setBottom(area.bottom() - 1.35 * small)
+        _draw_heading(canvas, area, self.title, 1.25 * size, LIGHT.ink, bold=True)
+        _draw_heading(canvas, area, self.subtitle, size, LIGHT.muted, bold=False)
+        _draw_caption(canvas, area, self.caption, max(8, round(0.82 * size)))
         self.paint_body(Canvas(painter, look, area.adjusted(0, 0.3 * size, 0, -0.3 * size)))
 
     @abstractmethod
@@ -61,11 +72,13 @@ class Figure(ABC):
 
 class ChartFigure(Figure):
     def __init__(self, chart: Chart, title: str = "") -> None:
-        self.chart, self.caption = chart, chart.caption
+        self.chart = chart
+        self.caption = chart.caption
         self.set_titles(title, chart.title)
 
     def paint_body(self, canvas: Canvas) -> None:
-        area, size = QRectF(canvas.window), canvas.look.text - 1
+        area = QRectF(canvas.window)
+        size = canvas.look.text - 1
         draw_legend(canvas, self.chart, area, size)
         area.setTop(area.top() + legend_height(self.chart, size, area.width()))
         plot = Plot()
@@ -91,9 +104,11 @@ class PictureFigure(Figure):
         self.look = look
         self.moment = (moment or Moment())._replace(pointed=None, held=None)
         self._scene = scene_of(trial)
-        puzzle, rules = trial.game.puzzle, trial.rules
+        puzzle = trial.game.puzzle
+        rules = trial.rules
         concealed = look.hidden or self.moment.users_turn
-        self.set_titles(title, puzzle.words.heading(rules) if concealed else str(trial.story.verdict(look.base)))
+        own_title = puzzle.words.heading(rules) if concealed else str(trial.story.verdict(look.base))
+        self.set_titles(title, own_title)
         settings_and_seed = Experiment(puzzle.key, puzzle.applied(rules), seed=trial.game.seed).caption()
         what = f"{trial.name}, {trial.strategy.label}"
         self.caption = f"{self._scene.caption(self.moment, look)} {settings_and_seed}. {what}."

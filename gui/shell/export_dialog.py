@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QComboBox, QLabel, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QWidget
 
 from core.files import csv_file
 from core.model.errors import Refusal
@@ -18,15 +19,31 @@ from gui.shell.copying import put_on_clipboard
 from gui.shell.tab_figures import figure_of, subjects
 
 PIXELS_A_MILLIMETRE = files.DPI / 25.4
-PREVIEW = (560, 440)
+PREVIEW_WIDTH = 560
+PREVIEW_HEIGHT = 440
+
+
+class Size(NamedTuple):
+    width: int  # Millimetres.
+    height: int
+    points: int  # Of the type.
+    dpi: int
+
+
 CUSTOM = "Custom"
-# Width and height in millimetres, type in points, and dots an inch.
 PRESETS = {
-    "Page": (170, 115, 9, 300),
-    "Slide, 16:9": (339, 191, 16, 192),
-    "Printed column": (86, 76, 7, 600),
+    "Page": Size(170, 115, 9, 300),
+    "Slide, 16:9": Size(339, 191, 16, 192),
+    "Printed column": Size(86, 76, 7, 600),
     CUSTOM: None,
 }
+
+
+def _likeliest_subject(state: TabState) -> str:
+    if not state.run.trials and not state.sweep.findings:
+        return "picture"
+    plot = state.document.experiment.plot
+    return "convergence" if plot == "proof" else plot
 
 
 class ExportDialog(dialogs.Dialog):
@@ -35,74 +52,97 @@ class ExportDialog(dialogs.Dialog):
     def __init__(self, parent: QWidget, state: TabState) -> None:
         super().__init__(parent, "Export")
         self.state = state
+        self._make_choices()
+        self._make_sizes()
+        self._make_preview()
+        self._lay_out()
+        self._follow_changes()
+        self._use_preset()
+
+    def _make_choices(self) -> None:
+        state = self.state
         self.subject = named(QComboBox(), "What to export")
         for key, name in subjects(state).items():
             self.subject.addItem(name, key)
-        asked_for = state.document.experiment.plot if state.run.trials or state.sweep.findings else "picture"
-        self.subject.setCurrentIndex(
-            max(0, self.subject.findData("convergence" if asked_for == "proof" else asked_for))
-        )
+        index = self.subject.findData(_likeliest_subject(state))
+        self.subject.setCurrentIndex(max(0, index))
         self.title = named(QLineEdit(state.snapshot().title, placeholderText="The figure's own"), "Title")
-        self.preset, self.kind = named(QComboBox(), "Size preset"), named(QComboBox(), "File format")
+        self.preset = named(QComboBox(), "Size preset")
         self.preset.addItems(list(PRESETS))
+        self.kind = named(QComboBox(), "File format")
         self.kind.addItems([ending[1:].upper() for ending in files.WRITERS])
         self._choices = {"export/format": self.kind, "export/preset": self.preset}
         for preference, choice in self._choices.items():
             choice.setCurrentText(state.preferences.recall(preference, ""))
-        self.sizes = [
+
+    def _make_sizes(self) -> None:
+        self.resolution = spin_box("Resolution", "For a PNG. SVG and PDF are sharp at any size.", 72, 1200)
+        self.sizes = [  # In the order of `Size`.
             spin_box("Width", "The figure's width", 60, 600),
             spin_box("Height", "The figure's height", 50, 600),
             spin_box("Type", "The size of the figure's ordinary type", 6, 36),
-            spin_box("Resolution", "For a PNG. SVG and PDF are sharp at any size.", 72, 1200),
+            self.resolution,
         ]
-        self.resolution = self.sizes[-1]
-        settings = QWidget()
-        form = form_layout(settings)
-        for name, control in (
-            ("Export", self.subject),
-            ("Title", self.title),
-            ("Format", self.kind),
-            ("Size", self.preset),
-        ):
-            form.addRow(name, control)
         for size, unit in zip(self.sizes, ("mm", "mm", "pt", "dpi"), strict=True):
             size.setSuffix(f" {unit}")
-            size.valueChanged.connect(lambda _: self.preset.setCurrentText(CUSTOM))
-            size.valueChanged.connect(self._preview_soon)
-            form.addRow(size.accessibleName(), size)
+
+    def _make_preview(self) -> None:
         self.status = label(role="muted")
         self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
         self.preview.setProperty("role", "panel")
-        self.preview.setFixedSize(PREVIEW[0] + 20, PREVIEW[1] + 20)
+        self.preview.setFixedSize(PREVIEW_WIDTH + 20, PREVIEW_HEIGHT + 20)
+
+    def _lay_out(self) -> None:
+        body = row(column(self._form(), self.status, None), self.preview, spacing=14)
+        self.fill(column(body, self._buttons(), spacing=12))
+
+    def _form(self) -> QWidget:
+        settings = QWidget()
+        settings.setFixedWidth(18 * self.fontMetrics().height())
+        form = form_layout(settings)
+        form.addRow("Export", self.subject)
+        form.addRow("Title", self.title)
+        form.addRow("Format", self.kind)
+        form.addRow("Size", self.preset)
+        for size in self.sizes:
+            form.addRow(size.accessibleName(), size)
+        return settings
+
+    def _buttons(self) -> QLayout:
         self.data = button("Save data as CSV…", "Save the numbers behind this plot", self._ask_for_table)
         self.copy = button("Copy", "Copy the figure to the clipboard", self._copy)
         self.save = button("Save…", "Save the figure", self._ask_for_file, "primary")
         self.save.setDefault(True)
-        buttons = row(self.data, None, button("Close", "Close this dialog", self.reject), self.copy, self.save)
-        settings.setFixedWidth(18 * self.fontMetrics().height())
-        self.fill(column(row(column(settings, self.status, None), self.preview, spacing=14), buttons, spacing=12))
+        return row(self.data, None, button("Close", "Close this dialog", self.reject), self.copy, self.save)
+
+    def _follow_changes(self) -> None:
         self._due = QTimer(self, singleShot=True, interval=150)
         self._due.timeout.connect(self._preview)
+        for size in self.sizes:
+            size.valueChanged.connect(lambda _: self.preset.setCurrentText(CUSTOM))
+            size.valueChanged.connect(self._preview_soon)
         self.title.textChanged.connect(self._preview_soon)
         self.kind.currentIndexChanged.connect(self._preview_soon)
-        for control in (self.subject, self.preset):
-            control.currentIndexChanged.connect(self._use_preset)
-        self._use_preset()
+        self.subject.currentIndexChanged.connect(self._use_preset)
+        self.preset.currentIndexChanged.connect(self._use_preset)
 
     def _use_preset(self) -> None:
-        if sizes := PRESETS[self.preset.currentText()]:
-            width, height, *rest = sizes
-            upright = self.subject.currentData() == "picture" and width < 300  # A picture is nearly square.
-            for control, value in zip(self.sizes, (width, width if upright else height, *rest), strict=True):
+        if size := PRESETS[self.preset.currentText()]:
+            if self.subject.currentData() == "picture" and size.width < 300:  # A picture is nearly square.
+                size = size._replace(height=size.width)
+            for control, value in zip(self.sizes, size, strict=True):
                 with QSignalBlocker(control):
                     control.setValue(value)
         self._preview()
 
     @property
     def page(self) -> Page:
-        width, height, points, dpi = (control.value() for control in self.sizes)
-        across, down = round(width * PIXELS_A_MILLIMETRE), round(height * PIXELS_A_MILLIMETRE)
-        return Page(across, down, min(round(points * files.DPI / 72), across // 22, down // 16), dpi)
+        size = Size(*(control.value() for control in self.sizes))
+        width = round(size.width * PIXELS_A_MILLIMETRE)
+        height = round(size.height * PIXELS_A_MILLIMETRE)
+        text = round(size.points * files.DPI / 72)
+        largest_text = min(width // 22, height // 16)
+        return Page(width, height, min(text, largest_text), size.dpi)
 
     def _preview_soon(self) -> None:
         self._due.start()
@@ -113,17 +153,22 @@ class ExportDialog(dialogs.Dialog):
         if subject not in subjects(self.state):  # A strategy file has failed since the dialog opened.
             subject = "convergence"
         self.figure = figure_of(self.state, subject, self.title.text(), table=True)
-        page, sharpness = self.page, self.devicePixelRatioF()
+        page = self.page
+        self.preview.setPixmap(self._thumbnail(page))
         raster = self.kind.currentText() == "PNG"
-        scale = min(PREVIEW[0] / page.width, PREVIEW[1] / page.height)
-        pixmap = QPixmap.fromImage(files.image(self.figure, page._replace(dpi=files.DPI * scale * sharpness)))
-        pixmap.setDevicePixelRatio(sharpness)
-        self.preview.setPixmap(pixmap)
         self.resolution.setEnabled(raster)
         self.data.setEnabled(isinstance(self.figure, ChartFigure) and bool(self.figure.chart.table))
-        pixels = " × ".join(f"{round(side * page.dpi / files.DPI):,}" for side in page[:2])
+        pixels = " × ".join(f"{round(side * page.dpi / files.DPI):,}" for side in (page.width, page.height))
         set_role(self.status, "muted")
         self.status.setText(f"{pixels} pixels" if raster else "Vectors, with the text kept as text")
+
+    def _thumbnail(self, page: Page) -> QPixmap:
+        sharpness = self.devicePixelRatioF()
+        scale = min(PREVIEW_WIDTH / page.width, PREVIEW_HEIGHT / page.height)
+        image = files.image(self.figure, page._replace(dpi=files.DPI * scale * sharpness))
+        pixmap = QPixmap.fromImage(image)
+        pixmap.setDevicePixelRatio(sharpness)
+        return pixmap
 
     def _attempt(self, action: Callable[[], None], done: str) -> None:
         if self._due.isActive():

@@ -41,8 +41,10 @@ def _function_of(key: str) -> str:
 class StrategyFiles(QObject):
     def __init__(self, tab: QWidget, state: TabState) -> None:
         super().__init__(tab)
-        self.tab, self.state = tab, state
-        self.document, self.preferences = state.document, state.preferences
+        self.tab = tab
+        self.state = state
+        self.document = state.document
+        self.preferences = state.preferences
         self.opened: Editor | None = None
         self._versions: object = {}
         self.document.changed.connect(self._follow)
@@ -76,13 +78,15 @@ class StrategyFiles(QObject):
         self.editor.new()
 
     def edit(self, key: str, fault: StrategyFault | None = None) -> None:
-        path, loaded = Path(path_of(key)), self.document.files.get(key)
+        path = Path(path_of(key))
+        loaded = self.document.files.get(key)
         try:
             self.editor.open(path)
         except Refusal as refusal:
             self.document.refused.emit(refusal)
             return
-        fault = fault or (loaded if isinstance(loaded, StrategyFault) else None)
+        if fault is None and isinstance(loaded, StrategyFault):
+            fault = loaded
         if fault and self.editor.path == path:
             self.editor.show_fault(fault)
 
@@ -99,11 +103,20 @@ class StrategyFiles(QObject):
         """If the file has no `strategy`, the user chooses among the functions that it has."""
         names = _functions_in(path)
         keys = [key for key in self._keys_for(path) if _function_of(key) in names or not names]
-        if keys or not names or DEFAULT_FUNCTION in names or len(names) == 1:
-            named = f"{path}:{names[0]}" if len(names) == 1 and names != [DEFAULT_FUNCTION] else str(path)
-            self._load(keys or [named], path)
-            return
-        chooser = QInputDialog(self.opened if self.opened and self.opened.isVisible() else self.tab)
+        if keys:
+            self._load(keys, path)
+        elif not names or DEFAULT_FUNCTION in names:
+            self._load([str(path)], path)
+        elif len(names) == 1:
+            self._load([f"{path}:{names[0]}"], path)
+        else:
+            self._ask_for_function(path, names)
+
+    def _visible_editor(self) -> Editor | None:
+        return self.opened if self.opened and self.opened.isVisible() else None
+
+    def _ask_for_function(self, path: Path, names: list[str]) -> None:
+        chooser = QInputDialog(self._visible_editor() or self.tab)
         chooser.setWindowTitle("Choose a function")
         chooser.setLabelText("This file has no function named strategy. Which is one prisoner's turn?")
         chooser.setComboBoxItems(names)
@@ -121,6 +134,8 @@ class StrategyFiles(QObject):
 
     def report(self, fault: StrategyFault) -> tuple[str, Callable[[], None]]:
         """An editor that is open on the file jumps to the line. Otherwise, this is the way to open one."""
-        if self.opened and self.opened.isVisible() and self.opened.path == Path(fault.path):
-            self.opened.show_fault(fault)
-        return f"Show line {fault.line}" if fault.line else "Edit", functools.partial(self.edit, fault.path, fault)
+        editor = self._visible_editor()
+        if editor and editor.path == Path(fault.path):
+            editor.show_fault(fault)
+        words = f"Show line {fault.line}" if fault.line else "Edit"
+        return words, functools.partial(self.edit, fault.path, fault)

@@ -34,24 +34,38 @@ def _x_server_answers() -> bool:
     return not xcb.xcb_connection_has_error(connection)
 
 
-def require_display() -> None:
-    platform = os.environ.get("QT_QPA_PLATFORM", "")
-    on_x = sys.platform not in ("win32", "darwin") and (platform == "xcb" or not platform)
+def _uses_x() -> bool:
+    if sys.platform in ("win32", "darwin"):
+        return False
+    if platform := os.environ.get("QT_QPA_PLATFORM"):
+        return platform == "xcb"
     wayland = Path(os.environ.get("XDG_RUNTIME_DIR", ""), os.environ.get("WAYLAND_DISPLAY") or "wayland-none")
-    on_x = on_x and (platform == "xcb" or not wayland.exists())
-    if on_x and not os.environ.get("DISPLAY"):
+    return not wayland.exists()
+
+
+def _load_x_plugin() -> None:
+    """Qt blames libxcb-cursor0 whatever is missing. Loading its plug-in names the real one."""
+    from PySide6.QtCore import QLibraryInfo
+
+    plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
+    if plugin.exists():
+        ctypes.CDLL(str(plugin))
+
+
+def _require_x_server() -> None:
+    try:
+        _load_x_plugin()
+        answers = _x_server_answers()
+    except OSError as error:
+        raise Refusal(f"The window needs a library that is missing: {error}. {_INSTALL}") from None
+    if not answers:
+        raise Refusal(f"The display {os.environ['DISPLAY']} does not answer. {_INSTEAD}")
+
+
+def require_display() -> None:
+    uses_x = _uses_x()
+    if uses_x and not os.environ.get("DISPLAY"):
         raise Refusal(f"There is no display to open the window on. {_INSTEAD}")
     require_qt()
-    if on_x:
-        from PySide6.QtCore import QLibraryInfo
-
-        try:
-            # Qt blames libxcb-cursor0 whatever is missing. Loading its plug-in names the real one.
-            plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms", "libqxcb.so")
-            if plugin.exists():
-                ctypes.CDLL(str(plugin))
-            answers = _x_server_answers()
-        except OSError as error:
-            raise Refusal(f"The window needs a library that is missing: {error}. {_INSTALL}") from None
-        if not answers:
-            raise Refusal(f"The display {os.environ['DISPLAY']} does not answer. {_INSTEAD}")
+    if uses_x:
+        _require_x_server()
