@@ -11,6 +11,7 @@ from pytest import approx
 from core.model.errors import IllegalMove
 from core.model.randomness import Randomness
 from core.model.trial import play_trial
+from core.puzzles.passing import kernels
 from core.puzzles.passing.puzzle import PUZZLE
 from core.puzzles.passing.rules import Rules
 from tests.support.games import exact, proof, set_up, simulate, within_sampling_error
@@ -118,3 +119,17 @@ def test_the_best_possible_against_a_search_of_every_code(prisoners):
 )
 def test_the_best_possible_in_larger_games(prisoners, best):
     assert PUZZLE.extras.ceiling(Rules(prisoners)) == approx((best, prisoners / 2))
+
+
+def test_in_the_kernel_too_a_team_that_all_pass_loses():
+    """No built-in strategy ever does, so nothing else would notice."""
+
+    @kernels.strategy_kernel
+    def all_pass(block):
+        kernels._pass_from(block, 0)
+
+    game, _ = set_up("passing", "hamming")
+    batch = game.fill(game.empty_batch(20))
+    batch.won[:] = True
+    all_pass(batch, game.rules)
+    assert not batch.won.any()
