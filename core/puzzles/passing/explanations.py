@@ -39,14 +39,17 @@ class HammingStory(PassingStory):
         if turn.prisoner >= self.team:
             return Reasoning([Row("Team", f"the first {self.team:,} only", given=True)], "sits out, and so ")
         if self.team == 1:
-            return super().reasoning(turn)._replace(words="is a team of one, and so ")
+            return Reasoning(
+                [Row("Team", "of one, who ignores any other hat", given=True)], "is a team of one, and so "
+            )
         if self.team == 3:
             return self._among_three(turn)
         return self._by_labels(turn)
 
     def _among_three(self, turn: PassingTurn) -> Reasoning:
         one, other = self.others(turn.prisoner)[:2]
-        sees = Row("Sees", f"{self.name(one)} and {self.name(other)}", given=True)
+        name = "Sees" if len(self.deal) == 3 else "Sees in the team"
+        sees = Row(name, f"{self.name(one)} and {self.name(other)}", given=True)
         if one == other:
             return Reasoning([sees, Row("They are", "alike")], "sees two hats alike, bets on the other colour, and ")
         return Reasoning([sees, Row("They are", "different")], "sees two different hats, and so ")
@@ -82,9 +85,10 @@ class HammingStory(PassingStory):
             return "Only the odd one out of the three sees two hats alike, and is right."
         if self.team == 3:
             return "All three hats are alike, so all three guess, and are wrong together."
+        white = f"Of labels 1 to {self.team:,}, those under white hats XOR to {total}"
         if total:
-            return f"The labels under white hats XOR to {total}, so only label {total} guesses, and is right."
-        return f"The labels under white hats XOR to 0, so all {self.team:,} guess, and are wrong together."
+            return f"{white}, so only label {total} guesses."
+        return f"{white}, so all guess, and are wrong together."
 
 
 class OneGuessesStory(PassingStory):

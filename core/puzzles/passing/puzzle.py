@@ -41,7 +41,8 @@ def strategy(prisoner, hats, colours):
 '''
 
 SUMMARY = (
-    "Each sees every hat but their own. All at once, each guesses or passes. "
+    "A coin gives each a red or white hat. Each sees every hat but their own, and guesses theirs or passes, "
+    "all at once. "
     "All go free if someone is right and nobody is wrong."
 )
 
@@ -72,7 +73,8 @@ STRATEGIES = (
         "hamming",
         "Use a Hamming code",
         "With three: if you see two hats alike, name the other colour, and otherwise pass. "
-        "Teams of 7, 15, 31 and so on do better still, by the same idea.",
+        "With 7, 15 or 31: XOR the labels under the white hats that you see. "
+        "If that is 0, say white; if it is your own label, say red; otherwise pass.",
         strategies.use_a_hamming_code,
         theory.hamming,
         HammingStory,

@@ -37,7 +37,7 @@ def test_seven_show_their_xor():
         ("Their XOR", "001 xor 101 = 100 = 4"),
         ("So", "guesses red (0)"),
     ]
-    assert trial.story.overview(1, False).sentence.startswith("The labels under white hats XOR to 4, so only label 4")
+    assert trial.story.moral(1).startswith("Of labels 1 to 7, those under white hats XOR to 4, so only label 4")
 
 
 def test_the_working_leads_to_the_call_in_every_deal_of_seven():
