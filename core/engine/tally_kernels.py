@@ -1,7 +1,7 @@
 """Counting a batch's outcomes, compiled so that it does not hold the GIL."""
 
 import numpy as np
-from numba import uint64
+from numba import int64, uint32, uint64
 
 from core.engine.jit import inner, kernel
 from core.model.batch import Batch, Numbers
@@ -9,6 +9,7 @@ from core.model.game import Game
 from core.model.tally import COLUMNS, FEWEST, SQUARES, TOTAL, TRIALS, WINS, Tally
 from core.model.warnings import Warnings
 
+FEW_VALUES = 8
 # The trials at which the convergence curve is kept: every one at first, then 80 to each power of ten.
 CHECKPOINTS = np.array(sorted({round(10 ** (step / 80)) for step in range(12 * 80 + 1)}), np.int64)
 
@@ -20,7 +21,9 @@ def tally_of(game: Game, batch: Batch, doubts: Warnings = ()) -> Tally:
     curve = np.zeros((len(stops), COLUMNS))
     successes, first_with_successes, measures, first_with_measure = np.zeros((4, game.prisoners + 1), np.int64)
 
-    wins = _count_outcomes(batch.won, batch.successes, batch.first, stops, successes, first_with_successes, curve)
+    wins = _count_outcomes(
+        batch.won.view(np.uint8), batch.successes, batch.first, stops, successes, first_with_successes, curve
+    )
     if game.puzzle.extras.measure:
         _count_measures(batch.measures, batch.first, measures, first_with_measure)
     first_win = batch.first + int(batch.won.argmax()) if wins else None
@@ -40,21 +43,44 @@ def tally_of(game: Game, batch: Batch, doubts: Warnings = ()) -> Tally:
 
 
 @inner
-def _count(values: Numbers, start: int, end: int, first: int, counts: Numbers, first_with: Numbers) -> None:
-    """Add some rows to a histogram."""
+def _how_many(values: Numbers, start: int, end: int, value: int) -> int:
+    """In 32 bits, which a batch cannot outgrow, so that a vector register holds more of them."""
+    found = uint32(0)
     for row in range(start, end):
-        value = values[uint64(row)]
-        if counts[value] == 0:
-            first_with[value] = first + row
-        counts[value] += 1
+        found = uint32(found + uint32(values[uint64(row)] == uint32(value)))
+    return int(found)
 
 
 @inner
-def _wins_among(won: Numbers, start: int, end: int) -> int:
-    wins = 0
+def _span(values: Numbers, start: int, end: int) -> tuple[int, int]:
+    least = most = values[uint64(start)]
     for row in range(start, end):
-        wins += won[uint64(row)]
-    return wins
+        least = min(least, values[uint64(row)])
+        most = max(most, values[uint64(row)])
+    return int64(least), int64(most)
+
+
+@inner
+def _count(values: Numbers, start: int, end: int, first: int, counts: Numbers, first_with: Numbers) -> None:
+    """Add some rows to a histogram. Adding to one count again and again is slow, so a few values get a pass each."""
+    if start == end:
+        return
+    least, most = _span(values, start, end)
+    if most - least >= FEW_VALUES:
+        for row in range(start, end):
+            value = values[uint64(row)]
+            if counts[value] == 0:
+                first_with[value] = first + row
+            counts[value] += 1
+        return
+    for value in range(least, most + 1):
+        found = _how_many(values, start, end, value)
+        if found and counts[value] == 0:
+            row = start
+            while values[uint64(row)] != value:
+                row += 1
+            first_with[value] = first + row
+        counts[value] += found
 
 
 @inner
@@ -78,7 +104,7 @@ def _count_outcomes(
     for stop in range(len(stops) + 1):
         end = stops[stop] - first + 1 if stop < len(stops) else len(successes)
         _count(successes, done, end, first, counts, first_with)
-        wins += _wins_among(won, done, end)
+        wins += _how_many(won, done, end, 1)
         done = end
         if stop < len(stops):
             _fill_curve_row(curve[stop], wins, counts)

@@ -51,6 +51,7 @@ class MeasurePanel(QWidget):
         self._column = column(self.headline, warnings, self.convergence, selector, self._pages, spacing=4)
         self.setLayout(self._column)
         self.setContentsMargins(8, 8, 8, 4)
+        self.setMinimumWidth(350)
 
         # Many changes can come at once, and a tab out of sight need draw none.
         self._due = QTimer(self, singleShot=True, interval=0)

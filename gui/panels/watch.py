@@ -110,7 +110,8 @@ class WatchPanel(QWidget):
         look = self.preferences.look
         self.verdict.refresh(self.playback, look)
         sentence = scene.sentence(moment, look) if scene else ""
-        self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
+        lines = 2 if self.width() > 45 * look.text else 3
+        self.sentence.setFixedHeight(lines * self.sentence.fontMetrics().lineSpacing() + 4)
         self.sentence.setText(sentence)
         key = scene.key(moment, look) if scene and not moment.users_turn else ""
         self.view.setAccessibleDescription(" ".join(dict.fromkeys([self.verdict.plain_text, sentence, key])))

@@ -1,5 +1,6 @@
 """One puzzle's tab: its three panels, and the messages and dialogs that belong to it."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
@@ -7,7 +8,7 @@ from core.experiments.experiment import Experiment
 from core.model.errors import Refusal, StrategyFault
 from gui.common import dialogs
 from gui.common.preferences import Preferences
-from gui.common.widgets import Notice, column, row
+from gui.common.widgets import Notice, column, row, scroll_area
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.deal_dialog import DealDialog
@@ -35,8 +36,11 @@ class Tab(QWidget):
         splitter.addWidget(self.watch)
         splitter.addWidget(self.measure)
         splitter.setSizes([6800, 4400])
-        right = column(self.banner, splitter, spacing=0)
-        right.setStretchFactor(splitter, 1)
+        scroller = scroll_area()  # In a window too narrow for both panels, they would otherwise overlap.
+        scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
+        scroller.setWidget(splitter)
+        right = column(self.banner, scroller, spacing=0)
+        right.setStretchFactor(scroller, 1)
         self.setLayout(row(self.setup, right, spacing=0))
 
         commands.why.triggered.connect(self._explain)

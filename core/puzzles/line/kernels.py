@@ -1,6 +1,6 @@
 """The strategies for the line, compiled."""
 
-from numba import uint64
+from numba import uint16, uint64
 
 from core.engine.jit import inner
 from core.engine.random_kernels import GAMMA, below, key, mix
@@ -14,7 +14,7 @@ LAYOUT = "F"
 
 @inner
 def _everyone_right(block: Block, trial: int) -> bool:
-    return block.right[trial] == len(block.hats)  # type: ignore[no-any-return]
+    return block.right[trial] == uint16(len(block.hats))  # type: ignore[no-any-return]
 
 
 strategy_kernel = block_by_block(_everyone_right)
