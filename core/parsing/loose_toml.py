@@ -44,12 +44,18 @@ class _Fault(NamedTuple):
 
 def parse(text: str) -> dict[str, Any]:
     """Floats stay as they were typed, so that 10.000 can be told from 10."""
+    document, _lines = parse_and_mend(text)
+    return document
+
+
+def parse_and_mend(text: str) -> tuple[dict[str, Any], list[str]]:
+    """Also gives a line of strict TOML for each line of the text."""
     typed = plain_lines(text).split("\n")
     lines = list(typed)
     mends_left = min(_MOST_MENDED_LINES, _MOST_CHARACTERS_READ_AGAIN // (len(text) + 1))
     while True:
         try:
-            return _read_strictly(lines)
+            return _read_strictly(lines), lines
         except tomllib.TOMLDecodeError as error:
             fault = _locate(str(error), len(lines))
         except (RecursionError, ValueError):
