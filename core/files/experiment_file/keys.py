@@ -19,6 +19,14 @@ _SPELLINGS = {"strategy": "strategies"} | {
 }
 
 
+class Key(NamedTuple):
+    section: str  # A field of `Sections`.
+    name: str
+
+    def __str__(self) -> str:
+        return f"the sweep's {self.name}" if self.section == "sweep" else self.name
+
+
 class Sections(NamedTuple):
     top: dict[str, Any]
     settings: dict[str, Any]
@@ -31,7 +39,7 @@ def sections_of(document: dict[str, Any]) -> Sections:
     _check_format(document)
     sections = Sections({}, {}, {})
     for typed, value in document.items():
-        key = _spelt(typed)
+        key = spelt(typed)
         if key in ("settings", "sweep") and isinstance(value, dict):
             for inner_typed, inner_value in value.items():
                 _place(sections, inner_typed, inner_value, heading=key)
@@ -42,24 +50,28 @@ def sections_of(document: dict[str, Any]) -> Sections:
 
 
 def _place(sections: Sections, typed: str, value: object, heading: str) -> None:
-    key = _spelt(typed)
-    if key == "settings":
+    key = key_of(typed, heading)
+    section = getattr(sections, key.section)
+    if key.name in section:
+        raise Refusal(f"{key.name} is given twice. Keep one of them.")
+    section[key.name] = value
+
+
+def key_of(typed: str, heading: str) -> Key:
+    name = spelt(typed)
+    if name == "settings":
         raise Refusal("Write [settings] on a line of its own, with one setting a line below it.")
-    if key == "sweep":
-        key = "vary"
-    if key == "vary" or (heading == "sweep" and key in SWEEP_KEYS):
-        section = sections.sweep
-    elif key in KEYS:
-        section = sections.top
-    elif key in catalog.SETTINGS:
-        section = sections.settings
-    elif key in SWEEP_KEYS:
-        raise Refusal(f"{key} belongs under the heading [sweep].")
-    else:
-        raise Refusal(f"There is no key {quoted(typed)}. {_hint(key, heading)}")
-    if key in section:
-        raise Refusal(f"{key} is given twice. Keep one of them.")
-    section[key] = value
+    if name == "sweep":
+        name = "vary"
+    if name == "vary" or (heading == "sweep" and name in SWEEP_KEYS):
+        return Key("sweep", name)
+    if name in KEYS:
+        return Key("top", name)
+    if name in catalog.SETTINGS:
+        return Key("settings", name)
+    if name in SWEEP_KEYS:
+        raise Refusal(f"{name} belongs under the heading [sweep].")
+    raise Refusal(f"There is no key {quoted(typed)}. {_hint(name, heading)}")
 
 
 def _hint(key: str, heading: str) -> str:
@@ -71,7 +83,7 @@ def _hint(key: str, heading: str) -> str:
 def _check_format(section: dict[str, Any]) -> None:
     """Before anything else, since a newer format may have other keys."""
     for key, raw in section.items():
-        if _spelt(key) != "format":
+        if spelt(key) != "format":
             continue
         number = Setting("format", "", "", int, FORMAT).parse(raw)
         if number < FORMAT:
@@ -80,6 +92,6 @@ def _check_format(section: dict[str, Any]) -> None:
             raise Refusal(f"This is format {number}, and this Cellmates reads only format {FORMAT}. Get a newer one.")
 
 
-def _spelt(key: str) -> str:
+def spelt(key: str) -> str:
     key = re.sub(r"[\s-]+", "_", key.strip().lower())
     return _SPELLINGS.get(key, key)

@@ -33,7 +33,7 @@ def loads(text: str, name: str = "the file", folder: str | Path | None = None) -
         raise Refusal(f"In {name}: {refusal}") from None
 
 
-def _read_strategy(name: str, folder: str | Path) -> str:
+def read_strategy(name: str, folder: str | Path) -> str:
     if not is_file(name):
         return name
     if re.search(r"[\x00-\x1f]", name):
@@ -48,10 +48,10 @@ def _read_strategy(name: str, folder: str | Path) -> str:
 def _experiment(sections: Sections, folder: str | Path) -> Experiment:
     top = sections.top
     puzzle = _puzzle(top)
-    names = [_words("strategies", name) for name in _items(top.get("strategies", []))]
+    names = [_words("strategies", name) for name in items_of(top.get("strategies", []))]
     vary = _vary(puzzle, sections.sweep)
     fields = _plain_fields(sections, swept=vary is not None)
-    strategies = tuple(_read_strategy(name, folder) for name in names)
+    strategies = tuple(read_strategy(name, folder) for name in names)
     experiment = Experiment(puzzle.key, {}, strategies, sweep=vary, **fields)
     if "watch" in top:
         experiment = _with_watch(experiment, top["watch"], folder)
@@ -59,7 +59,7 @@ def _experiment(sections: Sections, folder: str | Path) -> Experiment:
         experiment = _with_deal(experiment, sections.settings, top["deal"])
     else:
         experiment = replace(experiment, settings=sections.settings)
-    forced = _items(top.get("forced_mistakes", []))
+    forced = items_of(top.get("forced_mistakes", []))
     return replace(experiment, forced=frozenset(map(_FORCED_MISTAKE.parse, forced)))
 
 
@@ -91,7 +91,7 @@ def _words(key: str, value: object) -> str:
     return str(value)
 
 
-def _items(value: object) -> list[Any]:
+def items_of(value: object) -> list[Any]:
     """A list, one item alone, or items in one text with commas between them."""
     if isinstance(value, str):
         return [item for item in value.split(",") if item.strip()]
@@ -114,7 +114,7 @@ def _vary(puzzle: Puzzle[Any], sweep: dict[str, Any]) -> Vary | None:
 
 
 def _with_watch(experiment: Experiment, typed: object, folder: str | Path) -> Experiment:
-    name = _read_strategy(_words("watch", typed), folder)
+    name = read_strategy(_words("watch", typed), folder)
     watch = catalog.strategy_key(experiment.puzzle, name)
     if watch not in experiment.strategies:
         raise Refusal(f"watch names {quoted(typed)}, which is not among the strategies.")

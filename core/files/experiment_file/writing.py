@@ -1,5 +1,6 @@
-"""From an `Experiment` to a file's text."""
+"""From an `Experiment` to the text of a new file."""
 
+import json
 import os
 import re
 import textwrap
@@ -7,40 +8,12 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import tomli_w
-
 from core.experiments.experiment import Experiment
-from core.files import disk
 from core.files.experiment_file.keys import FORMAT, SWEEP_KEYS
-from core.files.experiment_file.reading import loads
-from core.model.errors import Refusal
 from core.model.settings import TRIALS
 from core.model.strategy_file import StrategyFile, is_file
 
-_FROM_ZERO = "# Counted from 0."
-_STRING = r"\"{3}.*?\"{3}|'{3}.*?'{3}|\"(?:\\.|[^\"\\\n])*\"|'[^'\n]*'"
-_STRING_OR_COMMENT = re.compile(_STRING + r"|(?P<comment>#[^\n]*)", re.DOTALL)
-_CONTROL_CHARACTER = re.compile(r"[\x00-\x1f\x7f]")
-
-
-def write(path: str | Path, experiment: Experiment) -> None:
-    try:
-        data = (_comments_in(path) + dumps(experiment, Path(path).parent)).encode()
-    except UnicodeError:
-        raise Refusal(f"Cannot write {path}: the title or a strategy file's name is not valid Unicode.") from None
-    disk.write_whole(path, data)
-
-
-def _comments_in(path: str | Path) -> str:
-    """What someone noted in the experiment that is being saved over. It moves to the top."""
-    try:
-        text = disk.read_text(path) if os.path.isfile(path) else ""
-        loads(text)
-    except Refusal:
-        return ""
-    comments = (found["comment"] for found in _STRING_OR_COMMENT.finditer(text))
-    notes = (comment for comment in comments if comment and comment != _FROM_ZERO)
-    return "".join(_CONTROL_CHARACTER.sub(" ", note) + "\n" for note in notes)
+FROM_ZERO = "  # Counted from 0."
 
 
 def dumps(experiment: Experiment, folder: str | Path | None = None) -> str:
@@ -59,13 +32,13 @@ def _top(experiment: Experiment, folder: str | Path | None) -> dict[str, Any]:
         "title": experiment.title or None,
         "description": experiment.description or None,
         "puzzle": experiment.key,
-        "strategies": [_written_strategy(name, folder) for name in experiment.strategies],
+        "strategies": [written_strategy(name, folder) for name in experiment.strategies],
         "trials": experiment.trials,
         "seed": experiment.seed,
         "plot": experiment.plot if experiment.sweep or experiment.plot != "convergence" else None,
         "figure": experiment.statistic if experiment.statistic != experiment.puzzle.extras.statistic else None,
         "band": experiment.band if experiment.band != "wilson" else None,
-        "watch": _written_strategy(experiment.watch, folder) or None,
+        "watch": written_strategy(experiment.watch, folder) or None,
         "trial": experiment.trial if experiment.trial != 1 else None,
         "deal": experiment.deal,
         "forced_mistakes": sorted(experiment.forced) or None,
@@ -87,17 +60,21 @@ def _lines(section: Mapping[str, Any]) -> str:
 
 
 def _line(key: str, value: Any) -> str:
+    return f"{key} = {toml_value(value)}{remark_on(value)}\n"
+
+
+def remark_on(value: Any) -> str:
+    is_numbers = isinstance(value, list | tuple) and not isinstance(value[0], str)
+    return FROM_ZERO if is_numbers else ""
+
+
+def toml_value(value: Any) -> str:
     if not isinstance(value, list | tuple):
-        return tomli_w.dumps({key: value})
-    # tomli_w would give each item a line of its own.
+        # JSON's escapes are also TOML's. tomlkit uses a newer one, which tomllib cannot read.
+        return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
     if isinstance(value[0], str):
-        return f"{key} = [{', '.join(map(_string, value))}]\n"
-    return f"{key} = [{_numbers(value)}]  {_FROM_ZERO}\n"
-
-
-def _string(text: str) -> str:
-    """Quoted and escaped."""
-    return tomli_w.dumps({"x": text}).removeprefix("x = ").removesuffix("\n")
+        return f"[{', '.join(map(toml_value, value))}]"
+    return f"[{_numbers(value)}]"
 
 
 def _numbers(numbers: Sequence[int]) -> str:
@@ -107,7 +84,7 @@ def _numbers(numbers: Sequence[int]) -> str:
     return "".join(f"\n    {row}" for row in rows) + "\n"
 
 
-def _written_strategy(name: str, folder: str | Path | None) -> str:
+def written_strategy(name: str, folder: str | Path | None) -> str:
     if not is_file(name):
         return name
     file = StrategyFile.named(name)

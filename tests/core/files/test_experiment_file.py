@@ -143,13 +143,3 @@ def test_the_size_limit_on_both_sides(tmp_path):
     path.write_bytes(text + b"\n")
     with pytest.raises(Refusal, match="16 MB"):
         read(path)
-
-
-def test_saving_over_an_experiment_keeps_its_comments_once(tmp_path):
-    path = tmp_path / "week.toml"
-    path.write_text('# week 3\npuzzle = "boxes"\ntitle = "No #1"\ndeal = [1, 0]\nseed = 4  # Do not change.\n')
-    experiment = experiment_file.read(path)
-    for _ in range(2):
-        experiment_file.write(path, experiment)
-    assert path.read_text().startswith("# week 3\n# Do not change.\nformat = 1\n")
-    assert experiment_file.read(path) == experiment
