@@ -8,7 +8,8 @@ from core.files.experiment_file.keys import Key, spelt
 from core.files.experiment_file.statements import LINE_END, Statement, statements_of
 from core.files.experiment_file.writing import FROM_ZERO, remark_on, toml_value
 
-_SURVIVES_MENDING = re.compile(r"[\w \"%.,\[\]-]+", re.ASCII)
+# After "key:", a list of numbers would be read as text, and curly quotes in a list would be straightened.
+_SURVIVES_MENDING = re.compile(r'(\[")?[\w "%.,/=:\]-]+', re.ASCII)
 
 
 class Layout:

@@ -68,6 +68,13 @@ def test_a_percentage_and_an_american_spelling_stay_so(path):
     assert path.read_text() == '```toml\nPUZZLE = Line\ncolors = 4\nmistakes = 12.5 %\nband = "robbins"\n```'
 
 
+def test_a_deal_after_a_colon_does_not_set_the_prisoners_unasked(path):
+    opened = opened_from(path, "puzzle: line\ndeal: [1, 0]\n")
+    now = replace(opened, settings={}, deal=(1,) * 10, seed=1)
+    write(path, now)
+    assert read(path) == now
+
+
 def test_letters_that_the_encoding_lacks_are_escaped(path):
     path.write_bytes(f"# Café\n{BOXES}title = 'a'\n".encode("cp1252"))
     write(path, replace(read(path), title="é π 🎲", seed=1))
@@ -179,7 +186,7 @@ HABITS = [
     (r"^deal = \[([^]]*)\]", lambda found: f'deal = "{" ".join(found[1].split())}"'),
     (r'(?<=^strategies = )\[(".*")\]', lambda found: "[\n  " + found[1].replace('", ', '",\n  ') + ",\n]"),
     (r'^strategies = \["(\w+)", "(\w+)"\]', r"strategy = \1, \2"),
-    (r'^description = "Two.*', 'description = """\nTwo\n[lines]\nseed = 1"""'),
+    (r'^description = "Two.*', 'description = """\nTwo\n[lines] here\nseed = 1"""'),
     (r"^colours", "colors"),
     (r"= 0.1$", "= 10%"),
     (r"000$", "_000"),
