@@ -1,6 +1,7 @@
 """A command is one `QAction`. Its menu item, its keys and any button all trigger that, and show its state."""
 
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QObject, QSignalBlocker
 from PySide6.QtGui import QAction, QKeySequence
@@ -8,15 +9,40 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from gui.common.widgets import button, named
 
+# On a Mac these keys need fn. Qt's "Ctrl" is Cmd there, and its "Meta" is Control.
+MAC_KEYS = {
+    "F1": "Ctrl+Shift+H",
+    "F3": "Ctrl+K",
+    "Shift+F3": "Ctrl+L",
+    "F5": "Ctrl+Shift+P",
+    "F11": "Ctrl+Meta+F",
+    "PgDown": "Ctrl+Right",
+    "PgUp": "Ctrl+Left",
+}
+SHOW_DESKTOP = "F11"  # On a Mac.
+
+
+def keys_on(platform: str, keys: Sequence[str]) -> list[str]:
+    """The first is the one shown. A Mac keeps the plain keys too, since a clicker sends them."""
+    if platform != "darwin":
+        return list(keys)
+    with_cmd = [MAC_KEYS[key] for key in keys if key in MAC_KEYS]
+    return with_cmd + [key for key in keys if key != SHOW_DESKTOP]
+
+
+def key_name(key: QKeySequence) -> str:
+    """As it is printed on this platform's keyboards."""
+    return key.toString(QKeySequence.SequenceFormat.NativeText)
+
 
 def action(
     parent: QObject, text: str, run: Callable[[], object] | None = None, *keys: str, short: str = "", tip: str = ""
 ) -> QAction:
-    """`text` is for a menu, and `short` for a button."""
+    """`text` is for a menu, and `short` for a button. `{key}` in the tip stands for the shortcut."""
     made = QAction(text, parent)
     made.setIconText(short)
-    made.setToolTip(tip)
-    made.setShortcuts([QKeySequence(key) for key in keys])
+    made.setShortcuts([QKeySequence(key) for key in keys_on(sys.platform, keys)])
+    made.setToolTip(tip.replace("{key}", key_name(made.shortcut())))
     if run:
         made.triggered.connect(lambda: run())
     return made

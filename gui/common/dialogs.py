@@ -1,7 +1,8 @@
 """The small dialogs. None blocks the event loop, so runs carry on behind them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextBlockFormat, QTextCursor
@@ -21,6 +22,16 @@ NO_SANDBOX = (
     "A strategy file is a Python program, and runs with your full rights. Cellmates guards against mistakes in it, "
     "but is no sandbox. Run only files that you trust."
 )
+Role = QMessageBox.ButtonRole
+
+
+class Answer(NamedTuple):
+    words: str
+    role: QMessageBox.ButtonRole
+    then: Callable[[], object]
+
+
+CANCEL = Answer("Cancel", Role.RejectRole, lambda: None)
 
 
 class Dialog(QDialog):
@@ -61,20 +72,26 @@ def message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text
     return box
 
 
-def ask_to_run(parent: QWidget, paths: list[str], agreed: Callable[[], object], declined: Callable[[], object]) -> None:
-    box = message_box(parent, QMessageBox.Icon.Warning, "Run this code?", "\n".join([*paths, "", NO_SANDBOX]))
+def ask(parent: QWidget, title: str, text: str, answers: Sequence[Answer], default: int = 0) -> None:
+    """Closing the box gives the last answer."""
+    box = message_box(parent, QMessageBox.Icon.Warning, title, text)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    run = box.addButton("Load and run", QMessageBox.ButtonRole.AcceptRole)
-    box.setDefaultButton(box.addButton("Do not load", QMessageBox.ButtonRole.RejectRole))
+    buttons = [box.addButton(answer.words, answer.role) for answer in answers]
+    box.setDefaultButton(buttons[default])
+    box.setEscapeButton(buttons[-1])
 
     def answered(_result: int) -> None:
-        if box.clickedButton() is run:
-            agreed()
-        else:
-            declined()
+        clicked = box.clickedButton()
+        place = next((place for place, one in enumerate(buttons) if one is clicked), -1)
+        answers[place].then()
 
     box.finished.connect(answered)
     box.open()
+
+
+def ask_to_run(parent: QWidget, paths: list[str], agreed: Callable[[], object], declined: Callable[[], object]) -> None:
+    answers = [Answer("Load and run", Role.AcceptRole, agreed), Answer("Do not load", Role.RejectRole, declined)]
+    ask(parent, "Run this code?", "\n".join([*paths, "", NO_SANDBOX]), answers, default=-1)
 
 
 def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> None:

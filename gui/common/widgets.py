@@ -4,9 +4,10 @@ import html
 from collections.abc import Callable
 from typing import TypeVar
 
-from PySide6.QtCore import QLocale, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFocusEvent, QIcon, QPainter, QPaintEvent, QPixmap
+from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
+    QAbstractSpinBox,
     QBoxLayout,
     QFormLayout,
     QFrame,
@@ -18,17 +19,12 @@ from PySide6.QtWidgets import (
     QPushButton,
     QScrollArea,
     QSizePolicy,
-    QSpinBox,
     QVBoxLayout,
     QWidget,
 )
 
-from core.model.errors import Refusal
-from core.model.settings import Setting
-
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
-ENGLISH = QLocale(QLocale.Language.English, QLocale.Country.UnitedStates)  # As in sentences, files and flags.
 
 
 def named(widget: W, name: str, tip: str = "") -> W:
@@ -70,7 +66,7 @@ def button(text: str, tip: str, action: Callable[[], object] | None = None, role
     return made
 
 
-def focus_on(field: QLineEdit) -> None:
+def focus_on(field: QLineEdit | QAbstractSpinBox) -> None:
     field.show()
     field.setFocus()
     field.selectAll()
@@ -80,15 +76,6 @@ def retitle(widget: QPushButton, text: str) -> None:
     if widget.text() != text:
         widget.setText(text)
         widget.setAccessibleName(text)
-
-
-def spin_box(name: str, tip: str, low: int, high: int) -> QSpinBox:
-    made = named(QSpinBox(minimum=low, maximum=high), name, tip)
-    made.setKeyboardTracking(False)
-    made.setLocale(ENGLISH)
-    made.setGroupSeparatorShown(True)
-    made.setCorrectionMode(QSpinBox.CorrectionMode.CorrectToNearestValue)
-    return made
 
 
 def progress_bar(name: str) -> QProgressBar:
@@ -160,45 +147,6 @@ class Painted(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             self._paint(painter, QRectF(self.rect()))
-
-
-class NumberField(QLineEdit):
-    """For numbers too large for a spin box. It reads them as flags do, and a bad one is mended in place."""
-
-    entered = Signal(object)
-    rejected = Signal(str)
-
-    def __init__(self, setting: Setting, grouped: bool = True) -> None:
-        super().__init__()
-        self.setting, self._format = setting, "," if grouped else ""
-        self._value: float | None = None
-        named(self, setting.label, setting.help)
-        self.editingFinished.connect(self.commit)
-
-    def set_value(self, value: float) -> None:
-        """What the user is in the middle of typing is left alone."""
-        if value != self._value and not (self.hasFocus() and self.isModified()):
-            self.setText(format(value, self._format))
-        self._value = value
-
-    def commit(self) -> None:
-        if not self.isModified():
-            return
-        try:
-            value = self.setting.read(self.text())
-        except Refusal as refusal:
-            self.setText("" if self._value is None else format(self._value, self._format))
-            self.rejected.emit(str(refusal))
-        else:
-            self.setText(format(value, self._format))
-            self.entered.emit(value)
-
-    def focusInEvent(self, event: QFocusEvent) -> None:
-        super().focusInEvent(event)
-        QTimer.singleShot(0, self, self.selectAll)
-
-    def sizeHint(self) -> QSize:
-        return QSize(self.fontMetrics().horizontalAdvance("1,000,000") + 14, super().sizeHint().height())
 
 
 class Notice(QFrame):

@@ -1,6 +1,7 @@
 """The commands of one tab, with their keys. Menus and buttons only show these."""
 
 import functools
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication
@@ -22,38 +23,42 @@ class Commands(QObject):
         self._add_view_commands()
         for model in (state.document, state.playback, state.run, state.preferences):
             model.changed.connect(self._refresh)
-        state.deals.picked.connect(self._refresh)
         self._refresh()
 
     @property
     def all(self) -> list[QAction]:
         return self.findChildren(QAction)
 
+    def _after_typing(self, run: Callable[..., object], *arguments: object) -> Callable[[], object]:
+        """A button or a shortcut leaves the focus in a field, so nothing else would take what is typed there."""
+        return lambda: self._state.document.finish_typing() and run(*arguments)
+
     def _add_deal_commands(self) -> None:
-        deals, add = self._state.deals, functools.partial(action, self)
-        self.undo = add("&Undo", deals.undo, "Ctrl+Z", short="Undo", tip="Undo the last change to the deal")
-        self.redo = add("&Redo", deals.redo, "Ctrl+Shift+Z", "Ctrl+Y")
+        state, add = self._state, functools.partial(action, self)
+        self.undo = add("&Undo", state.undo, "Ctrl+Z", short="Undo", tip="Undo the last change")
+        self.redo = add("&Redo", state.redo, "Ctrl+Shift+Z", "Ctrl+Y")
         self.enter_deal = add(
             "&Enter a Deal…", None, "Ctrl+D", short="Enter a deal…", tip="Type, paste or open a deal of your own"
         )
         self.copy_deal = [
             add(f"&Copy Deal as {form.title}", functools.partial(self._copy_deal, form))
-            for form in self._state.puzzle.dealer.forms
+            for form in state.puzzle.dealer.forms
         ]
         self.copy_deal[0].setShortcut("Ctrl+C")
 
     def _add_trial_commands(self) -> None:
         state, add = self._state, functools.partial(action, self)
         deals, playback = state.deals, state.playback
+        typed = self._after_typing
         new_deal = state.puzzle.words.new_deal
-        self.new_deal = add("&New Deal", deals.deal_again, "Ctrl+N", short=new_deal, tip="Show the next trial")
+        self.new_deal = add("&New Deal", typed(deals.deal_again), "Ctrl+N", short=new_deal, tip="Show the next trial")
         self.go_to_trial = add("&Go to Trial", None, "Ctrl+G")
         self.next_win = add(
-            "Next &Win", lambda: deals.seek(True), "F3", short="Next win", tip="Go to the next trial that the team wins"
+            "Next &Win", typed(deals.seek, True), "F3", short="Next win", tip="Go to the next trial that the team wins"
         )
         self.next_loss = add(
             "Next &Loss",
-            lambda: deals.seek(False),
+            typed(deals.seek, False),
             "Shift+F3",
             short="Next loss",
             tip="Go to the next trial that the team loses",
@@ -68,14 +73,18 @@ class Commands(QObject):
             tip="Play this trial step by step, or pause",
         )
         self.step_forward = add(
-            "&Step Forward", lambda: playback.step_by_hand(1), "PgDown", short="▶", tip="Step forward (Page Down)"
+            "&Step Forward", lambda: playback.step_by_hand(1), "PgDown", short="▶", tip="Step forward ({key})"
         )
         self.step_back = add(
-            "Step &Back", lambda: playback.step_by_hand(-1), "PgUp", short="◀", tip="Step back (Page Up)"
+            "Step &Back", lambda: playback.step_by_hand(-1), "PgUp", short="◀", tip="Step back ({key})"
         )
         self.back_out = add("Whole &Trial", None, "Esc")
         self.play_yourself = add(
-            "Play It &Yourself", state.play_yourself, "Ctrl+I", short="Play it yourself", tip="Take one prisoner's turn"
+            "Play It &Yourself",
+            typed(state.play_yourself),
+            "Ctrl+I",
+            short="Play it yourself",
+            tip="Take one prisoner's turn",
         )
         self.call_wrongly = add(
             "&Call Wrongly", state.toggle_mistake, "Ctrl+Shift+M", tip="Make the chosen prisoner call the wrong colour"
@@ -84,17 +93,17 @@ class Commands(QObject):
 
     def _add_run_commands(self) -> None:
         state, add = self._state, functools.partial(action, self)
-        run = state.run
+        run, typed = state.run, self._after_typing
         self.run = add("&Run or Pause", state.toggle_run, "Ctrl+R", tip="Play many trials, or pause")
-        self.one_more = add("&One More Trial", lambda: run.step(1), "Ctrl+J", short="+1", tip="Play one more trial")
+        self.one_more = add("&One More Trial", typed(run.step, 1), "Ctrl+J", short="+1", tip="Play one more trial")
         self.hundred_more = add(
-            "A &Hundred More", lambda: run.step(100), "Ctrl+Shift+J", short="+100", tip="Play a hundred more trials"
+            "A &Hundred More", typed(run.step, 100), "Ctrl+Shift+J", short="+100", tip="Play a hundred more trials"
         )
         self.reset = add("R&eset", run.reset, "Ctrl+Shift+R", short="Reset", tip="Clear the results")
         self.full_speed = switch(
             self, "&Full Speed", run.set_full_speed, short="Full speed", tip="Do not slow the run down to be watched"
         )
-        self.prove = add("&Prove for Every Deal", state.prove)
+        self.prove = add("&Prove for Every Deal", typed(state.prove))
         self.new_strategy = add("&New Strategy…", short="New strategy…", tip="Write a strategy of your own in Python")
 
     def _add_view_commands(self) -> None:
@@ -116,7 +125,7 @@ class Commands(QObject):
         self.robbins = switch(
             self,
             "Robbins’ &Band (holds at any stopping time)",
-            lambda chosen: state.document.update(band="robbins" if chosen else "wilson"),
+            lambda chosen: state.document.edit("Change Band", band="robbins" if chosen else "wilson"),
         )
         self.why = add("&Why It Works", None, "F1", short="Why it works", tip="The argument, in a few lines")
 
@@ -127,10 +136,10 @@ class Commands(QObject):
             state.document.told.emit(f"Copied the deal as {form.title.lower()}.")
 
     def _refresh(self) -> None:
-        state, history = self._state, self._state.deals.undo_stack
+        state, history = self._state, self._state.document.history
         hidden = state.preferences.hidden
         self.undo.setText(f"&Undo {history.undoText()}".strip())
-        self.undo.setEnabled(history.canUndo() or state.deals.edited)
+        self.undo.setEnabled(history.canUndo())
         self.redo.setText(f"&Redo {history.redoText()}".strip())
         self.redo.setEnabled(history.canRedo())
 

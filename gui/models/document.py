@@ -1,16 +1,20 @@
-"""A tab's experiment, and the strategies that can be ticked in it."""
+"""A tab's experiment as a document: its edits, its file, and the strategies that can be ticked in it."""
 
+import dataclasses
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QFileSystemWatcher, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
-from core.experiments.experiment import Experiment, load_strategy
-from core.model.errors import Refusal, StrategyFault
+from core.experiments.experiment import Experiment
+from core.model.errors import Refusal
 from core.model.strategy import Strategy
-from core.model.strategy_file import is_file, path_of
+from core.model.strategy_file import is_file
 from core.puzzles import catalog
+from gui.models.history import Change, Fields, History, about_the_deal
+from gui.models.strategy_shelf import StrategyShelf
 
 WINDOW_TRIALS = 1_000_000
 
@@ -19,11 +23,8 @@ def first_experiment(key: str) -> Experiment:
     return Experiment(key, trials=WINDOW_TRIALS)
 
 
-def _contents(path: str) -> bytes | None:
-    try:
-        return Path(path).read_bytes()
-    except OSError:
-        return None
+def _fields_of(experiment: Experiment) -> dict[str, Any]:
+    return {field.name: getattr(experiment, field.name) for field in dataclasses.fields(experiment)}
 
 
 class Document(QObject):
@@ -38,16 +39,24 @@ class Document(QObject):
         self.puzzle = experiment.puzzle
         self.experiment = experiment
         self.ticked = experiment.strategies  # Unlike an experiment's, these may be none.
-        self.files: dict[str, Strategy | Refusal] = {}
+        self.wish_to_watch = ""  # It may be unable to play just now.
         self.path: Path | None = None
-        self._watched = ""
-        self._loaded: dict[str, bytes | None] = {}
-        self._watcher = QFileSystemWatcher(self)
-        # Editors save in several steps, and often by replacing the file, which ends a watch on it.
-        self._settling = QTimer(self, singleShot=True, interval=150)
-        self._settling.timeout.connect(self.reload_files)
-        self._watcher.fileChanged.connect(lambda _: self._settling.start())
-        self._watcher.directoryChanged.connect(lambda _: self._settling.start())
+        self.saved = experiment  # As it was last opened or saved.
+        self.history = History(self)
+        # Each takes what is typed in some fields, and says whether it could all be read.
+        self.typing: list[Callable[[], bool]] = []
+        self._worked_on: set[str] = set()
+        self._unchanged = self._fields()
+        self._shelf = StrategyShelf(self, self.puzzle)
+        self._shelf.reloaded.connect(self.changed)
+        self._shelf.told.connect(self.told)
+        self._shelf.refused.connect(self.refused)
+
+    # Strategies.
+
+    @property
+    def files(self) -> dict[str, Strategy | Refusal]:
+        return self._shelf.files
 
     @property
     def offered(self) -> dict[str, Strategy | Refusal]:
@@ -72,73 +81,104 @@ class Document(QObject):
     def watched(self) -> Strategy:
         """The one in the picture."""
         fitting = self.fitting or [catalog.default_strategy(self.puzzle)]
-        return next((strategy for strategy in fitting if strategy.key == self._watched), fitting[0])
-
-    def update(self, **fields: Any) -> None:
-        self.become(replace(self.experiment, **fields))
-
-    def become(self, experiment: Experiment) -> None:
-        if experiment != self.experiment:
-            self.experiment = experiment
-            self.changed.emit()
-
-    def open(self, experiment: Experiment, path: Path | None) -> None:
-        """Any strategy files that it names must have been agreed to."""
-        for key in filter(is_file, experiment.strategies):
-            self._load(key)
-        self.experiment = experiment
-        self.ticked = experiment.strategies
-        self.path = path
-        self._watched = experiment.watch
-        self.changed.emit()
+        return next((strategy for strategy in fitting if strategy.key == self.wish_to_watch), fitting[0])
 
     def tick(self, key: str, ticked: bool) -> None:
-        others = tuple(one for one in self.ticked if one != key)
-        self.ticked = (*others, key) if ticked else others
-        self.experiment = replace(self.experiment, strategies=self.ticked)
-        self.changed.emit()
+        if ticked != (key in self.ticked):
+            others = tuple(one for one in self.ticked if one != key)
+            self.edit("Tick Strategy" if ticked else "Untick Strategy", strategies=(*others, key) if ticked else others)
 
     def watch(self, key: str) -> None:
-        self._watched = key
+        self.wish_to_watch = key
         self.changed.emit()
 
     def add_file(self, key: str) -> bool:
         """Load, tick and watch a strategy file. Says whether it could be read."""
-        self._load(key)
-        self._watched = key
-        if key in self.ticked:
-            self.changed.emit()
-        else:
-            self.tick(key, True)
-        return isinstance(self.files[key], Strategy)
+        loaded = self._shelf.load(key)
+        self.tick(key, True)
+        self.watch(key)
+        return loaded
 
     def remove_file(self, key: str) -> None:
-        del self.files[key], self._loaded[key]
         self.tick(key, False)
+        self._shelf.remove(key)
+        self.changed.emit()
 
-    def reload_files(self) -> None:
-        stale = [key for key, contents in self._loaded.items() if _contents(path_of(key)) != contents]
-        for key in stale:
-            if self._load(key):
-                self.told.emit(f"{Path(path_of(key)).name} changed, so it was reloaded and its results cleared.")
-        for key in self._loaded:
-            self._watch_file(key)
-        if stale:
+    # Changes.
+
+    def finish_typing(self) -> bool:
+        """For a command that must use the values on screen. Says whether it can."""
+        return all(finish() for finish in self.typing)
+
+    def update(self, **fields: Any) -> None:
+        """For a change of view, such as the trial or the plot, which is nothing to undo or to ask about."""
+        experiment = replace(self.experiment, **fields)
+        if experiment != self.experiment:
+            self.experiment = experiment
             self.changed.emit()
 
-    def _load(self, key: str) -> bool:
-        self._loaded[key] = _contents(path_of(key))
-        self._watch_file(key)
-        try:
-            self.files[key] = load_strategy(self.puzzle, key)
-        except Refusal as refusal:
-            fault = refusal if isinstance(refusal, StrategyFault) else StrategyFault(str(refusal), path_of(key))
-            self.files[key] = fault
-            self.refused.emit(fault)
-        return isinstance(self.files[key], Strategy)
+    def edit(self, text: str, *, idle: bool = False, gradual: bool = False, **fields: Any) -> None:
+        """A change that can be undone. An `idle` one is not work to ask about. `gradual` ones are undone together."""
+        replace(self.experiment, **fields)  # Refuses what cannot be, before it is in the history.
+        now = self._fields()
+        after = {name: value for name, value in fields.items() if value != now[name]}
+        if not after:
+            return
+        if not idle:
+            self._worked_on |= {name for name in after.keys() - {"trial"} if after[name] != self._unchanged[name]}
+        if about_the_deal(after):  # An edited deal belongs to the trial that it was made in.
+            after.setdefault("trial", now["trial"])
+        before = {name: now[name] for name in after}
+        self.history.push(Change(text, self._apply, before, after, gradual))
+        self.changed.emit()
 
-    def _watch_file(self, key: str) -> None:
-        path = Path(path_of(key))
-        for one in (path, path.parent):
-            if one.exists() and str(one) not in self._watcher.files() + self._watcher.directories():
-                self._watcher.addPath(str(one))
+    def become(self, text: str, experiment: Experiment, idle: bool = False, gradual: bool = False) -> None:
+        """`edit`, to another trial, deal or settings."""
+        fields = {name: getattr(experiment, name) for name in ("settings", "trial", "deal", "forced")}
+        self.edit(text, idle=idle, gradual=gradual, **fields)
+
+    def undo(self) -> None:
+        self.history.undo()
+        self.changed.emit()
+
+    def redo(self) -> None:
+        self.history.redo()
+        self.changed.emit()
+
+    def _fields(self) -> dict[str, Any]:
+        return _fields_of(self.experiment) | {"strategies": self.ticked}
+
+    def _apply(self, fields: Fields) -> None:
+        self.experiment = replace(self.experiment, **fields)
+        self.ticked = fields.get("strategies", self.ticked)
+        for key in self.ticked:
+            if is_file(key) and key not in self.files:  # Its removal is being undone.
+                self._shelf.load(key)
+
+    # The file.
+
+    @property
+    def modified(self) -> bool:
+        """Whether closing it would lose work. With no file, only a hand-made deal counts as that."""
+        now = self._fields()
+        differing = {name for name in self._worked_on if now[name] != self._unchanged[name]}
+        if self.path:
+            return bool(differing)
+        return "deal" in differing and self.experiment.deal is not None
+
+    def open(self, experiment: Experiment, path: Path | None) -> None:
+        """Any strategy files that it names must have been agreed to."""
+        for key in filter(is_file, experiment.strategies):
+            self._shelf.load(key)
+        self.experiment = experiment
+        self.ticked = experiment.strategies
+        self.wish_to_watch = experiment.watch
+        self.history.clear()
+        self._worked_on.clear()
+        self.mark_saved(experiment, path)
+
+    def mark_saved(self, saved: Experiment, path: Path | None) -> None:
+        self.path = path
+        self.saved = saved
+        self._unchanged = self._fields()
+        self.changed.emit()

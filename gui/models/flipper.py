@@ -16,11 +16,12 @@ class Flipper(QObject):
         self._deals = deals
         self._playback = playback
         self.in_sight = False
+        self.flipped_from: int | None = None  # The user's own trial, while one of the run's stands in its place.
         self._timer = QTimer(self, interval=MILLISECONDS)
         self._timer.timeout.connect(self._flip)
         run.stepped.connect(self._show_latest)
-        deals.picked.connect(self.stop)
-        playback.touched.connect(self.stop)
+        deals.picked.connect(self.leave_to_user)
+        playback.touched.connect(self.leave_to_user)
 
     def start(self) -> None:
         if not self._playback.moment.attempt and not self._playback.playing:
@@ -28,6 +29,10 @@ class Flipper(QObject):
 
     def stop(self) -> None:
         self._timer.stop()
+
+    def leave_to_user(self) -> None:
+        self.stop()
+        self.flipped_from = None
 
     def _flip(self) -> None:
         if not self._run.running:
@@ -37,4 +42,5 @@ class Flipper(QObject):
 
     def _show_latest(self) -> None:
         if self._run.trials and not self._deals.edited:
+            self.flipped_from = self.flipped_from or self._run.document.experiment.trial
             self._run.document.update(trial=self._run.trials)

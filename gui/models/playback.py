@@ -1,7 +1,7 @@
 """The trial on screen: playing it in a worker, stepping through it, and letting the user take a turn."""
 
 import functools
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from threading import Event
 from typing import NamedTuple
 
@@ -57,6 +57,7 @@ class Playback(QObject):
         self._stale = True  # The scene is not yet of the document's trial.
         self._awaited: Position | None = None  # To be shown once its scene or its turn has come.
         self._awaited_attempt: int | None = None  # Whom the user will play, once the scene has come.
+        self._waiting: list[Callable[[], object]] = []
 
         self._builder = Worker(self, 4)
         self._builder.yielded.connect(self._take_scene)
@@ -68,6 +69,7 @@ class Playback(QObject):
         self._clock.timeout.connect(self._tick)
         self._patience = QTimer(self, singleShot=True, interval=400)
         self._patience.timeout.connect(self.changed)
+        self.changed.connect(self._run_waiting)
         document.changed.connect(self._follow)
         self._follow()
 
@@ -100,6 +102,16 @@ class Playback(QObject):
         return self._awaited or Position(self.prisoner, self.moment.step)
 
     # Keeping the scene in step with the document.
+
+    def when_ready(self, run: Callable[[], object]) -> None:
+        """As soon as the trial last asked for has come, has failed or is overdue."""
+        self._waiting.append(run)
+        self._run_waiting()
+
+    def _run_waiting(self) -> None:
+        coming = self._stale and self._builder.busy and not self.overdue
+        while self._waiting and not coming:
+            self._waiting.pop(0)()
 
     def resize(self, size: Size) -> None:
         if size != self._size:

@@ -14,7 +14,7 @@ from core.model.dealer import Edit
 from core.model.randomness import new_seed
 from gui.common.preferences import Preferences
 from gui.models.deals import Deals
-from gui.models.document import Document
+from gui.models.document import Document, first_experiment
 from gui.models.flipper import Flipper
 from gui.models.playback import Playback, Position
 from gui.models.run import Run
@@ -102,8 +102,10 @@ class TabState(QObject):
         if self.run.running:
             self.run.pause()
             return
+        if not self.document.finish_typing():
+            return
         if self.run.finished:  # The same seed would only draw the same curve again.
-            self.document.update(seed=new_seed())
+            self.document.edit("New Seed", seed=new_seed(), idle=True)
         self.start_run()
 
     def prove(self) -> None:
@@ -125,23 +127,37 @@ class TabState(QObject):
 
     # The experiment as a whole.
 
+    def undo(self) -> None:
+        self.document.undo()
+        self.deals.picked.emit()
+
+    def redo(self) -> None:
+        self.document.redo()
+        self.deals.picked.emit()
+
     def open(self, experiment: Experiment, path: Path | None) -> None:
         """Show it and run it. With no path it is an example."""
-        self.flipper.stop()
-        self._example = None
-        self.run.pause()
-        self.deals.make_way()
-        self.document.open(experiment, path)
-        self.playback.choose_view(0)
+        self._replace(experiment, path)
         self._example = None if path else experiment
-        self.opened.emit()
-        self.run.set_endless(False)
-        self.run.reset()
         self.run.start()
         if experiment.sweep:
             self.sweep.start()
         if experiment.plot == "proof":
             self.proof.start()
+
+    def close(self) -> None:
+        self._replace(first_experiment(self.puzzle.key), None)
+
+    def _replace(self, experiment: Experiment, path: Path | None) -> None:
+        self.flipper.leave_to_user()
+        self._example = None
+        self.run.pause()
+        self.deals.stop_search()
+        self.document.open(experiment, path)
+        self.playback.choose_view(0)
+        self.opened.emit()
+        self.run.set_endless(False)
+        self.run.reset()
 
     @property
     def past_example(self) -> bool:
@@ -152,15 +168,23 @@ class TabState(QObject):
         return (example.rules, example.strategies) != (now.rules, now.strategies)
 
     def snapshot(self) -> Experiment:
-        """What is on screen, with the trials reached."""
-        document, experiment = self.document, self.experiment
+        """What is on screen. A run with no goal of its own has the trials that it reached."""
+        experiment = replace(self.experiment, watch=self.document.wish_to_watch)
         if self._example and self.past_example:
             title = "" if self._example.title == experiment.title else experiment.title
             experiment = replace(experiment, description="", title=title)
-        strategies = document.chosen if experiment.sweep else document.fitting or [document.watched]
-        return replace(
-            experiment,
-            strategies=tuple(strategy.key for strategy in strategies),
-            watch=document.watched.key,
-            trials=self.run.trials or experiment.trials,
-        )
+        if self.run.endless and self.run.trials:
+            experiment = replace(experiment, trials=self.run.trials)
+        return experiment
+
+    def to_save(self) -> Experiment:
+        """A file keeps its own trial, unless the user chose another."""
+        if self.document.path and self.flipper.flipped_from:
+            return replace(self.snapshot(), trial=self.flipper.flipped_from)
+        return self.snapshot()
+
+    def mark_saved(self, saved: Experiment, path: Path) -> None:
+        """An example has become the user's own, with whichever of its words were saved."""
+        self._example = None
+        self.document.update(title=saved.title, description=saved.description)
+        self.document.mark_saved(saved, path)

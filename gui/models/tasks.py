@@ -52,12 +52,6 @@ class Task(QObject):
         self.worker.cancel()
         self.changed.emit()
 
-    def toggle(self) -> None:
-        if self.worker.busy:
-            self.cancel()
-        else:
-            self.start()
-
     def _follow(self) -> None:
         if (subject := self.subject()) != self._subject:
             self._subject, self.findings = subject, []

@@ -6,11 +6,14 @@ from collections.abc import Sequence
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from gui.common.widgets import button, named, row, spin_box, swatch
+from core.model.settings import Setting
+from gui.common.number_field import PlaceField
+from gui.common.widgets import button, named, row, swatch
 from gui.models.commands import Commands
 from gui.models.playback import Playback
 from gui.scenes.scene import Choice
 
+COLOUR = Setting("The colour", "Colour", "The value of the colour to say", int, 0)
 MOST_BUTTONS = 8  # With more choices, one is picked by its number.
 MOST_NAMED_BUTTONS = 4
 
@@ -21,7 +24,7 @@ class AttemptBar(QWidget):
         self.playback = playback
         self._choices: Sequence[Choice] = ()
         self.buttons = [button("", "Say this", functools.partial(self._choose, place)) for place in range(MOST_BUTTONS)]
-        self.number = spin_box("Colour", "The value of the colour to say", 0, 0)
+        self.number = PlaceField(COLOUR, lambda _: None, playback.document.refused.emit)
         self.say = button("Say this colour", "Give your answer", self._choose_by_number, "primary")
         self.again = button("Play again", "Take another turn, on a new deal", commands.play_yourself.trigger)
         self.done = button("Done", "Stop playing (Esc)", lambda: playback.go(None))
@@ -32,8 +35,8 @@ class AttemptBar(QWidget):
         self.playback.move(self._choices[place].move)
 
     def _choose_by_number(self) -> None:
-        self.number.interpretText()
-        self._choose(self.number.value())
+        if self.number.commit():
+            self._choose(self.number.value)
 
     def _refresh(self) -> None:
         scene, moment = self.playback.scene, self.playback.moment
@@ -46,7 +49,9 @@ class AttemptBar(QWidget):
             control.setVisible(offered)
             if offered:
                 self._offer(control, place)
-        self.number.setMaximum(max(0, len(self._choices) - 1))
+        if not few:
+            self.number.set_range(0, len(self._choices) - 1)
+            self.number.set_value(min(self.number.value, len(self._choices) - 1))
         self.number.setVisible(not few)
         self.say.setVisible(not few)
         self.again.setVisible(not moment.users_turn)

@@ -3,12 +3,15 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
+from core.model.settings import Setting
 from gui.common.actions import action_button
-from gui.common.widgets import label, named, row, spin_box
+from gui.common.number_field import PlaceField
+from gui.common.widgets import label, named, row
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.scenes.scene import LAST
 
+PRISONER = Setting("The prisoner", "Prisoner", "The prisoner to follow", int, 0)
 SPEEDS = {"½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "100×": 100, "2000×": 2000}
 
 
@@ -22,10 +25,7 @@ class PlaybackBar(QWidget):
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Step", "Drag to move through the steps")
         self.slider.valueChanged.connect(self._slide)
 
-        self.prisoner = spin_box("Prisoner", "The prisoner to follow", 0, 0)
-        self.prisoner.setGroupSeparatorShown(False)
-        self.prisoner.setSpecialValueText("all")
-        self.prisoner.valueChanged.connect(self._pick)
+        self.prisoner = PlaceField(PRISONER, self._pick, state.document.refused.emit, nobody="all")
 
         self.speed = named(QComboBox(), "Playback speed")
         for text, speed in SPEEDS.items():
@@ -55,9 +55,9 @@ class PlaybackBar(QWidget):
         value, most = playback.scene.slider(playback.moment)
         everyone = base - 1
         shown = everyone if playback.prisoner is None else base + playback.prisoner
-        with QSignalBlocker(self.slider), QSignalBlocker(self.prisoner):
+        with QSignalBlocker(self.slider):
             self.slider.setMaximum(most)
             self.slider.setValue(value)
-            self.prisoner.setRange(everyone, playback.scene.count - 1 + base)
-            if self.prisoner.value() != shown and not playback.busy:
-                self.prisoner.setValue(shown)
+        self.prisoner.set_range(base, base + playback.scene.count - 1)
+        if not playback.busy:
+            self.prisoner.set_value(shown)

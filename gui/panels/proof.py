@@ -17,7 +17,7 @@ class ProofPage(QWidget):
         super().__init__()
         self.task, self.document = task, task.document
         self.deals = deals
-        self.start = button("Prove", "Play each possible deal once, or cancel", task.toggle)
+        self.start = button("Prove", "Play each possible deal once, or cancel", self._toggle)
         self.progress = progress_bar("Deals played")
         self.intro = label(role="muted")
         self.reasons = label()
@@ -31,15 +31,21 @@ class ProofPage(QWidget):
         self.setLayout(layout)
         self._shown: object = None
 
+    def _toggle(self) -> None:
+        if self.task.worker.busy:
+            self.task.cancel()
+        elif self.document.finish_typing():
+            self.task.start()
+
     def _shrink(self) -> None:
         if prisoners := self.task.quick_size():
-            self.deals.change_settings({"prisoners": prisoners})
+            self.deals.change_setting("prisoners", prisoners, idle=True)
             self.task.start()
 
     def _show_loss(self, proof: Proof) -> None:
         self.document.watch(proof.strategy.key)
         if deal := proof.counterexample:
-            self.deals.edit(deal, "Show Losing Deal", afresh=True)
+            self.deals.show_losing_deal(deal)
 
     def draw(self, look: Look) -> None:
         proofs, busy = self.task.findings, self.task.worker.busy

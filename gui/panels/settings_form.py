@@ -1,13 +1,15 @@
 """A control for each of a puzzle's settings, made from their declarations."""
 
 import functools
+from dataclasses import replace
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from core.model.errors import Refusal
 from core.model.settings import Setting, Value
-from gui.common.widgets import ENGLISH, form_layout, named, spin_box
+from gui.common.number_field import NumberField
+from gui.common.widgets import form_layout, named
 from gui.models.deals import Deals
 
 
@@ -33,20 +35,22 @@ class SettingsForm(QWidget):
             control = QComboBox()
             control.addItems(list(setting.choices.values()))
             control.currentIndexChanged.connect(lambda index: choose(list(setting.choices)[index]))
-        elif setting.kind is float:
-            control = QDoubleSpinBox(suffix="%", decimals=2, maximum=100)
-            control.setKeyboardTracking(False)
-            control.setLocale(ENGLISH)
-            control.valueChanged.connect(lambda percent: choose(round(percent / 100, 6)))
-        else:
-            control = spin_box("", "", int(setting.low), int(setting.low))
-            control.valueChanged.connect(choose)
-        self.form.addRow(setting.label, named(control, setting.label, setting.help))
-        return control
+            self.form.addRow(setting.label, named(control, setting.label, setting.help))
+            return control
+        return self._add_number(setting)
+
+    def _add_number(self, setting: Setting) -> NumberField:
+        def take(value: Value) -> None:
+            self.deals.change_setting(setting.name, value, gradual=field.stepping)
+
+        field = NumberField(replace(setting, high=setting.low), take)  # The top of its range follows the others.
+        self.form.addRow(setting.label, field)
+        self.form.addRow(field.problem)
+        return field
 
     def _choose(self, setting: Setting, value: Value) -> None:
         try:
-            self.deals.change_settings({setting.name: value})
+            self.deals.change_setting(setting.name, value)
         except Refusal as refusal:
             self._shown = None
             self._refresh()
@@ -65,9 +69,8 @@ class SettingsForm(QWidget):
                     control.setChecked(value)
                 elif isinstance(control, QComboBox):
                     control.setCurrentIndex(list(setting.choices).index(value))
-                elif isinstance(control, QDoubleSpinBox):
-                    control.setValue(100 * value)
-                elif isinstance(control, QSpinBox):
-                    control.setMaximum(int(setting.high_for(values)))
-                    control.setValue(value)
-                    control.setToolTip(f"{setting.help} From {control.minimum():,} to {control.maximum():,}.")
+                elif isinstance(control, NumberField):
+                    low, high = setting.low, setting.high_for(values)
+                    control.set_range(low, high)
+                    control.set_value(value)
+                    control.setToolTip(f"{setting.help} From {control.written(low)} to {control.written(high)}.")

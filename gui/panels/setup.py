@@ -7,8 +7,8 @@ from core.model.numerals import plural
 from core.model.randomness import new_seed
 from core.model.settings import SEED, TRIALS
 from gui.common.actions import action_button, action_check_box
+from gui.common.number_field import NumberField
 from gui.common.widgets import (
-    NumberField,
     button,
     column,
     form_layout,
@@ -18,7 +18,6 @@ from gui.common.widgets import (
     progress_bar,
     row,
     scroll_area,
-    show_text,
 )
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
@@ -57,23 +56,21 @@ class SetupPanel(QFrame):
 
     def _more(self) -> QWidget:
         self.more = QWidget()
-        self.seed, self.trials = NumberField(SEED, grouped=False), NumberField(TRIALS)
-        self.problem = label(role="problem")
-        for field in (self.seed, self.trials):
-            field.entered.connect(lambda value, name=field.setting.name: self._enter(name, value))
-            field.rejected.connect(lambda message: show_text(self.problem, message))
-        reseed = button("New", "Draw a new seed", lambda: self._enter("seed", new_seed()), "link")
+        edit = self.document.edit
+        self.seed = NumberField(SEED, lambda seed: edit("Change Seed", seed=seed), grouped=False).without_arrows()
+        self.trials = NumberField(TRIALS, lambda trials: edit("Change Trials", trials=trials)).without_arrows()
+        reseed = button("New", "Draw a new seed", self._reseed, "link")
         self.endless = named(QCheckBox("Run until stopped"), "Run until stopped", "Ignore the number of trials")
         self.endless.toggled.connect(self.run.set_endless)
         self.title = named(QLineEdit(maxLength=500), "Title", "A title for the saved experiment and its figures")
-        self.title.textEdited.connect(lambda text: self.document.update(title=text))
+        self.title.textEdited.connect(lambda text: edit("Change Title", title=text, gradual=True))
         form = form_layout(self.more)
         form.addRow("Seed", row(self.seed, reseed, spacing=2))
+        form.addRow(self.seed.problem)
         form.addRow("Trials", self.trials)
-        form.addRow(self.problem)
+        form.addRow(self.trials.problem)
         form.addRow(self.endless)
         form.addRow("Title", self.title)
-        self.problem.hide()
         self.more.hide()
         return self.more
 
@@ -93,9 +90,9 @@ class SetupPanel(QFrame):
         self.more.setHidden(not self.more.isHidden())
         self.fold.setText(f"{'▸' if self.more.isHidden() else '▾'} {MORE}")
 
-    def _enter(self, name: str, value: int) -> None:
-        self.problem.hide()
-        self.document.update(**{name: value})
+    def _reseed(self) -> None:
+        self.seed.revert()
+        self.document.edit("New Seed", seed=new_seed())
 
     def _refresh(self) -> None:
         experiment = self.document.experiment

@@ -9,9 +9,9 @@ from core.experiments.sweep import Point
 from core.experiments.vary import Vary, make_vary, suggest_vary
 from core.model.errors import Refusal
 from core.model.settings import TRIALS
+from gui.common.number_field import NumberField
 from gui.common.theme import Look
 from gui.common.widgets import (
-    NumberField,
     button,
     column,
     label,
@@ -27,6 +27,8 @@ from gui.models.deals import Deals
 from gui.models.tasks import SweepTask
 from gui.plots.view import ChartView
 
+TRIALS_EACH = replace(TRIALS, label="Trials at each point", help="How many trials at each point")
+
 
 class SweepPage(QWidget):
     def __init__(self, sweep: SweepTask, deals: Deals) -> None:
@@ -37,14 +39,12 @@ class SweepPage(QWidget):
         for setting in self.document.puzzle.settings:
             if setting.numeric:
                 self.setting.addItem(setting.label, setting.name)
-        self.setting.activated.connect(self._suggest)
+        self.setting.activated.connect(self._choose_setting)
         self.fields = [named(QLineEdit(), name) for name in ("First value", "Last value", "Step between values")]
         for field in self.fields:
             field.setMinimumWidth(36)
             field.returnPressed.connect(self._start)
-        self.trials = NumberField(replace(TRIALS, label="Trials at each point", help="How many trials at each point"))
-        self.trials.entered.connect(lambda trials: self.document.update(sweep_trials=trials))
-        self.trials.rejected.connect(self._complain)
+        self.trials = NumberField(TRIALS_EACH, self._take_trials).without_arrows()
         self.start = button("Sweep", "Run the ticked strategies at each value, or cancel", self.toggle)
         self.progress, self.note = progress_bar("Points done"), label(role="small")
         self.view = ChartView("Sweep plot")
@@ -54,34 +54,65 @@ class SweepPage(QWidget):
         bottom = row(self.trials, each, self.progress, self.start)
         bottom.setStretch(2, 1)
         self.trials.setMaximumWidth(110)
-        layout = column(row(self.setting, first, to, last, by, step), bottom, self.note, self.view, spacing=4)
+        top = row(self.setting, first, to, last, by, step)
+        layout = column(top, bottom, self.trials.problem, self.note, self.view, spacing=4)
         layout.setStretchFactor(self.view, 1)
         self.setLayout(layout)
         self._vary: Vary | None = None
-        self._started: Vary | None = None  # From these fields, rather than by opening a file.
+        self._chosen: Vary | None = None  # In these fields, rather than by opening a file.
         self._problem = ""
-        self._suggest()
-        self.document.changed.connect(self._follow)
-
-    def _suggest(self) -> None:
-        self._suggested = suggest_vary(
-            self.document.experiment.puzzle, self.document.experiment.rules, self.setting.currentData()
-        )
+        self._suggested = self._suggestion()
         self._fill(self._suggested)
-        self.document.update(sweep=None)
-        self.sweep.changed.emit()
+        self.document.changed.connect(self._follow)
+        self.document.typing.append(self._finish_typing)
+
+    def _suggestion(self) -> Vary:
+        experiment = self.document.experiment
+        return suggest_vary(experiment.puzzle, experiment.rules, self.setting.currentData())
+
+    def _choose_setting(self) -> None:
+        self._suggested = self._suggestion()
+        self._use(self._suggested, idle=True)
 
     def _follow(self) -> None:
         """A range that the user never typed follows the settings, once it has no points to keep."""
-        experiment, typed = self.document.experiment, any(field.isModified() for field in self.fields)
-        untouched = self._vary == self._suggested and experiment.sweep in (None, self._started) and not typed
+        sweep = self.document.experiment.sweep
+        if sweep and sweep != self._vary:  # It was opened, or an edit was undone.
+            self._fill(sweep)
+        untouched = sweep is None or sweep == self._chosen == self._suggested
         idle = not self.sweep.findings and not self.sweep.worker.busy
-        if (
-            untouched
-            and idle
-            and suggest_vary(experiment.puzzle, experiment.rules, self._suggested.name) != self._suggested
-        ):
-            self._suggest()
+        if untouched and idle and not self._typed and self._suggestion() != self._vary:
+            self._suggested = self._suggestion()
+            self._fill(self._suggested)
+            if sweep:
+                self._chosen = self._suggested
+                self.document.update(sweep=self._suggested)
+
+    @property
+    def _typed(self) -> bool:
+        return any(field.isModified() for field in self.fields)
+
+    def _take_trials(self, trials: int) -> None:
+        self.document.edit("Change Sweep", sweep_trials=trials)
+
+    def _finish_typing(self) -> bool:
+        if not self._typed or not self.isVisible():
+            return True
+        first, last, step = (field.text() for field in self.fields)
+        try:
+            vary = make_vary(self.document.puzzle, self.setting.currentData(), first, last, step.strip() or None)
+        except Refusal as refusal:
+            self._complain(str(refusal))
+            self.fields[0].setFocus()
+            return False
+        self._use(vary)
+        return True
+
+    def _use(self, vary: Vary, idle: bool = False) -> None:
+        self._fill(vary)
+        self._chosen = vary
+        self.document.edit("Change Sweep", sweep=vary, idle=idle)
+        self.sweep.changed.emit()
 
     def _fill(self, vary: Vary) -> None:
         self._vary, self._problem = vary, ""
@@ -96,17 +127,10 @@ class SweepPage(QWidget):
             self._start()
 
     def _start(self) -> None:
-        self.trials.commit()
-        first, last, step = (field.text() for field in self.fields)
-        try:
-            vary = make_vary(self.document.puzzle, self.setting.currentData(), first, last, step.strip() or None)
-        except Refusal as refusal:
-            self._complain(str(refusal))
-            return
-        self._fill(vary)
-        self.document.update(sweep=vary)
-        self.sweep.start()
-        self._started = vary
+        if self.document.finish_typing():
+            if self.document.experiment.sweep is None:
+                self._use(self._suggested, idle=True)
+            self.sweep.start()
 
     def _complain(self, message: str) -> None:
         self._problem = message
@@ -115,13 +139,11 @@ class SweepPage(QWidget):
     def _load_point(self, x: float) -> None:
         if vary := self.document.experiment.sweep:
             value = min(vary.values(), key=lambda value: abs(value - x))
-            self.deals.change_settings({vary.name: value})
+            self.deals.change_setting(vary.name, value, idle=True)
 
     def draw(self, look: Look) -> None:
         experiment, points = self.document.experiment, self.sweep.findings
         busy = self.sweep.worker.busy
-        if experiment.sweep and experiment.sweep != self._vary:
-            self._fill(experiment.sweep)
         self.trials.set_value(experiment.sweep_trials)
         self.start.setEnabled(bool(self.document.chosen))
         retitle(self.start, "Cancel" if busy else "Sweep")

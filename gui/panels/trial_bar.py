@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from core.model.errors import Refusal
 from core.model.settings import TRIALS
 from gui.common.actions import action_button
-from gui.common.widgets import NumberField, button, focus_on, label, named, row
+from gui.common.number_field import PlaceField
+from gui.common.widgets import button, focus_on, label, named, row
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 
@@ -22,15 +23,14 @@ class TrialBar(QWidget):
         super().__init__()
         self.state = state
         self.name = label("Trial", wrap=False)
-        self.number = NumberField(TRIAL)
-        self.number.entered.connect(state.deals.go_to)
-        self.number.rejected.connect(lambda message: state.document.refused.emit(Refusal(message)))
+        self.number = PlaceField(TRIAL, state.deals.go_to, state.document.refused.emit).without_arrows()
         self.win = action_button(commands.next_win, "link")
         self.loss = action_button(commands.next_loss, "link")
 
         self.edited = label("Edited deal, not counted", "problem", wrap=False)
         self.edited.setToolTip("This deal was changed by hand, so no run counts it")
         self.undo = action_button(commands.undo, "link")
+        self.restore = button("Restore", "Go back to this trial's own deal", state.deals.restore, "link")
 
         self.searching = label(role="muted", wrap=False)
         self.searching.setMinimumWidth(1)
@@ -41,7 +41,8 @@ class TrialBar(QWidget):
         named(self.finder, f"Find a {self._findable} by its number")
         self.finder.returnPressed.connect(self._find)
 
-        parts = (self.name, self.number, self.edited, self.undo, self.win, self.loss, self.searching, self.cancel)
+        edits = (self.edited, self.undo, self.restore)
+        parts = (self.name, self.number, *edits, self.win, self.loss, self.searching, self.cancel)
         self.setLayout(row(*parts, None, self.finder, spacing=4))
         commands.go_to_trial.triggered.connect(lambda: focus_on(self.number))
         commands.find.triggered.connect(lambda: focus_on(self.finder))
@@ -65,12 +66,16 @@ class TrialBar(QWidget):
     def _refresh(self) -> None:
         deals, text = self.state.deals, self.state.preferences.look.text
         searching = deals.sought is not None
+        edited = deals.edited and not searching
+        just_edited = self.state.document.history.last_changed_the_deal
         self.number.set_value(self.state.experiment.trial)
         self.number.setFixedWidth(round(6.4 * text))
         self.finder.setFixedWidth(round(5.4 * text))
         for widgets, shown in (
             ((self.name, self.number, self.win, self.loss), not searching and not deals.edited),
-            ((self.edited, self.undo), not searching and deals.edited),
+            ((self.edited,), edited),
+            ((self.undo,), edited and just_edited),
+            ((self.restore,), edited and not just_edited),
             ((self.searching, self.cancel), searching),
         ):
             for widget in widgets:

@@ -4,10 +4,11 @@ import platform
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QIcon, QKeySequence, QPainter, QPixmap
+from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QMainWindow, QMenu, QMessageBox, QWidget
 
 from gui.common import dialogs
+from gui.common.actions import key_name
 from gui.common.canvas import Canvas
 from gui.common.theme import DARK, LIGHT, Look
 
@@ -73,7 +74,7 @@ def show_shortcuts(window: QMainWindow) -> None:
     lines = ["### On this tab", "", "| Keys | What they do |", "|---|---|"]
     for menu in window.menuBar().findChildren(QMenu):
         for action in menu.actions():
-            keys = [key.toString(QKeySequence.SequenceFormat.NativeText) for key in action.shortcuts()]
+            keys = [key_name(key) for key in action.shortcuts()]
             if keys and action.isVisible():
                 lines.append(f"| {', '.join(keys)} | {action.text().replace('&', '').rstrip('…')} |")
     dialogs.show_page(window, "Keyboard shortcuts", "\n".join([PICTURE_KEYS, *lines]))

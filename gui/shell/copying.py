@@ -45,7 +45,8 @@ def copy_trial_command(state: TabState) -> None:
 
 
 def _copy_command(state: TabState, subcommand: str, strategies: Sequence[Strategy]) -> None:
-    experiment = replace(state.snapshot(), strategies=tuple(strategy.key for strategy in strategies))
+    keys = tuple(strategy.key for strategy in strategies)
+    experiment = replace(state.snapshot(), strategies=keys, trials=state.run.trials or state.experiment.trials)
     try:
         line = command_line(experiment, subcommand)
     except Refusal as refusal:

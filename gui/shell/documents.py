@@ -1,4 +1,4 @@
-"""Opening and saving: experiments, and whatever is pasted or dropped on the window."""
+"""Opening and closing experiments, and whatever is pasted or dropped on the window."""
 
 import functools
 from collections.abc import Callable, Iterator
@@ -15,9 +15,10 @@ from core.model.errors import Refusal
 from core.model.strategy_file import is_file, path_of
 from gui.common import dialogs
 from gui.panels.deal_dialog import DEAL_FILES
+from gui.shell import saving
+from gui.shell.saving import EXPERIMENT_FILES
+from gui.shell.tab import Tab
 from gui.shell.tabs import Tabs
-
-EXPERIMENT_FILES = "Experiments (*.toml);;All files (*)"
 
 
 class Documents:
@@ -49,6 +50,18 @@ class Documents:
         self.open(examples.load(name), None)
 
     def open(self, experiment: Experiment, path: Path | None) -> None:
+        tab = self.tabs.of(experiment.key)
+
+        def go_on() -> None:
+            with self._reporting():
+                if path and path == tab.state.document.path:  # It may just have been saved.
+                    self._ask_about_code(experiment_file.read(path), path)
+                else:
+                    self._ask_about_code(experiment, path)
+
+        self._replace(tab, go_on)
+
+    def _ask_about_code(self, experiment: Experiment, path: Path | None) -> None:
         """Code that it names is loaded only if the user agrees."""
         files = list(dict.fromkeys(path_of(key) for key in experiment.strategies if is_file(key)))
         if not files:
@@ -66,24 +79,26 @@ class Documents:
             self.preferences.add_recent(path)
 
     def save(self) -> None:
-        if path := self.tabs.front.state.document.path:
-            self._write(path)
-        else:
-            self.save_as()
+        saving.save(self.tabs.front)
 
     def save_as(self) -> None:
-        document = self.tabs.front.state.document
-        name = document.path.name if document.path else f"{document.puzzle.key}.toml"
-        dialogs.ask_for_path(self.tabs, self.preferences, "Save the experiment", EXPERIMENT_FILES, self._write, name)
+        saving.save_as(self.tabs.front)
 
-    def _write(self, path: Path) -> None:
-        state = self.tabs.front.state
-        with self._reporting():
-            experiment_file.write(path, state.snapshot())
-            state.document.path = path
-            state.document.changed.emit()
-            self.preferences.add_recent(path)
-            state.document.told.emit(f"Saved {path.name}.")
+    def close(self) -> None:
+        self._replace(self.tabs.front, self.tabs.front.state.close)
+
+    def close_all(self, then: Callable[[], object]) -> None:
+        """Asks about each tab with unsaved work in turn. Cancelling any leaves them all open."""
+        for tab in reversed(self.tabs.all):
+            then = functools.partial(self._replace, tab, then)
+        then()
+
+    def _replace(self, tab: Tab, then: Callable[[], object]) -> None:
+        document = tab.state.document
+        document.finish_typing()
+        if document.modified:
+            self.tabs.setCurrentWidget(tab)
+        saving.ask_before_losing(tab, then)
 
     # Deals.
 

@@ -10,8 +10,10 @@ from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QWidget
 
 from core.files import csv_file
 from core.model.errors import Refusal
+from core.model.settings import Setting
 from gui.common import dialogs
-from gui.common.widgets import button, column, form_layout, label, named, row, set_role, spin_box
+from gui.common.number_field import NumberField, commit_fields
+from gui.common.widgets import button, column, form_layout, label, named, row, set_role
 from gui.export import files
 from gui.export.figures import ChartFigure, Page
 from gui.models.tab_state import TabState
@@ -30,6 +32,12 @@ class Size(NamedTuple):
     dpi: int
 
 
+SIZE_SETTINGS = (  # In the order of `Size`, each with its unit.
+    (Setting("width", "Width", "The figure's width", int, 0, 60, 600), "mm"),
+    (Setting("height", "Height", "The figure's height", int, 0, 50, 600), "mm"),
+    (Setting("type", "Type", "The size of the figure's ordinary type", int, 0, 6, 36), "pt"),
+    (Setting("resolution", "Resolution", "For a PNG. SVG and PDF are sharp at any size.", int, 0, 72, 1200), "dpi"),
+)
 CUSTOM = "Custom"
 PRESETS = {
     "Page": Size(170, 115, 9, 300),
@@ -76,15 +84,13 @@ class ExportDialog(dialogs.Dialog):
             choice.setCurrentText(state.preferences.recall(preference, ""))
 
     def _make_sizes(self) -> None:
-        self.resolution = spin_box("Resolution", "For a PNG. SVG and PDF are sharp at any size.", 72, 1200)
-        self.sizes = [  # In the order of `Size`.
-            spin_box("Width", "The figure's width", 60, 600),
-            spin_box("Height", "The figure's height", 50, 600),
-            spin_box("Type", "The size of the figure's ordinary type", 6, 36),
-            self.resolution,
-        ]
-        for size, unit in zip(self.sizes, ("mm", "mm", "pt", "dpi"), strict=True):
-            size.setSuffix(f" {unit}")
+        self.sizes = [NumberField(setting, self._customise, unit) for setting, unit in SIZE_SETTINGS]
+        self.resolution = self.sizes[-1]
+
+    def _customise(self, _value: int) -> None:
+        with QSignalBlocker(self.preset):
+            self.preset.setCurrentText(CUSTOM)
+        self._preview_soon()
 
     def _make_preview(self) -> None:
         self.status = label(role="muted")
@@ -106,6 +112,7 @@ class ExportDialog(dialogs.Dialog):
         form.addRow("Size", self.preset)
         for size in self.sizes:
             form.addRow(size.accessibleName(), size)
+            form.addRow(size.problem)
         return settings
 
     def _buttons(self) -> QLayout:
@@ -118,9 +125,6 @@ class ExportDialog(dialogs.Dialog):
     def _follow_changes(self) -> None:
         self._due = QTimer(self, singleShot=True, interval=150)
         self._due.timeout.connect(self._preview)
-        for size in self.sizes:
-            size.valueChanged.connect(lambda _: self.preset.setCurrentText(CUSTOM))
-            size.valueChanged.connect(self._preview_soon)
         self.title.textChanged.connect(self._preview_soon)
         self.kind.currentIndexChanged.connect(self._preview_soon)
         self.subject.currentIndexChanged.connect(self._use_preset)
@@ -131,13 +135,13 @@ class ExportDialog(dialogs.Dialog):
             if self.subject.currentData() == "picture" and size.width < 300:  # A picture is nearly square.
                 size = size._replace(height=size.width)
             for control, value in zip(self.sizes, size, strict=True):
-                with QSignalBlocker(control):
-                    control.setValue(value)
+                control.set_value(value)
+                control.revert()
         self._preview()
 
     @property
     def page(self) -> Page:
-        size = Size(*(control.value() for control in self.sizes))
+        size = Size(*(control.value for control in self.sizes))
         width = round(size.width * PIXELS_A_MILLIMETRE)
         height = round(size.height * PIXELS_A_MILLIMETRE)
         text = round(size.points * files.DPI / 72)
@@ -182,12 +186,13 @@ class ExportDialog(dialogs.Dialog):
             for key, choice in self._choices.items():
                 if choice.currentText() != CUSTOM:
                     self.state.preferences.remember(key, choice.currentText())
-            self.state.document.update(title=self.title.text())
+            self.state.document.edit("Change Title", title=self.title.text())
             self.state.document.told.emit(done)
             self.accept()
 
     def _copy(self) -> None:
-        self._attempt(lambda: put_on_clipboard(self.figure, self.page), "Copied the figure.")
+        if commit_fields(self):
+            self._attempt(lambda: put_on_clipboard(self.figure, self.page), "Copied the figure.")
 
     def _ask(self, ending: str, write: Callable[[Path], None]) -> None:
         def chosen(path: Path) -> None:
@@ -197,7 +202,8 @@ class ExportDialog(dialogs.Dialog):
         dialogs.ask_for_path(self, self.state.preferences, "Export", f"{ending.upper()} (*.{ending})", chosen, name)
 
     def _ask_for_file(self) -> None:
-        self._ask(self.kind.currentText().lower(), lambda path: files.save(self.figure, self.page, path))
+        if commit_fields(self):
+            self._ask(self.kind.currentText().lower(), lambda path: files.save(self.figure, self.page, path))
 
     def _ask_for_table(self) -> None:
         if isinstance(figure := self.figure, ChartFigure):

@@ -32,7 +32,9 @@ class Menus:
         self.recent.aboutToShow.connect(self._list_recent)
         self.themes = QMenu("&Theme", bar)
         self.themes.addActions(list(commands.themes.values()))
-        self.examples.aboutToShow.connect(self._list_examples)
+        # Not only when they are opened: macOS hides a menu that is empty.
+        self._list_recent()
+        self._list_examples()
         tabs.currentChanged.connect(lambda _: self._fill())
         self._fill()
 
@@ -40,7 +42,7 @@ class Menus:
         window, tab = self._commands, self._tabs.front.commands
         return {
             self.file: [
-                [window.open, self.recent.menuAction(), window.save, window.save_as],
+                [window.open, self.recent.menuAction(), window.save, window.save_as, window.close],
                 [tab.new_strategy, window.open_strategy, window.open_deal],
                 [window.export],
                 [window.quit],
@@ -84,9 +86,6 @@ class Menus:
             self.recent.addAction("Nothing yet").setEnabled(False)
 
     def _list_examples(self) -> None:
-        """When first opened, since reading every example would slow the launch."""
-        if not self.examples.isEmpty():
-            return
         last_puzzle = None
         for name in examples.names():
             example = examples.load(name)

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from core.experiments.experiment import Experiment
 from core.model.errors import Refusal, StrategyFault
 from gui.common import dialogs
+from gui.common.number_field import NumberField, commit_fields
 from gui.common.preferences import Preferences
 from gui.common.widgets import Notice, column, row, scroll_area
 from gui.models.commands import Commands
@@ -50,6 +51,8 @@ class Tab(QWidget):
         self.setup.strategies.edit_asked.connect(self.strategy_files.edit)
 
         self._troubled: object = None  # What the last refusal was about.
+        state.document.typing.append(self._finish_typing)
+        state.opened.connect(self._drop_typing)
         state.opened.connect(self._introduce)
         state.document.told.connect(self.watch.notice.say)
         state.document.refused.connect(self._refuse)
@@ -70,6 +73,13 @@ class Tab(QWidget):
         self.setup.setVisible(not self.preferences.presenting)
         self.setup.setFixedWidth(round(18.6 * self.preferences.look.text))
         self.banner.text.setVisible(bool(self.banner.text.text()) and not self.preferences.hidden)
+
+    def _finish_typing(self) -> bool:
+        return commit_fields(self)
+
+    def _drop_typing(self) -> None:
+        for field in self.findChildren(NumberField):
+            field.revert()
 
     def _introduce(self) -> None:
         experiment = self.state.experiment

@@ -13,7 +13,8 @@ Subject = Literal["picture"] | Plot
 
 def subjects(state: TabState) -> dict[Subject, str]:
     """With their names."""
-    found: dict[Subject, str] = {"picture": "Picture of the trial"} if state.playback.scene else {}
+    pictured = state.playback.scene and not state.playback.overdue
+    found: dict[Subject, str] = {"picture": "Picture of the trial"} if pictured else {}
     found["convergence"] = "Convergence plot"
     for plot, words in pages_of(state.puzzle).items():
         if plot in RUN_CHARTS or (plot == "sweep" and state.sweep.findings):

@@ -23,19 +23,33 @@ class Tabs(QTabWidget):
         self.tabBar().setAccessibleName("Puzzles")
         self.all: list[Tab] = []
         for puzzle in catalog.PUZZLES:
-            tab = Tab(self._remembered(puzzle.key), preferences)
+            remembered = self._remembered(puzzle.key)
+            tab = Tab(replace(remembered, deal=None), preferences)
+            if remembered.deal:
+                tab.state.deals.edit(remembered.deal, "Enter Deal")
+            tab.state.document.changed.connect(self._mark_unsaved)
             tab.state.run.set_full_speed(preferences.recall(f"full_speed/{puzzle.key}", False))
             self.all.append(tab)
             self.addTab(tab, puzzle.title)
+        self._mark_unsaved()
         self.setCurrentIndex(preferences.recall("tab", 0) % len(self.all))
 
     @property
     def front(self) -> Tab:
         return self.all[self.currentIndex()]
 
+    def of(self, key: str) -> Tab:
+        return self.all[catalog.KEYS.index(key)]
+
     def go_to(self, key: str) -> Tab:
-        self.setCurrentIndex(catalog.KEYS.index(key))
+        self.setCurrentWidget(self.of(key))
         return self.front
+
+    def _mark_unsaved(self) -> None:
+        for place, tab in enumerate(self.all):
+            text = tab.state.puzzle.title + ("*" if tab.state.document.modified else "")
+            if text != self.tabText(place):
+                self.setTabText(place, text)
 
     def _remembered(self, key: str) -> Experiment:
         """The last settings, with a new seed. Never a strategy file, which must not run unasked."""
@@ -45,7 +59,8 @@ class Tabs(QTabWidget):
                 return replace(experiment, seed=new_seed())
         return first_experiment(key)
 
-    def remember(self) -> None:
+    def remember(self, with_deals: bool) -> None:
+        """`with_deals` is for an end that leaves no time to ask about those that are unsaved."""
         remember = self.preferences.remember
         remember("tab", self.currentIndex())
         for tab in self.all:
@@ -55,6 +70,8 @@ class Tabs(QTabWidget):
             kept = Experiment(
                 now.key, now.settings, built_in, now.trials, plot=plot, statistic=now.statistic, band=now.band
             )
+            if with_deals and tab.state.document.modified:
+                kept = replace(kept, deal=now.deal)
             remember(f"experiment/{now.key}", experiment_file.dumps(kept))
             remember(f"full_speed/{now.key}", tab.state.run.full_speed)
             if tab.strategy_files.opened:

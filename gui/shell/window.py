@@ -26,6 +26,7 @@ class Window(QMainWindow):
         QApplication.setWindowIcon(about.icon())
         self.preferences = preferences
         self._presenting = False
+        self._may_close = False  # Once the user has answered for any unsaved work.
         # Connected before the tabs are, so that they measure the new type and not the old.
         preferences.changed.connect(self._apply_theme)
         self.tabs = Tabs(preferences)
@@ -66,13 +67,20 @@ class Window(QMainWindow):
         theme.apply(app, self.preferences.look)
 
     def _refresh(self) -> None:
-        path, presenting = self.tab.state.document.path, self.preferences.presenting
-        self.setWindowTitle(f"{path.name} – Cellmates" if path else "Cellmates")
+        presenting = self.preferences.presenting
+        self._show_title()
         for tab, bar in zip(self.tabs.all, self.presenter_bars, strict=True):
             bar.setVisible(tab is self.tab)
         self._corner.setVisible(presenting)
         if presenting != self._presenting:
             self._present(presenting)
+
+    def _show_title(self) -> None:
+        """Qt puts the platform's mark for unsaved work in place of `[*]`."""
+        document = self.tab.state.document
+        name = document.path.name.replace("[*]", "[*][*]") if document.path else ""
+        self.setWindowTitle(f"{name}[*] – Cellmates" if name else "Cellmates[*]")
+        self.setWindowModified(document.modified)
 
     def _present(self, presenting: bool) -> None:
         self._remember_geometry()
@@ -98,13 +106,27 @@ class Window(QMainWindow):
 
     def remember(self) -> None:
         self._remember_geometry()
-        self.tabs.remember()
+        self.tabs.remember(with_deals=not self._may_close)
         self.preferences.flush()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self._may_close = self.close()
+
+    def _has_unsaved_work(self) -> bool:
+        documents = [tab.state.document for tab in self.tabs.all]
+        for document in documents:
+            document.finish_typing()
+        return any(document.modified for document in documents)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         editors = [tab.strategy_files.opened for tab in self.tabs.all if tab.strategy_files.opened]
         if not all(editor.close() for editor in editors):
             event.ignore()
+            return
+        if not self._may_close and self._has_unsaved_work():
+            event.ignore()
+            self.documents.close_all(self.close_without_asking)
             return
         for worker in self.findChildren(Worker):
             worker.cancel()

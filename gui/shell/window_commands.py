@@ -1,6 +1,7 @@
 """The commands that belong to the whole window, with their keys. Any that needs a tab takes the one in front."""
 
 import functools
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QActionGroup
@@ -17,9 +18,10 @@ from gui.shell.tabs import Tabs
 class WindowCommands(QObject):
     def __init__(self, window: QMainWindow, tabs: Tabs, documents: Documents) -> None:
         super().__init__(window)
+        self._tabs = tabs
         self._preferences = tabs.preferences
         self._add_file_commands(window, tabs, documents)
-        self._add_copy_commands(tabs)
+        self._add_copy_commands()
         self._add_view_commands(tabs)
         self.shortcuts = action(self, "&Keyboard Shortcuts", lambda: about.show_shortcuts(window), "Ctrl+/")
         self.about = action(self, "&About Cellmates", lambda: about.show_about(window))
@@ -33,22 +35,32 @@ class WindowCommands(QObject):
         self.open = add("&Open…", documents.browse, "Ctrl+O")
         self.save = add("&Save", documents.save, "Ctrl+S")
         self.save_as = add("Save &As…", documents.save_as, "Ctrl+Shift+S")
+        self.close = add("&Close", documents.close, "Ctrl+W")
         self.open_strategy = add("Open S&trategy…", lambda: tabs.front.strategy_files.browse())
         self.open_deal = add("Open &Deal…", documents.browse_deal)
         self.paste = add("&Paste Deal", documents.paste, "Ctrl+V")
         # On X11 a text field keeps Ctrl+E for itself.
-        self.export = add(
-            "&Export…", lambda: ExportDialog(tabs.front, tabs.front.state).open(), "Ctrl+Shift+E", "Ctrl+E"
-        )
+        export = self._in_front(lambda state: ExportDialog(tabs.front, state).open())
+        self.export = add("&Export…", export, "Ctrl+Shift+E", "Ctrl+E")
         self.quit = add("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
-    def _add_copy_commands(self, tabs: Tabs) -> None:
-        add = functools.partial(action, self)
-        self.copy_picture = add("Copy P&icture", lambda: copying.copy_figure(tabs.front.state, "picture"))
-        self.copy_plot = add("Copy Convergence P&lot", lambda: copying.copy_figure(tabs.front.state, "convergence"))
-        self.copy_command = add("Copy as Co&mmand", lambda: copying.copy_plot_command(tabs.front.state), "Ctrl+Shift+C")
-        self.copy_trial_command = add("Copy &Trial as Command", lambda: copying.copy_trial_command(tabs.front.state))
+    def _add_copy_commands(self) -> None:
+        add, in_front = functools.partial(action, self), self._in_front
+        self.copy_picture = add("Copy P&icture", in_front(copying.copy_figure, "picture"))
+        self.copy_plot = add("Copy Convergence P&lot", in_front(copying.copy_figure, "convergence"))
+        self.copy_command = add("Copy as Co&mmand", in_front(copying.copy_plot_command), "Ctrl+Shift+C")
+        self.copy_trial_command = add("Copy &Trial as Command", in_front(copying.copy_trial_command))
+
+    def _in_front(self, run: Callable[..., object], *arguments: object) -> Callable[[], None]:
+        """Runs with the state of the tab in front, once what is typed there has been taken and drawn."""
+
+        def command() -> None:
+            state = self._tabs.front.state
+            if state.document.finish_typing():
+                state.playback.when_ready(lambda: run(state, *arguments))
+
+        return command
 
     def _add_view_commands(self, tabs: Tabs) -> None:
         choose = self._preferences.choose
@@ -63,7 +75,7 @@ class WindowCommands(QObject):
             "F5",
             "F11",
             short="Leave",
-            tip="Leave presentation mode (F5)",
+            tip="Leave presentation mode ({key})",
         )
         self.count_from_zero = switch(self, "Count from &0", functools.partial(choose, "from_zero"))
         self.themes = {}

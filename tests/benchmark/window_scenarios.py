@@ -83,7 +83,7 @@ def largest_room(window):
     tab, frames = window.tab, []
     for prisoners in (99_999, 100_000):  # The first loads the kernels.
         began = time.perf_counter()
-        tab.setup.form.controls["prisoners"].setValue(prisoners)
+        tab.state.deals.change_setting("prisoners", prisoners)
         wait_until(lambda: tab.state.playback.ready)
         tab.watch.view.repaint()
         seconds = since(began)

@@ -10,7 +10,7 @@ import numpy as np
 import psutil
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox, QDialog, QDoubleSpinBox
+from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox, QDialog, QMessageBox
 
 from core.engine.runner import Runner
 from core.files import examples, experiment_file
@@ -21,6 +21,7 @@ from tests.support.user import LEFT, PLAIN, User, pause
 
 DEALS = ["2 3 1 5 4 6", "(1 2 3)(4 5)", "0", "1 1 0", "WBRW", "", "2 x", "0 2 2 4 5 5 6"]
 SIZES = [1, 2, 3, 4, 6, 7, 10, 25, 99, 100, 100, 256, 1000]
+CHANCES = ["0", "0", "10%", "1", "2,5"]
 KEYS = ["Left", "Right", "Up", "Down", "Return", "S", "C", "Shift+C", "PgDown", "PgUp", "Esc"]
 OWN = """\
 import random
@@ -52,7 +53,9 @@ class Monkey:
         self.rng.choices(list(self.weights), list(self.weights.values()))[0]()
         pause(1)
         for dialog in QApplication.topLevelWidgets():
-            if isinstance(dialog, QDialog) and dialog.isVisible():
+            if isinstance(dialog, QMessageBox) and dialog.isVisible():
+                self.rng.choice(dialog.buttons()).click()
+            elif isinstance(dialog, QDialog) and dialog.isVisible():
                 dialog.reject()
             elif dialog is not self.user.window and dialog.isVisible():
                 dialog.close()
@@ -95,10 +98,11 @@ class Monkey:
             control.toggle()
         elif isinstance(control, QComboBox):
             control.setCurrentIndex(self.rng.randrange(control.count()))
-        elif isinstance(control, QDoubleSpinBox):
-            control.setValue(self.rng.choice([0, 0, 10, 100]))
-        elif not control.isHidden():
-            control.setValue(100_000 if self.rng.random() < 0.02 else self.rng.choice(SIZES))
+        elif control.isVisible():
+            texts = CHANCES if control.setting.kind is float else SIZES
+            self.user.type(control, 100_000 if self.rng.random() < 0.02 else self.rng.choice(texts))
+            if self.rng.random() < 0.9:  # Text that was refused holds up every run.
+                control.revert()
 
     def somewhere(self, widget):
         return QPoint(self.rng.randint(0, widget.width()), self.rng.randint(0, widget.height()))

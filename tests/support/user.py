@@ -7,7 +7,7 @@ import time
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QMessageBox
 from shiboken6 import isValid
 
 from gui.common.preferences import Preferences
@@ -82,11 +82,12 @@ class User:
         spot = QPoint(8, widget.height() // 2) if isinstance(widget, QCheckBox) else widget.rect().center()
         QTest.mouseClick(widget, LEFT, PLAIN, spot)
 
-    def type(self, field, text):
+    def type(self, field, text, enter=True):
         field.setFocus()
         field.selectAll()
         QTest.keyClicks(field, str(text))
-        QTest.keyClick(field, Qt.Key.Key_Return)
+        if enter:
+            QTest.keyClick(field, Qt.Key.Key_Return)
 
     def set(self, **settings):
         for name, value in settings.items():
@@ -166,6 +167,16 @@ class User:
         wait_until(showing, 10)
         return showing()[0]
 
+    @property
+    def question(self):
+        boxes = [one for one in QApplication.topLevelWidgets() if isinstance(one, QMessageBox) and one.isVisible()]
+        return boxes[0].text() if boxes else ""
+
+    def answer(self, words):
+        buttons = {one.text(): one for one in self.dialog(QMessageBox).buttons()}
+        self.click(buttons[words])
+        pause(1)
+
     def pick_file(self, path):
         dialog = self.dialog(QFileDialog)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
@@ -179,7 +190,7 @@ class User:
         for tab in self.window.tabs.all:
             if tab.strategy_files.opened:
                 tab.strategy_files.opened.code.setPlainText(tab.strategy_files.opened._clean)
-        self.window.close()
+        self.window.close_without_asking()
         QApplication.clipboard().clear()  # A figure left there would crash Qt as Python exits.
         ended = stop_all(60)
         if children := sys.modules.get("core.user_strategies.app.children"):

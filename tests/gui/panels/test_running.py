@@ -145,11 +145,11 @@ def test_nothing_runs_with_no_strategy_ticked(user):
 def test_openings_follow_the_prisoners_until_chosen(user):
     controls = user.tab.setup.form.controls
     user.set(prisoners=40)
-    assert controls["opens"].value() == 20
+    assert controls["opens"].value == 20
     user.set(opens=30, prisoners=50)
-    assert controls["opens"].value() == 30
+    assert controls["opens"].value == 30
     user.set(prisoners=10)
-    assert controls["opens"].value() == 5
+    assert controls["opens"].value == 5
     assert not controls["swaps"].isVisible()
     controls["warden"].setCurrentIndex(1)
     assert controls["swaps"].isVisible()
@@ -161,7 +161,7 @@ def test_a_bad_number_of_trials_is_mended_where_it_was_typed(user):
     user.type(setup.trials, "2e3")
     assert user.tab.state.document.experiment.trials == 2000
     user.type(setup.trials, "lots")
-    assert "whole number" in setup.problem.text()
+    assert "whole number" in setup.trials.problem.text()
     assert setup.trials.text() == "2,000"
 
 

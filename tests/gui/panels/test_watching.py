@@ -295,7 +295,7 @@ def test_the_spy_and_relabelling_show_the_cycles_really_followed(user):
 
 def test_taking_a_turn_just_as_the_game_shrinks(user):
     user.click_on(90)
-    user.tab.setup.form.controls["prisoners"].setValue(4)
+    user.type(user.tab.setup.form.controls["prisoners"], 4)
     user.click(user.tab.watch.yourself)
     user.settle()
     assert user.sentence.startswith("You are prisoner 4.")

@@ -51,7 +51,7 @@ def test_counting_from_zero(user):
     user.choose("Count from 0")
     user.press("PgDown", "PgDown")
     assert user.sentence.startswith("Prisoner 0 opens box 0 and finds slip 1")
-    assert user.tab.watch.playback_bar.prisoner.value() == 0
+    assert user.tab.watch.playback_bar.prisoner.value == 0
 
 
 def test_tab_reaches_the_controls_from_left_to_right(user):

@@ -1,0 +1,226 @@
+"""A field for a number. It keeps every keystroke, and reads the text as the command line reads a flag."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from decimal import Decimal
+from typing import Any
+
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QWidget
+
+from core.model.errors import Refusal
+from core.model.settings import Setting
+from gui.common.widgets import label, named, set_role, show_text
+
+PERCENT_STEP = 0.01
+Step = QAbstractSpinBox.StepEnabledFlag
+
+
+class NumberField(QAbstractSpinBox):
+    """`take` is given each new value, and may refuse it.
+
+    Refused text stays to be mended, with the cause in `problem`, a label for the owner to place.
+    """
+
+    def __init__(self, setting: Setting, take: Callable[[Any], object], unit: str = "", grouped: bool = True) -> None:
+        super().__init__()
+        self.setting = setting
+        self.problem = label(role="problem")
+        self.problem.hide()
+        self.value: Any = setting.low
+        self.typed = False  # Whether the text is the user's, and has not been taken yet.
+        self.stepping = False  # Whether the value being taken came from an arrow.
+        self._take = take
+        self._unit = unit
+        self._grouped = grouped
+        named(self, setting.label, setting.help)
+        self.lineEdit().textEdited.connect(self._note_typing)
+        self.editingFinished.connect(self.commit)
+        self.revert()
+
+    def without_arrows(self) -> "NumberField":
+        self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        return self
+
+    # From value to text, and back.
+
+    def written(self, value: float) -> str:
+        if self.setting.kind is float:
+            percent = Decimal(str(value)) * 100
+            return f"{percent.normalize():f}%"
+        number = format(value, "," if self._grouped else "")
+        return f"{number} {self._unit}".strip()
+
+    def read(self, text: str) -> Any:
+        return self.setting.read(text.strip().removesuffix(self._unit))
+
+    @property
+    def lowest(self) -> float:
+        return self.setting.low
+
+    # What the owner does.
+
+    def set_value(self, value: float) -> None:
+        """What the user has typed is left alone."""
+        changed = value != self.value
+        self.value = value
+        if changed and not self.typed:
+            self.revert()
+
+    def set_range(self, low: float, high: float) -> None:
+        if (low, high) == (self.setting.low, self.setting.high):
+            return
+        self.setting = replace(self.setting, low=low, high=high)
+        self.updateGeometry()
+        if self.problem.text():  # It may fit now.
+            QTimer.singleShot(0, self, self.commit)
+        elif not self.typed:
+            self.revert()
+
+    def commit(self) -> bool:
+        """Take what was typed. Says whether the text on screen is now the value."""
+        if not self.typed:
+            return True
+        try:
+            self._choose(self.read(self.text()))
+        except Refusal as refusal:
+            self.refuse(refusal)
+            return False
+        return True
+
+    def revert(self) -> None:
+        self.typed = False
+        self.lineEdit().setText(self.written(self.value))
+        self._complain("")
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.typed = True
+        self._complain(refusal.for_window() + self._advice())
+
+    def _note_typing(self) -> None:
+        self.typed = True
+
+    def _choose(self, value: float) -> None:
+        self.typed = False  # Taking it may move the focus, which would commit again.
+        self._take(value)
+        self.value = value
+        self.revert()
+
+    def _advice(self) -> str:
+        typed = self.text().strip()
+        if self.setting.kind is not float:
+            return ""
+        try:
+            self.read(f"{typed}%")
+        except Refusal:
+            return ""
+        return f" For a percentage, type {typed}%."
+
+    def _complain(self, message: str) -> None:
+        show_text(self.problem, message[:1].upper() + message[1:])
+        set_role(self.lineEdit(), "problem" if message else "")
+        self.setAccessibleDescription(message)
+
+    # What Qt asks.
+
+    def stepEnabled(self) -> Step:
+        up = Step.StepUpEnabled if self.value < self.setting.high_for({}) else Step.StepNone
+        down = Step.StepDownEnabled if self.value > self.lowest else Step.StepNone
+        return up | down
+
+    def stepBy(self, steps: int) -> None:
+        if not self.commit():
+            return
+        step = PERCENT_STEP if self.setting.kind is float else 1
+        wanted = round(self.value + steps * step, 12)
+        value = max(self.lowest, min(wanted, self.setting.high_for({})))
+        self.stepping = True
+        try:
+            self._choose(self.setting.kind(value))
+        except Refusal as refusal:
+            self.refuse(refusal)
+        finally:
+            self.stepping = False
+
+    def event(self, event: QEvent) -> bool:
+        """Esc and Undo belong to the typing while there is any, and otherwise to the window."""
+        if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent) and _takes_back(event):
+            event.setAccepted(self.typed)
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.typed and (event.key() == Qt.Key.Key_Escape or event.matches(QKeySequence.StandardKey.Undo)):
+            self.revert()
+        else:
+            super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        super().focusInEvent(event)
+        if not self.typed:
+            QTimer.singleShot(0, self, self._select_unless_typed)
+
+    def _select_unless_typed(self) -> None:
+        if self.hasFocus() and not self.typed:
+            self.selectAll()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """Text that cannot be seen cannot be mended."""
+        super().hideEvent(event)
+        if not event.spontaneous() and self.problem.text():
+            self.revert()
+
+    def sizeHint(self) -> QSize:
+        widest = self.written(self.setting.kind(min(self.setting.high_for({}), 1_000_000)))
+        empty = super().sizeHint()
+        return QSize(empty.width() + self.fontMetrics().horizontalAdvance(widest), empty.height())
+
+    def minimumSizeHint(self) -> QSize:
+        empty = super().minimumSizeHint()
+        return QSize(empty.width() + self.fontMetrics().horizontalAdvance("000"), empty.height())
+
+
+def _takes_back(key: QKeyEvent) -> bool:
+    keys = QKeySequence.StandardKey
+    return key.key() == Qt.Key.Key_Escape or key.matches(keys.Undo) or key.matches(keys.Redo)
+
+
+class PlaceField(NumberField):
+    """Goes to a trial or a prisoner. There is no room for a cause beside it, so that goes to `report`.
+
+    `nobody` is a word for the value just below the range.
+    """
+
+    def __init__(
+        self, setting: Setting, take: Callable[[Any], object], report: Callable[[Refusal], object], nobody: str = ""
+    ) -> None:
+        self._report = report
+        self._nobody = nobody
+        super().__init__(setting, take)
+
+    @property
+    def lowest(self) -> float:
+        return self.setting.low - 1 if self._nobody else self.setting.low
+
+    def written(self, value: float) -> str:
+        return self._nobody if self._nobody and value == self.lowest else super().written(value)
+
+    def read(self, text: str) -> Any:
+        if self._nobody and text.strip().lower() in (self._nobody, ""):
+            return self.lowest
+        return super().read(text)
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.revert()
+        self._report(refusal)
+
+
+def commit_fields(parent: QWidget) -> bool:
+    """Take what was typed in each field on show. One that is refused gets the focus, and the answer is no."""
+    fields = [field for field in parent.findChildren(NumberField) if field.isVisibleTo(parent) and field.isEnabled()]
+    refused = [field for field in fields if not field.commit()]
+    if refused:
+        refused[0].setFocus()
+        refused[0].selectAll()
+    return not refused

@@ -1,0 +1,240 @@
+"""An experiment is a document: it has one history, shows when it is modified, and is never lost unasked."""
+
+import pytest
+
+from core.files import examples, experiment_file
+from tests.support.user import wait_until
+
+FILE = """\
+# For Tuesday.
+format = 1
+puzzle = "boxes"
+seed = 5
+trials = 2_000  # Enough to see.
+strategies = ["loop", "timing"]
+
+[settings]
+prisoners = 20
+opens = 15
+"""
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "tuesday.toml"
+
+
+@pytest.fixture
+def open_file(user, path):
+    def open_it(text=FILE):
+        path.write_text(text)
+        user.window.documents.open_file(path)
+
+    return open_it
+
+
+@pytest.fixture
+def opened(user, open_file):
+    open_file()
+    user.settle()
+    return user.tab.state.document
+
+
+def save(user):
+    user.choose("Save")
+    assert not user.window.isWindowModified()
+
+
+def test_an_earlier_documents_history_cannot_reach_this_one(user, open_file, path):
+    user.paste("2 1 4 3")
+    open_file()
+    user.answer("Don’t Save")
+    user.focus()
+    user.press("Ctrl+Z", "Ctrl+Shift+Z")
+    save(user)
+    assert path.read_text() == FILE
+
+
+def test_every_edit_is_undone_and_redone_in_order(user, opened):
+    setup = user.tab.setup
+    user.click(setup.fold)
+    edits = [
+        lambda: user.set(opens=3),
+        lambda: user.tick("random"),
+        lambda: user.paste("2 1"),
+        lambda: user.type(setup.seed, 9),
+        lambda: user.type(setup.trials, 50),
+        lambda: user.type(setup.title, "A title"),
+        lambda: user.choose("New Deal"),
+    ]
+    states = [opened.experiment]
+    for edit in edits:
+        edit()
+        assert opened.experiment != states[-1]
+        states.append(opened.experiment)
+    user.tab.watch.view.setFocus()
+    for state in reversed(states[:-1]):
+        assert user.window.isWindowModified()
+        user.press("Ctrl+Z")
+        assert opened.experiment == state
+    assert not user.window.isWindowModified()
+    for state in states[1:]:
+        user.press("Ctrl+Shift+Z")
+        assert opened.experiment == state
+
+
+def test_saving_changes_only_what_was_changed(user, opened, path):
+    user.set(opens=12)
+    assert user.window.tabs.tabText(0).endswith("*")
+    save(user)
+    assert path.read_text() == FILE.replace("opens = 15", "opens = 12")
+    assert not user.window.tabs.tabText(0).endswith("*")
+
+
+def test_a_strategy_that_cannot_play_just_now_is_still_saved(user, open_file, path):
+    path.with_name("mine.py").write_text("def strategy(:\n")
+    open_file(FILE.replace('"timing"', '"timing", "mine.py"'))
+    user.answer("Load and run")
+    user.set(prisoners=20_000)
+    assert [strategy.key for strategy in user.tab.state.document.fitting] == ["loop"]
+    save(user)
+    assert '["loop", "timing", "mine.py"]' in path.read_text()
+
+
+def test_a_change_made_in_a_text_editor_is_kept(user, opened, path):
+    outside = FILE.replace("seed = 5", 'seed = 5\ndescription = "Mine."')
+    path.write_text(outside)
+    for opens in (12, 11):
+        user.set(opens=opens)
+        save(user)
+        assert path.read_text() == outside.replace("opens = 15", f"opens = {opens}")
+        assert "elsewhere were kept" in user.notice
+
+
+def test_a_clash_with_a_text_editor_is_put_to_the_user(user, opened, path):
+    outside = FILE.replace("opens = 15", "opens = 4")
+    path.write_text(outside)
+    user.set(opens=12)
+    user.choose("Save")
+    assert "opens" in user.question
+    user.answer("Cancel")
+    assert path.read_text() == outside
+    assert user.window.isWindowModified()
+
+    user.choose("Save")
+    user.answer("Replace")
+    assert experiment_file.read(path).rules.opens == 12
+
+
+def test_a_goal_is_kept_and_an_endless_run_saves_its_trials(user, open_file, path):
+    open_file(FILE.replace("2_000", "50_000_000_000"))
+    run = user.tab.state.run
+    wait_until(lambda: run.trials)
+    save(user)
+    assert "trials = 50_000_000_000" in path.read_text()
+
+    user.tab.setup.endless.setChecked(True)
+    user.choose("Run or Pause")
+    save(user)
+    assert experiment_file.read(path).trials == run.trials
+
+
+def test_the_trials_that_a_run_flips_through_are_not_saved(user, opened, path):
+    user.choose("A Hundred More")
+    user.settle()
+    assert opened.experiment.trial == 2100
+    save(user)
+    assert path.read_text() == FILE
+
+    user.choose("New Deal")
+    save(user)
+    assert experiment_file.read(path).trial == 2101
+
+
+def test_exploring_a_file_does_not_nag(user, open_file):
+    open_file(FILE.replace("= 20", "= 6").replace("= 15", "= 3"))
+    user.settle()
+    user.choose("Prove for Every Deal")
+    user.settle()
+    user.click(user.tab.measure.proof.losing[0])
+    for command in ("New Deal", "Next Win", "Run or Pause"):
+        user.choose(command)
+        user.settle()
+    assert user.tab.state.experiment.seed != 5
+    assert user.window.close()
+
+
+def test_exploring_without_a_file_does_not_nag(user):
+    user.set(prisoners=12)
+    user.tick("random")
+    for name in examples.names()[:3]:
+        user.window.documents.open_example(name)
+        assert not user.question
+        user.set(prisoners=8)
+    assert user.window.close()
+
+
+def test_quitting_asks_about_each_tab_and_can_be_cancelled(user, opened, path):
+    user.paste("2 1 4 3")
+    user.go_to("hats")
+    user.paste("0 1 2")
+    user.choose("Quit")
+    assert user.question == "Save your changes to tuesday.toml?"
+    user.answer("Don’t Save")
+    assert user.question == "Save the deal that you made?"
+    user.answer("Cancel")
+    assert user.window.isVisible()
+    assert opened.modified
+
+    user.choose("Quit")
+    user.answer("Save")
+    user.answer("Save…")
+    user.pick_file(path.with_name("hats.toml"))
+    assert not user.window.isVisible()
+    assert experiment_file.read(path).deal == (1, 0, 3, 2)
+    assert experiment_file.read(path.with_name("hats.toml")).deal == (0, 1, 2)
+
+
+def test_a_save_that_fails_closes_nothing(user, opened, path):
+    user.paste("2 1 4 3")
+    path.unlink()
+    path.mkdir()
+    user.choose("Close")
+    user.answer("Save")
+    assert "tuesday.toml" in user.notice
+    assert opened.experiment.deal == (1, 0, 3, 2)
+
+
+def test_closing_a_file_leaves_an_untitled_tab(user, opened):
+    user.choose("Close")
+    assert opened.path is None
+    assert opened.experiment.rules.prisoners == 100
+    assert not user.tab.commands.undo.isEnabled()
+
+
+def test_opening_the_same_file_shows_what_was_just_saved(user, opened, path):
+    user.set(opens=12)
+    user.window.documents.open_file(path)
+    user.answer("Save")
+    assert opened.experiment.rules.opens == 12
+
+
+def test_undo_brings_back_a_file_that_was_taken_off_the_list(user, tmp_path):
+    mine = tmp_path / "mine.py"
+    mine.write_text("def strategy(prisoner, boxes):\n    pass\n")
+    document = user.tab.state.document
+    document.add_file(str(mine))
+    document.remove_file(str(mine))
+    user.press("Ctrl+Z")
+    assert user.tab.setup.strategies.rows[str(mine)].box.isChecked()
+
+
+def test_a_deal_outlives_an_end_that_could_not_ask(user, open_window):
+    user.paste("2 1 4 3")
+    user.window.remember()
+    again = open_window()
+    assert again.tab.state.experiment.deal == (1, 0, 3, 2)
+
+    again.choose("Quit")
+    again.answer("Don’t Save")
+    assert open_window().tab.state.experiment.deal is None
