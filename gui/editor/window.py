@@ -4,8 +4,8 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QComboBox, QMessageBox, QPlainTextEdit, QWidget
 
 from core.files import disk
@@ -16,19 +16,27 @@ from gui.common import dialogs
 from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, label, named, row, set_role, show_text
 from gui.editor.code import CodeBox
+from gui.editor.drafts import Draft, Drafts
+from gui.editor.keys import OwnKeys, native_name
 from gui.editor.printed import printed
 
 PYTHON_FILES = "Python (*.py)"
+DRAFT_MILLISECONDS = 300  # The longest that typing waits to be kept.
 Button = QMessageBox.StandardButton
 
 
 class Editor(QWidget):
     saved = Signal(object)  # The path, to be run.
+    drafts_changed = Signal()  # One was recovered, saved or discarded.
 
-    def __init__(self, parent: QWidget, puzzle: Puzzle[Any], preferences: Preferences) -> None:
+    def __init__(self, parent: QWidget, puzzle: Puzzle[Any], preferences: Preferences, drafts: Drafts) -> None:
         super().__init__(parent, Qt.WindowType.Window)
         self.preferences = preferences
-        self._draft_key = f"draft/{puzzle.key}"
+        self._drafts = drafts
+        self._has_draft = False
+        self._said_drafts_fail = False
+        self._draft_timer = QTimer(self, singleShot=True, interval=DRAFT_MILLISECONDS)
+        self._draft_timer.timeout.connect(self.keep_draft)
         self.path: Path | None = None
         self._clean = self._on_disk = ""
         self._starts = starting_points(puzzle)
@@ -38,9 +46,6 @@ class Editor(QWidget):
         preferences.changed.connect(self._restyle)
         self._restyle()
         self._show(None, "")
-        if draft := preferences.recall(self._draft_key, ""):
-            self.code.setPlainText(draft)
-            self.say("This text was still unsaved when Cellmates was last stopped.")
 
     def _make_controls(self) -> None:
         self.start = named(QComboBox(), "Start from", "Begin a new file from the template or a built-in strategy")
@@ -48,7 +53,7 @@ class Editor(QWidget):
         self.start.activated.connect(lambda _: self.new())
         self.code = named(CodeBox(), "Python code")
         self.code.setToolTip("")
-        self.code.textChanged.connect(lambda: self.setWindowModified(self.unsaved))
+        self.code.textChanged.connect(self._follow_typing)
         self.message = label()
         self.message.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.output = named(QPlainTextEdit(readOnly=True), "What the strategy printed")
@@ -58,18 +63,22 @@ class Editor(QWidget):
         self.output.setPlaceholderText("Whatever the strategy prints appears here.")
         self.output.setMaximumHeight(6 * self.fontMetrics().height())
         self.save_as = button("Save as…", "Save under another name, and run", self._ask_for_name)
-        self.run = button("Save and run", "Save this file and run it (Ctrl+S)", self.save, "primary")
+        save_key = native_name(QKeySequence.StandardKey.Save)
+        self.run = button("Save and run", f"Save this file and run it ({save_key})", self.save, "primary")
+        self.next_draft = button("Recover a draft", "Open a strategy that was left unsaved", self.recover)
 
     def _lay_out(self) -> None:
-        top = row(label("Start from", wrap=False), self.start, None, self.save_as, self.run)
+        top = row(label("Start from", wrap=False), self.start, None, self.next_draft, self.save_as, self.run)
         self.setLayout(column(top, self.code, self.message, self.output, label(dialogs.NO_SANDBOX, "small")))
         self.setContentsMargins(10, 10, 10, 8)
         self.resize(800, 580)
 
     def _add_shortcuts(self) -> None:
-        for keys in (QKeySequence.StandardKey.Save, "Ctrl+Return"):
-            QShortcut(QKeySequence(keys), self, self.save)
-        QShortcut(QKeySequence(QKeySequence.StandardKey.Close), self, self.close)
+        keys = OwnKeys(self)
+        keys.add(QKeySequence.StandardKey.Save, self.save)
+        keys.add("Ctrl+Return", self.save)
+        keys.add("Ctrl+Shift+S", self._ask_for_name)
+        keys.add(QKeySequence.StandardKey.Close, self.close)
 
     def _restyle(self) -> None:
         self.code.restyle(self.preferences.look)
@@ -91,16 +100,20 @@ class Editor(QWidget):
         self.setWindowModified(False)
         self.say("")
 
+    def _follow_typing(self) -> None:
+        self.setWindowModified(self.unsaved)
+        if not self._draft_timer.isActive():  # Starting it again would put it off for as long as the typing lasts.
+            self._draft_timer.start()
+
     def present(self) -> None:
+        self._offer_orphans()
         self.show()
         self.raise_()
         self.activateWindow()
         self.code.setFocus()
 
     def new(self) -> None:
-        """Unsaved text that is out of sight, such as a recovered draft, is shown rather than replaced."""
-        out_of_sight = self.unsaved and self.isHidden()
-        if not out_of_sight and self.may_discard():
+        if self.may_discard():
             self._show(None, self._starts[self.start.currentText()])
         self.present()
 
@@ -109,6 +122,20 @@ class Editor(QWidget):
             self._show(path, disk.read_text(path))
         self.follow_disk()
         self.present()
+
+    def recover(self) -> None:
+        """Shows the oldest draft that was left unsaved."""
+        if self.may_discard() and (draft := self._drafts.take_orphan()):
+            self._show(Path(draft.path) if draft.path else None, draft.original)
+            self.code.setPlainText(draft.text)
+            self.say("This text was still unsaved when Cellmates was stopped.")
+            self.follow_disk()
+            self.keep_draft()
+            self.drafts_changed.emit()
+        self.present()
+
+    def _offer_orphans(self) -> None:
+        self.next_draft.setVisible(self._drafts.count_orphans() > 0)
 
     def _read_disk(self) -> str:
         if self.path:
@@ -152,8 +179,24 @@ class Editor(QWidget):
         return not self.unsaved
 
     def keep_draft(self) -> None:
-        """For when the program is told to stop, and cannot ask."""
-        self.preferences.remember(self._draft_key, self.code.toPlainText() if self.unsaved else "")
+        """Brings the draft on disk up to date now, without waiting for the timer."""
+        self._draft_timer.stop()
+        if not self.unsaved:
+            self._drop_draft()
+            return
+        self._has_draft = True
+        try:
+            self._drafts.keep(Draft(self.code.toPlainText(), str(self.path or ""), self._on_disk))
+        except Refusal as refusal:
+            if not self._said_drafts_fail:
+                self._said_drafts_fail = True
+                self.say(f"Unsaved text will be lost if Cellmates is stopped. {refusal}", problem=True)
+
+    def _drop_draft(self) -> None:
+        self._drafts.drop()
+        if self._has_draft:
+            self._has_draft = False
+            self.drafts_changed.emit()
 
     def save(self) -> None:
         if self.path is None:
@@ -168,6 +211,7 @@ class Editor(QWidget):
             self._write(self.path)
         elif answer == Button.Discard:
             self._show(self.path, self._read_disk())
+            self.keep_draft()
 
     def _ask_for_name(self) -> None:
         name = self.path.name if self.path else "my_strategy.py"

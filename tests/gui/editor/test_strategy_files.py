@@ -88,15 +88,6 @@ def test_unsaved_text_is_not_lost_without_asking(user):
         assert "# my idea" in editor.code.toPlainText()
 
 
-def test_text_that_could_not_be_asked_about_comes_back(open_window):
-    user = open_window()
-    user.tab.strategy_files.editor.code.setPlainText("# my idea")
-    user.window.remember()
-    later = open_window()
-    later.click(later.tab.setup.strategies.new)
-    assert later.tab.strategy_files.editor.code.toPlainText() == "# my idea"
-
-
 def test_shared_memory_is_flagged_beside_the_result(user, tmp_path):
     cheat = """\
 seen = {}
