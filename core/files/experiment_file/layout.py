@@ -42,6 +42,14 @@ class Layout:
         else:
             self._change(statement, value)
 
+    def make_strict(self) -> None:
+        """A last resort, for when the text has grown too long for all its loose lines to be mended."""
+        for index, statement in enumerate(self._statements):
+            if LINE_END.sub("\n", statement.typed) != statement.strict:
+                lost_remark = "" if statement.strict.endswith(statement.remark.strip()) else statement.remark
+                text = LINE_END.sub(self._line_end, statement.strict + lost_remark + "\n")
+                (self._statements[index],) = statements_of(text, statement.heading)
+
     def _change(self, statement: Statement, value: Any) -> None:
         is_list_of_names = isinstance(value, list) and isinstance(value[0], str)
         if is_list_of_names and statement.strict_value.startswith("["):

@@ -18,7 +18,11 @@ class ChangedElsewhere(Refusal):
 
 def merge(opened: Experiment, now: Experiment, on_disk: Experiment, stated: Collection[Key], name: str) -> Experiment:
     """`stated` are the keys that the file spells out."""
-    old, mine, theirs = values_of(opened), values_of(now), values_of(on_disk)
+    if on_disk == opened:
+        return now
+    old = values_of(opened)
+    mine = values_of(now)
+    theirs = values_of(on_disk)
     my_changes = differences(old, mine)
     only_followed = {key for key, value in following(opened).items() if key not in stated and old.get(key) == value}
     their_changes = set(differences(old, theirs)) - only_followed

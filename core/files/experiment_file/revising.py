@@ -23,6 +23,7 @@ from core.files.experiment_file.values import (
 )
 from core.files.experiment_file.writing import written_strategy
 from core.model.errors import Refusal
+from core.parsing import loose_toml
 from core.parsing.encoding import decode
 from core.puzzles import catalog
 
@@ -68,8 +69,9 @@ class _Revision:
         try:
             read = loads(decode(self.data, self._target.name), self._target.name, self._target.parent)
         except Refusal as refusal:
-            # A deal that was typed as text supplies some settings, and is read in the light of others.
             self.fault = str(refusal)
+            self._keep_parsable()
+            # A deal that was typed as text supplies some settings, and is read in the light of others.
             unstated = [key for key in self._values if key.section == "settings" and key not in stated]
             return unstated or [DEAL]
         if SEED not in stated and not self._needs_seed:
@@ -77,6 +79,12 @@ class _Revision:
         keys = differences(values_of(read), self._values)
         supplied_by_deal = any(key.section == "settings" and key not in self._values for key in keys)
         return [*keys, DEAL] if supplied_by_deal else keys
+
+    def _keep_parsable(self) -> None:
+        try:
+            loose_toml.parse(self._layout.text)
+        except Refusal:
+            self._layout.make_strict()
 
     def state(self, key: Key) -> None:
         if key == STRATEGIES:

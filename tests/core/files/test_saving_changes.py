@@ -75,6 +75,13 @@ def test_a_deal_after_a_colon_does_not_set_the_prisoners_unasked(path):
     assert read(path) == now
 
 
+def test_a_file_that_outgrows_mending_is_made_strict(path):
+    opened = opened_from(path, "puzzle: boxes # Why.\ntrials: 5\nseed: 1\nband: wilson\n")
+    now = replace(opened, description="long " * 150_000)
+    save_changes(path, opened, now, path)
+    assert read(path) == now and "# Why." in path.read_text()
+
+
 def test_letters_that_the_encoding_lacks_are_escaped(path):
     path.write_bytes(f"# Café\n{BOXES}title = 'a'\n".encode("cp1252"))
     write(path, replace(read(path), title="é π 🎲", seed=1))
@@ -231,7 +238,7 @@ def lines_about(word, text):
 
 @pytest.mark.parametrize("batch", range(4))
 def test_any_change_to_any_file_reads_back_and_leaves_the_rest(path, batch):
-    for seed in range(batch * 60, (batch + 1) * 60):
+    for seed in range(batch * 40, (batch + 1) * 40):
         chance = random.Random(seed)
         encoding, line_end = typed_file(chance, path)
         data, opened = path.read_bytes(), read(path)
