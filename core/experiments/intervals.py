@@ -12,6 +12,7 @@ from core.model.tally import SQUARES, TOTAL, TRIALS
 
 Band = Literal["wilson", "robbins"]
 Z = NormalDist().inv_cdf(0.975)
+_JUST_BELOW_ONE = math.nextafter(1, 0)
 _lgamma = np.vectorize(math.lgamma, otypes=[float])
 
 
@@ -36,12 +37,14 @@ def robbins(wins: ArrayLike, trials: ArrayLike) -> tuple[Numbers, Numbers]:
     outside = np.stack([np.zeros_like(x), np.ones_like(x)])
     for _ in range(60):
         middle = (inside + outside) / 2
-        p = np.clip(middle, 1e-300, 1 - 1e-16)
+        p = np.clip(middle, 1e-300, _JUST_BELOW_ONE)
         holds = margin + x * np.log(p) + (n - x) * np.log1p(-p) > 0
         inside = np.where(holds, middle, inside)
         outside = np.where(holds, outside, middle)
     low, high = outside
-    return low, high
+    # One loss rules out a certain win, even where the bound is too near 1 for a float.
+    most = np.where(x < n, _JUST_BELOW_ONE, 1.0)
+    return low, np.minimum(high, most)
 
 
 BANDS = {"wilson": wilson, "robbins": robbins}

@@ -59,7 +59,7 @@ class Result:
     def exact_text(self, statistic: Statistic, decimals: int = 2) -> str:
         if statistic == "mean":
             return "" if self.exact.mean is None else f"{self.exact.mean:,.{decimals}f}"
-        return "" if self.exact.log_win is None else chance_text(self.exact.log_win, decimals)
+        return "" if self.exact.chance is None else chance_text(self.exact.chance, decimals)
 
     def headline(self, statistic: Statistic, band: Band = "wilson") -> Headline:
         """Needs at least one trial."""

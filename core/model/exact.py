@@ -3,40 +3,45 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from fractions import Fraction
 
 import numpy as np
 
 from core.model.batch import Numbers
+from core.model.chance import ALWAYS, NEVER, Chance
 
 
 @dataclass(frozen=True, eq=False)
 class Exact:
     """Each part is None where no formula is known."""
 
-    log_win: float | None = None  # A natural logarithm, as chances go far below the smallest float.
+    chance: Chance | None = None  # Of winning.
     mean: float | None = None
     successes: Numbers | None = None  # Entry s is the chance that s prisoners succeed.
     measure_at_most: Callable[[int], float] | None = None
 
     @property
+    def always_wins(self) -> bool:
+        return self.chance == ALWAYS
+
+    @property
+    def never_wins(self) -> bool:
+        return self.chance == NEVER
+
+    @property
+    def log_win(self) -> float | None:
+        return None if self.chance is None else self.chance.log
+
+    @property
     def win(self) -> float | None:
+        """The nearest float, which may be 0 or 1 although the outcome is not certain."""
         return None if self.log_win is None else min(1.0, math.exp(self.log_win))
 
     @property
     def log10(self) -> float | None:
         """None if the chance is unknown, or winning impossible."""
-        if self.log_win is None or self.log_win == -math.inf:
+        if self.log_win is None or self.never_wins:
             return None
         return min(0.0, self.log_win / math.log(10))
-
-
-def log(chance: float | Fraction) -> float:
-    if chance <= 0:
-        return -math.inf
-    if isinstance(chance, Fraction) and float(chance) < 1e-300:
-        return math.log(chance.numerator) - math.log(chance.denominator)
-    return math.log(chance)
 
 
 def log_factorials(most: int) -> Numbers:

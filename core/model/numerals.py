@@ -2,9 +2,12 @@
 
 import math
 
+from core.model.chance import Chance
+
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 _TINY = 1e-6  # A smaller chance is written with a power of ten.
 _MOST_DECIMALS = 8
+_NEARLY_ALL = "over 99.999999%"
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
@@ -28,6 +31,7 @@ def power_of_ten(exponent: int) -> str:
 
 
 def percent(chance: float, decimals: int = 2) -> str:
+    """For a float that is 0 or 1 only if it is exactly that, such as a share of trials. Theory has `chance_text`."""
     if chance <= 0:
         return "0%"
     if chance >= 1:
@@ -38,7 +42,7 @@ def percent(chance: float, decimals: int = 2) -> str:
     for_two_digits = 1 - math.floor(math.log10(to_nearest_end))
     decimals = max(decimals, for_two_digits)
     if decimals > _MOST_DECIMALS:
-        return "over 99.999999%"
+        return _NEARLY_ALL
     return f"{100 * chance:.{decimals}f}%"
 
 
@@ -48,11 +52,15 @@ def tiny(log10: float) -> str:
     return f"{mantissa} × {power_of_ten(exponent + int(carry))}"
 
 
-def chance_text(log_chance: float, decimals: int = 2) -> str:
-    """From a natural logarithm, so that chances below the smallest float still print."""
-    if -math.inf < log_chance < math.log(_TINY):
-        return tiny(log_chance / math.log(10))
-    return percent(math.exp(log_chance), decimals)
+def chance_text(chance: Chance, decimals: int = 2) -> str:
+    nearest = math.exp(chance.log)
+    if chance.certain:
+        return percent(nearest)
+    if nearest < _TINY:
+        return tiny(chance.log / math.log(10))
+    if nearest >= 1:
+        return _NEARLY_ALL
+    return percent(nearest, decimals)
 
 
 def decimals_for(width: float) -> int:
@@ -71,6 +79,8 @@ def rate_interval(low: float, high: float) -> str:
     if low <= 0:
         bound = _rounded_up(high) if high < 0.01 else high
         return f"below {percent(bound)}"
+    if percent(low) == _NEARLY_ALL:
+        return _NEARLY_ALL
     if high >= 1:
         return f"above {percent(low)}"
     decimals = decimals_for(100 * (high - low))

@@ -3,10 +3,12 @@
 import functools
 import math
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 
-from core.model.exact import Exact, binomial, certain, log, log_choices
+from core.model.chance import ALWAYS, NEVER, Chance
+from core.model.exact import Exact, binomial, certain, log_choices
 from core.model.puzzle import Ceiling, Limit
 from core.model.settings import Values
 from core.puzzles.boxes.cycle_theory import (
@@ -18,10 +20,13 @@ from core.puzzles.boxes.cycle_theory import (
 )
 from core.puzzles.boxes.rules import Rules
 
+RARE_LOSS = 1e-8
+
 
 def _always(successes: int, rules: Rules) -> Exact:
     size = rules.prisoners
-    return _with_longest_cycle(rules, Exact(log(successes == size), float(successes), certain(successes, size)))
+    chance = ALWAYS if successes == size else NEVER
+    return _with_longest_cycle(rules, Exact(chance, float(successes), certain(successes, size)))
 
 
 def _with_longest_cycle(rules: Rules, exact: Exact) -> Exact:
@@ -60,7 +65,8 @@ def _unmoved(rules: Rules) -> float:
 def loop(rules: Rules) -> Exact:
     size, opens = rules.prisoners, rules.opens
     reach = 2 * opens if rules.spy else opens
-    if size <= reach or (rules.warden == "lazy" and rules.swaps < opens):
+    # A cycle of L takes L - 1 swaps. So it takes `reach` of them to make one that the spy cannot mend, or two.
+    if size <= reach or (rules.warden == "lazy" and rules.swaps < reach):
         return _always(size, rules)
     if rules.warden == "malicious":
         return _always(size // 2 if rules.spy and size // 2 <= opens else 0, rules)
@@ -70,9 +76,10 @@ def loop(rules: Rules) -> Exact:
     if rules.spy:
         # One cycle may be too long, if by no more than the spy can mend.
         lengths = np.arange(opens + 1, reach + 1)
-        return Exact(float(np.logaddexp.reduce([short[size], *(short[size - lengths] - np.log(lengths))])))
+        log_win = np.logaddexp.reduce([short[size], *(short[size - lengths] - np.log(lengths))])
+        return Exact(Chance(float(log_win)))
     successes = np.exp(short) * all_long(size, opens)[::-1]
-    return _with_longest_cycle(rules, Exact(float(short[size]), float(opens), successes))
+    return _with_longest_cycle(rules, Exact(Chance(float(short[size])), float(opens), successes))
 
 
 def _lazy_loop(rules: Rules) -> Exact:
@@ -85,8 +92,11 @@ def _lazy_loop(rules: Rules) -> Exact:
         return Exact(mean=mean)
     successes = np.zeros(size + 1)
     successes[: size - opens] = counts[:opens:-1]
-    successes[size] = 1 - successes.sum()
-    return Exact(log(successes[size]), mean, successes)
+    loss = float(successes.sum())
+    successes[size] = 1 - loss
+    # Subtracting from 1 leaves too few digits of a rare loss. For the rest, it gives the figures that were released.
+    log_win = math.log1p(-loss) if loss < RARE_LOSS else math.log(1 - loss)
+    return Exact(Chance(log_win), mean, successes)
 
 
 def relabelled_loop(rules: Rules) -> Exact:
@@ -95,8 +105,12 @@ def relabelled_loop(rules: Rules) -> Exact:
 
 
 def random(rules: Rules) -> Exact:
-    size, share = rules.prisoners, rules.opens / rules.prisoners
-    return _with_longest_cycle(rules, Exact(size * math.log(share), float(rules.opens), binomial(size, share)))
+    size, opens = rules.prisoners, rules.opens
+    if opens == size:
+        return _always(size, rules)
+    each_succeeds = Chance.of(Fraction(opens, size))
+    chance = Chance(size * each_succeeds.log)
+    return _with_longest_cycle(rules, Exact(chance, float(opens), binomial(size, opens / size)))
 
 
 def halves(rules: Rules) -> Exact:
@@ -108,29 +122,32 @@ def halves(rules: Rules) -> Exact:
     if rules.warden == "fair":
         return _with_longest_cycle(rules, _fair_halves(size, opens))
     if rules.warden == "malicious":
-        impossible = opens < high or opens == low
-        return _with_longest_cycle(
-            rules, Exact(-math.inf if impossible else None, (size * opens - at_home) / (size - 1))
-        )
+        # Up to `high` openings, a win needs the low slips to fill the low boxes, and one cycle cannot do that.
+        chance = NEVER if opens <= high else None
+        return _with_longest_cycle(rules, Exact(chance, (size * opens - at_home) / (size - 1)))
     mean = _unmoved(rules) * at_home + (1 - _unmoved(rules)) * opens
-    if opens < high or not rules.swaps:
-        return Exact(log(opens >= high), mean)
-    return Exact(_log_halves_kept(size, rules.swaps) if opens == low else None, mean)
+    if opens < high:
+        return Exact(NEVER, mean)
+    if not rules.swaps:
+        return Exact(ALWAYS, mean)
+    if opens == low:
+        return Exact(Chance(_log_halves_kept(size, rules.swaps)), mean)
+    return Exact(mean=mean)
 
 
 def _fair_halves(size: int, opens: int) -> Exact:
     low, high = size // 2, size - size // 2
     one_sided = size - opens
     if opens < high:
-        return Exact(-math.inf, float(opens))
+        return Exact(NEVER, float(opens))
     # The boxes that only one group opens must all hold that group's slips.
     ways = sum(math.lgamma(group + 1) - math.lgamma(group - one_sided + 1) for group in (low, high))
     log_win = ways + math.lgamma(size - 2 * one_sided + 1) - math.lgamma(size + 1)
     if opens != low:
-        return Exact(log_win, float(opens))
+        return Exact(Chance(log_win), float(opens))
     successes = np.zeros(size + 1)
     successes[::2] = np.exp(2 * log_choices(low) + log_win)
-    return Exact(log_win, float(opens), successes)
+    return Exact(Chance(log_win), float(opens), successes)
 
 
 def _log_halves_kept(size: int, swaps: int) -> float:
@@ -149,6 +166,8 @@ def _log_halves_kept(size: int, swaps: int) -> float:
 
 def timing(rules: Rules) -> Exact:
     size = rules.prisoners
+    if rules.warden == "malicious" and size == 2:  # The only deal has slip 0 at the back.
+        return _with_longest_cycle(rules, Exact(NEVER))
     if rules.warden != "lazy" or rules.swaps > 2:
         return _with_longest_cycle(rules, Exact())
     if not rules.swaps:
@@ -156,15 +175,19 @@ def timing(rules: Rules) -> Exact:
     # One swap loses if it crosses the halves, or moves the last slip: the short visit misleads.
     harmless = 1 / 2 - (size - 2) / size**2
     if rules.swaps == 1:
-        return Exact(log(harmless))
+        return Exact(Chance(math.log(harmless)))
     # Both are harmless, or the second undoes the first. With more swaps, a wrong belief can be lucky.
-    return Exact(log(harmless**2 + (1 - harmless) * 2 / size**2))
+    return Exact(Chance(math.log(harmless**2 + (1 - harmless) * 2 / size**2)))
 
 
 def relay(rules: Rules) -> Exact:
     """Only the first prisoner can fail."""
     size = rules.prisoners
+    if rules.warden == "lazy" and not rules.swaps:
+        return _always(size, rules)
+    if rules.warden == "malicious" and size == 2:
+        return _always(size - 1, rules)
     chances = {"fair": 1 / 2, "lazy": (1 + _unmoved(rules)) / 2, "malicious": (rules.opens - 1) / (size - 1)}
     win = chances[rules.warden]
     successes = win * certain(size, size) + (1 - win) * certain(size - 1, size)
-    return _with_longest_cycle(rules, Exact(log(win), size - 1 + win, successes))
+    return _with_longest_cycle(rules, Exact(Chance(math.log(win)), size - 1 + win, successes))

@@ -4,7 +4,8 @@ import math
 
 import numpy as np
 
-from core.model.exact import Exact, binomial, log
+from core.model.chance import Chance, log
+from core.model.exact import Exact, binomial
 from core.model.puzzle import Ceiling
 from core.puzzles.line.rules import Rules
 
@@ -38,7 +39,7 @@ def summed(rules: Rules) -> Exact:
             e * sound + one_mistake * (np.roll(mistaken, 1) + (q - 2) * mistaken),
         )
     log_win = np.logaddexp(_log_power(1 - e, n), math.log(q - 1) + _log_power(one_mistake, n)) - math.log(q)
-    return Exact(float(log_win), 1 / q + (n - 1) * _cancelling(rules), sound + mistaken)
+    return Exact(Chance(float(log_win)), 1 / q + (n - 1) * _cancelling(rules), sound + mistaken)
 
 
 def pairs(rules: Rules) -> Exact:
@@ -46,7 +47,7 @@ def pairs(rules: Rules) -> Exact:
     told, guessing = n // 2, n - n // 2
     repeats_right = _cancelling(rules)
     return Exact(
-        _log_power(repeats_right, told) - guessing * math.log(q),
+        Chance(_log_power(repeats_right, told) - guessing * math.log(q)),
         told * repeats_right + guessing / q,
         np.convolve(binomial(told, repeats_right), binomial(guessing, 1 / q)),
     )
@@ -54,4 +55,4 @@ def pairs(rules: Rules) -> Exact:
 
 def random(rules: Rules) -> Exact:
     n, q, _ = rules
-    return Exact(-n * math.log(q), n / q, binomial(n, 1 / q))
+    return Exact(Chance(-n * math.log(q)), n / q, binomial(n, 1 / q))

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from core.model.chance import Chance
 from core.model.exact import Exact, binomial
 from core.model.puzzle import Ceiling
 from core.puzzles.passing.rules import Rules, labelled
@@ -25,7 +26,7 @@ def ceiling(rules: Rules) -> Ceiling:
 def _one_right_or_none(win: float, rules: Rules) -> Exact:
     successes = np.zeros(rules.prisoners + 1)
     successes[:2] = 1 - win, win
-    return Exact(math.log(win), win, successes)
+    return Exact(Chance(math.log(win)), win, successes)
 
 
 def hamming(rules: Rules) -> Exact:
@@ -40,4 +41,4 @@ def one_guesses(rules: Rules) -> Exact:
 
 def random(rules: Rules) -> Exact:
     n = rules.prisoners
-    return Exact(-n * math.log(2), n / 2, binomial(n, 1 / 2))
+    return Exact(Chance(-n * math.log(2)), n / 2, binomial(n, 1 / 2))

@@ -2,13 +2,16 @@
 
 import json
 import math
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.engine.runner import Runner
+from core.experiments.intervals import BANDS
 from core.experiments.results import results_of
+from core.model.chance import ALWAYS, NEVER, Chance
 from core.model.numerals import chance_text, listed, percent, plural, rate_interval, tiny
 from tests.support.games import set_up
 
@@ -44,9 +47,10 @@ def test_a_power_of_ten_has_one_digit_before_the_point():
 
 
 def test_chances_beyond_a_float():
-    assert chance_text(-math.inf) == "0%"
-    assert chance_text(0.0) == "100%"
-    assert chance_text(10_000 * math.log(0.5)) == "5.0 × 10⁻³⁰¹¹"
+    assert chance_text(NEVER) == "0%"
+    assert chance_text(ALWAYS) == "100%"
+    assert chance_text(Chance.of(Fraction(1, 2**10_000))) == "5.0 × 10⁻³⁰¹¹"
+    assert chance_text(Chance.of(1 - Fraction(1, 2**10_000))) == "over 99.999999%"
 
 
 def test_intervals_in_words():
@@ -54,6 +58,15 @@ def test_intervals_in_words():
     assert rate_interval(0.9996, 1) == "above 99.960%"
     assert rate_interval(0.3011, 0.3192) == "30.11% to 31.92%"
     assert rate_interval(0.311821, 0.311829) == "31.1821% to 31.1829%"
+    assert rate_interval(1 - 1e-11, 1) == rate_interval(1 - 1e-11, 1 - 1e-12) == "over 99.999999%"
+
+
+@pytest.mark.parametrize("band", BANDS)
+@pytest.mark.parametrize("trials", [2, 10**4, 10**8, 10**12])
+def test_one_win_or_loss_keeps_an_interval_from_certainty(band, trials):
+    low, high = BANDS[band]([1, trials - 1], [trials, trials])
+    assert low.min() > 0
+    assert high.max() < 1
 
 
 def test_counts_and_lists():

@@ -10,7 +10,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from core.model.exact import Exact, log
+from core.model.chance import log
+from core.model.exact import Exact
 from core.puzzles import catalog
 from core.puzzles.boxes.cycle_theory import log_all_short, longest_at_most
 from core.puzzles.boxes.rules import cycles, swapped
