@@ -31,6 +31,11 @@ class Console:
         if self.failure is None:
             self.failure = self._write(sys.stdout, "\n".join(lines))
 
+    def say_part(self, text: str) -> None:
+        """Part of a line, which `say` will end."""
+        if self.failure is None:
+            self.failure = self._write(sys.stdout, text, end="")
+
     def say_json(self, document: dict[str, Any]) -> None:
         self.say(json.dumps(_finite(document), allow_nan=False))
 
@@ -52,13 +57,13 @@ class Console:
             finally:
                 self._bar = None
 
-    def _write(self, stream: TextIO | None, text: str) -> OSError | None:
+    def _write(self, stream: TextIO | None, text: str, end: str = "\n") -> OSError | None:
         if stream is None:
             return OSError(errno.EBADF, "It is closed")
         try:
             if self._bar is not None:
                 self._bar.clear()
-            stream.write(printable(text, stream.encoding or "utf-8") + "\n")
+            stream.write(printable(text, stream.encoding or "utf-8") + end)
             stream.flush()
         except OSError as error:
             # Python flushes once more as it exits, and would complain again.
