@@ -1,6 +1,7 @@
 """What each subcommand that plays is given."""
 
 import contextlib
+import json
 from argparse import Namespace
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -51,9 +52,20 @@ class Job:
         return [line for line in (self.experiment.title, self.experiment.description, caption) if line]
 
     def say_json(self, fields: dict[str, Any], complete: bool) -> None:
+        self.console.say_json({"experiment": self.experiment.as_json(), **fields, **self._ending(complete)})
+
+    def say_json_list(self, name: str, items: Iterable[str], complete: bool) -> None:
+        """As `say_json`, for one field that is a list too large to hold at once. Each item is JSON already."""
+        experiment = json.dumps(self.experiment.as_json(), allow_nan=False)
+        self.console.say_part(f'{{"experiment": {experiment}, "{name}": [')
+        for place, item in enumerate(items):
+            self.console.say_part(f", {item}" if place else item)
+        ending = json.dumps(self._ending(complete)).removeprefix("{")
+        self.console.say(f"], {ending}")
+
+    def _ending(self, complete: bool) -> dict[str, Any]:
         failed = self.fault is not None and not self.stop.is_set()
-        error = str(self.fault) if failed else None
-        self.console.say_json({"experiment": self.experiment.as_json(), **fields, "complete": complete, "error": error})
+        return {"complete": complete, "error": str(self.fault) if failed else None}
 
 
 def name_of(strategy: Strategy) -> str:

@@ -1,11 +1,13 @@
 """`cellmates sweep`: many trials at each value of one setting."""
 
+import json
+import zlib
 from contextlib import closing
 
 from core.cli.job import Job, warning_lines
 from core.experiments.charts.sweep import sweep_chart
 from core.experiments.results import Result
-from core.experiments.sweep import Point, sweep
+from core.experiments.sweep import FullPoint, Point, sweep
 from core.experiments.vary import Vary
 from core.model.errors import Refusal
 from core.model.numerals import plural
@@ -20,14 +22,17 @@ def run(job: Job) -> None:
     total = len(vary.values())
     points: list[Point] = []
     table = _Table(job, vary)
+    document = _Json(job)
     with (
         job.keeping_results(),
         job.console.progress(total, "points") as reach,
         closing(sweep(experiment, strategies, job.options.threads, job.stop)) as play,
     ):
         for point in play:
-            points.append(point)
-            if not job.options.json:
+            points.append(point.summary())
+            if job.options.json:
+                document.add(point)
+            else:
                 table.add(point)
             reach(len(points))
             if job.console.failure and not job.outputs.paths:  # Nobody is left to read the rest.
@@ -38,12 +43,31 @@ def run(job: Job) -> None:
         reason = next(iter(points[-1].skipped.values()))
         raise Refusal(f"No value of {vary.name} can be played: {reason}")
     if job.options.json:
-        job.say_json({"points": [point.as_json() for point in points]}, complete)
+        document.finish(complete)
     elif played or job.stop.is_set():
         table.finish("" if complete else f"Stopped after {len(points):,} of {plural(total, 'point')}.")
     job.outputs.save(experiment)
     if played:
         job.outputs.chart(lambda: sweep_chart(experiment, points, table=True))
+
+
+class _Json:
+    """Prints nothing until play ends, so that no failure in play can leave half an object.
+
+    Meanwhile each point is kept compressed, since a large game's histogram is nearly all zeros.
+    """
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._points: list[bytes] = []
+
+    def add(self, point: FullPoint) -> None:
+        text = json.dumps(point.as_json(), allow_nan=False)
+        self._points.append(zlib.compress(text.encode()))
+
+    def finish(self, complete: bool) -> None:
+        texts = (zlib.decompress(point).decode() for point in self._points)
+        self._job.say_json_list("points", texts, complete)
 
 
 class _Table:
@@ -62,7 +86,7 @@ class _Table:
         columns = self._row(vary.name, "strategy", _numbers("won" if wins else "mean", interval, "exact"))
         self._waiting = [*job.heading(caption), "", columns]
 
-    def add(self, point: Point) -> None:
+    def add(self, point: FullPoint) -> None:
         value = f"{point.value:,}"
         self._waiting += [self._result_row(value, result) for result in point.results]
         self._waiting += [self._row(value, key, f"skipped: {reason}") for key, reason in point.skipped.items()]

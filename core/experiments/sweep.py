@@ -8,15 +8,30 @@ from typing import Any
 from core.engine.runner import Runner
 from core.experiments.experiment import Experiment
 from core.experiments.results import Result, results_of
+from core.experiments.summary import Summary
 from core.model.errors import Refusal
 from core.model.strategy import Strategy
 
 
 @dataclass(frozen=True)
 class Point:
+    """Small enough to keep for every value of a sweep."""
+
     value: Any
-    results: list[Result]  # Of the strategies that fit.
+    results: list[Summary]  # Of the strategies that fit.
     skipped: Mapping[str, Refusal]  # Why each of the others does not, by key.
+
+
+@dataclass(frozen=True)
+class FullPoint:
+    """With its histograms, which take megabytes in a large game. Keep only its `summary`."""
+
+    value: Any
+    results: list[Result]
+    skipped: Mapping[str, Refusal]
+
+    def summary(self) -> Point:
+        return Point(self.value, [Summary.of(result) for result in self.results], self.skipped)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -31,7 +46,7 @@ def sweep(
     strategies: Sequence[Strategy],
     threads: int | None = None,
     stop: Event | None = None,
-) -> Generator[Point, None, None]:
+) -> Generator[FullPoint, None, None]:
     """Each point as it finishes. A point that is stopped part of the way is left out."""
     vary = experiment.sweep
     stop = stop or Event()
@@ -41,7 +56,7 @@ def sweep(
         try:
             game = experiment.with_settings({vary.name: value}).game
         except Refusal as refusal:
-            yield Point(value, [], {strategy.key: refusal for strategy in strategies})
+            yield FullPoint(value, [], {strategy.key: refusal for strategy in strategies})
             continue
         reasons = {strategy: strategy.unfit_reason(game.rules) for strategy in strategies}
         fitting = [strategy for strategy, reason in reasons.items() if not reason]
@@ -49,4 +64,4 @@ def sweep(
         if stop.is_set():
             return
         skipped = {one.key: one.refusal(reason) for one, reason in reasons.items() if reason}
-        yield Point(value, results_of(game, fitting, tallies), skipped)
+        yield FullPoint(value, results_of(game, fitting, tallies), skipped)

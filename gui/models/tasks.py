@@ -70,7 +70,7 @@ class Task(QObject):
 def _points(experiment: Experiment, strategies: Sequence[Strategy], stop: Event) -> Generator[list[Point], None, None]:
     points: list[Point] = []
     for point in sweep(experiment, strategies, stop=stop):
-        points = [*points, point]
+        points = [*points, point.summary()]
         yield points
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from core.engine.runner import cores
 from core.puzzles import catalog
-from tests.benchmark import limits, speed
+from tests.benchmark import limits, speed, sweep_memory
 
 
 def window():
@@ -29,6 +29,7 @@ PARTS = {key: partial(speed.over_plain_python, key) for key in catalog.KEYS} | {
         speed.proofs,
         speed.own,
         limits.memory,
+        sweep_memory.sweep_memory,
         limits.stopping,
         window,
     )

@@ -12,6 +12,7 @@ import numpy as np
 from core.puzzles import catalog
 from tests.benchmark.limits import LARGEST
 from tests.benchmark.row import Row
+from tests.benchmark.sweep_memory import MOST_MEGABYTES
 from tests.benchmark.timing import per_second
 from tests.support import ROOT
 
@@ -102,6 +103,11 @@ def largest_room():
     yield Row("100,000 boxes: memory", megabytes, 500, "MB", True)
 
 
+def largest_sweep():
+    megabytes = scenario("largest_sweep")[0]
+    yield Row("Largest sweep, in the window: memory", megabytes, MOST_MEGABYTES, "MB", True)
+
+
 def measure():
-    for part in (launching, full_speed, gaps, stopping, largest_room):
+    for part in (launching, full_speed, gaps, stopping, largest_room, largest_sweep):
         yield from part()

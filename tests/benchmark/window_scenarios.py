@@ -14,6 +14,7 @@ from PySide6.QtCore import QPointF, Qt, QTimer
 import main
 from core.puzzles import catalog
 from gui.shell.window import Window
+from tests.benchmark.sweep_memory import OPENS, PRISONERS
 from tests.support.user import pause, wait_until
 
 
@@ -99,6 +100,26 @@ def largest_room(window):
                 view.repaint()
                 frames.append(1000 * since(began))
     return seconds, frames, psutil.Process().memory_info().rss / 1e6
+
+
+def largest_sweep(window):
+    """The most memory at any moment, in megabytes."""
+    tab, page = window.tab, window.tab.measure.sweep
+    tab.state.deals.change_settings({"prisoners": PRISONERS})
+    tab.state.document.update(sweep_trials=1)
+    wait_until(lambda: tab.state.playback.ready)
+    tab.measure.selector["sweep"].click()
+    wait_until(page.isVisible)
+    page.setting.setCurrentIndex(page.setting.findData("opens"))
+    for field, value in zip(page.fields, OPENS, strict=True):
+        field.setText(str(value))
+    page.start.click()
+    peak = 0
+    while tab.state.sweep.worker.busy:
+        pause(20)
+        peak = max(peak, psutil.Process().memory_info().rss)
+    assert len(tab.state.sweep.findings) == 1000
+    return peak / 1e6
 
 
 def drive(window):

@@ -4,6 +4,7 @@ from typing import Any
 
 from core.experiments.experiment import Experiment
 from core.experiments.results import Result
+from core.experiments.summary import Summary
 
 NO_TRIALS = "Press Run to play many trials"
 BAND_NAMES = {"wilson": "Wilson 95%", "robbins": "Robbins 95% (any stopping time)"}
@@ -21,11 +22,11 @@ def band_name(experiment: Experiment) -> str:
     return BAND_NAMES[experiment.band] if experiment.shown_statistic == "wins" else "95%"
 
 
-def series_name(result: Result) -> str:
+def series_name(result: Result | Summary) -> str:
     return result.strategy.label + (" (flagged)" if result.doubts else "")
 
 
-def first_columns(experiment: Experiment, result: Result) -> dict[str, Any]:
+def first_columns(experiment: Experiment, result: Result | Summary) -> dict[str, Any]:
     """What every row of every table starts with."""
     rules = result.game.rules
     return {

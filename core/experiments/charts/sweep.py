@@ -15,7 +15,7 @@ from core.experiments.charts.labels import (
     statistic_words,
 )
 from core.experiments.experiment import Experiment
-from core.experiments.results import Result
+from core.experiments.summary import Summary
 from core.experiments.sweep import Point
 from core.model.numerals import percent, plural
 from core.puzzles import catalog
@@ -59,15 +59,15 @@ def sweep_chart(experiment: Experiment, points: Sequence[Point], exact: bool = T
     )
 
 
-def _series(experiment: Experiment, results: dict[Any, Result], colour: int, exact: bool) -> Iterator[Series]:
+def _series(experiment: Experiment, results: dict[Any, Summary], colour: int, exact: bool) -> Iterator[Series]:
     """Of one strategy, from its result at each value."""
-    statistic = experiment.shown_statistic
+    estimates = [result.estimates[experiment.shown_statistic] for result in results.values()]
     x = np.array(list(results), float)
-    y = np.array([result.estimate(statistic) for result in results.values()])
-    low, high = np.array([result.interval(statistic, experiment.band) for result in results.values()]).T
+    y = np.array([estimate.value for estimate in estimates])
+    low, high = np.array([estimate.intervals[experiment.band] for estimate in estimates]).T
     name = max(map(series_name, results.values()), key=len)  # Flagged, if it is at any value.
     yield Series("points", name, colour, x, y, low, high)
-    values = [result.exact_value(statistic) for result in results.values()]
+    values = [estimate.exact for estimate in estimates]
     if exact and any(value is not None for value in values):
         yield Series("exact", "", colour, x, np.array(values, float))
 
@@ -81,17 +81,18 @@ def _limit(experiment: Experiment, varied: str) -> Iterator[Series]:
         yield Series("level", label, NEUTRAL, np.ones(1), np.array([limit.value]))
 
 
-def _rows(experiment: Experiment, varied: str, results: dict[Any, Result]) -> Iterator[dict[str, Any]]:
+def _rows(experiment: Experiment, varied: str, results: dict[Any, Summary]) -> Iterator[dict[str, Any]]:
     statistic = experiment.shown_statistic
     for value, result in results.items():
-        low, high = result.interval(statistic, experiment.band)
+        estimate = result.estimates[statistic]
+        low, high = estimate.intervals[experiment.band]
         yield first_columns(experiment, result) | {
             "varied": varied,
             "value": value,
-            "trials": result.tally.trials,
-            "wins": result.tally.wins,
-            STATISTIC_COLUMNS[statistic]: result.estimate(statistic),
+            "trials": result.trials,
+            "wins": result.wins,
+            STATISTIC_COLUMNS[statistic]: estimate.value,
             "low": low,
             "high": high,
-            "exact": result.exact_value(statistic),
+            "exact": estimate.exact,
         }

@@ -29,6 +29,10 @@ def run(experiment, trials=1234):
     return results_of(experiment.game, strategies, Runner(experiment.game, strategies).finish(trials))
 
 
+def swept(experiment):
+    return [point.summary() for point in sweep(experiment, experiment.load_strategies())]
+
+
 def of_kind(chart, kind):
     return [series for series in chart.series if series.kind == kind]
 
@@ -52,7 +56,7 @@ def test_convergence_runs_from_the_first_trial_to_the_headline(figure, band):
 
 def test_hiding_the_answer_leaves_no_exact_value():
     experiment = replace(BOXES, sweep=Vary("prisoners", 2, 6, 2), sweep_trials=50)
-    results, points = run(experiment), list(sweep(experiment, experiment.load_strategies()))
+    results, points = run(experiment), swept(experiment)
     for chart in (
         convergence_chart(experiment, results, exact=False),
         successes_chart(experiment, results, exact=False),
@@ -110,11 +114,11 @@ def test_a_bar_leads_to_a_trial_of_its_kind():
 
 def test_a_sweep_shows_points_the_exact_curve_and_the_limit():
     experiment = Experiment("boxes", {}, ("loop", "relay"), seed=7, sweep=Vary("prisoners", 4, 6, 1), sweep_trials=300)
-    points = list(sweep(experiment, experiment.load_strategies()))
+    points = swept(experiment)
     chart = sweep_chart(experiment, points, table=True)
     loop, relay = of_kind(chart, "points")
     assert (loop.x.tolist(), relay.x.tolist()) == ([4, 5, 6], [4, 6])
-    assert loop.y.tolist() == [point.results[0].tally.rate for point in points]
+    assert loop.y.tolist() == [point.results[0].wins / 300 for point in points]
     assert of_kind(chart, "exact")[0].y == approx([5 / 12, 13 / 60, 23 / 60])
     assert of_kind(chart, "level")[0].y[0] == approx(1 - np.log(2))
     assert "bends the rules" in relay.label
