@@ -7,10 +7,6 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QWidget
 
 
-def native_name(keys: QKeySequence.StandardKey | str) -> str:
-    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
-
-
 class OwnKeys(QObject):
     """Make it once the window has all its widgets. Each is watched, as the one with the focus might use a key up."""
 

@@ -13,11 +13,12 @@ from core.model.errors import Refusal, StrategyFault
 from core.model.puzzle import Puzzle
 from core.user_strategies.app.templates import starting_points
 from gui.common import dialogs
+from gui.common.actions import key_name
 from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, label, named, row, set_role, show_text
 from gui.editor.code import CodeBox
 from gui.editor.drafts import Draft, Drafts
-from gui.editor.keys import OwnKeys, native_name
+from gui.editor.keys import OwnKeys
 from gui.editor.printed import printed
 
 PYTHON_FILES = "Python (*.py)"
@@ -63,7 +64,7 @@ class Editor(QWidget):
         self.output.setPlaceholderText("Whatever the strategy prints appears here.")
         self.output.setMaximumHeight(6 * self.fontMetrics().height())
         self.save_as = button("Save as…", "Save under another name, and run", self._ask_for_name)
-        save_key = native_name(QKeySequence.StandardKey.Save)
+        save_key = key_name(QKeySequence(QKeySequence.StandardKey.Save))
         self.run = button("Save and run", f"Save this file and run it ({save_key})", self.save, "primary")
         self.next_draft = button("Recover a draft", "Open a strategy that was left unsaved", self.recover)
 

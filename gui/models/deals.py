@@ -1,7 +1,6 @@
 """Choosing the trial on screen, and changing its deal by hand."""
 
 import functools
-import math
 from collections.abc import Generator
 from dataclasses import replace
 from threading import Event
@@ -34,10 +33,10 @@ def _with_settings(experiment: Experiment, changes: Values) -> Experiment:
 def _search(
     game: Game, strategy: Strategy, won: bool, after: int, stop: Event
 ) -> Generator[tuple[int, int | None], None, None]:
-    log_win = strategy.exact(game.rules).log_win
-    if won and log_win == -math.inf:
+    exact = strategy.exact(game.rules)
+    if won and exact.never_wins:
         raise strategy.refusal("never wins with these settings")
-    if not won and log_win == 0:
+    if not won and exact.always_wins:
         raise strategy.refusal("never loses with these settings")
     yield from Runner(game, [strategy], stop=stop).find(won, after)
 

@@ -1,4 +1,4 @@
-"""A tab's strategy files: asking before one runs, offering drafts back, and the editor, which loads when needed."""
+"""A tab's strategy files: asking before one runs, and the editor. All that is loaded only when first needed."""
 
 from __future__ import annotations
 
@@ -8,16 +8,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QInputDialog, QTabWidget, QWidget
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QInputDialog, QWidget
 
 from core.model.errors import Refusal, StrategyFault
 from core.model.strategy_file import DEFAULT_FUNCTION, StrategyFile, path_of
 from gui.common import dialogs
-from gui.common.widgets import Notice
 from gui.editor.drafts import Drafts
 from gui.models.tab_state import TabState
-from gui.panels.watch import WatchPanel
 
 if TYPE_CHECKING:
     from gui.editor.window import Editor
@@ -42,6 +40,8 @@ def _function_of(key: str) -> str:
 
 
 class StrategyFiles(QObject):
+    drafts_changed = Signal()
+
     def __init__(self, tab: QWidget, state: TabState) -> None:
         super().__init__(tab)
         self.tab = tab
@@ -50,11 +50,9 @@ class StrategyFiles(QObject):
         self.preferences = state.preferences
         self.opened: Editor | None = None
         self.drafts = Drafts(self.preferences, self.document.puzzle.key)
-        self._announcement = ""
         self._versions: object = {}
         self.document.changed.connect(self._follow)
         self.preferences.changed.connect(self._connect_children)
-        QTimer.singleShot(0, self, self._announce_drafts)  # By then the tabs are built, and one is in front.
 
     @property
     def editor(self) -> Editor:
@@ -63,36 +61,8 @@ class StrategyFiles(QObject):
 
             self.opened = Editor(self.tab, self.document.puzzle, self.preferences, self.drafts)
             self.opened.saved.connect(self._add)
-            self.opened.drafts_changed.connect(self._announce_drafts)
+            self.opened.drafts_changed.connect(self.drafts_changed)
         return self.opened
-
-    @property
-    def _notice(self) -> Notice:
-        watch = self.tab.findChild(WatchPanel)
-        assert watch is not None
-        return watch.notice
-
-    def _announce_drafts(self) -> None:
-        """The tab in front speaks for all, since a notice on another might never be seen."""
-        if self._announcement and self._notice.text.text() == self._announcement:
-            self._notice.hide()
-        if self.tab.isHidden():
-            return
-        counts = {files: files.drafts.count_orphans() for files in self.tab.window().findChildren(StrategyFiles)}
-        total = sum(counts.values())
-        if not total:
-            return
-        owner = self if counts[self] else next(files for files, count in counts.items() if count)
-        text = "An unsaved strategy is waiting" if total == 1 else f"{total} unsaved strategies are waiting"
-        recover = ("Recover", functools.partial(self._recover_in, owner))
-        self._announcement = f"{text} from when Cellmates was stopped."
-        self._notice.say(self._announcement, lasting=True, action=recover)
-
-    def _recover_in(self, owner: StrategyFiles) -> None:
-        if tabs := self.tab.window().findChild(QTabWidget):
-            tabs.setCurrentWidget(owner.tab)
-        self._notice.hide()
-        owner.editor.recover()
 
     def _connect_children(self) -> None:
         if self.document.files:

@@ -11,6 +11,7 @@ from gui.models.worker import Worker
 from gui.panels.presenter_bar import PresenterBar
 from gui.shell import about
 from gui.shell.documents import Documents
+from gui.shell.draft_offer import DraftOffer
 from gui.shell.menus import Menus
 from gui.shell.tab import Tab
 from gui.shell.tabs import Tabs
@@ -32,6 +33,7 @@ class Window(QMainWindow):
         self.tabs = Tabs(preferences)
         self.setCentralWidget(self.tabs)
         self.documents = Documents(self.tabs)
+        self._draft_offer = DraftOffer(self.tabs)
         self.commands = WindowCommands(self, self.tabs, self.documents)
         self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents)
         self.presenter_bars = [PresenterBar(tab.state, tab.commands, self.commands.present) for tab in self.tabs.all]

@@ -84,7 +84,7 @@ def test_export_pictures_the_value_on_screen(user):
     user.type(field_of(user, "prisoners"), 9, enter=False)
     user.choose("Export")
     dialog = user.dialog(ExportDialog)
-    assert dialog.figure.trial.rules.prisoners == 9
+    assert "prisoners 9," in dialog.figure.caption
 
     user.focus(dialog)
     user.type(dialog.sizes[0], "1000", enter=False)

@@ -97,6 +97,16 @@ def test_a_hopeless_search_can_be_cancelled_and_an_impossible_one_is_refused(use
     assert "never loses" in user.notice
 
 
+def test_a_loss_that_is_only_very_rare_is_still_sought(user):
+    tab = user.go_to("hats")
+    user.tick("random", "sum")
+    user.set(prisoners=100, colours=3)
+    user.click(tab.watch.trials.loss)
+    wait_until(lambda: tab.state.deals.reached > 1 or user.notice)
+    assert not user.notice
+    assert tab.state.deals.sought is False
+
+
 def test_hovering_lights_the_path_up_to_where_the_openings_run_out(user):
     user.paste("(1 2 3 4 5)(6)")
     user.move(user.tab.watch.view, user.spot(1))
