@@ -149,13 +149,16 @@ class Experiment:
             return changed
 
     def with_typed_deal(self, text: str, changes: Values) -> tuple["Experiment", str]:
-        """With this deal and `changes`, and how the deal was understood. It sets the prisoners unless they do."""
+        """With this deal and `changes`, and how the deal was understood. It may set what they leave open."""
         new = {catalog.setting(self.puzzle, name): raw for name, raw in changes.items()}
         chosen = {setting.name: _read_alone(setting, raw) for setting, raw in new.items()}
         kept = {name: value for name, value in self.settings.items() if name != "prisoners"}
-        deal, understood = self.puzzle.read_deal(text, kept | chosen)
-        changed = self.with_settings({"prisoners": len(deal), **chosen})
-        return replace(changed, deal=deal, forced=frozenset()), understood
+        typed = self.puzzle.read_deal(text, kept | chosen)
+        implied = {"prisoners": len(typed.deal)}
+        if typed.colours is not None:
+            implied["colours"] = typed.colours
+        changed = self.with_settings(implied | chosen)
+        return replace(changed, deal=typed.deal, forced=frozenset()), typed.understood
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """Reads any strategy files. Their code runs once they are played, so ask the user first."""

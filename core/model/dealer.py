@@ -14,6 +14,7 @@ R = TypeVar("R")  # A puzzle's rules.
 class TypedDeal(NamedTuple):
     deal: Deal
     understood: str  # "6 boxes, counted from 1"
+    colours: int | None = None  # To be set, where the user chose no number and the default does not suit the deal.
 
 
 class DealForm(NamedTuple):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from core.model.errors import Refusal
 from core.parsing.encoding import MAX_BYTES, is_binary
+from core.parsing.latex import without_latex
 from core.parsing.spec import DealSpec
 
 _TOKENS_PER_ENTRY = 10  # The wordiest form, a dict of numpy scalars, has fewer.
@@ -53,9 +54,9 @@ _CLUTTER = [
     _Clutter("dtype=", r'dtype=[\w."<>|]+'),  # In a numpy array.
     _Clutter("shape=", r"shape=\([\d, ]{0,30}\)"),  # Likewise.
     _Clutter("np.", r"np\.(?:u?int|float|str)\w{0,3}\(([^()]{1,40})\)", r"\1"),  # "np.int64(3)"
-    _Clutter("\\", r"\\(?:begin|end)\{[a-z]{1,9}\}|\\left|\\right|\\hline"),  # Around a LaTeX matrix.
-    _Clutter("\\\\", r"\\\\", "\n"),  # LaTeX's end of a row.
-    _Clutter("\\", r"\\(?:mapsto|to|rightarrow)\b", ">"),  # LaTeX's arrows.
+    _Clutter("Array", r"^Array(?=\s*+\(\s*+\[\d+\] =>)"),  # PHP's print_r.
+    _Clutter("]=>", r"^array\(\d+\) (?=\{)"),  # PHP's var_dump, above its elements.
+    _Clutter("]=>", r"=>\s*+int\((\d+)\)", r"=> \1"),  # And in each of them.
     _Clutter("<|", r"<\||\|>"),  # Mathematica's "<|1 -> 2, 2 -> 1|>".
 ]
 
@@ -78,6 +79,7 @@ def clean(text: str, spec: DealSpec) -> str:
     text = _plain_characters(text)
     _check_token_count(text, spec)
     text = _drop_clutter(text)
+    text = without_latex(text)
     text = _calls_to_lists(text)
     text = _ASSIGNMENT.sub("", text, count=1)
     return _drop_thousands_separators(text)

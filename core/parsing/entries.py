@@ -20,7 +20,7 @@ class Entries(NamedTuple):
     places: list[str] | None = None  # The box or prisoner written beside each.
     lines: Sequence[int] = ()  # Of each value, or empty where its position says more.
     form: str = ""  # For the user: "pairs of box and slip". A plain list needs no words.
-    places_may_be_row_numbers: bool = False  # Nothing says that they are boxes.
+    form_with_row_numbers: str = ""  # If the places may only count the rows, the form when they do.
 
 
 def understood(*remarks: str) -> str:

@@ -15,9 +15,12 @@ _MOST_SPACED_COLUMNS = 3  # Row number, place and value.
 _MOST_WORDS_IN_NAME = 5  # A longer name is a remark, whatever it mentions.
 _MOST_WORDS_IN_GUESSED_PAIR = 6
 _TOO_LONG_FOR_A_NUMBER = 30
+_FORM = "columns as the header names them"
 
 _COUNTER_WORDS = frozenset({"index", "i", "n", "no", "nr", "number", "id", "row", "x", "unnamed"})
-_SECOND_WORDS = (["number"], ["no"], ["colour"], ["color"])  # As in "slip number" and "hat colour".
+_REMARK_WORDS = frozenset({"note", "notes", "comment", "comments", "remark", "remarks", "status"})
+_NUMBER_SIGNS = ("#", "№")
+_SECOND_WORDS = (["number"], ["no"], ["id"], ["colour"], ["color"])  # As in "slip number" and "hat colour".
 _CYCLES_CALL = re.compile(r"\W*(Permutation|Cycles)[\[(]")
 
 _Name = list[str]  # The words above one column.
@@ -48,8 +51,9 @@ def read_header(text: str, spec: DealSpec) -> Header | None:
 
     if len(values) > 1 and separator != " ":
         raise Refusal(f"More than one column of {quoted(text)} could hold the {spec.value}s. Keep only one.")
-    if not values and _is_place_and_one_other(names, places, unknown):
-        values = [unknown.pop()]
+    if not values and len(places) == 1:
+        values = _guess_values(names, places[0], unknown, spec, spaced=separator == " ")
+        unknown = [column for column in unknown if column not in values]
     if len(values) != 1:
         return None
     return Header(separator, len(names), values[0], _place_column(names, places, counters, spec), unknown)
@@ -62,12 +66,14 @@ def _column_names(text: str, separator: str, spec: DealSpec) -> list[_Name] | No
     written = [name.strip(' "') for name in _split(text, separator)]
     if _is_data(written, spec):
         return None
-    names = [words(name) for name in written]
+    names = [["number"] if name in _NUMBER_SIGNS and separator != " " else words(name) for name in written]
     if separator != " ":
         return names
 
     # Any title has spaces in it, so they part columns only among a few words that we know.
-    only_known_words = set(words(text)) <= spec.known_words | _COUNTER_WORDS
+    only_known_words = set(words(text)) <= spec.known_words | spec.vague_value_words | _COUNTER_WORDS
+    if len(names) == 4 and names[1] in _SECOND_WORDS and names[3] in _SECOND_WORDS:  # "Slip number  Box number"
+        names = names[::2]
     if len(names) > _MOST_SPACED_COLUMNS or not only_known_words:
         return None
     is_one_name = len(names) == 2 and _mentions_values(names[0], spec) and names[1] in _SECOND_WORDS
@@ -76,9 +82,9 @@ def _column_names(text: str, separator: str, spec: DealSpec) -> list[_Name] | No
 
 def _is_data(written: list[str], spec: DealSpec) -> bool:
     """As in "slip,2,3,1", or in "box 1, slip 2", where each cell has a value inside it."""
-    if any(spec.is_value(name) for name in written if name != "y"):  # A column y is not a yellow hat.
+    if any(spec.is_plainly_value(name) for name in written if name != "y"):  # A column y is not a yellow hat.
         return True
-    return all(any(map(spec.is_value, cells(name))) for name in written if name)
+    return all(any(map(spec.is_plainly_value, cells(name))) for name in written if name)
 
 
 def _mentions_values(name: _Name, spec: DealSpec) -> bool:
@@ -102,11 +108,20 @@ def _names_places(name: _Name, spec: DealSpec) -> bool:
     return bool(_telling_words(name, spec)) and not _names_values(name, spec)
 
 
-def _is_place_and_one_other(names: list[_Name], places: list[int], unknown: list[int]) -> bool:
-    """In "Zettel,box" the other column must hold the values. Many words are rather a title with a comma."""
-    if len(places) != 1 or len(unknown) != 1:
-        return False
-    return len(names[places[0]]) + len(names[unknown[0]]) <= _MOST_WORDS_IN_GUESSED_PAIR
+def _guess_values(names: list[_Name], place: int, unknown: list[int], spec: DealSpec, *, spaced: bool) -> list[int]:
+    """The column of values, or none, where only the places have a name that we know."""
+    strange = [column for column in unknown if not _REMARK_WORDS.intersection(names[column])]
+    vague = [column for column, name in enumerate(names) if name and set(name) <= spec.vague_value_words]
+    if len(strange) == 1 and not spaced:  # "Zettel,box". Many words are rather a title with a comma.
+        is_short = len(names[place]) + len(names[strange[0]]) <= _MOST_WORDS_IN_GUESSED_PAIR
+        return strange if is_short else []
+    if strange:  # "Prisoner,Box,Tries", where "No." could well count the rows.
+        vague = [column for column in vague if column in strange]
+    if not vague or "boxes" in names[place]:  # In "n,boxes" the second is the array, and the first its index.
+        return []
+    # "Box number" may be one name. If it is two, the columns come as they would with no header.
+    may_be_one_name = place < vague[-1] and (spaced or len(names) == 2)
+    return [] if may_be_one_name else vague[-1:]
 
 
 def _place_column(names: list[_Name], places: list[int], counters: list[int], spec: DealSpec) -> int | None:
@@ -130,9 +145,10 @@ def _split(text: str, separator: str) -> list[str]:
 def read_named_columns(rows: list[Row], header: Header, spec: DealSpec) -> Entries | None:
     """The columns that the header names. None if the rows are not laid out as it is."""
     separator = header.separator
-    laid_out_alike = separator == " " or separator in rows[0].text
-    if header.width == 1 or not laid_out_alike:
+    if header.width == 1:
         return None
+    if separator != " " and separator not in rows[0].text:
+        return _read_values_then_places(rows, header, spec)
     spec.check_size(len(rows))
 
     # R and pandas print row numbers with no name above them.
@@ -152,7 +168,19 @@ def read_named_columns(rows: list[Row], header: Header, spec: DealSpec) -> Entri
         values.append(_field(fields, header.value_column, row.line, spec.value))
         if place_column is not None:
             places.append(_field(fields, place_column, row.line, spec.place))
-    return Entries(values, places or None, lines=[row.line for row in rows], form="columns as the header names them")
+    return Entries(values, places or None, lines=[row.line for row in rows], form=_FORM)
+
+
+def _read_values_then_places(rows: list[Row], header: Header, spec: DealSpec) -> Entries | None:
+    """Rows such as "2 1" below "slip, box", which without their header would be read the other way round."""
+    if (header.width, header.value_column, header.place_column) != (2, 0, 1) or len(rows) == 1:
+        return None
+    pairs = [cells(row.text) for row in rows]
+    if any(len(pair) != 2 for pair in pairs):
+        return None
+    values = [value for value, _ in pairs]
+    places = [place for _, place in pairs]
+    return Entries(values, places, lines=[row.line for row in rows], form=_FORM)
 
 
 def _unknown_column_of_numbers(header: Header, fields: list[str]) -> int | None:

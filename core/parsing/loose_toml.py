@@ -25,6 +25,8 @@ _MARKDOWN_FENCE = re.compile(r"\s*```\w*\s*")
 _PAIR = re.compile(r"(?P<key>\s*[\w-]+)\s*[=:](?P<value>.*)")  # "seed = 7" or "seed: 7"
 _COMMENT_START = re.compile(r"(?:^|\s)#")
 _IN_CURLY_QUOTES = re.compile(r"[\u201c\u201d\u201e\u2018](?P<inside>.*)[\u201c\u201d\u2019\"](\s+#.*)?")
+_ONE_IN_QUOTES = r"[\u201c\u201d\u201e][^\u201c\u201d\"]*+[\u201c\u201d\"]|\u2018[^\u2019]*+\u2019"
+_SEVERAL_IN_CURLY_QUOTES = re.compile(rf"(?P<names>(?:{_ONE_IN_QUOTES})(?:\s*+,\s*+(?:{_ONE_IN_QUOTES}))++),?(\s+#.*)?")
 _LIST_WITHOUT_QUOTES = re.compile(r"\[(?P<inside>[\w\s,./:-]+)\](\s+#.*)?")
 _LIST_WITHOUT_BRACKETS = re.compile(r'^("[^"]*"(\s*,\s*"[^"]*")+)')
 
@@ -99,8 +101,12 @@ def _mend(line: str) -> str:
 
 def _mend_value(key: str, value: str) -> str:
     """What is in doubt becomes a string, which the reader of each key can take apart."""
+    names_strategies = key.strip().lower() in ("strategy", "strategies")
+    if names_strategies and (several := _SEVERAL_IN_CURLY_QUOTES.fullmatch(value)):  # “sum”, “pairs”
+        names = [_toml_string(name[1:-1]) for name in re.findall(_ONE_IN_QUOTES, several["names"])]
+        return f"[{', '.join(names)}]"
     if curly := _IN_CURLY_QUOTES.fullmatch(value):
-        if key.strip().lower() == "strategies":  # Several names may each have their own quotes.
+        if key.strip().lower() == "strategies":  # What follows the name is left for tomllib to judge.
             return value.translate(_STRAIGHT_QUOTES)
         return _toml_string(curly["inside"])  # Only the outer quotes, for the sake of “Don’t look”.
     if bare_list := _LIST_WITHOUT_QUOTES.fullmatch(value):  # [sum, pairs]

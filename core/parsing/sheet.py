@@ -8,9 +8,13 @@ from core.model.errors import Refusal
 from core.model.settings import quoted
 from core.parsing.cells import LONGEST_HEADING, Row, cells, starts_with_letter, text_of, words
 from core.parsing.header import Header, read_header
+from core.parsing.indexed import indexed_name
+from core.parsing.labelled import are_places_and_values
+from core.parsing.named import are_named_alike, read_named
+from core.parsing.notes import without_notes, without_prose
 from core.parsing.spec import DealSpec
 
-_MOST_HEADINGS = 40  # Lines of titles and header above the body, and again of notes below it.
+_MOST_HEADINGS = 40  # Lines of titles and header above the body.
 _LINES_PER_ENTRY = 4  # Indented JSON gives a pair four lines.
 _SPARE_LINES = 100
 _SHORTEST_TITLE_WORD = 3  # The x of "x 2" is a slip of the hand, not a title.
@@ -19,7 +23,6 @@ _PADDING = ' \t,;"'  # What a spreadsheet saves around a lone cell.
 
 # A line that is neither empty, like ",,", nor a rule, like "|---|---|".
 _FILLED_LINE = re.compile(r'^[ \t,;"|]*+(?:[-=+_:][-=+_:| ]*+(?!$)|[^-=+_:\n]).*', re.M)
-_NOTE = re.compile(r'[ \t,;"]*+(# |// |(total|sum|notes?|source|generated|exported|printed|page|end)\b)', re.I)
 _SURE_TITLE = re.compile(
     r""" "? (
           \#(?!\S*[!?/]) | //                              # A comment, but not a spreadsheet's #REF! or #N/A.
@@ -58,9 +61,14 @@ class Sheet(NamedTuple):
 
 def read_sheet(text: str, spec: DealSpec) -> Sheet:
     rows = _filled_rows(text, spec)
-    end = _end_of_body(rows)
-    start, header = _start_of_body(rows[:end], spec)
-    sheet = Sheet(above=rows[:start], header=header, body=rows[start:end], below=rows[end:])
+    upper = _without_log_below(without_notes(rows), spec)
+    start, header = _start_of_body(upper, spec)
+    body = upper[start:]
+    if labelled := _with_labels_in_front(upper, spec):
+        start = len(upper) - 2 * len(labelled)
+        header = None
+        body = labelled
+    sheet = Sheet(above=rows[:start], header=header, body=body, below=rows[len(upper) :])
     if not sheet.body:
         raise Refusal(f"The deal is empty: it has a header, but no {spec.value}s below it.")
     if _has_only_places(sheet, spec):
@@ -84,13 +92,43 @@ def _filled_rows(text: str, spec: DealSpec) -> list[Row]:
     return rows
 
 
-def _end_of_body(rows: list[Row]) -> int:
-    """Before notes such as "Total,21". The first row is never one."""
-    earliest = max(1, len(rows) - _MOST_HEADINGS)
-    end = len(rows)
-    while end > earliest and _NOTE.match(rows[end - 1].text):
-        end -= 1
-    return end
+def _without_log_below(rows: list[Row], spec: DealSpec) -> list[Row]:
+    """Prose is dropped only from below a deal: "Result: 231" may be the deal itself, below its titles."""
+    upper = without_prose(rows, spec)
+    if len(upper) == len(rows):
+        return rows
+    start, header = _start_of_body(upper, spec)
+    if start == len(upper):
+        return rows
+    last = upper[-1].text
+    if header and header.width > 1:  # Its rows may hold any words, but they hold its separator too.
+        return rows if _is_table_row(rows[len(upper)].text, header) else upper
+    is_deal = start < len(upper) - 1 or not _is_title(last, spec) or _is_labelled_deal(last, spec)
+    return upper if is_deal or header else rows
+
+
+def _is_table_row(text: str, header: Header) -> bool:
+    if header.separator == " ":
+        return len(text.split()) == header.width and not text.rstrip().endswith((":", "!", "."))
+    return header.separator in text
+
+
+def _is_labelled_deal(text: str, spec: DealSpec) -> bool:
+    """As "Hats: WBRW" is, though it has the look of a title."""
+    label, _, rest = text.partition(":")
+    return label.strip().lower() in (f"{spec.value}s", "deal") and len(cells(rest)) == 1
+
+
+def _with_labels_in_front(rows: list[Row], spec: DealSpec) -> list[Row]:
+    """Two rows from the last four, if they are such as "Boxes:", "1 2 3", "Slips:" and "2 3 1". Else none."""
+    if len(rows) < 4:
+        return []
+    pairs = (rows[-4:-2], rows[-2:])
+    if not all(label.text.rstrip().endswith(":") for label, _ in pairs):
+        return []
+    upper, lower = (Row(values.line, f"{label.text} {values.text}") for label, values in pairs)
+    only_titles_above = len(rows) <= _MOST_HEADINGS and all(_is_title(row.text, spec) for row in rows[:-4])
+    return [upper, lower] if only_titles_above and are_places_and_values(upper.text, lower.text, spec) else []
 
 
 def _start_of_body(rows: list[Row], spec: DealSpec) -> tuple[int, Header | None]:
@@ -102,11 +140,25 @@ def _start_of_body(rows: list[Row], spec: DealSpec) -> tuple[int, Header | None]
         is_last = index == len(rows) - 1
         if new_header := read_header(text, spec):
             header = new_header
-        elif is_last or _fits_under(header, text, spec) or not _is_title(text, spec):
+            continue
+        is_data = is_last or _fits_under(header, text, spec) or not _is_title(text, spec)
+        if is_data or _goes_with_last_row(index, rows, spec):
             return index, header
-        else:
-            header = None
+        header = None
     return len(top), header
+
+
+def _goes_with_last_row(index: int, rows: list[Row], spec: DealSpec) -> bool:
+    """A wordy row is no title if the deal ends with its like, as "Al: red" above "Di: blue", or with its other half."""
+    text = rows[index].text
+    last = rows[-1].text
+    if len(last) > LONGEST_HEADING or _SURE_TITLE.match(text):
+        return False
+    array = indexed_name(text, spec)
+    if array is not None and array == indexed_name(last, spec):
+        return True
+    is_last_but_one = index == len(rows) - 2
+    return are_named_alike(text, last, spec) or (is_last_but_one and are_places_and_values(text, last, spec))
 
 
 def _rows_above_wide_header(rows: list[Row], spec: DealSpec) -> int:
@@ -148,6 +200,8 @@ def _is_title(text: str, spec: DealSpec) -> bool:
         return False
     if _SURE_TITLE.match(text):
         return True
+    if _has_unusual_values(text, spec):
+        return False
 
     found = cells(text)
     prose = [cell for cell in found if _is_prose(cell, spec)]
@@ -164,6 +218,15 @@ def _is_title(text: str, spec: DealSpec) -> bool:
     starts_with_place = any(word in spec.place_words for word in words(found[0])[:1])
     is_entry = starts_with_place and len(values) == 2 and len(prose) <= _MOST_WORDS_IN_ENTRY
     return mostly_prose and not is_entry
+
+
+def _has_unusual_values(text: str, spec: DealSpec) -> bool:
+    """As in "black black" or "Prisoner 1 wears black", but not in "Black hats" or the key "Colours: black, white"."""
+    found = cells(re.sub("[-:=>]", " ", text.lower()))
+    if not any(map(spec.is_unusual_value, found)) or not spec.may_be_value(found[-1]):
+        return False
+    wording = {cell for cell in found if not spec.may_be_value(cell)}
+    return wording <= spec.entry_words - {"colours", "colors"}
 
 
 def _is_prose(cell: str, spec: DealSpec) -> bool:
@@ -197,6 +260,8 @@ def bare_body(sheet: Sheet, spec: DealSpec) -> list[Row]:
 def _without_label(rows: list[Row], spec: DealSpec) -> list[Row]:
     """Drop the "Deal:" of "Deal: 2 3 1"."""
     first, *rest = rows
+    if indexed_name(first.text, spec) is not None or read_named(rows, spec):  # "a_1 = 2" and "Al: red" are entries.
+        return rows
     if label := _LABEL.match(first.text):
         tells_two_rows_apart = len(rest) == 1 and _LABEL.match(rest[0].text)  # "Box: 1 2" above "Slip: 2 1"
         holds_a_value = any(map(spec.is_value, cells(label[0].rstrip(":=<-"))))  # "Box 1: slip 2"

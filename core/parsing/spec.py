@@ -16,12 +16,26 @@ class DealSpec(NamedTuple):
     max_size: int
     place_words: frozenset[str]  # What a header or a label may call the places.
     value_words: frozenset[str]
+    vague_value_words: frozenset[str]  # These mean the values only beside a word for the places: "Number,Box".
     is_value: Callable[[str], bool]
+    is_unusual_value: Callable[[str], bool]  # Such as "black", which in a title is just a word.
     values_repeat: bool  # Two hats may be alike, but no two slips.
 
     @property
     def known_words(self) -> frozenset[str]:
         return self.place_words | self.value_words
+
+    @property
+    def entry_words(self) -> frozenset[str]:
+        """Those of a sentence such as "Box 1 has slip 2"."""
+        return self.known_words | {"has", "is"}
+
+    def may_be_value(self, cell: str) -> bool:
+        return self.is_value(cell) or self.is_unusual_value(cell)
+
+    def is_plainly_value(self, cell: str) -> bool:
+        """In a label or a header, a lone letter such as i is more likely a name than an unusual value."""
+        return self.may_be_value(cell) if len(cell) > 1 else self.is_value(cell)
 
     def over_limit(self, fault: str = "The deal is too long") -> Refusal:
         return Refusal(f"{fault}: the limit is {plural(self.max_size, self.unit)}.")

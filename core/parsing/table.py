@@ -15,6 +15,8 @@ from core.parsing.spec import DealSpec
 # In a list all the slips differ, and beside their boxes half of the cells do. Between those is room for mistakes.
 _DISTINCT_SHARE_OF_A_LIST = 0.75
 
+_USUAL_HATS = frozenset({0, 1, 2})
+
 _QUOTED_BEFORE_BRACKET = 10  # In characters.
 _QUOTED_FROM_BRACKET = 40
 
@@ -38,7 +40,7 @@ class _Grid(NamedTuple):
         return Counter(map(len, self.rows))
 
 
-def read_table(rows: list[Row], spec: DealSpec, prisoners: int | None, *, titled: bool) -> Entries:
+def read_table(rows: list[Row], spec: DealSpec, prisoners: int | None, *, title: str) -> Entries:
     """Try each shape in turn. What has none of them is a list that runs over several lines."""
     grid = _without_pandas_header(_split_into_grid(rows, spec))
     if len(grid.rows) < 2 or not any(grid.rows):
@@ -50,14 +52,14 @@ def read_table(rows: list[Row], spec: DealSpec, prisoners: int | None, *, titled
     if len(grid.widths()) > 1:
         _check_not_a_damaged_table(grid, spec)
         return _read_row_by_row(grid)
-    if _is_two_hats_or_four(grid, spec) and prisoners != 2 and not titled:
+    if _is_two_hats_or_four(grid, spec) and prisoners != 2 and not title:
         raise Refusal("Two rows of two numbers could be two hats or four. Write the hats on one line.")
-    return (
-        _read_two_rows(grid, spec)
-        or _read_two_columns(grid, spec)
-        or _read_three_columns(grid, spec)
-        or _read_row_by_row(grid)
-    )
+    if table := _read_two_rows(grid, spec) or _read_two_columns(grid, spec):
+        return table
+    has_a_prisoner_a_row = prisoners == len(grid.rows)
+    if _may_be_hats_three_to_a_line(grid, spec) and not has_a_prisoner_a_row and not _names_three_columns(title):
+        return _read_row_by_row(grid)
+    return _read_three_columns(grid, spec) or _read_row_by_row(grid)
 
 
 def _split_into_grid(rows: list[Row], spec: DealSpec) -> _Grid:
@@ -175,10 +177,24 @@ def _read_two_columns(grid: _Grid, spec: DealSpec) -> Entries | None:
     right = grid.column(1)
     if is_whole_number(left[0]) or not spec.values_repeat:
         form = f"two columns, {spec.place} then {spec.value}"
-        return Entries(right, places=left, lines=grid.lines, form=form, places_may_be_row_numbers=True)
+        return Entries(right, left, grid.lines, form, form_with_row_numbers="the first column taken as row numbers")
     if is_whole_number(right[0]):
         return Entries(left, places=right, lines=grid.lines, form=f"two columns, {spec.value} then {spec.place}")
     return None
+
+
+def _may_be_hats_three_to_a_line(grid: _Grid, spec: DealSpec) -> bool:
+    """In "1 2 0" above "2 1 1", what would number the rows and the prisoners is no larger than the usual hats."""
+    if not spec.values_repeat or len(grid.rows[0]) != 3 or not all(map(is_whole_number, grid.flat())):
+        return False
+    if len(grid.rows) > 2 and _counts_up(grid.column(1)):  # Too orderly for chance.
+        return False
+    return {whole_number(cell) for cell in grid.column(0) + grid.column(1)} <= _USUAL_HATS
+
+
+def _names_three_columns(title: str) -> bool:
+    """A header in words that we do not know: "Nr,Wer,Hut"."""
+    return len(re.split("[,;\t]", title)) == 3 and len(cells(title)) > 1
 
 
 def _read_three_columns(grid: _Grid, spec: DealSpec) -> Entries | None:

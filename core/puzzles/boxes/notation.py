@@ -24,7 +24,9 @@ BOXES = DealSpec(
         {"slip", "slips", "ticket", "card", "paper", "content", "contents", "contains", "holds", "inside", "value"}
         | {"to", "deal", "permutation"}
     ),
+    vague_value_words=frozenset({"number", "num", "no", "nr", "n", "id", "prisoner", "name"}),
     is_value=is_whole_number,
+    is_unusual_value=lambda cell: False,
     values_repeat=False,
 )
 
@@ -71,10 +73,10 @@ def _deal(entries: Entries, prisoners: int | None) -> TypedDeal:
     form = entries.form
     if first_box is not None and first_box != base:
         # pandas numbers its rows from 0, whatever the slips count from.
-        are_row_numbers = entries.places_may_be_row_numbers and order == sorted(order)
+        are_row_numbers = entries.form_with_row_numbers and order == sorted(order)
         if not are_row_numbers:
             raise Refusal(f"The boxes are counted from {first_box}, but the slips from {base}. Count both alike.")
-        form = "the first column taken as row numbers"
+        form = entries.form_with_row_numbers
     BOXES.check_size(len(slips), prisoners)
     deal = tuple(slips[index] - base for index in order)
     return TypedDeal(deal, understood(plural(len(deal), "box"), f"counted from {base}", form))

@@ -53,7 +53,9 @@ class HatDealer(Dealer[H]):
         def colours_for(prisoners: int) -> int:
             return rules_for({**given, "prisoners": prisoners}).colours
 
-        return read_hats(text, given.get("prisoners"), colours_for)
+        is_a_setting = "colours" in getattr(rules_for({}), "_fields", ())  # With passing there are always two.
+        may_set_colours = is_a_setting and "colours" not in given
+        return read_hats(text, given.get("prisoners"), colours_for, may_set_colours=may_set_colours)
 
     def check(self, rules: H, deal: Sequence[int]) -> None:
         if len(deal) != rules.prisoners:

@@ -7,15 +7,24 @@ from collections.abc import Callable
 
 from core.model.dealer import TypedDeal
 from core.model.errors import Refusal
-from core.model.numerals import listed, plural
+from core.model.numerals import plural
 from core.model.settings import quoted
-from core.parsing.cells import cells, is_whole_number, whole_number, words
+from core.parsing.cells import cells, is_whole_number, words
 from core.parsing.cleaning import clean
-from core.parsing.entries import Entries, order_by_place, understood, where
+from core.parsing.entries import Entries, order_by_place, understood
 from core.parsing.layout import read_entries
 from core.parsing.sheet import Sheet, bare_body, read_sheet
 from core.parsing.spec import DealSpec
 from core.puzzles.hat_games.colours import MAX_HATS, NAMES
+from core.puzzles.hat_games.palette import (
+    OTHER_INITIALS,
+    OTHER_NAMES,
+    Painted,
+    colours_in_play,
+    is_other_colour,
+    is_our_colour,
+    paint,
+)
 
 _MOST_CHARACTERS_PER_HAT = 40
 _FEWEST_DIGITS_RUN_TOGETHER = 3  # "12" is more likely one hat than two.
@@ -27,16 +36,6 @@ _FILLER = re.compile(r"\b(?:colou?r (?=\d)|and (?=\w+\.?\s*+$))", re.I)  # "colo
 _JOINED_BY_DASHES = re.compile(r"\w+([-/]\w+){2,}|[^\W\d]+[-/][^\W\d]+")  # "1-2-0" and "W/B", but not "1/2".
 
 
-def _colours_starting_with(cell: str, colours: int = len(NAMES)) -> list[int]:
-    start = cell.lower().removesuffix(".")
-    return [value for value, name in enumerate(NAMES[:colours]) if start and name.startswith(start)]
-
-
-def _is_colour_name(cell: str) -> bool:
-    """In full or cut short: "white", "wh." or "W"."""
-    return bool(_colours_starting_with(cell))
-
-
 HATS = DealSpec(
     unit="hat",
     place="prisoner",
@@ -44,13 +43,17 @@ HATS = DealSpec(
     max_size=MAX_HATS,
     place_words=frozenset({"prisoner", "prisoners", "person", "player", "position", "place", "seat", "name"}),
     value_words=frozenset({"hat", "hats", "colour", "colours", "color", "colors", "wears", "value", "deal"}),
-    is_value=lambda cell: is_whole_number(cell) or _is_colour_name(cell),
+    vague_value_words=frozenset(),
+    is_value=lambda cell: is_whole_number(cell) or is_our_colour(cell),
+    is_unusual_value=is_other_colour,
     values_repeat=True,
 )
 
 
-def read_hats(text: str, prisoners: int | None, colours_for: Callable[[int], int]) -> TypedDeal:
-    """`colours_for` gives the number of colours in play with so many prisoners."""
+def read_hats(
+    text: str, prisoners: int | None, colours_for: Callable[[int], int], *, may_set_colours: bool = False
+) -> TypedDeal:
+    """`colours_for` gives the number of colours in play with so many prisoners. The deal may set another."""
     text = _drop_values_after_names(clean(text, HATS))
     sheet = read_sheet(_FILLER.sub("", text), HATS)
     entries = read_entries(bare_body(sheet, HATS), sheet, HATS, prisoners)
@@ -58,21 +61,31 @@ def read_hats(text: str, prisoners: int | None, colours_for: Callable[[int], int
         entries = _split_joined_hats(entries, prisoners, colours_for, bracketed="[" in text)
     elif _are_names(entries.places):
         if sheet.header is None:
-            _check_not_colours(entries.places)
+            _check_not_colours(entries.places, entries.values)
         entries = entries._replace(places=None, form="in the order written")
 
     size = len(entries.values)
     HATS.check_size(size)  # Before `colours_for` is asked about it.
     colours = colours_for(prisoners or size)
     _check_title_is_not_a_hat(sheet, entries, colours)
-    hats = [_read_colour(cell, colours, where(index, entries.lines)) for index, cell in enumerate(entries.values)]
+    painted = paint(entries, colours, may_set_colours=may_set_colours)
     order, base = order_by_place(entries, HATS)
     HATS.check_size(size, prisoners)
 
-    palette = f"{plural(colours, 'colour')} {_by_name_or_value(entries.values)}"
+    palette = f"{plural(painted.colours, 'colour')} {_by_name_or_value(entries.values)}"
+    advice = _how_to_play_with_two(entries.values, painted) if may_set_colours else ""
     counted = "" if base is None else f"prisoners counted from {base}"
-    deal = tuple(hats[index] for index in order)
-    return TypedDeal(deal, understood(plural(size, "hat"), palette, entries.form, counted, sheet.skipped))
+    deal = tuple(painted.hats[index] for index in order)
+    said = understood(plural(size, "hat"), palette, painted.remark, advice, entries.form, counted, sheet.skipped)
+    return TypedDeal(deal, said, colours=None if painted.colours == colours else painted.colours)
+
+
+def _how_to_play_with_two(written: list[str], painted: Painted) -> str:
+    """Whoever writes "W B B W" may well mean white and black."""
+    uses_two_of_more = len(set(painted.hats)) == 2 < painted.colours
+    if uses_two_of_more and not any(map(is_whole_number, written)):
+        return "only two of them worn (to play with two, set colours to 2 and give the deal again)"
+    return ""
 
 
 def _drop_values_after_names(text: str) -> str:
@@ -87,10 +100,14 @@ def _are_names(places: list[str]) -> bool:
     return not any(place[:1].isdecimal() for place in places)
 
 
-def _check_not_colours(places: list[str]) -> None:
-    """Pairs such as "red: 1, blue: 2" are the wrong way round."""
-    if any(map(_is_colour_name, places)):
-        raise Refusal(f"Each pair must give the prisoner first, not {quoted(places[0])}.")
+def _check_not_colours(places: list[str], values: list[str]) -> None:
+    """Pairs such as "red: 1, blue: 2" and "R: 1, B: 2" are the wrong way round. But Cy and Mr Brown are people."""
+    in_full = [place for place in places if place.lower() in NAMES]
+    if any(map(is_whole_number, values)):
+        in_full += [place for place in places if place.lower() in OTHER_NAMES and not place.istitle()]
+    wear_colours = all(len(value) > 1 and not is_whole_number(value) for value in values)  # "B: red, C: blue"
+    if in_full or (all(map(HATS.may_be_value, places)) and not wear_colours):
+        raise Refusal(f"Each pair must give the prisoner first, not {quoted((in_full or places)[0])}.")
 
 
 def _split_joined_hats(
@@ -125,7 +142,8 @@ def _may_be_a_digit_each(cell: str, prisoners: int | None) -> bool:
 
 def _is_run_of_initials(cell: str) -> bool:
     """Such as "WBRW", but not "or", which is the start of orange."""
-    return not cell.lower().strip(_INITIALS) and not _is_colour_name(cell)
+    initials = _INITIALS + OTHER_INITIALS if cell.isupper() else _INITIALS  # "pik" is a misspelling.
+    return not cell.lower().strip(initials) and not HATS.may_be_value(cell)
 
 
 def _check_title_is_not_a_hat(sheet: Sheet, entries: Entries, colours: int) -> None:
@@ -140,37 +158,13 @@ def _check_title_is_not_a_hat(sheet: Sheet, entries: Entries, colours: int) -> N
         return
     as_wide_as_body = len(found) == len(cells(sheet.body[0].text))
     looks_like_body = as_wide_as_body and not is_whole_number(entries.values[0])
-    wrong = [cell for cell in found if not HATS.is_value(cell)]
+    wrong = [cell for cell in found if not HATS.may_be_value(cell)]
     if wrong and (looks_like_body or any(map(_resembles_a_colour, found))):
-        raise Refusal(f"{quoted(wrong[0])} on line {title.line:,} is not a colour. {_colours_in_play(colours)}")
+        raise Refusal(f"{quoted(wrong[0])} on line {title.line:,} is not a colour. {colours_in_play(colours)}")
 
 
 def _resembles_a_colour(cell: str) -> bool:
     return bool(difflib.get_close_matches(cell.lower(), NAMES, cutoff=_MISSPELLING_LIKENESS))
-
-
-def _read_colour(cell: str, colours: int, position: str) -> int:
-    value = whole_number(cell)
-    if value is not None and 0 <= value < colours:
-        return value
-    matches = _colours_starting_with(cell, colours)
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        fault = "could be " + " or ".join(NAMES[match] for match in matches)
-    elif HATS.is_value(cell):
-        fault = "is not a colour in play"
-    else:
-        fault = "is not a colour"
-    raise Refusal(f"{quoted(cell)} {position} {fault}. {_colours_in_play(colours)}")
-
-
-def _colours_in_play(colours: int) -> str:
-    names = [f"{name} ({value})" for value, name in enumerate(NAMES[:colours])]
-    if colours > len(NAMES):
-        names.append(f"the values up to {colours - 1}")
-    subject = "The colour in play is" if colours == 1 else "The colours in play are"
-    return f"{subject} {listed(names)}."
 
 
 def _by_name_or_value(values: list[str]) -> str:

@@ -95,6 +95,54 @@ TABLES = [
     rows("{row}    {slip}", sorted(PAIRS)) + "dtype: int64",
     '"","x"\n' + rows('"{box}",{slip}', sorted(PAIRS)),
 ]
+HEADERS = [
+    *(f"{name},Box\n" + rows("{slip},{box}") for name in ("Number", "No.", "ID", "#", "Prisoner", "Prisoner no.")),
+    *(f"{names}\n" + rows("{slip} {box}") for names in ("Number Box", "Prisoner No.  Box No.", "slip, box")),
+    *(f"{names}\n" + rows("{box},{slip}") for names in ("Box,Number", "index,box", "n,boxes[n]")),
+    "Prisoner -> Box\n" + rows("{slip} -> {box}"),
+    "row,Number,Box\n" + rows("{row},{slip},{box}"),
+    "ID,Box,Number\n" + rows("{row},{box},{slip}"),
+    "No.,Box,Zettel\n" + rows("{row},{box},{slip}"),
+    "Number,Drawer,Note\n" + rows("{slip},{box},checked"),
+    "Prisoner,Box,Tries\n" + rows("{slip},{box},3"),
+    "Box number\n2\n3\n1\n5\n4\n6",
+]
+LOGS = [
+    "Slips:\n2 3 1\n5 4 6\n\nOutcome:\nAll are free",
+    "Shuffling...\nDeal: [1, 2, 0, 4, 3, 5]\nThe prisoners go free!\nSaving...",
+    "(1 2 3)(4 5)(6)\nLongest cycle: 3\n6 of 6 found their slips",
+    "2 3 1 5 4 6\n" + "Prisoner 1 opened: 1 2 3\n" * 100,
+    "box,slip\n" + rows("{box},{slip}") + "=== Summary ===\nWon: yes",
+    rows("Box {box}: slip {slip}") + "Success: True",
+    "Trial 7\nBoxes:\n6 5 4 3 2 1\nSlips:\n6 4 5 1 3 2\nEveryone escaped",
+    "Trial 7\nResult: 231546",
+]
+LATEX = [
+    r"$(1\ 2\ 3)(4\ 5)(6)$",
+    r"\[ \sigma = (1\,2\,3) \circ (4\;5)\,(6) \in S_6 \]",
+    r"\(\left(1~2~3\right)\bigl(4\quad 5\bigr)(6)\).",
+    r"$\{2, 3, 1, 5, 4, 6\}$",
+    r"$$\pi = \begin{pmatrix} 1&2&3&4&5&6 \\[2pt] 2&3&1&5&4&6 \end{pmatrix}$$",
+    r"\begin{pmatrix}1&2&3\end{pmatrix}\begin{pmatrix}4&5\end{pmatrix}\begin{pmatrix}6\end{pmatrix}",
+    r"""\begin{equation*}
+        \sigma = \left( \begin{array}{*{6}{c}}
+            1 & 2 & 3 & 4 & 5 & 6 \\
+            2 & 3 & 1 & 5 & 4 & 6
+        \end{array} \right)
+    \end{equation*}""",
+    r"\begin{tabular}{|c|c|} \textbf{Slip no.} & Box \\ \hline" + rows(r" {slip}&{box} \\") + r"\end{tabular}",
+    rows(r"\sigma({box}) &= {slip} \\"),
+    rows(r"${box} \mapsto {slip}$,"),
+]
+INDEXED = [
+    *map(rows, ["Array[{box}] == {slip}", "$a[{box}] = {slip};", "p({box}) = {slip}", "x[[{box}]] <- {slip}"]),
+    *map(rows, ["self.boxes[{box}] := {slip}", "[{box}]: {slip}", "a_{box} = {slip}", "Box #{box}: {slip}"]),
+    rows("Value at index {box} is {slip}"),
+    rows("boxes[{row}] = {slip}", sorted(PAIRS)),
+    rows("\u03c3({box}) = {slip},").replace("\n", " "),
+    "Array\n(\n" + rows("    [{row}] => {slip}", sorted(PAIRS)) + ")",
+    "array(6) {\n" + rows("  [{row}]=>\n  int({slip})", sorted(PAIRS)) + "}",
+]
 CYCLES = [
     "(1 2 3)(4 5)(6)",
     "(1 2 3)\n(4 5)\n(6)",
@@ -107,7 +155,7 @@ CYCLES = [
 ]
 
 
-@pytest.mark.parametrize("text", LISTS + TABLES + CYCLES)
+@pytest.mark.parametrize("text", LISTS + TABLES + HEADERS + LOGS + LATEX + INDEXED + CYCLES)
 def test_each_form_is_the_same_deal(text):
     assert read_boxes(text, None).deal == read_boxes(text, 6).deal == DEAL
 
@@ -130,6 +178,10 @@ def test_fixed_points_come_from_the_number_of_prisoners(text):
         ("Permutation(1, 2)", None, (0, 2, 1), "counted from 0"),
         ("()", 2, (0, 1), "2 boxes not named"),
         ("[1]", None, (0,), "1 box,"),
+        ("Slip in the box 2 1\nBox 1 2", None, (1, 0), "slip above box"),
+        ("Slip in the box: 2 1\nBox: 1 2", None, (1, 0), "slip above box"),
+        ("2 1\nResult:\nAll escaped", None, (1, 0), "skipped the line 'Result:' and 1 more"),
+        ("a[0] = 2\na[1] = 1", None, (1, 0), "each index taken as a row number"),
         ("My deal\n2\n1", None, (1, 0), "skipped the line 'My deal'"),
     ],
 )
@@ -165,6 +217,13 @@ def test_says_how_it_was_understood(text, prisoners, deal, said):
         ("1,2\n2\n3,1", None, "Line 2 has 1 value,"),
         ("1 2 3\n2 1", None, "differ in length"),
         ("0->1, 1->2", None, "counted from 0, but the slips from 1"),
+        ("a[0] = 1\nb[1] = 0", None, "Both 'a' and 'b'"),
+        ("a[0] = 1\na[1] = 0\na[2] =", None, "Line 3 is not of the form"),
+        ("a[0] = 1\na[2] = 0", None, "1 is missing"),
+        ("Before:\n1 2 3\nAfter shuffling:\n3 1 2", None, "Pair 1"),
+        ("2\n1\nthree", None, "'three' on line 3"),
+        ("2 1\n... and 4 more items", None, "shortened"),
+        (r"$(1\ 2\ \cdots\ 9)$", None, "shortened"),
         ("1->2, 2->", None, "Pair 2"),
         ("(1 2 3)(4 5) 6", None, "part is outside"),
         ("(1, 2, , 4)", None, "missing after position 2"),

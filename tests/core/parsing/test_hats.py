@@ -44,6 +44,24 @@ def read(text, prisoners=None, colours=3):
         "Red team\n\nhat;prisoner\n2;2\n1;1\n0;3\n1;4",
         "name,hat\nAl,white\nBo,blue\nCy,red\nDi,white",
         "prisoner,1,2,3,4\nhat,W,B,R,W",
+        "Hat of each one W B R W\nPrisoner 1 2 3 4",
+        "No.,Prisoner\n1,white\n2,blue\n3,red\n4,white",
+        "Black and white hats, and others\n1 2 0 1",
+        "Colours: black, white\n1 2 0 1",
+        "Alice: white\nDan: blue\nEve: red\nCy: white",
+        "Seed: 7\nAl: 1\nBo: 2\nCy: 0\nDi: 1",
+        "Cy: white, Dan: blue, Eve: red, Al: white",
+        "A: W\nB: B\nC: R\nD: W",
+        "Cy,white\nMary Ann,blue\nMr. Brown,red\nViolet,white",
+        "The whole team\nAl white\nBo blue\nCy red\nDi white",
+        "Al wears white.\nBo wears blue.\nCy wears red.\nDi wears white.",
+        "{'Al': 'white', 'Bo': 'blue', 'Cy': 'red', 'Di': 'white'}",
+        'hats[0] = "white"\nhats[1] = "blue"\nhats[2] = "red"\nhats[3] = "white"',
+        "P2: blue\nP1: white\nP3: red\nP4: white",
+        "Hats: WBRW\nEveryone was saved",
+        "Hats:\nW B R W\n\nPrisoner 1 says red\nPrisoner 2 says blue\n3 of 4 survived",
+        "Al: white\nBo: blue\nCy: red\nDi: white\nResult: 3 of 4 survive",
+        r"$(\text{white},\ \text{blue},\ \text{red},\ \text{white})$",
     ],
 )
 def test_each_form_is_the_same_deal(text):
@@ -53,6 +71,27 @@ def test_each_form_is_the_same_deal(text):
 def test_says_how_it_was_understood():
     assert read("1 2 0 1").understood == "4 hats, 3 colours by value"
     assert read("red blue").understood == "2 hats, 3 colours by name"
+
+
+@pytest.mark.parametrize(
+    ("text", "deal"),
+    [
+        ("1 2 0\n2 1 1", (1, 2, 0, 2, 1, 1)),
+        ("My hats\n0 2 0\n1 1 1", (0, 2, 0, 1, 1, 1)),
+        ("0 2 1\n1 0 0\n2 1 1", (0, 2, 1, 1, 0, 0, 2, 1, 1)),
+        ("Nr,Wer,Hut\n1,2,0\n2,1,1", (1, 0)),
+        ("1,2,red\n2,1,white", (1, 0)),
+        ("0,0,2\n1,1,0\n2,2,1", (2, 0, 1)),
+        ("1,3,2\n2,1,0\n3,2,1", (0, 1, 2)),
+    ],
+)
+def test_hats_three_to_a_line_are_told_from_three_columns(text, deal):
+    assert read(text).deal == read(text, len(deal)).deal == deal
+
+
+def test_two_named_prisoners_are_not_a_title_and_one_hat():
+    assert read("Alice: red\nDan: blue").deal == (0, 2)
+    assert read("Seed: 7\nMine: 2").deal == (2,)
 
 
 def test_colours_may_follow_the_number_of_hats():
@@ -70,14 +109,21 @@ def test_digits_are_one_value_where_the_colours_allow_it():
     [
         ("1 3 0", "'3' at position 2"),
         ("1 -1", "'-1' at position 2"),
-        ("red green", "'green' at position 2"),
-        ("red black", "'black' at position 2"),
+        ("0 green", "'green' at position 2"),
+        ("black bleu", "'bleu' at position 2 is not a colour"),
+        ("red white blue black", "4 colours: black, blue, red and white"),
+        ("1 2 4", "'4' at position 3"),
+        ("Al: bleu\nDi: red\nEd: red", "'bleu' on line 1"),
+        ("Al: red\nDi: red\nEd: bleu", "'bleu'"),
+        ("red\nblue\n\nbleu", "'bleu' on line 4"),
+        ("red blue\nbleu whte", "'bleu' on line 2"),
+        ("W B\nX R", "'X' on line 2"),
         ("WBXW", "'WBXW'"),
         ("1 0.5", "'0.5' at position 2"),
-        ("purple\nred\nblue", "'purple' on line 1"),
-        ("purple red\nred blue", "'purple' on line 1"),
-        ("purple mauve\nred blue", "'purple' on line 1"),
-        ("hat\npurple\nred", "'purple' on line 2"),
+        ("purpel\nred\nblue", "'purpel' on line 1"),
+        ("purpel red\nred blue", "'purpel' on line 1"),
+        ("purpel mauve\nred blue", "'purpel' on line 1"),
+        ("hat\npurpel\nred", "'purpel' on line 2"),
         pytest.param("1 " + "9" * 5000, "position 2", id="5,000 digits"),
     ],
 )
@@ -97,6 +143,9 @@ def test_a_wrong_colour_is_refused_with_those_in_play(text, cause):
         ("1,red\n2,red\n4,red", None, "3 is missing"),
         ("1,2;2;0", None, "'1,2'"),
         ("red (1), blue (2)", None, "brackets"),
+        ("red: 1, blue: 2", None, "prisoner first, not 'red'"),
+        ("R: 1\nB: 2\nW: 3", None, "prisoner first, not 'R'"),
+        ("black B W", None, "'B' could be black"),
         ("0 1\n1 0", None, "two hats or four"),
         ("[0 1 ... 1 0]", None, "shortened"),
         ("", None, "empty"),

@@ -85,7 +85,9 @@ def test_any_text_gives_a_deal_or_a_refusal(text, prisoners):
 
 
 @pytest.mark.timeout(10)
-@pytest.mark.parametrize("piece", ["(", "9", ",", " ", "\n", "-", "a", '"', "1,", "1\n", "c("])
+@pytest.mark.parametrize(
+    "piece", ["(", "9", ",", " ", "\n", "-", "a", '"', "1,", "1\n", "c(", "a ", "a[1]=", "a: r ", "\\ ", "$"]
+)
 def test_a_long_degenerate_text_is_refused_without_hanging(piece):
     text = "1 1 " + piece * 100_000 + " z"
     with pytest.raises(Refusal):

@@ -64,7 +64,7 @@ def test_another_answer_is_refused_with_its_line(own, answer):
     assert str(fault).endswith("Return 0 or 1 to guess, or None to pass.")
 
 
-@pytest.mark.parametrize("deal", ["0 1 1", "red, white, white", "RWW", "011"])
+@pytest.mark.parametrize("deal", ["0 1 1", "red, white, white", "RWW", "011", "black white white", "R B B", "1 2 2"])
 def test_a_typed_deal_and_a_pass_in_json(cellmates, deal):
     shown = cellmates("show passing --json --deal", deal).json
     assert (shown["deal"], shown["calls"], shown["won"]) == ([0, 1, 1], [0, None, None], True)

@@ -1,0 +1,15 @@
+import pytest
+
+from core.parsing.loose_toml import parse
+
+
+@pytest.mark.parametrize("key", ["strategies", "strategy"])
+@pytest.mark.parametrize(
+    "value", ["“sum”, “pairs”", "\u2018sum\u2019,\u2018pairs\u2019", "„sum“, „pairs“  # the “best” two"]
+)
+def test_strategies_may_each_have_their_own_curly_quotes(key, value):
+    assert parse(f"{key} = {value}") == {key: ["sum", "pairs"]}
+
+
+def test_other_text_loses_only_its_outer_quotes():
+    assert parse("title = “Sum”, “pairs”") == {"title": "Sum”, “pairs"}
