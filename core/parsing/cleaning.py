@@ -54,6 +54,7 @@ _CLUTTER = [
     _Clutter("dtype=", r'dtype=[\w."<>|]+'),  # In a numpy array.
     _Clutter("shape=", r"shape=\([\d, ]{0,30}\)"),  # Likewise.
     _Clutter("np.", r"np\.(?:u?int|float|str)\w{0,3}\(([^()]{1,40})\)", r"\1"),  # "np.int64(3)"
+    _Clutter("INFO", r"^[\d :.,T-]{0,30}+(?:\[INFO\]|INFO:(?:[\w.]{1,30}:)?) *+"),  # A logger's time and level.
     _Clutter("Array", r"^Array(?=\s*+\(\s*+\[\d+\] =>)"),  # PHP's print_r.
     _Clutter("]=>", r"^array\(\d+\) (?=\{)"),  # PHP's var_dump, above its elements.
     _Clutter("]=>", r"=>\s*+int\((\d+)\)", r"=> \1"),  # And in each of them.

@@ -18,9 +18,10 @@ _TOO_LONG_FOR_A_NUMBER = 30
 _FORM = "columns as the header names them"
 
 _COUNTER_WORDS = frozenset({"index", "i", "n", "no", "nr", "number", "id", "row", "x", "unnamed"})
-_REMARK_WORDS = frozenset({"note", "notes", "comment", "comments", "remark", "remarks", "status"})
 _NUMBER_SIGNS = ("#", "№")
 _SECOND_WORDS = (["number"], ["no"], ["id"], ["colour"], ["color"])  # As in "slip number" and "hat colour".
+# Where spaces part the columns, these are no columns of their own: "Slip #  In box", "Slip no.  Box".
+_SPARE_WORD = re.compile(r"(?<=\w) #(?!\S)|(?<=  )in (?=box)|(?<=slip) (?:number|no\.?)(?=  )", re.I)
 _CYCLES_CALL = re.compile(r"\W*(Permutation|Cycles)[\[(]")
 
 _Name = list[str]  # The words above one column.
@@ -63,6 +64,7 @@ def _column_names(text: str, separator: str, spec: DealSpec) -> list[_Name] | No
     """None if the line is data or prose."""
     if separator == " ":
         text = text.lstrip("# ")  # numpy saves a header as "# box slip".
+        text = _SPARE_WORD.sub("", text)
     written = [name.strip(' "') for name in _split(text, separator)]
     if _is_data(written, spec):
         return None
@@ -71,7 +73,10 @@ def _column_names(text: str, separator: str, spec: DealSpec) -> list[_Name] | No
         return names
 
     # Any title has spaces in it, so they part columns only among a few words that we know.
-    only_known_words = set(words(text)) <= spec.known_words | spec.vague_value_words | _COUNTER_WORDS
+    said = set(words(text))
+    if not said & spec.value_words:  # "Prisoner Box"
+        said -= spec.vague_value_words
+    only_known_words = said <= spec.known_words | _COUNTER_WORDS
     if len(names) == 4 and names[1] in _SECOND_WORDS and names[3] in _SECOND_WORDS:  # "Slip number  Box number"
         names = names[::2]
     if len(names) > _MOST_SPACED_COLUMNS or not only_known_words:
@@ -110,13 +115,12 @@ def _names_places(name: _Name, spec: DealSpec) -> bool:
 
 def _guess_values(names: list[_Name], place: int, unknown: list[int], spec: DealSpec, *, spaced: bool) -> list[int]:
     """The column of values, or none, where only the places have a name that we know."""
-    strange = [column for column in unknown if not _REMARK_WORDS.intersection(names[column])]
     vague = [column for column, name in enumerate(names) if name and set(name) <= spec.vague_value_words]
-    if len(strange) == 1 and not spaced:  # "Zettel,box". Many words are rather a title with a comma.
-        is_short = len(names[place]) + len(names[strange[0]]) <= _MOST_WORDS_IN_GUESSED_PAIR
-        return strange if is_short else []
-    if strange:  # "Prisoner,Box,Tries", where "No." could well count the rows.
-        vague = [column for column in vague if column in strange]
+    if len(unknown) == 1 and not spaced:  # "Zettel,box". Many words are rather a title with a comma.
+        is_short = len(names[place]) + len(names[unknown[0]]) <= _MOST_WORDS_IN_GUESSED_PAIR
+        return unknown if is_short else []
+    if unknown:  # "Prisoner,Box,Tries", where "No." could well count the rows.
+        vague = [column for column in vague if column in unknown]
     if not vague or "boxes" in names[place]:  # In "n,boxes" the second is the array, and the first its index.
         return []
     # "Box number" may be one name. If it is two, the columns come as they would with no header.

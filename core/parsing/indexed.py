@@ -22,6 +22,7 @@ _ELEMENT = re.compile(
     re.X,
 )
 _PUNCTUATION = ' \t,;."()[]{}'
+_INVERSE_NAME = re.compile(r"box_?(of|for)|where|location|positions?$|pos$|inv(erse)?$")
 _INDEX_WORDS = frozenset({"index", "element", "item"})
 
 
@@ -47,6 +48,7 @@ def read_indexed(rows: list[Row], spec: DealSpec) -> Entries | None:
     if not elements:
         return None
     _check_one_array(elements)
+    _check_not_inverse(elements[0], spec)
 
     places = [element["bracketed"] or element["joined"] or element["spaced"] for element in elements]
     values = [element["value"].removesuffix(".") for element in elements]
@@ -87,6 +89,15 @@ def _check_no_array_is_interrupted(elements: list[re.Match[str]], row: Row) -> N
     if len(elements) > 1 and elements[0]["bracketed"] and _name(elements[0]):
         example = quoted(elements[0][0].strip())
         raise Refusal(f"Line {row.line:,} is not of the form {example}: {quoted(row.text.strip())}.")
+
+
+def _check_not_inverse(element: re.Match[str], spec: DealSpec) -> None:
+    """An array such as "box_of[slip]" gives the box of each slip."""
+    if element["bracketed"] and not spec.values_repeat and _INVERSE_NAME.match(_name(element)):
+        raise Refusal(
+            f"In {quoted(element[0].strip())}, the index may be the slip or the box. "
+            "Write two columns under the header slip,box or box,slip."
+        )
 
 
 def _check_one_array(elements: list[re.Match[str]]) -> None:

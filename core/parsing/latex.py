@@ -7,7 +7,7 @@ _GREEK = "alpha|beta|gamma|pi|rho|sigma|tau|phi|varphi"
 
 _END_OF_ROW = re.compile(r"\\\\(?:\[[\d.]{1,5}(?:pt|em|ex|mm)\])?|\\cr\b")
 _BRACKET_SIZE = re.compile(r"\\(?:left|right|[bB]igg?[lr]?)(?![A-Za-z])")
-_BRACKET_AROUND_MATRIX = re.compile(r"[(\[]\s*+(?=\\begin)|(?:(?<=array\})|(?<=matrix\}))\s*+[)\]]")
+_BRACKET_AROUND_MATRIX = re.compile(r"(?<!\\)[(\[]\s*+(?=\\begin)|(?:(?<=array\})|(?<=matrix\}))\s*+[)\]]")
 _ROUND_MATRIX = re.compile(r"\\begin\{pmatrix\}([^\\]*+)\\end\{pmatrix\}")
 
 # In this order: each pattern, and what takes its place.

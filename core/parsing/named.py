@@ -4,6 +4,8 @@ import re
 import string
 from typing import NamedTuple
 
+from core.model.errors import Refusal
+from core.model.settings import quoted
 from core.parsing.cells import LONGEST_HEADING, Row, is_whole_number, words
 from core.parsing.entries import Entries
 from core.parsing.spec import DealSpec
@@ -12,7 +14,9 @@ _MOST_DIGITS_IN_HAT = 2  # "Mine: 120" is a label and three hats.
 
 _NAME = r"""[ "]*+(?P<name>[^\W\d_]{1,30}+(?:(?:\. |[ "-])[^\W\d_]{1,30}+){0,2}?)"""  # "Al", "Mr. Brown"
 _VALUE = r"""[ "]*+(?P<value>\w++)[."]*+"""
-_MARKED = re.compile(rf'{_NAME}"?\s*+(?P<mark>[-=]?>|[:=]|- |(?<= )(?:wears|has|is) )\s*+{_VALUE}[\s,;]*+')
+_MARKED = re.compile(
+    rf'{_NAME}"?\s*+(?P<mark>[-=]?>|[:=]|- |(?<= )(?:wears|has|is) (?:an? )?)\s*+{_VALUE}(?: hat\.?)?[\s,;]*+'
+)
 _IN_COLUMNS = re.compile(rf'[\s|]*+{_NAME}"?(?P<mark> *+[,;|\t]| )\s*+{_VALUE}[\s,;|]*+')
 
 # What a log says of a run, in the shape of a name and a hat: "Seed: 7".
@@ -51,6 +55,7 @@ def read_named(rows: list[Row], spec: DealSpec) -> Entries | None:
     for row in rows:
         found = _wearers(row.text, spec)
         if not found:
+            _check_not_amid_names(row, rows, spec)
             return None
         wearers += found
         lines += [row.line] * len(found)
@@ -61,6 +66,12 @@ def read_named(rows: list[Row], spec: DealSpec) -> Entries | None:
     if not _MARKED.match(rows[0].text) and _may_be_hats_two_to_a_line(names, values, spec):
         return None
     return Entries(values, places=names, lines=lines)
+
+
+def _check_not_amid_names(row: Row, rows: list[Row], spec: DealSpec) -> None:
+    first = rows[0].text
+    if _MARKED.match(first) and are_named_alike(first, rows[-1].text, spec):
+        raise Refusal(f"Line {row.line:,} is not a name and one hat: {quoted(row.text.strip())}.")
 
 
 def _wearers(text: str, spec: DealSpec) -> list[_Wearer]:
@@ -75,7 +86,7 @@ def _wearers(text: str, spec: DealSpec) -> list[_Wearer]:
     if end < len(text):
         in_columns = _IN_COLUMNS.fullmatch(text) if len(text) < LONGEST_HEADING else None
         matches = [in_columns] if in_columns else []
-    wearers = [_Wearer(match["name"], match["mark"].strip(" "), match["value"]) for match in matches]
+    wearers = [_Wearer(match["name"], match["mark"].strip(" ").partition(" ")[0], match["value"]) for match in matches]
     return wearers if all(_may_be_a_wearer(wearer, spec) for wearer in wearers) else []
 
 

@@ -18,7 +18,8 @@ _OUTCOME = re.compile(
 )
 _TELLS_OF_A_TURN = re.compile(r"\W*+prisoner #?\d++:? (open|f[io]u?nd|fail|succe|tri|say|said|call|guess|pass)", re.I)
 _CUT_SHORT = re.compile(r"^\W*?(\.\.|…)|more (items|rows)|omitted|truncated", re.I)  # Part of the deal is missing.
-_BANNER = " \t=*-"  # "=== Result ==="
+_TELLS_OF_CYCLES = re.compile(r"\W*+(cycles ?:|cycle (lengths|sizes|type)|longest)", re.I)
+_SCORE = re.compile(r"\W*+\d++(/\d+| (out )?of \d+| prisoners) ", re.I)  # "3 of 6 escaped"
 
 
 def without_notes(rows: list[Row]) -> list[Row]:
@@ -43,16 +44,16 @@ def without_prose(body: list[Row], spec: DealSpec) -> list[Row]:
 
 def _may_be_prose(text: str, spec: DealSpec) -> bool:
     """Words, perhaps with a number here and there, as in "3 of 6 escaped". A list must be of a turn or a result."""
-    if _NOTE.match(text) or _TELLS_OF_A_TURN.match(text):
+    if _NOTE.match(text) or _TELLS_OF_A_TURN.match(text) or _TELLS_OF_CYCLES.match(text):
         return True
     if len(text) > LONGEST_HEADING or _CUT_SHORT.search(text) or indexed_name(text, spec) is not None:
         return False
     found = cells(re.sub("[:=>]", " ", text))
     if not any(_is_word(cell, spec) for cell in found):
         return False
-    tells_of_cycles = found[0].lower() in ("cycle", "cycles", "longest")
+    has_bracketed_number = re.search(r"[(\[{]\d++[)\]}]", text)  # "Cycle: (6)"
     has_list = any(spec.may_be_value(one) and spec.may_be_value(other) for one, other in pairwise(found))
-    return tells_of_cycles or not (has_list or _is_entry(found, spec))
+    return not (has_list or has_bracketed_number or _is_entry(found, spec) or _gives_more_values(text, spec))
 
 
 def _is_entry(found: list[str], spec: DealSpec) -> bool:
@@ -60,10 +61,16 @@ def _is_entry(found: list[str], spec: DealSpec) -> bool:
     return found[0].lower() in spec.known_words and any(map(spec.may_be_value, found))
 
 
+def _gives_more_values(text: str, spec: DealSpec) -> bool:
+    """As in "More hats: WBRW"."""
+    label, _, rest = text.partition(":")
+    return bool(spec.value_words.intersection(words(label))) and len(cells(rest)) == 1
+
+
 def _opens_prose(text: str, above: str, spec: DealSpec) -> bool:
     """A line that cannot be the deal's last entry with a mistake in it, as "Eve: bleu" below "Dan: red" can."""
-    is_heading = text.rstrip().endswith(":") or text.lstrip().startswith(("==", "**", "--"))
-    if _OUTCOME.match(text) or _TELLS_OF_A_TURN.match(text):
+    is_heading = text.rstrip().endswith(":") or text.lstrip().startswith(("==", "**", "--"))  # "=== Result ==="
+    if _OUTCOME.match(text) or _TELLS_OF_A_TURN.match(text) or _SCORE.match(text):
         return True
     if is_heading:  # But "Eve:" below "Dan: red" lacks her hat.
         return ":" not in above or bool(set(words(above)) & spec.value_words)
@@ -71,8 +78,9 @@ def _opens_prose(text: str, above: str, spec: DealSpec) -> bool:
     unlabelled = above.rpartition(":")[2] if set(words(above)) & spec.value_words else above
     if any(_is_word(cell, spec) for cell in cells(unlabelled[:LONGEST_HEADING])):
         return False
-    spoken = [cell for cell in text.strip(_BANNER).split() if _is_word(cell.strip(",.!"), spec)]
-    return len(spoken) >= _FEWEST_WORDS_IN_SENTENCE or text.rstrip().endswith("!")
+    if any(map(spec.is_plainly_value, cells(text))):  # "and the last is red"
+        return False
+    return len(text.split()) >= _FEWEST_WORDS_IN_SENTENCE or text.rstrip().endswith("!")
 
 
 def _is_word(cell: str, spec: DealSpec) -> bool:

@@ -101,15 +101,18 @@ def _without_log_below(rows: list[Row], spec: DealSpec) -> list[Row]:
     if start == len(upper):
         return rows
     last = upper[-1].text
-    if header and header.width > 1:  # Its rows may hold any words, but they hold its separator too.
-        return rows if _is_table_row(rows[len(upper)].text, header) else upper
-    is_deal = start < len(upper) - 1 or not _is_title(last, spec) or _is_labelled_deal(last, spec)
-    return upper if is_deal or header else rows
+    if header and header.width > 1:  # Its rows may hold any words, but they have its shape.
+        table_ends = _is_table_row(last, header) and not _is_table_row(rows[len(upper)].text, header)
+        return upper if table_ends else rows
+    has_several_rows = start < len(upper) - 1
+    is_deal = has_several_rows or _has_unusual_values(last, spec) or _is_labelled_deal(last, spec)
+    return upper if is_deal or not _is_title(last, spec) else rows
 
 
 def _is_table_row(text: str, header: Header) -> bool:
     if header.separator == " ":
-        return len(text.split()) == header.width and not text.rstrip().endswith((":", "!", "."))
+        has_its_width = len(text.split()) in (header.width, header.width + 1)  # Perhaps with a row number.
+        return has_its_width and not text.rstrip().endswith((":", "!", "."))
     return header.separator in text
 
 
@@ -154,6 +157,9 @@ def _goes_with_last_row(index: int, rows: list[Row], spec: DealSpec) -> bool:
     last = rows[-1].text
     if len(last) > LONGEST_HEADING or _SURE_TITLE.match(text):
         return False
+    ends_in_names = any(spec.may_be_value(cell) and starts_with_letter(cell) for cell in _parts(last))
+    if ends_in_names and _has_unusual_values(text, spec):
+        return True
     array = indexed_name(text, spec)
     if array is not None and array == indexed_name(last, spec):
         return True
@@ -200,8 +206,6 @@ def _is_title(text: str, spec: DealSpec) -> bool:
         return False
     if _SURE_TITLE.match(text):
         return True
-    if _has_unusual_values(text, spec):
-        return False
 
     found = cells(text)
     prose = [cell for cell in found if _is_prose(cell, spec)]
@@ -222,11 +226,15 @@ def _is_title(text: str, spec: DealSpec) -> bool:
 
 def _has_unusual_values(text: str, spec: DealSpec) -> bool:
     """As in "black black" or "Prisoner 1 wears black", but not in "Black hats" or the key "Colours: black, white"."""
-    found = cells(re.sub("[-:=>]", " ", text.lower()))
+    found = _parts(text.lower())
     if not any(map(spec.is_unusual_value, found)) or not spec.may_be_value(found[-1]):
         return False
     wording = {cell for cell in found if not spec.may_be_value(cell)}
     return wording <= spec.entry_words - {"colours", "colors"}
+
+
+def _parts(text: str) -> list[str]:
+    return cells(re.sub("[-:=>]", " ", text))
 
 
 def _is_prose(cell: str, spec: DealSpec) -> bool:

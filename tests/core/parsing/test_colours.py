@@ -39,6 +39,8 @@ def test_says_which_colour_became_which_value(text, colours, deal, said):
         "Hats: black, black and white",
         "hat,black,black,white",
         "black-black-white",
+        "K\nK\nW",
+        "black black white\nThe team has won",
         "black,1\nblack,2\nwhite,3",
         "Prisoner 0 wears black\nPrisoner 1 wears black\nPrisoner 2 wears white",
         "Al: black\nBo: black\nCy: white",
