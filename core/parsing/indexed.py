@@ -34,7 +34,7 @@ def indexed_name(text: str, spec: DealSpec) -> str | None:
 
 def read_indexed(rows: list[Row], spec: DealSpec) -> Entries | None:
     """Each index is a place. A program may count those from 0, and yet its slips from 1."""
-    elements = []
+    elements: list[re.Match[str]] = []
     lines = []
     for row in rows:
         if not row.text.strip(_PUNCTUATION):  # PHP gives its brackets lines of their own.
