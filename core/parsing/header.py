@@ -18,6 +18,7 @@ _TOO_LONG_FOR_A_NUMBER = 30
 _FORM = "columns as the header names them"
 
 _COUNTER_WORDS = frozenset({"index", "i", "n", "no", "nr", "number", "id", "row", "x", "unnamed"})
+_REMARK_WORDS = frozenset({"notes", "comment", "comments", "remark", "remarks"})  # But a "note" may be a slip.
 _NUMBER_SIGNS = ("#", "№")
 _SECOND_WORDS = (["number"], ["no"], ["id"], ["colour"], ["color"])  # As in "slip number" and "hat colour".
 # Where spaces part the columns, these are no columns of their own: "Slip #  In box", "Slip no.  Box".
@@ -116,6 +117,8 @@ def _names_places(name: _Name, spec: DealSpec) -> bool:
 def _guess_values(names: list[_Name], place: int, unknown: list[int], spec: DealSpec, *, spaced: bool) -> list[int]:
     """The column of values, or none, where only the places have a name that we know."""
     vague = [column for column, name in enumerate(names) if name and set(name) <= spec.vague_value_words]
+    if vague:  # "Number,Box,Remarks"
+        unknown = [column for column in unknown if not _REMARK_WORDS.intersection(names[column])]
     if len(unknown) == 1 and not spaced:  # "Zettel,box". Many words are rather a title with a comma.
         is_short = len(names[place]) + len(names[unknown[0]]) <= _MOST_WORDS_IN_GUESSED_PAIR
         return unknown if is_short else []

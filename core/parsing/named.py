@@ -12,7 +12,8 @@ from core.parsing.spec import DealSpec
 
 _MOST_DIGITS_IN_HAT = 2  # "Mine: 120" is a label and three hats.
 
-_NAME = r"""[ "]*+(?P<name>[^\W\d_]{1,30}+(?:(?:\. |[ "-])[^\W\d_]{1,30}+){0,2}?)"""  # "Al", "Mr. Brown"
+_WORD = r"(?:[^\W\d_][\u0300-\u036f]*+){1,30}+"  # An accent may be a character of its own.
+_NAME = rf"""[ "]*+(?P<name>{_WORD}(?:(?:\. |[ "-]){_WORD}){{0,2}}?)"""  # "Al", "Mr. Brown"
 _VALUE = r"""[ "]*+(?P<value>\w++)[."]*+"""
 _MARKED = re.compile(
     rf'{_NAME}"?\s*+(?P<mark>[-=]?>|[:=]|- |(?<= )(?:wears|has|is) (?:an? )?)\s*+{_VALUE}(?: hat\.?)?[\s,;]*+'
@@ -70,7 +71,11 @@ def read_named(rows: list[Row], spec: DealSpec) -> Entries | None:
 
 def _check_not_amid_names(row: Row, rows: list[Row], spec: DealSpec) -> None:
     first = rows[0].text
-    if _MARKED.match(first) and are_named_alike(first, rows[-1].text, spec):
+    last = rows[-1].text
+    if not are_named_alike(first, last, spec):
+        return
+    names = [_wearers(text, spec)[0].name for text in (first, last)]
+    if _MARKED.match(first) or not any(map(spec.may_be_value, names)):
         raise Refusal(f"Line {row.line:,} is not a name and one hat: {quoted(row.text.strip())}.")
 
 
@@ -104,9 +109,10 @@ def _may_be_hats_two_to_a_line(names: list[str], values: list[str], spec: DealSp
     """Only a space or a comma parts the columns. "W B" above "X R" has a mistake, but "Al red" above "Cy red" none."""
     if "".join(names) == string.ascii_uppercase[: len(names)]:  # Prisoners A, B and C.
         return False
-    like_hats = sum(map(spec.may_be_value, names))
-    written_as_names = all(name.istitle() and len(name) > 1 for name in names)
-    if like_hats and not written_as_names:
+    like_hats = [name for name in names if spec.may_be_value(name)]
+    if not all(name.istitle() and len(name) > 1 for name in like_hats):
+        return True
+    if any(map(spec.is_unusual_value, like_hats)) and len(names) == 2:  # "Black White" above "Blak White"
         return True
     repeats = len(set(names)) < len(names)
-    return repeats or 2 * like_hats > len(names) or not any(map(spec.may_be_value, values))
+    return repeats or 2 * len(like_hats) > len(names) or not any(map(spec.may_be_value, values))

@@ -30,6 +30,8 @@ _MOST_CHARACTERS_PER_HAT = 40
 _FEWEST_DIGITS_RUN_TOGETHER = 3  # "12" is more likely one hat than two.
 _MISSPELLING_LIKENESS = 0.75  # On difflib's scale, where "bleu" is just so like "blue".
 
+_OF_NAMED_PRISONERS = "in the order written"
+
 _INITIALS = "".join(name[0] for name in NAMES)
 _NAME_WITH_VALUE = re.compile("|".join(rf"{name} \({value}\)" for value, name in enumerate(NAMES)), re.I)  # "blue (2)"
 _FILLER = re.compile(r"\b(?:colou?r (?=\d)|and (?=\w+\.?\s*+$))", re.I)  # "colour 12", "red and blue"
@@ -62,7 +64,7 @@ def read_hats(
     elif _are_names(entries.places):
         if sheet.header is None:
             _check_not_colours(entries.places, entries.values)
-        entries = entries._replace(places=None, form="in the order written")
+        entries = entries._replace(places=None, form=_OF_NAMED_PRISONERS)
 
     size = len(entries.values)
     HATS.check_size(size)  # Before `colours_for` is asked about it.
@@ -154,7 +156,8 @@ def _check_title_is_not_a_hat(sheet: Sheet, entries: Entries, colours: int) -> N
     found = cells(title.text)
     speaks_of_the_puzzle = any(word in HATS.known_words for word in words(title.text))  # "My hats"
     is_r_column_name = found == ["x"]
-    if speaks_of_the_puzzle or is_r_column_name:
+    names_no_hat = entries.form == _OF_NAMED_PRISONERS and not any(map(HATS.may_be_value, found))
+    if speaks_of_the_puzzle or is_r_column_name or names_no_hat:
         return
     as_wide_as_body = len(found) == len(cells(sheet.body[0].text))
     looks_like_body = as_wide_as_body and not is_whole_number(entries.values[0])

@@ -103,6 +103,7 @@ HEADERS = [
     "row,Number,Box\n" + rows("{row},{slip},{box}"),
     "ID,Box,Number\n" + rows("{row},{box},{slip}"),
     "No.,Box,Zettel\n" + rows("{row},{box},{slip}"),
+    "Number,Box,Remarks\n" + rows("{slip},{box},checked"),
     "Note,Drawer\n" + rows("{slip},{box}"),
     *(f"{names}\n" + rows("{slip}  {box}") for names in ("Prisoner # Box #", "Slip  In box", "Slip no.  Box")),
     "Prisoner,Box,Tries\n" + rows("{slip},{box},3"),
