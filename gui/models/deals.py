@@ -1,9 +1,10 @@
 """Choosing the trial on screen, and changing its deal by hand."""
 
 import functools
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from dataclasses import replace
 from threading import Event
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
@@ -12,22 +13,24 @@ from core.experiments.experiment import Experiment
 from core.model.errors import BadSetting, Refusal
 from core.model.game import Game
 from core.model.record import Deal
-from core.model.settings import Value, Values
+from core.model.settings import Value
 from core.model.strategy import Strategy
 from core.puzzles import catalog
 from gui.models.document import Document
 from gui.models.worker import Worker
 
+T = TypeVar("T")
 
-def _with_settings(experiment: Experiment, changes: Values) -> Experiment:
-    """A chosen setting that the changes put past its limit goes back to its default."""
+
+def _making_room(experiment: Experiment, name: str, change: Callable[[Experiment], T]) -> T:
+    """Another chosen setting, which a change to `name` puts past its limit, goes back to its default."""
     try:
-        return experiment.with_settings(changes)
+        return change(experiment)
     except BadSetting as refusal:
-        if refusal.setting in changes or refusal.setting not in experiment.settings:
+        if refusal.setting == name or refusal.setting not in experiment.settings:
             raise
-        kept = {name: value for name, value in experiment.settings.items() if name != refusal.setting}
-        return replace(experiment, settings=kept).with_settings(changes)
+        kept = {other: value for other, value in experiment.settings.items() if other != refusal.setting}
+        return change(replace(experiment, settings=kept))
 
 
 def _search(
@@ -77,7 +80,7 @@ class Deals(QObject):
         self.go_to(self.document.experiment.trial)
 
     def change_setting(self, name: str, value: Value, idle: bool = False, gradual: bool = False) -> None:
-        changed = _with_settings(self.document.experiment, {name: value})
+        changed = _making_room(self.document.experiment, name, lambda one: one.with_settings({name: value}))
         text = f"Change {catalog.setting(changed.puzzle, name).label}"
         self.document.become(text, changed, idle, gradual)
 
@@ -89,13 +92,10 @@ class Deals(QObject):
 
     def enter(self, text: str) -> None:
         """Raises `Refusal`, and then the deal on screen stays. A deal of another size sets the prisoners."""
-        experiment = self.document.experiment
-        given = {name: value for name, value in experiment.settings.items() if name != "prisoners"}
-        typed = self.document.puzzle.read_deal(text, given)
-        if len(typed.deal) != experiment.rules.prisoners:
-            experiment = _with_settings(experiment, {"prisoners": len(typed.deal)})
-        self._pick("Enter Deal", replace(experiment, deal=typed.deal, forced=frozenset()))
-        self.document.told.emit(f"Your deal: {typed.understood.rstrip('.')}.")
+        now = self.document.experiment
+        entered, understood = _making_room(now, "prisoners", lambda one: one.with_typed_deal(text, {}))
+        self._pick("Enter Deal", entered)
+        self.document.told.emit(f"Your deal: {understood.rstrip('.')}.")
 
     def toggle_mistake(self, prisoner: int) -> None:
         experiment = self.document.experiment

@@ -60,6 +60,7 @@ class SweepPage(QWidget):
         self.setLayout(layout)
         self._vary: Vary | None = None
         self._chosen: Vary | None = None  # In these fields, rather than by opening a file.
+        self._filled: list[str] = []
         self._problem = ""
         self._suggested = self._suggestion()
         self._fill(self._suggested)
@@ -90,13 +91,14 @@ class SweepPage(QWidget):
 
     @property
     def _typed(self) -> bool:
-        return any(field.isModified() for field in self.fields)
+        return [field.text() for field in self.fields] != self._filled
 
     def _take_trials(self, trials: int) -> None:
         self.document.edit("Change Sweep", sweep_trials=trials)
 
     def _finish_typing(self) -> bool:
-        if not self._typed or not self.isVisible():
+        if not self._typed or self.document.experiment.plot != "sweep":
+            self._complain("")
             return True
         first, last, step = (field.text() for field in self.fields)
         try:
@@ -117,8 +119,9 @@ class SweepPage(QWidget):
     def _fill(self, vary: Vary) -> None:
         self._vary, self._problem = vary, ""
         self.setting.setCurrentIndex(self.setting.findData(vary.name))
-        for field, value in zip(self.fields, vary[1:], strict=True):
-            field.setText(f"{value:.12g}")
+        self._filled = [f"{value:.12g}" for value in vary[1:]]
+        for field, text in zip(self.fields, self._filled, strict=True):
+            field.setText(text)
 
     def toggle(self) -> None:
         if self.sweep.worker.busy:

@@ -63,7 +63,7 @@ def gaps(window, key):
 def stopping(window, key, prisoners):
     """From the click until the window has painted and no batch is being played."""
     tab, milliseconds = window.tabs.go_to(key), []
-    tab.state.deals.change_settings({"prisoners": int(prisoners)})
+    tab.state.deals.change_setting("prisoners", int(prisoners))
     for strategy in catalog.STRATEGIES[tab.state.document.puzzle]:
         tab.state.document.tick(strategy.key, True)
     warmed(tab)
@@ -105,7 +105,7 @@ def largest_room(window):
 def largest_sweep(window):
     """The most memory at any moment, in megabytes."""
     tab, page = window.tab, window.tab.measure.sweep
-    tab.state.deals.change_settings({"prisoners": PRISONERS})
+    tab.state.deals.change_setting("prisoners", PRISONERS)
     tab.state.document.update(sweep_trials=1)
     wait_until(lambda: tab.state.playback.ready)
     tab.measure.selector["sweep"].click()

@@ -101,7 +101,7 @@ def test_it_holds_on_a_tab_that_has_never_been_in_front(user):
 
 def test_it_holds_in_a_large_game_where_a_turn_must_be_played_again(user):
     state = user.go_to("boxes").state
-    state.deals.change_settings({"prisoners": 300})
+    state.deals.change_setting("prisoners", 300)
     for shown in (Shown("room", prisoner=250, step=1), Shown("cycles", prisoner=280, step=1)):
         state.show(shown)
         assert state.shown == shown

@@ -118,7 +118,7 @@ def test_a_saved_experiment_reopens_to_the_same_plots(user, tmp_path):
     user.tick("halves")
     user.tab.state.document.watch("halves")
     user.paste("2 3 1 5 4 6")
-    user.click(user.tab.setup.hundred)
+    user.run(100)
     page = start_sweep(user, 2, 6, 2)
     user.settle()
     views = (user.tab.measure.convergence, page.view)

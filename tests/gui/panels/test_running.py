@@ -162,7 +162,10 @@ def test_a_bad_number_of_trials_is_mended_where_it_was_typed(user):
     assert user.tab.state.document.experiment.trials == 2000
     user.type(setup.trials, "lots")
     assert "whole number" in setup.trials.problem.text()
-    assert setup.trials.text() == "2,000"
+    assert setup.trials.text() == "lots"
+    user.type(setup.trials, 30)
+    assert user.tab.state.document.experiment.trials == 30
+    assert not setup.trials.problem.isVisible()
 
 
 def test_results_with_theory_worked_out_afresh_are_drawn(user):

@@ -97,6 +97,12 @@ def test_a_hopeless_search_can_be_cancelled_and_an_impossible_one_is_refused(use
     assert "never loses" in user.notice
 
 
+def test_a_deal_in_black_and_white_sets_the_colours(user):
+    state = user.go_to("hats").state
+    user.paste("black white white black white")
+    assert (state.experiment.rules.prisoners, state.experiment.rules.colours) == (5, 2)
+
+
 def test_a_loss_that_is_only_very_rare_is_still_sought(user):
     tab = user.go_to("hats")
     user.tick("random", "sum")

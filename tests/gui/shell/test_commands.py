@@ -145,7 +145,7 @@ def ways_to_give(user, name, key, button):
 
 def test_a_button_its_menu_item_and_its_key_do_the_same(user, tab):
     state = tab.state
-    state.deals.change_settings({"prisoners": 6})  # Quick to draw.
+    state.deals.change_setting("prisoners", 6)  # Quick to draw.
     for command in COMMANDS:
         for way, give in ways_to_give(user, command.name, command.key, command.button(tab)).items():
             command.before(state)
