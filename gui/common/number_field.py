@@ -6,15 +6,34 @@ from decimal import Decimal
 from typing import Any
 
 from PySide6.QtCore import QEvent, QSize, Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractSpinBox, QWidget
+from PySide6.QtGui import QFocusEvent, QHideEvent, QKeyEvent, QKeySequence, QResizeEvent
+from PySide6.QtWidgets import QAbstractSpinBox, QLabel, QSizePolicy, QWidget
 
 from core.model.errors import Refusal
 from core.model.settings import Setting
-from gui.common.widgets import label, named, set_role, show_text
+from gui.common.widgets import named, show_text
 
 PERCENT_STEP = 0.01
 Step = QAbstractSpinBox.StepEnabledFlag
+
+
+class _Cause(QLabel):
+    """A form gives wrapped text too little height, unless it insists."""
+
+    def __init__(self) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setProperty("role", "problem")
+
+    def say(self, text: str) -> None:
+        show_text(self, text)
+        self._insist()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._insist()
+
+    def _insist(self) -> None:
+        room = self.fontMetrics().boundingRect(0, 0, self.width(), 0, Qt.TextFlag.TextWordWrap, self.text())
+        self.setMinimumHeight(room.height())
 
 
 class NumberField(QAbstractSpinBox):
@@ -26,7 +45,7 @@ class NumberField(QAbstractSpinBox):
     def __init__(self, setting: Setting, take: Callable[[Any], object], unit: str = "", grouped: bool = True) -> None:
         super().__init__()
         self.setting = setting
-        self.problem = label(role="problem")
+        self.problem = _Cause()
         self.problem.hide()
         self.value: Any = setting.low
         self.typed = False  # Whether the text is the user's, and has not been taken yet.
@@ -41,6 +60,7 @@ class NumberField(QAbstractSpinBox):
 
     def without_arrows(self) -> "NumberField":
         self.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         return self
 
     # From value to text, and back.
@@ -118,8 +138,7 @@ class NumberField(QAbstractSpinBox):
         return f" For a percentage, type {typed}%."
 
     def _complain(self, message: str) -> None:
-        show_text(self.problem, message[:1].upper() + message[1:])
-        set_role(self.lineEdit(), "problem" if message else "")
+        self.problem.say(message[:1].upper() + message[1:])
         self.setAccessibleDescription(message)
 
     # What Qt asks.
@@ -216,11 +235,12 @@ class PlaceField(NumberField):
         self._report(refusal)
 
 
-def commit_fields(parent: QWidget) -> bool:
-    """Take what was typed in each field on show. One that is refused gets the focus, and the answer is no."""
+def commit_fields(parent: QWidget) -> NumberField | None:
+    """Take what was typed in each field on show. Returns the first that is refused, which gets the focus."""
     fields = [field for field in parent.findChildren(NumberField) if field.isVisibleTo(parent) and field.isEnabled()]
     refused = [field for field in fields if not field.commit()]
-    if refused:
-        refused[0].setFocus()
-        refused[0].selectAll()
-    return not refused
+    if not refused:
+        return None
+    refused[0].setFocus()
+    refused[0].selectAll()
+    return refused[0]

@@ -124,7 +124,7 @@ def _style_sheet(look: Look) -> str:
         QLabel[role=verdict] {{ font-size: {round(size * 1.2)}px; }}
         QLabel[role=muted] {{ color: {t.muted}; }}
         QLabel[role=small] {{ color: {t.muted}; font-size: {size - 2}px; }}
-        QLabel[role=problem], QLineEdit[role=problem] {{ color: {t.bad}; }}
+        QLabel[role=problem] {{ color: {t.bad}; }}
         QFrame[role=notice] {{ background: {wash}; border: 1px solid {t.tint(t.good, 0.4)}; border-radius: 6px; }}
         QFrame[role=alarm] {{ background: {t.tint(t.bad, 0.14)}; border: 1px solid {t.bad}; border-radius: 6px; }}
         QFrame#banner {{ border: none; border-radius: 0; }}

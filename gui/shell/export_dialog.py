@@ -191,7 +191,7 @@ class ExportDialog(dialogs.Dialog):
             self.accept()
 
     def _copy(self) -> None:
-        if commit_fields(self):
+        if commit_fields(self) is None:
             self._attempt(lambda: put_on_clipboard(self.figure, self.page), "Copied the figure.")
 
     def _ask(self, ending: str, write: Callable[[Path], None]) -> None:
@@ -202,7 +202,7 @@ class ExportDialog(dialogs.Dialog):
         dialogs.ask_for_path(self, self.state.preferences, "Export", f"{ending.upper()} (*.{ending})", chosen, name)
 
     def _ask_for_file(self) -> None:
-        if commit_fields(self):
+        if commit_fields(self) is None:
             self._ask(self.kind.currentText().lower(), lambda path: files.save(self.figure, self.page, path))
 
     def _ask_for_table(self) -> None:

@@ -75,7 +75,10 @@ class Tab(QWidget):
         self.banner.text.setVisible(bool(self.banner.text.text()) and not self.preferences.hidden)
 
     def _finish_typing(self) -> bool:
-        return commit_fields(self)
+        refused = commit_fields(self)
+        if refused and refused.typed:  # Its cause may be scrolled out of sight.
+            self.watch.notice.say(f"Mend “{refused.setting.label}” first, or press Esc to put it back.")
+        return refused is None
 
     def _drop_typing(self) -> None:
         for field in self.findChildren(NumberField):

@@ -46,6 +46,8 @@ def test_what_cannot_be_read_stays_with_its_cause(user):
         assert (rules_of(user), field.text()) == (before, typed)
         assert field.problem.isVisible()
         assert cause in field.problem.text()
+        pause(20)
+        assert field.problem.height() >= field.problem.heightForWidth(field.problem.width())
 
         user.press("Esc")
         assert field.text() == field.written(getattr(before, name))
@@ -103,6 +105,7 @@ def test_a_refused_number_holds_up_whatever_would_use_it(user, command):
     user.choose(command)
     user.settle()
     assert field_of(user, "opens").problem.isVisible()
+    assert "May open" in user.notice
     assert (user.tab.state.run.trials, user.tab.state.experiment.plot) == (0, "convergence")
     assert not user.window.findChildren(QFileDialog) + user.window.findChildren(ExportDialog)
 
