@@ -2,8 +2,10 @@ import os
 
 import pytest
 
+from gui.startup.display import OFFSCREEN
+
 # Before Qt is imported. Set it to xcb to watch the tests.
-os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+os.environ.setdefault("QT_QPA_PLATFORM", OFFSCREEN)
 
 pytest.register_assert_rewrite("tests.core.files.example_claims")
 pytest_plugins = ["tests.support.command_line", "tests.support.strategy_files"]

@@ -1,0 +1,60 @@
+"""Python for Windows and the locked Windows wheels, under Wine."""
+
+import os
+import shutil
+
+from tests.platforms import wine_libraries
+from tests.platforms.installing import CACHE, PYTHON, conda_packages, debian_packages, locked_wheels
+from tests.platforms.running import PYTEST, run_in
+
+HOME = CACHE / "wine"
+PYTHON_FOLDER = HOME / "python"
+SITE = PYTHON_FOLDER / "Lib" / "site-packages"
+VIRTUAL_SCREEN = ["xvfb-run", "--auto-servernum", "--server-args=-screen 0 1600x1000x24"]
+
+VARIABLES = {
+    "WINEPREFIX": str(HOME / "prefix"),
+    "WINEDEBUG": "-all",
+    "WINEPATH": f"Z:{PYTHON_FOLDER};Z:{PYTHON_FOLDER}/Library/bin",
+    # No offers to install .NET or a browser, and no debugger after a crash. Wine's own ucrtbase lacks crealf,
+    # which numpy calls, so Microsoft's comes first. So does the stand-in for mscms.
+    "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe=d;ucrtbase,mscms=n,b",
+    "LANG": "C.UTF-8",
+}
+
+# Python fails to start on a file that Wine did not open, so it gets a pipe. Wine's own programs would outlast
+# their screen and spoil the next run, so this prefix's server is ended.
+THROUGH_A_PIPE = """
+{ wine "$@" </dev/null 2>&1; status=$?; wineserver --kill; exit $status; } | cat
+"""
+
+
+def run(arguments):
+    debian_packages("wine", "wine64", "binutils-mingw-w64-x86-64", "fonts-dejavu-core", "xvfb", "xauth")
+    ready = HOME / "ready"
+    if not ready.exists():
+        _install_python()
+        _make_windows_10()
+        ready.touch()
+    locked_wheels(SITE, "windows")
+    wine_libraries.supply(PYTHON_FOLDER, SITE / "PySide6", HOME / "icu")
+    if arguments[:1] == ["main.py"]:
+        return _wine(PYTHON_FOLDER / "python.exe", *arguments, own_screen="DISPLAY" not in os.environ)
+    return _wine(PYTHON_FOLDER / "python.exe", *PYTEST, *arguments)
+
+
+def _install_python():
+    conda_packages(PYTHON_FOLDER, f"python={PYTHON}", platform="win-64")
+    conda_packages(HOME / "icu", "icu", platform="win-64")
+    shutil.rmtree(PYTHON_FOLDER / "lib")  # It would hide Lib.
+    (PYTHON_FOLDER / "DLLs" / "_wmi.pyd").unlink()  # Wine 8 aborts in it, and Python can do without.
+
+
+def _make_windows_10():
+    if _wine("winecfg", "-v", "win10"):
+        raise OSError("Wine did not start.")
+
+
+def _wine(*command, own_screen=True):
+    screen = VIRTUAL_SCREEN if own_screen else []
+    return run_in(HOME, [*screen, "bash", "-o", "pipefail", "-c", THROUGH_A_PIPE, "bash", *command], **VARIABLES)
