@@ -16,4 +16,6 @@ def run(arguments):
     site = HOME / "python" / "lib" / f"python{PYTHON}" / "site-packages"
     locked_wheels(site, "aarch64-manylinux_2_36", without=QT)
     options = ["-p", "no:pytest-qt", "-o", "timeout=900"]
-    return run_in(HOME, [*QEMU, python, *PYTEST, *options, *with_default_tests(arguments, "tests/releases/test_seeds.py")])
+    return run_in(
+        HOME, [*QEMU, python, *PYTEST, *options, *with_default_tests(arguments, "tests/releases/test_seeds.py")]
+    )

@@ -45,3 +45,4 @@ def locked_wheels(folder, platform, without=()):
     requirements = uv("export", "--frozen", "--no-hashes", "--no-emit-project", *omitted)
     target = ["--target", folder, "--python-platform", platform, "--python-version", PYTHON]
     uv("pip", "install", "--no-build", "--no-compile-bytecode", *target, "--requirement", "-", input=requirements)
+    uv("pip", "install", "--no-deps", *target, "--editable", ".")  # For its version.

@@ -22,7 +22,7 @@ def _run(home, version, resolution, arguments):
     uv("venv", "--clear", "--python", base, home / "venv")
     python = home / "venv" / "bin" / "python"
     install = ["pip", "install", "--no-compile-bytecode", "--python", python]
-    uv(*install, "--resolution", resolution, "--requirement", "pyproject.toml")
+    uv(*install, "--resolution", resolution, "--editable", ".")
     uv(*install, "--group", "dev")
     print(uv("pip", "freeze", "--python", python), flush=True)
     return run_in(home, [python, *PYTEST, *arguments])
