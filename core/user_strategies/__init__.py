@@ -4,7 +4,7 @@
 There, `child` loads the text, plays the deals under the puzzle's referee, audits some, and replies with the scores.
 
 Both sides use the modules here: `messages` are the requests and replies, `status` says what a child is doing,
-and `faults` puts a failure into words.
+`line_report` asks a stuck one where it is, and `faults` puts a failure into words.
 """
 
 import sys

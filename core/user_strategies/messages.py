@@ -84,10 +84,6 @@ class Failed(NamedTuple):
     line: int | None = None
 
 
-class ReportLine(NamedTuple):
-    """Asks a busy child for its line, on a system with no signal for that."""
-
-
 class HasLeftovers(NamedTuple):
     """An earlier file changed this process, so it should not begin another session."""
 

@@ -21,7 +21,7 @@ import psutil
 
 from core.engine.runner import cores
 from core.model.errors import Refusal, Stopped
-from core.user_strategies import faults, messages
+from core.user_strategies import faults, line_report, messages
 from core.user_strategies.app.output import OUTPUT
 from core.user_strategies.messages import MAX_SESSIONS
 from core.user_strategies.status import LOADING, PHASE, PID, STARTING, STATUS_BYTES, Status, open_status
@@ -176,12 +176,9 @@ class Child:
 
     def _kill_for(self, what: str) -> ChildDied:
         """Have it say which line it is on, then kill it."""
-        if sys.platform == "win32":
-            self._requests.put(messages.ReportLine())
-        else:
-            self._process.send_signal(signal.SIGUSR1)
+        line_report.request(self._handle, self._process)
         with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.3)
+            self._process.wait(1)
         self.close()
         return ChildDied(what, self._report)
 
@@ -223,6 +220,7 @@ class Child:
                 file.truncate(STATUS_BYTES)
                 handle = str(file.fileno())
                 options = {"start_new_session": True, "pass_fds": [file.fileno()]}
+            self._handle = handle
             self.status = open_status(handle)
             # Not multiprocessing, which would import the app's main module again. -P leaves folders off the path.
             self._process = subprocess.Popen(

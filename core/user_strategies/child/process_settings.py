@@ -15,6 +15,7 @@ import threading
 import time
 from typing import IO, NamedTuple
 
+from core.user_strategies import line_report
 from core.user_strategies.child import loading, random_patches, silence
 
 _STDIN, _STDOUT, _STDERR = range(3)
@@ -27,11 +28,11 @@ class Pipes(NamedTuple):
     replies: IO[bytes]
 
 
-def apply() -> Pipes:
+def apply(status_handle: str) -> Pipes:
     """Call it once, before any file is loaded."""
     pipes = _take_pipes()
     _print_whole_lines()
-    _report_line_on_death(pipes.replies)
+    _report_line_on_death(status_handle, pipes.replies)
     _leave_no_core_dump()
     _die_with_the_app(pipes.replies)
     random_patches.install()  # Or sampling the boxes would open them all, and unseeded chance would go unnoticed.
@@ -72,11 +73,10 @@ def _print_whole_lines() -> None:
     sys.stderr = line_buffered(_STDERR)
 
 
-def _report_line_on_death(replies: IO[bytes]) -> None:
+def _report_line_on_death(status_handle: str, replies: IO[bytes]) -> None:
     """So that the app can name the line that crashed, or the one that was running when it gave up."""
     faulthandler.enable(replies)
-    if sys.platform != "win32":
-        faulthandler.register(signal.SIGUSR1, replies, chain=True)  # Reports, then dies of the signal.
+    line_report.await_request(status_handle, replies)
 
 
 def _leave_no_core_dump() -> None:

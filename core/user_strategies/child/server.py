@@ -47,8 +47,8 @@ class Server:
 
 
 def serve(status_handle: str) -> None:
-    pipes = process_settings.apply()
-    requests = lifeline.listen(pipes.requests, pipes.replies)
+    pipes = process_settings.apply(status_handle)
+    requests = lifeline.listen(pipes.requests)
     status = open_status(status_handle)
     status[PID] = os.getpid()
     server = Server(status)
