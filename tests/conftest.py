@@ -8,4 +8,4 @@ from gui.startup.display import OFFSCREEN
 os.environ.setdefault("QT_QPA_PLATFORM", OFFSCREEN)
 
 pytest.register_assert_rewrite("tests.core.files.example_claims")
-pytest_plugins = ["tests.support.command_line", "tests.support.strategy_files"]
+pytest_plugins = ["tests.support.command_line", "tests.support.folders", "tests.support.strategy_files"]

@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import tempfile
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Protocol
 from core.experiments.chart import Chart
 from core.experiments.experiment import Experiment
 from core.files import csv_file, experiment_file
+from core.files.disk import check_writable, same_file
 from core.model.errors import Refusal
 from core.model.strategy_file import is_file, path_of
 from core.model.trial import Trial
@@ -40,7 +40,7 @@ class Outputs:
             taken.append(options.deal_file)
         for flag, path in self.paths.items():
             _check_ending(flag, path)
-            _check_writable(path)
+            check_writable(path)
             _check_distinct(flag, path, taken)
             if source and flag != "save":  # An experiment may be saved over the file that it came from.
                 _check_distinct(flag, path, [source])
@@ -90,20 +90,5 @@ def _check_ending(flag: str, path: Path) -> None:
 
 
 def _check_distinct(flag: str, path: Path, others: Iterable[str | Path]) -> None:
-    if os.path.realpath(path) in map(os.path.realpath, others):
+    if any(same_file(path, other) for other in others):
         raise Refusal(f"--{flag} would overwrite {path}, which this command also uses. Choose another name.")
-
-
-def _check_writable(path: Path) -> None:
-    try:
-        folder = Path(os.path.realpath(path)).parent
-        if path.is_dir():
-            raise Refusal(f"Cannot write {path}: it is a folder.")
-        if path.exists() and not os.access(path, os.W_OK):
-            raise Refusal(f"Cannot write {path}: the file is read-only.")
-        if path.is_file() or not path.exists():  # A device or pipe is written in place.
-            if not folder.is_dir():
-                raise Refusal(f"Cannot write {path}: there is no folder {folder}.")
-            tempfile.TemporaryFile(dir=folder).close()
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror or error}.") from None

@@ -3,6 +3,7 @@
 import contextlib
 import functools
 import hashlib
+import secrets
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -10,7 +11,7 @@ from typing import Any, TypeVar, cast
 from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -29,8 +30,28 @@ def _shared_sources() -> str:
     return hashlib.sha256(b"".join(source.read_bytes() for source in sources)).hexdigest()
 
 
+def _probing_once(locator: Any) -> Any:
+    """numba tries a folder with `tempfile`, which on Windows meets a refusal by trying two billion other names."""
+
+    class Locator(locator):
+        def ensure_cache_path(self) -> None:
+            folder = Path(self.get_cache_path())
+            folder.mkdir(parents=True, exist_ok=True)
+            probe = folder / f"{secrets.token_hex(6)}.tmp"
+            probe.touch(exist_ok=False)
+            probe.unlink()
+
+    return Locator
+
+
+class _CacheFiles(CompileResultCacheImpl):
+    _locator_classes = tuple(map(_probing_once, CompileResultCacheImpl._locator_classes))
+
+
 class _ForgivingCache(FunctionCache):
     """A damaged cache or a full disk costs a compile, not the run."""
+
+    _impl_class = _CacheFiles
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
         # numba's own key pickles a closure's variables, which differ from one process to the next.

@@ -59,6 +59,7 @@ FOR_EVER = "simulate boxes --trials 1e12"  # So a check that came after the run 
         (f"{FOR_EVER} --csv nowhere/rate.csv", "there is no folder"),
         (f"{FOR_EVER} --save .", "it is a folder"),
         (f"{FOR_EVER} --save same --csv ./same", "would overwrite"),
+        (f"{FOR_EVER} --save same --csv SAME", "would overwrite"),
     ],
 )
 def test_bad_input_exits_2_with_its_cause_and_nothing_else(cellmates, words, cause):
@@ -107,6 +108,19 @@ def test_the_limit_on_a_deal_file(cellmates):
     assert "would overwrite" in cellmates("show boxes --deal-file deal.txt --save deal.txt").err
     Path("deal.txt").write_bytes(deal + b" ")
     assert "16 MB" in cellmates("show boxes --deal-file deal.txt").err
+
+
+def test_an_input_is_not_overwritten_under_another_name(cellmates):
+    Path("deal.txt").write_text("2 1")
+    os.link("deal.txt", "alias.txt")
+    assert "would overwrite" in cellmates("show boxes --deal-file deal.txt --save alias.txt").err
+
+
+@pytest.mark.skipif(os.name != "nt", reason="Only Windows protects a file that is open.")
+def test_a_file_that_is_open_elsewhere_is_refused_before_the_run(cellmates):
+    with open("rate.csv", "w"):
+        ran = cellmates(f"{FOR_EVER} --csv rate.csv")
+    assert ran.status == 2 and "open in another program" in ran.err
 
 
 def test_an_unexpected_error_is_shown_with_its_details(cellmates, monkeypatch):

@@ -7,6 +7,7 @@ import sys
 
 import numba
 import pytest
+from numba.misc.appdirs import AppDirs
 
 from core.engine import jit
 from tests.support import ROOT
@@ -86,9 +87,15 @@ def test_a_change_to_any_kernel_empties_the_cache(load, monkeypatch):
 def test_with_no_folder_to_write_kernels_still_run(load, tmp_path, monkeypatch):
     blocked = tmp_path / "__pycache__"
     blocked.write_text("A file, so that not even root can make a folder here.")
-    for name in ("HOME", "XDG_CACHE_HOME"):
-        monkeypatch.setenv(name, str(blocked))
+    monkeypatch.setattr(AppDirs, "user_cache_dir", str(blocked))
     assert [load(), load()] == ["compiled", "compiled"]
+
+
+def test_a_folder_that_refuses_files_is_passed_over_at_once(load, tmp_path, monkeypatch, forbid_new_files):
+    monkeypatch.setattr(AppDirs, "user_cache_dir", str(tmp_path / "elsewhere"))
+    attempts = forbid_new_files(tmp_path / "__pycache__")
+    assert [load(), load()] == ["compiled", "cached"]
+    assert len(attempts) == 2
 
 
 def test_with_a_full_disk_kernels_still_run(load, monkeypatch):

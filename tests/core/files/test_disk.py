@@ -1,9 +1,11 @@
 import errno
 import os
+import sys
+from pathlib import Path
 
 import pytest
 
-from core.files.disk import read_text, write_whole
+from core.files.disk import check_writable, read_text, same_file, write_whole
 from core.model.errors import Refusal
 from core.parsing.encoding import MAX_BYTES
 
@@ -45,3 +47,52 @@ def test_a_full_disk_leaves_the_old_file_whole(tmp_path, monkeypatch):
         write_whole(path, b"new")
     assert path.read_bytes() == b"old"
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_the_null_device_is_written_in_place(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    check_writable(Path(os.devnull))
+    write_whole(os.devnull, b"nothing")
+    assert not os.listdir()
+
+
+def test_checking_leaves_the_folder_as_it_was(tmp_path):
+    path = tmp_path / "results.csv"
+    path.write_bytes(b"old")
+    check_writable(path)
+    check_writable(tmp_path / "new.csv")
+    assert list(tmp_path.iterdir()) == [path]
+    assert path.read_bytes() == b"old"
+
+
+def test_a_folder_that_refuses_files_is_asked_once(tmp_path, forbid_new_files):
+    attempts = forbid_new_files(tmp_path)
+    with pytest.raises(Refusal, match="Permission denied"):
+        check_writable(tmp_path / "results.csv")
+    assert len(attempts) == 1
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Only Windows protects a file that is open.")
+@pytest.mark.parametrize("attempt", [check_writable, lambda path: write_whole(path, b"new")])
+def test_a_file_that_another_program_holds_open_is_refused(tmp_path, attempt):
+    path = tmp_path / "results.csv"
+    path.write_bytes(b"old")
+    with open(path), pytest.raises(Refusal, match="open in another program"):
+        attempt(path)
+    assert path.read_bytes() == b"old"
+
+
+def test_one_file_is_known_by_any_of_its_names(tmp_path):
+    deal, link, other = (tmp_path / name for name in ("deal.txt", "link.txt", "other.txt"))
+    deal.touch()
+    other.touch()
+    os.link(deal, link)
+    assert same_file(deal, link)
+    assert not same_file(deal, other)
+    assert not same_file(deal, tmp_path / "new.txt")
+
+
+def test_the_disk_decides_whether_case_matters(tmp_path):
+    (tmp_path / "deal.txt").touch()
+    ignores_case = (tmp_path / "DEAL.txt").exists()
+    assert same_file(tmp_path / "deal.txt", tmp_path / "DEAL.txt") == ignores_case
