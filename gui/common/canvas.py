@@ -2,12 +2,13 @@
 
 import functools
 import math
+import unicodedata
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
 from core.model.batch import Numbers
@@ -48,6 +49,10 @@ def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[st
             lines[-1] = longer
     _, metrics = _face(round(size), bold)
     return [metrics.elidedText(line, Qt.TextElideMode.ElideRight, width + 1) for line in lines if line]
+
+
+def _has_right_to_left(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
 
 
 def pen(colour: str | None, width: float = 1, dashed: bool = False) -> QPen:
@@ -122,7 +127,17 @@ class Canvas:
             self.painter.setFont(face)
             self.painter.setPen(QColor(colour))
             corner = QPointF(x - anchor * metrics.horizontalAdvance(text), y + metrics.capHeight() / 2)
-            self.painter.drawText(corner, text)
+            if _has_right_to_left(text) and self.painter.paintEngine().type() == QPaintEngine.Type.SVG:
+                self._outline_text(corner, text, face, colour)
+            else:
+                self.painter.drawText(corner, text)
+
+    def _outline_text(self, corner: QPointF, text: str, face: QFont, colour: str) -> None:
+        """Qt writes such text to SVG in pieces with no direction, and each viewer then orders them in its own way."""
+        outlines = QPainterPath()
+        outlines.setFillRule(Qt.FillRule.WindingFill)  # Joined letters overlap.
+        outlines.addText(corner, face, text)
+        self.painter.fillPath(outlines, QColor(colour))
 
     def pill(self, x: float, y: float, text: str, size: float, colour: str) -> None:
         """Text on a patch of its own, moved if need be to stay in the window."""

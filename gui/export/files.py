@@ -1,6 +1,5 @@
 """Turning a figure into the bytes of a PNG, SVG or PDF, and saving them."""
 
-import re
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
@@ -10,19 +9,13 @@ from PySide6.QtSvg import QSvgGenerator
 from core.files.disk import write_whole
 from core.model.errors import Refusal
 from gui.export.figures import Figure, Page
+from gui.export.svg_mending import mended
 
 DPI = 96
 POINTS_PER_INCH = 72
 METRES_PER_INCH = 0.0254
 WHITE = 0xFFFFFFFF
 MOST_PIXELS = 100_000_000
-
-# Qt forgets to scale the dashes of a pen that is under half a unit wide, as in an enlarged shape.
-_THIN_DASHES = re.compile(
-    rb'stroke-dasharray="(?P<lengths>[\d.,]+)"'
-    rb'(?P<rest>[^<>]*? stroke-width="(?P<width>0\.[0-4]\d*)")'
-)
-_CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # XML cannot hold these, even escaped.
 
 
 def image(figure: Figure, page: Page) -> QImage:
@@ -79,18 +72,7 @@ def encoded(figure: Figure, page: Page, ending: str) -> bytes:
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     WRITERS[ending](figure, page, buffer)
     data = bytes(buffer.data().data())
-    return _mended(data) if ending == ".svg" else data
-
-
-def _mended(svg: bytes) -> bytes:
-    svg = _THIN_DASHES.sub(_scaled_dashes, svg)
-    return _CONTROLS.sub(b" ", svg)
-
-
-def _scaled_dashes(found: re.Match[bytes]) -> bytes:
-    width = float(found["width"])
-    lengths = [b"%g" % (float(length) * width) for length in found["lengths"].split(b",")]
-    return b'stroke-dasharray="%s"%s' % (b",".join(lengths), found["rest"])
+    return mended(data) if ending == ".svg" else data
 
 
 def save(figure: Figure, page: Page, path: str | Path) -> None:

@@ -8,17 +8,29 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from core.model.errors import Refusal
+from gui.common.theme import font
 from gui.export import files
 from gui.shell.export_dialog import ExportDialog
 from gui.shell.tab_figures import figure_of, subjects
 
 SVG = "{http://www.w3.org/2000/svg}"
 TITLE = '=1+1 <b>R&D</b> "é"'
+RIGHT_TO_LEFT = [
+    "חידת האסירים, חלק ב!",
+    "لغز السجناء (الجزء الثاني)",
+    "100 אסירים (loop): 31.18% הצלחה!",
+    "Loop: نجاح 31% من 100 سجين, seed 7",
+]
+TITLE_AREA = QRect(0, 0, 1500, 105)
+
+other_viewers = pytest.mark.skipif(
+    not (shutil.which("rsvg-convert") and shutil.which("pdftoppm")), reason="needs rsvg-convert and pdftoppm"
+)
 
 
 def export(user, subject, path, title=None, preset=None):
@@ -33,8 +45,15 @@ def export(user, subject, path, title=None, preset=None):
     return dialog
 
 
-def grey(path):
-    image = QImage(str(path)).scaled(100, 80, mode=Qt.TransformationMode.SmoothTransformation)
+def draw_with_other_viewers(folder):
+    """Each at three pixels to one of the figure's."""
+    subprocess.run(["rsvg-convert", "-z", "3", "figure.svg", "-o", "svg.png"], cwd=folder, check=True)
+    subprocess.run(["pdftoppm", "-png", "-r", "288", "-singlefile", "figure.pdf", "pdf"], cwd=folder, check=True)
+
+
+def grey(path, area=None, size=(100, 80)):
+    image = QImage(str(path)).copy(area or QRect())
+    image = image.scaled(*size, mode=Qt.TransformationMode.SmoothTransformation)
     image = image.convertToFormat(QImage.Format.Format_Grayscale8)
     return np.frombuffer(image.constBits(), np.uint8).astype(float)
 
@@ -52,14 +71,33 @@ def test_every_figure_is_vectors_with_its_text_as_text(user, tab, tmp_path):
             assert chart.x_label in words and chart.y_label in words and "500 trials" in words
 
 
-@pytest.mark.skipif(not (shutil.which("rsvg-convert") and shutil.which("pdftoppm")), reason="needs other viewers")
+def test_an_svg_names_fonts_for_machines_that_lack_this_one(user):
+    figure = figure_of(user.tab.state, "convergence", "")
+    drawing = ElementTree.fromstring(files.encoded(figure, figure.page, ".svg"))
+    (families,) = {text.get("font-family") for text in drawing.iter(f"{SVG}text")}
+    assert families.startswith(f"'{font(12).family()}', ")
+    assert "Arial" in families and families.endswith(", sans-serif")
+
+
+@other_viewers
+@pytest.mark.parametrize("title", RIGHT_TO_LEFT)
+def test_a_right_to_left_title_reads_the_same_in_svg_and_pdf(user, tmp_path, title):
+    figure = figure_of(user.tab.state, "convergence", title)
+    for ending in (".svg", ".pdf"):
+        files.save(figure, figure.page, tmp_path / f"figure{ending}")
+    draw_with_other_viewers(tmp_path)
+    svg, pdf = (grey(tmp_path / name, TITLE_AREA, (240, 16)) for name in ("svg.png", "pdf.png"))
+    assert np.corrcoef(svg, pdf)[0, 1] > 0.95
+    assert ElementTree.parse(tmp_path / "figure.svg").find(f"{SVG}title").text == title
+
+
+@other_viewers
 @pytest.mark.parametrize("subject", ["picture", "convergence", "measure"])
 def test_other_viewers_draw_the_svg_and_pdf_like_the_png(user, tmp_path, subject):
     user.run(2000)
     for ending in files.WRITERS:
         export(user, subject, tmp_path / f"figure{ending}")
-    subprocess.run(["rsvg-convert", "-w", "2000", "figure.svg", "-o", "svg.png"], cwd=tmp_path, check=True)
-    subprocess.run(["pdftoppm", "-png", "-r", "300", "-singlefile", "figure.pdf", "pdf"], cwd=tmp_path, check=True)
+    draw_with_other_viewers(tmp_path)
     png = grey(tmp_path / "figure.png")
     for other in ("svg.png", "pdf.png"):
         assert np.corrcoef(png, grey(tmp_path / other))[0, 1] > 0.93
