@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+import os
 import sys
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
+TYPE_CHECKING = False  # Importing `typing` would put off the moment from which Ctrl-C is quiet.
 if TYPE_CHECKING:
+    from collections.abc import Sequence
     from pathlib import Path
 
     from core.experiments.chart import Chart
     from core.experiments.experiment import Experiment
     from core.model.trial import Trial
+
+INTERRUPTED = 130
 
 
 class Qt:
@@ -39,12 +42,40 @@ class Qt:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    try:
-        from core.cli.app import run
+    if arguments is None:  # Otherwise the process is the caller's, and so are its signals.
+        _end_quietly_on_ctrl_c()
+        arguments = sys.argv[1:]
+    from core.cli.app import run
+    from core.cli.console import Console
 
-        return run(sys.argv[1:] if arguments is None else arguments, Qt())
+    return run(arguments, Qt(), Console())
+
+
+def main_without_console() -> int:
+    """What would have been printed, such as the reason for not opening a file, is shown in a message box."""
+    _end_quietly_on_ctrl_c()
+    from core.cli.app import run
+    from core.cli.console import Transcript
+    from gui.startup.message import show_message
+
+    transcript = Transcript()
+    status = run(sys.argv[1:], Qt(), transcript)
+    if transcript.lines:
+        show_message("\n".join(transcript.lines))
+    return status
+
+
+def _end_quietly_on_ctrl_c() -> None:
+    """Until a run or the window takes over, there is nothing to lose.
+
+    Catching KeyboardInterrupt would not do. A library that is being imported may print it, or turn it into a crash.
+    """
+    try:
+        import signal
+
+        signal.signal(signal.SIGINT, lambda *_: os._exit(INTERRUPTED))
     except KeyboardInterrupt:
-        return 130
+        os._exit(INTERRUPTED)
 
 
 if __name__ == "__main__":

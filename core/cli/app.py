@@ -23,8 +23,7 @@ PIPE_CLOSED = 141
 _PLAYERS = {"simulate": simulate.run, "show": show.run, "prove": prove.run, "sweep": sweep.run}
 
 
-def run(arguments: Sequence[str], gui: Gui) -> int:
-    console = Console()
+def run(arguments: Sequence[str], gui: Gui, console: Console) -> int:
     try:
         status = _dispatch(arguments, gui, console)
     except Answered as answer:

@@ -2,17 +2,19 @@
 
 import contextlib
 import errno
+import io
 import json
 import math
 import os
 import re
+import stat
 import sys
 import unicodedata
 from collections.abc import Callable, Iterator
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeGuard
 
 _RAISED = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_PLAINER = {"×": "x", "−": "-", "–": "-", "’": "'", "“": '"', "”": '"', "→": "->"}
+_PLAINER = {"×": "x", "−": "-", "–": "-", "’": "'", "“": '"', "”": '"', "→": "->", "…": "...", "≡": "="}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A file's title must not steer the terminal.
 
 
@@ -63,14 +65,50 @@ class Console:
         try:
             if self._bar is not None:
                 self._bar.clear()
+            if _is_redirected_on_windows(stream):
+                stream.reconfigure(encoding="utf-8", errors="replace")
+                text = _with_plain_symbols(text)
             stream.write(printable(text, stream.encoding or "utf-8") + end)
             stream.flush()
         except OSError as error:
+            failure = BrokenPipeError() if _is_closed_pipe_on_windows(stream, error) else error
             # Python flushes once more as it exits, and would complain again.
             with contextlib.suppress(OSError), open(os.devnull, "w") as nowhere:
                 os.dup2(nowhere.fileno(), stream.fileno())
-            return error
+            return failure
         return None
+
+
+class Transcript(Console):
+    """For a process with no console. It keeps what would have been written."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.lines: list[str] = []
+
+    def _write(self, stream: TextIO | None, text: str, end: str = "\n") -> None:
+        self.lines.append(printable(text, "utf-8"))
+
+
+def _is_closed_pipe_on_windows(stream: TextIO, error: OSError) -> bool:
+    """There, the error is "Invalid argument"."""
+    return os.name == "nt" and error.errno == errno.EINVAL and stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+
+
+def _is_redirected_on_windows(stream: TextIO) -> TypeGuard[io.TextIOWrapper]:
+    """Then nothing says how it will be read: editors assume UTF-8, and shells one of two older code pages."""
+    if os.name != "nt" or os.environ.get("PYTHONIOENCODING"):
+        return False
+    return stream in (sys.__stdout__, sys.__stderr__) and not stream.isatty()
+
+
+def _with_plain_symbols(text: str) -> str:
+    """Our own symbols in ASCII, which every reader agrees on. The letters of a title are left alone."""
+    return _with_plain_powers(text).translate(str.maketrans(_PLAINER))
+
+
+def _with_plain_powers(text: str) -> str:
+    return _RAISED.sub(lambda power: "^" + unicodedata.normalize("NFKD", power[0]), text)
 
 
 def printable(text: str, encoding: str) -> str:
@@ -91,7 +129,7 @@ def printable(text: str, encoding: str) -> str:
     if fits(text):
         return text
     if not fits("⁻⁰"):
-        text = _RAISED.sub(lambda power: "^" + unicodedata.normalize("NFKD", power[0]), text)
+        text = _with_plain_powers(text)
     return re.sub(r"[^\x00-\x7f]", lambda found: plainer(found[0]), text)
 
 

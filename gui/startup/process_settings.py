@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from typing import Any, NoReturn
 
+import shiboken6
 from PySide6.QtCore import QCoreApplication, QTimer
 
 from gui.models.worker import any_running
@@ -78,12 +79,19 @@ def _report_errors(report: Callable[..., Any]) -> None:
 
 def _end_on_signals(app: QCoreApplication) -> None:
     """So that preferences are still saved. A handler waits for Python to run, which the collector's timer sees to."""
-    signal.signal(signal.SIGINT, lambda *_: app.exit(INTERRUPTED))
-    signal.signal(signal.SIGTERM, lambda *_: app.exit(0))
+
+    def end(status: int) -> None:
+        QTimer.singleShot(0, lambda: app.exit(status))  # Before the event loop begins, `exit` does nothing.
+
+    signal.signal(signal.SIGINT, lambda *_: end(INTERRUPTED))
+    signal.signal(signal.SIGTERM, lambda *_: end(0))
 
 
-def exit_at_once(status: int) -> NoReturn:
+def exit_at_once(app: QCoreApplication, status: int) -> NoReturn:
     """Python's own exit would wait for any kernel that is compiling, which cannot be interrupted."""
-    sys.stdout.flush()
-    sys.stderr.flush()
+    # Only as it is destroyed does Qt hand what was copied to the system. A copied figure needs Python alive for that.
+    shiboken6.delete(app)
+    for stream in (sys.stdout, sys.stderr):
+        if stream:  # There are none without a console.
+            stream.flush()
     os._exit(status)

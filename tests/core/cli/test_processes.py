@@ -9,9 +9,11 @@ import pytest
 
 from core.cli.console import printable
 from core.files import experiment_file
+from gui.startup.display import OFFSCREEN
 
 posix = pytest.mark.skipif(os.name != "posix", reason="Needs signals and terminals.")
 linux = pytest.mark.skipif(sys.platform != "linux", reason="Needs /dev/full.")
+windows = pytest.mark.skipif(os.name != "nt", reason="Other systems say how their output is read.")
 
 # Says on standard error when the run has reported its progress a second time.
 ANNOUNCE = """
@@ -22,6 +24,37 @@ def progress(*_):
     yield lambda done: calls.append(done) or len(calls) != 2 or print("playing", file=sys.stderr, flush=True)
 core.cli.console.Console.progress = progress
 """
+
+
+# Presses Ctrl-C as a module is imported. Like some libraries, it then makes another error of KeyboardInterrupt.
+PRESS_ON_IMPORT = """
+import signal
+def press(event, details):
+    if event == "import" and details[0] == {module!r}:
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt as error:
+            raise ImportError("initialisation failed") from error
+sys.addaudithook(press)
+"""
+
+
+@pytest.mark.parametrize(
+    ("words", "module"),
+    [
+        ("list", "numpy"),
+        ("simulate hats --trials 1e12", "core.cli.flags"),
+        ("simulate hats --trials 1e12", "numba"),
+        ("simulate hats --trials 1e12 --plot p.png", "shiboken6"),
+        ("", "shiboken6"),
+        ("", "pyqtgraph"),
+    ],
+)
+def test_ctrl_c_during_start_up_prints_no_traceback(launch, finish, monkeypatch, words, module):
+    monkeypatch.setenv("QT_QPA_PLATFORM", OFFSCREEN)
+    ran = finish(launch(words, PRESS_ON_IMPORT.format(module=module)))
+    assert ran.status == 130
+    assert ran.err in ("", "cellmates: Interrupted.\n")
 
 
 @pytest.fixture
@@ -71,7 +104,6 @@ def test_progress_is_shown_on_a_terminal(launch):
     os.close(ours)
 
 
-@posix
 def test_a_closed_pipe_is_quiet_and_files_are_still_written(launch, finish, tmp_path):
     reading, writing = os.pipe()
     os.close(reading)
@@ -92,6 +124,17 @@ def test_a_full_disk_under_one_file_loses_nothing_else(cellmates):
     ran = cellmates("simulate hats --trials 5 --json --save /dev/full --csv t.csv")
     assert ran.status == 2 and "No space left" in ran.err
     assert ran.json["results"][0]["wins"] == 5 and os.path.exists("t.csv")
+
+
+def test_results_may_be_sent_to_the_null_device(cellmates):
+    ran = cellmates("simulate hats --trials 5 --csv", os.devnull)
+    assert (ran.status, ran.err) == (0, "")
+
+
+@windows
+def test_redirected_output_has_plain_symbols_and_keeps_a_title(launch, finish):
+    ran = finish(launch("simulate boxes --strategy random --trials 5 --title Café帽", encoding="utf-8"))
+    assert "7.9 x 10^-31" in ran.out and "Café帽" in ran.out
 
 
 def test_an_ascii_standard_output(launch, finish, monkeypatch):
@@ -136,7 +179,7 @@ def test_a_plot_is_drawn_with_no_display(launch, finish, tmp_path):
     assert int.from_bytes((tmp_path / "p.png").read_bytes()[16:20]) >= 1600
 
 
-@linux
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems always have a display.")
 def test_with_no_display_the_window_points_to_simulate(launch, finish):
     ran = finish(launch(""))
     assert ran.status == 2 and "display" in ran.err and "simulate" in ran.err

@@ -1,59 +1,144 @@
 """The window as a process of its own."""
 
-import os
 import subprocess
 import sys
+import tomllib
+from pathlib import Path
 
 import psutil
 import pytest
 
 from tests.support import ROOT
 
-# Ends the app in the middle of a run with a strategy file, and names its children first.
-CLOSE_MID_RUN = """
-import os, signal, sys, psutil
-from PySide6.QtCore import QTimer
+# Each script defines `use(window)`, which is called as the window is shown. Its files are in FOLDER.
+BEFORE = """
+import os, signal, sys, threading, psutil
+from pathlib import Path
+from PySide6.QtCore import QSettings, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
 from gui.shell.window import Window
 import main
 
-def show(window, shown=Window.show):
-    shown(window)
-    window.tab.state.document.add_file(sys.argv[2])
-    window.tab.state.start_run()
-    timer = QTimer(window, interval=20)
-    def close():
-        if window.tab.state.run.trials:
-            timer.stop()
-            print(*[child.pid for child in psutil.Process().children()])
-            window.close() if sys.argv[1] == "close" else os.kill(os.getpid(), signal.SIGTERM)
-    timer.timeout.connect(close)
-    timer.start()
+FOLDER = Path(sys.argv.pop())
+QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(FOLDER))
+Window.show_on_screen = lambda window: (window.show(), use(window))
 
-Window.show_on_screen = show
-sys.exit(main.main([]))
+def when(window, condition, action):
+    def look():
+        if condition():
+            timer.stop()
+            action()
+    timer = QTimer(window, interval=20)
+    timer.timeout.connect(look)
+    timer.start()
+"""
+
+# Ends the app in the middle of a run with a strategy file, and names its children first.
+END_MID_RUN = """
+def use(window):
+    def end():
+        (FOLDER / "children").write_text(" ".join(str(child.pid) for child in psutil.Process().children()))
+        {ending}
+    (FOLDER / "mine.py").write_text("def strategy(prisoner, boxes): print(boxes[prisoner])")
+    window.tab.state.document.add_file(str(FOLDER / "mine.py"))
+    window.tab.state.start_run()
+    when(window, lambda: window.tab.state.run.trials, end)
+"""
+
+# The thread stands for a compile, which Python's own exit would wait for.
+COPY_AND_QUIT = """
+from gui.shell import copying
+def use(window):
+    def copy_and_quit():
+        {copy}
+        window.close()
+    threading.Thread(target=threading.Event().wait).start()
+    QApplication.instance().destroyed.connect(lambda: print("Qt was torn down"))
+    when(window, lambda: window.tab.state.playback.scene, copy_and_quit)
+"""
+COPY_FIGURE = "copying.copy_figure(window.tab.state, 'picture')"
+COPY_COMMAND = "copying.copy_plot_command(window.tab.state)"
+PASTE = """
+from PySide6.QtWidgets import QApplication
+clipboard = QApplication([]).clipboard()
+print(clipboard.text() or f"{clipboard.image().width()} pixels")
+"""
+
+NOTE_THE_MESSAGE = """
+QMessageBox.exec = lambda box: (FOLDER / "message").write_text(box.text())
 """
 
 
-def launch(tmp_path, *arguments, **environment):
-    unset = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    inherited = {name: value for name, value in os.environ.items() if name not in unset}
-    environment = inherited | {"XDG_CONFIG_HOME": str(tmp_path)} | environment
-    return subprocess.run([sys.executable, *arguments], cwd=ROOT, env=environment, capture_output=True, text=True)
+def run_python(*arguments):
+    return subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True, timeout=120)
+
+
+def open_window(folder, script):
+    return run_python("-c", f"{BEFORE}{script}\nsys.exit(main.main())", folder)
+
+
+def open_without_console(folder, script, *arguments):
+    """As the installed launcher does. Gives the exit status."""
+    if sys.platform == "win32":
+        python = Path(sys.executable).with_name("pythonw.exe")
+        streams = "assert sys.stdout is sys.stderr is None"
+        options = {"creationflags": subprocess.DETACHED_PROCESS}
+    else:
+        python = sys.executable
+        streams = "sys.stdin = sys.stdout = sys.stderr = None"
+        options = {}
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    entry = project["gui-scripts"]["cellmates-window"].replace(":", ".")
+    program = f"import sys\n{streams}{BEFORE}{script}\nsys.exit({entry}())"
+    return subprocess.call([python, "-c", program, *arguments, folder], cwd=ROOT, timeout=120, **options)
+
+
+def children_have_ended(folder):
+    children = [int(pid) for pid in (folder / "children").read_text().split()]
+    return children and not any(map(psutil.pid_exists, children))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
-def test_with_no_display_it_points_to_simulate(tmp_path):
-    ended = launch(tmp_path, "main.py")
+@pytest.mark.parametrize("entry", ["main", "main_without_console"])
+def test_with_no_display_it_points_to_simulate(monkeypatch, entry):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"):
+        monkeypatch.delenv(name, raising=False)
+    ended = run_python("-c", f"import main, sys; sys.exit(main.{entry}())")
     assert ended.returncode == 2
     assert "no display" in ended.stderr and "simulate" in ended.stderr
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="keeps its preferences out of the way as Linux does")
-@pytest.mark.parametrize("how", ["close", "signal"])
-def test_ending_mid_run_exits_cleanly_and_leaves_no_child(tmp_path, how):
-    (tmp_path / "mine.py").write_text("def strategy(prisoner, boxes):\n    boxes[prisoner]\n")
-    ended = launch(tmp_path, "-c", CLOSE_MID_RUN, how, str(tmp_path / "mine.py"), QT_QPA_PLATFORM="offscreen")
+@pytest.mark.parametrize("ending", ["window.close()", "signal.raise_signal(signal.SIGTERM)"])
+def test_ending_mid_run_exits_cleanly_and_leaves_no_child(tmp_path, ending):
+    ended = open_window(tmp_path, END_MID_RUN.format(ending=ending))
     assert ended.returncode == 0 and "Traceback" not in ended.stderr
-    children = [int(pid) for pid in ended.stdout.split()]
-    assert children and not any(map(psutil.pid_exists, children))
+    assert children_have_ended(tmp_path)
     assert (tmp_path / "Cellmates" / "Cellmates.ini").exists()
+
+
+def test_ctrl_c_before_the_event_loop_begins_is_not_lost(tmp_path):
+    ended = open_window(tmp_path, "def use(window): signal.raise_signal(signal.SIGINT)")
+    assert ended.returncode == 130 and "Traceback" not in ended.stderr
+
+
+def test_quitting_tears_qt_down_but_waits_for_no_thread(tmp_path):
+    ended = open_window(tmp_path, COPY_AND_QUIT.format(copy=COPY_FIGURE))
+    assert (ended.returncode, ended.stdout) == (0, "Qt was torn down\n")
+    assert "Traceback" not in ended.stderr
+
+
+@pytest.mark.skipif(sys.platform == "linux", reason="the clipboard outlasts a program only with a clipboard manager")
+@pytest.mark.parametrize(("copy", "pasted"), [(COPY_FIGURE, "2000 pixels"), (COPY_COMMAND, "cellmates simulate")])
+def test_what_was_copied_can_be_pasted_after_quitting(tmp_path, copy, pasted):
+    assert open_window(tmp_path, COPY_AND_QUIT.format(copy=copy)).returncode == 0
+    assert run_python("-c", PASTE).stdout.startswith(pasted)
+
+
+def test_with_no_console_a_strategy_file_plays_and_the_window_closes(tmp_path):
+    assert open_without_console(tmp_path, END_MID_RUN.format(ending="window.close()")) == 0
+    assert children_have_ended(tmp_path)
+
+
+def test_with_no_console_a_refusal_is_shown_in_a_message_box(tmp_path):
+    assert open_without_console(tmp_path, NOTE_THE_MESSAGE, "missing.toml") == 2
+    assert "Cannot read missing.toml" in (tmp_path / "message").read_text()
