@@ -8,7 +8,7 @@ from tests.platforms import wheels
 @pytest.mark.parametrize(
     ("name", "tag", "replacement", "system"),
     [
-        ("pyside6-essentials", "macosx_13_0", "macosx_14_0", "macOS 13"),
+        ("pyside6-essentials", "macosx_12_0", "macosx_14_0", "macOS 13"),
         ("llvmlite", "macosx_10_15_x86_64", "macosx_11_0_arm64", "macOS 13 on Intel"),
         ("numpy", "win_amd64", "win32", "Windows"),
     ],

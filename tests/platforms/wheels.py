@@ -23,7 +23,7 @@ class System(NamedTuple):
 
 SYSTEMS = [
     System("Windows", "win32", "AMD64", ["win_amd64"], 15),
-    System("macOS 13 on ARM", "darwin", "arm64", list(mac_platforms(OLDEST_MACOS, "arm64")), 15),
+    System("macOS 13 on ARM", "darwin", "arm64", list(mac_platforms(OLDEST_MACOS, "arm64")), 14),
     System("macOS 13 on Intel", "darwin", "x86_64", list(mac_platforms(OLDEST_MACOS, "x86_64")), 13),
 ]
 OLDEST_PYTHON = 11
