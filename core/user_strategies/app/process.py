@@ -224,7 +224,7 @@ class Child:
             self.status = open_status(handle)
             # Not multiprocessing, which would import the app's main module again. -P leaves folders off the path.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", str(_BOOT), handle],
+                [_python(), "-P", str(_BOOT), handle],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -245,6 +245,14 @@ class Child:
             while data := os.read(stream.fileno(), 65536):
                 OUTPUT.write(decoder.decode(data))
                 time.sleep(0.002)  # Lets lines gather, so that a flood does not keep taking the window's GIL.
+
+
+def _python() -> str:
+    """Not Windows' pythonw, in which what a file starts would not follow its output to the app."""
+    running = Path(sys.executable)
+    if running.name.lower() == "pythonw.exe":
+        return str(running.with_name("python.exe"))
+    return sys.executable
 
 
 def _nameless_file() -> IO[bytes]:

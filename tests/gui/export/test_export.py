@@ -3,7 +3,7 @@
 import csv
 import shutil
 import subprocess
-from pathlib import Path
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -137,7 +137,7 @@ def test_a_figure_that_cannot_be_written_says_so(user, tmp_path, ending):
     figure = figure_of(user.tab.state, "convergence", "")
     with pytest.raises(Refusal, match="Cannot write"):
         files.save(figure, figure.page, tmp_path / "nowhere" / f"figure{ending}")
-    if Path("/dev/full").exists():
+    if sys.platform == "linux":
         (tmp_path / f"full{ending}").symlink_to("/dev/full")
         with pytest.raises(Refusal, match="No space left"):
             files.save(figure, figure.page, tmp_path / f"full{ending}")

@@ -37,7 +37,8 @@ def when(window, condition, action):
 END_MID_RUN = """
 def use(window):
     def end():
-        (FOLDER / "children").write_text(" ".join(str(child.pid) for child in psutil.Process().children()))
+        pythons = [child for child in psutil.Process().children() if "python" in child.name().lower()]
+        (FOLDER / "children").write_text(" ".join(str(child.pid) for child in pythons))
         {ending}
     (FOLDER / "mine.py").write_text("def strategy(prisoner, boxes): print(boxes[prisoner])")
     window.tab.state.document.add_file(str(FOLDER / "mine.py"))
