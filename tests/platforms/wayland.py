@@ -20,7 +20,8 @@ START_SECONDS = 30
 def run(arguments):
     debian_packages("weston")
     with _compositor() as variables:
-        command = [sys.executable, *PYTEST, *with_default_tests(arguments, "tests/gui")]
+        # With no keyboard, no window ever gets the focus, which the other tests of the window wait for.
+        command = [sys.executable, *PYTEST, *with_default_tests(arguments, "tests/gui/startup")]
         return run_in(CACHE / "wayland", command, QT_QPA_PLATFORM="wayland", **variables)
 
 

@@ -30,7 +30,7 @@ THROUGH_A_PIPE = """
 
 
 def run(arguments):
-    debian_packages("wine", "wine64", "binutils-mingw-w64-x86-64", "fonts-dejavu-core", "xvfb", "xauth")
+    debian_packages("wine", "wine64", "fonts-wine", "binutils-mingw-w64-x86-64", "xvfb", "xauth")
     ready = HOME / "ready"
     if not ready.exists():
         _install_python()
