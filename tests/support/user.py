@@ -62,7 +62,7 @@ class User:
     def focus(self, window=None):
         window = window or self.window
         window.activateWindow()
-        wait_until(window.isActiveWindow)
+        wait_until(lambda: QApplication.activeWindow() is window)
 
     def go_to(self, key):
         self.window.tabs.go_to(key)

@@ -109,15 +109,16 @@ def strategy(prisoner, boxes):
 def test_an_endless_loop_can_be_stopped_and_leaves_no_child(user, tmp_path):
     started = tmp_path / "started"
     (tmp_path / "stuck.py").write_text(
-        f"def strategy(prisoner, boxes):\n    open({str(started)!r}, 'w')\n    while True: pass\n"
+        "import os, pathlib\ndef strategy(prisoner, boxes):\n"
+        f"    pathlib.Path({str(started)!r}).write_text(str(os.getpid()))\n    while True: pass\n"
     )
     user.tab.state.document.add_file(str(tmp_path / "stuck.py"))
     user.click(user.tab.setup.start)
-    wait_until(started.exists)
+    wait_until(lambda: started.exists() and started.read_text())
     user.click(user.tab.setup.start)
     user.tab.state.document.remove_file(str(tmp_path / "stuck.py"))
     user.settle()
-    wait_until(lambda: all(child.status() != psutil.STATUS_RUNNING for child in psutil.Process().children()), 4)
+    wait_until(lambda: not psutil.pid_exists(int(started.read_text())), 4)
 
 
 def test_the_user_chooses_among_a_file_s_functions(user, tmp_path):
