@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import struct
 
 from tests.platforms import wine_libraries
 from tests.platforms.installing import CACHE, PYTHON, conda_packages, debian_packages, locked_wheels
@@ -30,17 +31,17 @@ THROUGH_A_PIPE = """
 
 
 def run(arguments):
-    debian_packages("wine", "wine64", "fonts-wine", "binutils-mingw-w64-x86-64", "xvfb", "xauth")
+    debian_packages("wine", "wine64", "fonts-dejavu-core", "binutils-mingw-w64-x86-64", "xvfb", "xauth")
     ready = HOME / "ready"
     if not ready.exists():
         _install_python()
-        _make_windows_10()
+        _set_up_windows()
         ready.touch()
     locked_wheels(SITE, "windows")
     wine_libraries.supply(PYTHON_FOLDER, SITE / "PySide6", HOME / "icu")
     if arguments[:1] == ["main.py"]:
         return _wine(PYTHON_FOLDER / "python.exe", *arguments, own_screen="DISPLAY" not in os.environ)
-    return _wine(PYTHON_FOLDER / "python.exe", *PYTEST, *arguments)
+    return _wine(PYTHON_FOLDER / "python.exe", *PYTEST, "-o", "timeout=900", *arguments)
 
 
 def _install_python():
@@ -48,11 +49,18 @@ def _install_python():
     conda_packages(HOME / "icu", "icu", platform="win-64")
     shutil.rmtree(PYTHON_FOLDER / "lib")  # It would hide Lib.
     (PYTHON_FOLDER / "DLLs" / "_wmi.pyd").unlink()  # Wine 8 aborts in it, and Python can do without.
+    (SITE / "wine.pth").write_text("import _winapi; vars(_winapi).pop('CopyFile2', None)\n")  # The same.
 
 
-def _make_windows_10():
-    if _wine("winecfg", "-v", "win10"):
-        raise OSError("Wine did not start.")
+def _set_up_windows():
+    """Qt cannot find Wine's own system font, and would take whichever comes first in the alphabet."""
+    height, weight = -12, 400
+    font = struct.pack("<i12xi8x64s", height, weight, "DejaVu Sans".encode("utf-16-le"))  # A LOGFONTW.
+    key = r"HKCU\Control Panel\Desktop\WindowMetrics"
+    choose_font = ["reg", "add", key, "/f", "/v", "MessageFont", "/t", "REG_BINARY", "/d", font.hex()]
+    for command in (["winecfg", "-v", "win10"], choose_font):
+        if _wine(*command):
+            raise OSError(f"Wine's {command[0]} failed.")
 
 
 def _wine(*command, own_screen=True):

@@ -61,8 +61,8 @@ COPY_FIGURE = "copying.copy_figure(window.tab.state, 'picture')"
 COPY_COMMAND = "copying.copy_plot_command(window.tab.state)"
 PASTE = """
 from PySide6.QtWidgets import QApplication
-clipboard = QApplication([]).clipboard()
-print(clipboard.text() or f"{clipboard.image().width()} pixels")
+data = QApplication([]).clipboard().mimeData()
+print(data.hasImage(), data.text(), data.data("image/svg+xml").data()[:5].decode())
 """
 
 NOTE_THE_MESSAGE = """
@@ -129,10 +129,14 @@ def test_quitting_tears_qt_down_but_waits_for_no_thread(tmp_path):
 
 
 @pytest.mark.skipif(sys.platform == "linux", reason="the clipboard outlasts a program only with a clipboard manager")
-@pytest.mark.parametrize(("copy", "pasted"), [(COPY_FIGURE, "2000 pixels"), (COPY_COMMAND, "cellmates simulate")])
+@pytest.mark.parametrize(
+    ("copy", "pasted"),
+    [(COPY_FIGURE, ["True", "<?xml"]), (COPY_COMMAND, ["False", "cellmates"])],
+    ids=["figure", "command"],
+)
 def test_what_was_copied_can_be_pasted_after_quitting(tmp_path, copy, pasted):
     assert open_window(tmp_path, COPY_AND_QUIT.format(copy=copy)).returncode == 0
-    assert run_python("-c", PASTE).stdout.startswith(pasted)
+    assert run_python("-c", PASTE).stdout.split()[:2] == pasted
 
 
 def test_with_no_console_a_strategy_file_plays_and_the_window_closes(tmp_path):
