@@ -85,6 +85,8 @@ def _end_on_signals(app: QCoreApplication) -> None:
 
     signal.signal(signal.SIGINT, lambda *_: end(INTERRUPTED))
     signal.signal(signal.SIGTERM, lambda *_: end(0))
+    if sys.platform != "win32" and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # As under nohup.
+        signal.signal(signal.SIGHUP, lambda *_: end(0))  # The terminal was closed.
 
 
 def exit_at_once(app: QCoreApplication, status: int) -> NoReturn:

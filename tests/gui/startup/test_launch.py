@@ -117,6 +117,14 @@ def test_ending_mid_run_exits_cleanly_and_leaves_no_child(tmp_path, ending):
     assert (tmp_path / "Cellmates" / "Cellmates.ini").exists()
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows sends no signal when a terminal is closed")
+def test_closing_the_terminal_keeps_a_hand_made_deal(tmp_path):
+    hang_up = "def use(window): window.tab.state.deals.enter('2 1 4 3'); signal.raise_signal(signal.SIGHUP)"
+    assert open_window(tmp_path, hang_up).returncode == 0
+    tell = "def use(window): print(window.tab.state.experiment.deal); window.close_without_asking()"
+    assert open_window(tmp_path, tell).stdout == "(1, 0, 3, 2)\n"
+
+
 def test_ctrl_c_before_the_event_loop_begins_is_not_lost(tmp_path):
     ended = open_window(tmp_path, "def use(window): signal.raise_signal(signal.SIGINT)")
     assert ended.returncode == 130 and "Traceback" not in ended.stderr
