@@ -66,11 +66,13 @@ class Deals(QObject):
 
     def go_to(self, trial: int) -> None:
         self.stop_search()
+        before = self.document.experiment
         if self.edited:  # Whatever takes a hand-made deal off the screen can be undone.
             self.document.edit(f"Go to Trial {trial:,}", trial=trial, deal=None, forced=frozenset())
         else:
             self.document.update(trial=trial)
         self.picked.emit()
+        self._tell_losses(before)
 
     def deal_again(self) -> None:
         self.go_to(self.document.experiment.trial % MAX_TRIALS + 1)
@@ -80,9 +82,11 @@ class Deals(QObject):
         self.go_to(self.document.experiment.trial)
 
     def change_setting(self, name: str, value: Value, idle: bool = False, gradual: bool = False) -> None:
-        changed = _making_room(self.document.experiment, name, lambda one: one.with_settings({name: value}))
+        before = self.document.experiment
+        changed = _making_room(before, name, lambda one: one.with_settings({name: value}))
         text = f"Change {catalog.setting(changed.puzzle, name).label}"
         self.document.become(text, changed, idle, gradual)
+        self._tell_losses(before)
 
     def edit(self, deal: Deal, text: str) -> None:
         self._pick(text, replace(self.document.experiment, deal=deal))
@@ -92,10 +96,10 @@ class Deals(QObject):
 
     def enter(self, text: str) -> None:
         """Raises `Refusal`, and then the deal on screen stays. A deal of another size sets the prisoners."""
-        now = self.document.experiment
-        entered, understood = _making_room(now, "prisoners", lambda one: one.with_typed_deal(text, {}))
+        before = self.document.experiment
+        entered, understood = _making_room(before, "prisoners", lambda one: one.with_typed_deal(text, {}))
         self._pick("Enter Deal", entered)
-        self.document.told.emit(f"Your deal: {understood.rstrip('.')}.")
+        self._tell_losses(before, f"Your deal: {understood.rstrip('.')}.")
 
     def toggle_mistake(self, prisoner: int) -> None:
         experiment = self.document.experiment
@@ -105,6 +109,18 @@ class Deals(QObject):
         self.stop_search()
         self.document.become(text, after, idle)
         self.picked.emit()
+
+    def _tell_losses(self, before: Experiment, *news: str) -> None:
+        """What a change took away on the side."""
+        now = self.document.experiment
+        sentences = list(news)
+        if before.deal is not None and now.deal is None:
+            sentences.append("The edited deal is put aside. Edit > Undo brings it back.")
+        for name in (before.settings.keys() - now.settings.keys()) & now.applied.keys():
+            label = catalog.setting(now.puzzle, name).label
+            sentences.append(f"“{label}” no longer fitted, so it is back to its default.")
+        if sentences:
+            self.document.told.emit(" ".join(sentences))
 
     def seek(self, won: bool) -> None:
         experiment = self.document.experiment

@@ -16,12 +16,13 @@ class Flipper(QObject):
         self._deals = deals
         self._playback = playback
         self.in_sight = False
-        self.flipped_from: int | None = None  # The user's own trial, while one of the run's stands in its place.
+        self._flipped_from = 1
+        self._flipped_to: int | None = None
         self._timer = QTimer(self, interval=MILLISECONDS)
         self._timer.timeout.connect(self._flip)
         run.stepped.connect(self._show_latest)
-        deals.picked.connect(self.leave_to_user)
-        playback.touched.connect(self.leave_to_user)
+        deals.picked.connect(self.stop)
+        playback.touched.connect(self.stop)
 
     def start(self) -> None:
         if not self._playback.moment.attempt and not self._playback.playing:
@@ -30,9 +31,15 @@ class Flipper(QObject):
     def stop(self) -> None:
         self._timer.stop()
 
-    def leave_to_user(self) -> None:
+    def forget(self) -> None:
         self.stop()
-        self.flipped_from = None
+        self._flipped_to = None
+
+    @property
+    def users_trial(self) -> int:
+        """The one on screen, unless that is only where a run left the picture."""
+        trial = self._run.document.experiment.trial
+        return self._flipped_from if trial == self._flipped_to and not self._deals.edited else trial
 
     def _flip(self) -> None:
         if not self._run.running:
@@ -42,5 +49,6 @@ class Flipper(QObject):
 
     def _show_latest(self) -> None:
         if self._run.trials and not self._deals.edited:
-            self.flipped_from = self.flipped_from or self._run.document.experiment.trial
+            self._flipped_from = self.users_trial
+            self._flipped_to = self._run.trials
             self._run.document.update(trial=self._run.trials)

@@ -149,7 +149,7 @@ class TabState(QObject):
         self._replace(first_experiment(self.puzzle.key), None)
 
     def _replace(self, experiment: Experiment, path: Path | None) -> None:
-        self.flipper.leave_to_user()
+        self.flipper.forget()
         self._example = None
         self.run.pause()
         self.deals.stop_search()
@@ -179,8 +179,8 @@ class TabState(QObject):
 
     def to_save(self) -> Experiment:
         """A file keeps its own trial, unless the user chose another."""
-        if self.document.path and self.flipper.flipped_from:
-            return replace(self.snapshot(), trial=self.flipper.flipped_from)
+        if self.document.path:
+            return replace(self.snapshot(), trial=self.flipper.users_trial)
         return self.snapshot()
 
     def mark_saved(self, saved: Experiment, path: Path) -> None:

@@ -44,6 +44,7 @@ class SweepPage(QWidget):
         for field in self.fields:
             field.setMinimumWidth(36)
             field.returnPressed.connect(self._start)
+            field.textEdited.connect(lambda _: self._complain(""))
         self.trials = NumberField(TRIALS_EACH, self._take_trials).without_arrows()
         self.start = button("Sweep", "Run the ticked strategies at each value, or cancel", self.toggle)
         self.progress, self.note = progress_bar("Points done"), label(role="small")
@@ -93,6 +94,13 @@ class SweepPage(QWidget):
     def _typed(self) -> bool:
         return [field.text() for field in self.fields] != self._filled
 
+    def drop_typing(self) -> bool:
+        """Says whether there was any."""
+        typed = self._typed
+        self._fill(self._vary or self._suggested)
+        self.sweep.changed.emit()
+        return typed
+
     def _take_trials(self, trials: int) -> None:
         self.document.edit("Change Sweep", sweep_trials=trials)
 
@@ -104,8 +112,7 @@ class SweepPage(QWidget):
         try:
             vary = make_vary(self.document.puzzle, self.setting.currentData(), first, last, step.strip() or None)
         except Refusal as refusal:
-            self._complain(str(refusal))
-            self.fields[0].setFocus()
+            self._complain(f"In the range, {refusal} Esc puts it back.")
             return False
         self._use(vary)
         return True

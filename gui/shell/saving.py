@@ -6,6 +6,7 @@ from pathlib import Path
 
 from core.files import experiment_file
 from core.model.errors import Refusal
+from core.model.numerals import listed
 from gui.common import dialogs
 from gui.common.dialogs import CANCEL, Answer, Role
 from gui.shell.tab import Tab
@@ -29,7 +30,7 @@ def save(tab: Tab, then: Then = _nothing) -> None:
 def save_as(tab: Tab, then: Then = _nothing) -> None:
     document = tab.state.document
     if document.finish_typing():
-        name = document.path.name if document.path else f"{document.puzzle.key}.toml"
+        name = str(document.path or f"{document.puzzle.key}.toml")
         write = functools.partial(_write, tab, then)
         dialogs.ask_for_path(tab, tab.preferences, "Save the experiment", EXPERIMENT_FILES, write, name)
 
@@ -64,10 +65,13 @@ def _write(tab: Tab, then: Then, path: Path, afresh: bool = False) -> None:
     except Refusal as refusal:
         document.refused.emit(refusal)
         return
+    # Exploring marks nothing as unsaved, yet is saved, so the user must see what was.
+    changed = experiment_file.changed_keys(document.saved, experiment) if document.path else []
+    what = f", with changes to {listed(changed)}" if changed else ""
+    also = " Changes made to it elsewhere were kept: open it again to see them." if kept else ""
     tab.state.mark_saved(experiment, path)
     tab.preferences.add_recent(path)
-    also = " Changes made to it elsewhere were kept: open it again to see them." if kept else ""
-    document.told.emit(f"Saved {path.name}.{also}")
+    document.told.emit(f"Saved {path.name}{what}.{also}")
     then()
 
 
@@ -81,4 +85,9 @@ def _ask_to_replace(tab: Tab, then: Then, path: Path, clash: Refusal) -> None:
         Answer("Replace", Role.DestructiveRole, replace),
         CANCEL,
     ]
-    dialogs.ask(tab, "The file has changed", f"{clash}\n\nReplace it with the experiment on screen?", answers)
+    dialogs.ask(
+        tab,
+        "The file has changed",
+        f"{clash}\n\nReplace it with the experiment on screen? Every change made elsewhere would be lost.",
+        answers,
+    )

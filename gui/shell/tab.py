@@ -83,6 +83,7 @@ class Tab(QWidget):
     def _drop_typing(self) -> None:
         for field in self.findChildren(NumberField):
             field.revert()
+        self.measure.sweep.drop_typing()
 
     def _introduce(self) -> None:
         experiment = self.state.experiment
@@ -116,8 +117,10 @@ class Tab(QWidget):
         DealDialog(self, self.state.deals, self.preferences).open()
 
     def _back_out(self) -> None:
-        """Esc undoes the innermost thing: a search, a message, a prisoner's view, then presentation mode."""
+        """Esc undoes the innermost thing: typing, a search, a message, a prisoner's view, then presentation mode."""
         deals, playback = self.state.deals, self.state.playback
+        if self.measure.sweep.drop_typing():
+            return
         if deals.sought is not None:
             deals.stop_search()
         elif self.watch.notice.isVisible():

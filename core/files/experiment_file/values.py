@@ -68,3 +68,8 @@ def following(experiment: Experiment) -> KeyValues:
     if experiment.deal:
         values[PRISONERS] = len(experiment.deal)
     return values
+
+
+def changed_keys(old: Experiment, new: Experiment) -> list[str]:
+    """By the names that a file gives them."""
+    return [str(key) for key in differences(values_of(old), values_of(new))]

@@ -35,6 +35,7 @@ _OF_NAMED_PRISONERS = "in the order written"
 _INITIALS = "".join(name[0] for name in NAMES)
 _NAME_WITH_VALUE = re.compile("|".join(rf"{name} \({value}\)" for value, name in enumerate(NAMES)), re.I)  # "blue (2)"
 _FILLER = re.compile(r"\b(?:colou?r (?=\d)|and (?=\w+\.?\s*+$))", re.I)  # "colour 12", "red and blue"
+_NUMBERS_WITH_NAMES = re.compile(r"\d+ [a-z]+(?:(?:,|,? and) \d+ [a-z]+)+\.?", re.I)
 _JOINED_BY_DASHES = re.compile(r"\w+([-/]\w+){2,}|[^\W\d]+[-/][^\W\d]+")  # "1-2-0" and "W/B", but not "1/2".
 
 
@@ -60,6 +61,7 @@ def read_hats(
     sheet = read_sheet(_FILLER.sub("", text), HATS)
     entries = read_entries(bare_body(sheet, HATS), sheet, HATS, prisoners)
     if entries.places is None:
+        _check_not_counts(text)
         entries = _split_joined_hats(entries, prisoners, colours_for, bracketed="[" in text)
     elif _are_names(entries.places):
         if sheet.header is None:
@@ -95,6 +97,12 @@ def _drop_values_after_names(text: str) -> str:
     if "(" not in text:
         return text
     return _NAME_WITH_VALUE.sub(lambda shown: shown[0].partition(" ")[0], text)
+
+
+def _check_not_counts(text: str) -> None:
+    """The numbers in "2 red, 1 blue" count hats or prisoners. They are not hats themselves."""
+    if _NUMBERS_WITH_NAMES.fullmatch(text.strip()):
+        raise Refusal("Those numbers could count hats or prisoners. Give each hat in turn, as in: red, red, blue.")
 
 
 def _are_names(places: list[str]) -> bool:

@@ -83,3 +83,9 @@ def test_two_of_three_colours_come_with_advice():
 def test_passing_has_no_room_for_a_third_colour():
     with pytest.raises(Refusal, match="3 colours: black, red and white"):
         enter("passing", "black white red")
+
+
+@pytest.mark.parametrize("text", ["2 red, 1 blue", "2 Red and 1 blue.", "1 red, 2 blue, 3 white"])
+def test_a_count_of_hats_is_not_taken_for_a_hat(text):
+    with pytest.raises(Refusal, match="could count hats"):
+        enter("hats", text)

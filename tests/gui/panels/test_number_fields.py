@@ -119,6 +119,22 @@ def test_a_range_is_saved_before_it_is_swept(user, tmp_path):
     assert experiment_file.read(tmp_path / "a.toml").sweep.last == 40
 
 
+def test_a_bad_range_holds_up_a_run_until_it_is_put_back(user):
+    page = user.tab.measure.sweep
+    user.click(user.tab.measure.selector["sweep"])
+    user.settle()
+    user.type(page.fields[0], "2,5", enter=False)
+    user.choose("One More Trial")
+    user.settle()
+    assert "2,5" in page.note.text()
+    assert user.tab.state.run.trials == 0
+
+    user.press("Esc")
+    user.choose("One More Trial")
+    user.settle()
+    assert (page.fields[0].text(), page.note.text(), user.tab.state.run.trials) == ("4", "", 1)
+
+
 def test_arrows_stop_at_the_limit_and_are_undone_together(user):
     user.set(opens=98)
     for _ in range(4):

@@ -1,6 +1,9 @@
 """An experiment is a document: it has one history, shows when it is modified, and is never lost unasked."""
 
+from pathlib import Path
+
 import pytest
+from PySide6.QtWidgets import QFileDialog
 
 from core.files import examples, experiment_file
 from tests.support.user import wait_until
@@ -143,12 +146,32 @@ def test_the_trials_that_a_run_flips_through_are_not_saved(user, opened, path):
     user.choose("A Hundred More")
     user.settle()
     assert opened.experiment.trial == 2100
+    user.set(opens=3)
+    user.choose("Undo Change May open")
     save(user)
     assert path.read_text() == FILE
 
     user.choose("New Deal")
     save(user)
     assert experiment_file.read(path).trial == 2101
+
+
+def test_saving_says_what_exploring_changed(user, opened):
+    user.choose("Run or Pause")
+    save(user)
+    assert user.notice == "Saved tuesday.toml, with changes to seed."
+
+
+def test_what_a_change_takes_away_is_said(user, opened):
+    user.paste("2 1 4 3")
+    assert "“May open” no longer fitted" in user.notice
+    user.set(prisoners=5)
+    assert "Undo brings it back" in user.notice
+
+
+def test_save_as_starts_beside_the_file(user, opened, path):
+    user.choose("Save As")
+    assert [Path(name) for name in user.dialog(QFileDialog).selectedFiles()] == [path]
 
 
 def test_exploring_a_file_does_not_nag(user, open_file):
