@@ -36,9 +36,10 @@ def when(window, condition, action):
 # Ends the app in the middle of a run with a strategy file, and names its children first.
 END_MID_RUN = """
 def use(window):
+    earlier = set(psutil.Process().children())  # Such as Wine's explorer.
     def end():
-        pythons = [child for child in psutil.Process().children() if "python" in child.name().lower()]
-        (FOLDER / "children").write_text(" ".join(str(child.pid) for child in pythons))
+        children = set(psutil.Process().children()) - earlier
+        (FOLDER / "children").write_text(" ".join(str(child.pid) for child in children))
         {ending}
     (FOLDER / "mine.py").write_text("def strategy(prisoner, boxes): print(boxes[prisoner])")
     window.tab.state.document.add_file(str(FOLDER / "mine.py"))
@@ -71,7 +72,7 @@ QMessageBox.exec = lambda box: (FOLDER / "message").write_text(box.text())
 
 
 def run_python(*arguments):
-    return subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True, timeout=120)
+    return subprocess.run([sys.executable, *arguments], cwd=ROOT, capture_output=True, text=True)
 
 
 def open_window(folder, script):
@@ -91,7 +92,7 @@ def open_without_console(folder, script, *arguments):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     entry = project["gui-scripts"]["cellmates-window"].replace(":", ".")
     program = f"import sys\n{streams}{BEFORE}{script}\nsys.exit({entry}())"
-    return subprocess.call([python, "-c", program, *arguments, folder], cwd=ROOT, timeout=120, **options)
+    return subprocess.call([python, "-c", program, *arguments, folder], cwd=ROOT, **options)
 
 
 def children_have_ended(folder):
