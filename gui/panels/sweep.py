@@ -59,12 +59,12 @@ class SweepPage(QWidget):
         layout = column(top, bottom, self.trials.problem, self.note, self.view, spacing=4)
         layout.setStretchFactor(self.view, 1)
         self.setLayout(layout)
-        self._vary: Vary | None = None
         self._chosen: Vary | None = None  # In these fields, rather than by opening a file.
         self._filled: list[str] = []
         self._problem = ""
         self._suggested = self._suggestion()
-        self._fill(self._suggested)
+        self._vary = self._suggested  # What the fields were last filled with.
+        self._fill(self._vary)
         self.document.changed.connect(self._follow)
         self.document.typing.append(self._finish_typing)
 
@@ -83,12 +83,16 @@ class SweepPage(QWidget):
             self._fill(sweep)
         untouched = sweep is None or sweep == self._chosen == self._suggested
         idle = not self.sweep.findings and not self.sweep.worker.busy
-        if untouched and idle and not self._typed and self._suggestion() != self._vary:
-            self._suggested = self._suggestion()
-            self._fill(self._suggested)
-            if sweep:
-                self._chosen = self._suggested
-                self.document.update(sweep=self._suggested)
+        if not untouched or not idle or self._typed:
+            return
+        suggestion = self._suggestion()
+        if suggestion == self._vary:
+            return
+        self._suggested = suggestion
+        self._fill(suggestion)
+        if sweep:
+            self._chosen = suggestion
+            self.document.update(sweep=suggestion)
 
     @property
     def _typed(self) -> bool:
@@ -97,7 +101,7 @@ class SweepPage(QWidget):
     def drop_typing(self) -> bool:
         """Says whether there was any."""
         typed = self._typed
-        self._fill(self._vary or self._suggested)
+        self._fill(self._vary)
         self.sweep.changed.emit()
         return typed
 
