@@ -23,7 +23,14 @@ SUBCOMMANDS = {
         "play one trial, and say what happened",
         ["show boxes --seed 7 --trial 12 --picture cycles.svg", 'show line --deal "white blue red white"'],
     ),
-    "prove": ("play every possible deal", ["prove hats", "prove boxes --prisoners 8 --opens 4"]),
+    "prove": (
+        "play every possible deal",
+        [
+            "prove hats",
+            "prove boxes --prisoners 4 --plot deals.svg",
+            "prove hats --prisoners 3 --chart team --plot team.pdf",
+        ],
+    ),
     "sweep": (
         "vary one setting, and play many trials at each value",
         ["sweep boxes --vary opens=5:100:5 --plot opens.pdf", "sweep the-limit --csv limit.csv"],
@@ -175,18 +182,19 @@ def _add_playing(group: argparse._ArgumentGroup, name: str) -> None:
 
 
 def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
-    if name in ("simulate", "sweep"):
+    if name != "show":
         group.add_argument("--plot", metavar="FILE", help="draw the plot as .png, .svg or .pdf")
         group.add_argument("--csv", metavar="FILE", help="write the numbers behind the plot")
-        if name == "simulate":
-            words = "which plot: convergence (default), successes, or measure (the longest cycle)"
-            group.add_argument("--chart", metavar="NAME", help=words)
+    if name in ("simulate", "prove"):
+        usual = "convergence (default)" if name == "simulate" else "proof (every deal, counted; default)"
+        words = f"which plot: {usual}, team, together, successes, or measure (the longest cycle)"
+        group.add_argument("--chart", metavar="NAME", help=words)
+    if name in ("simulate", "sweep"):
         group.add_argument("--figure", metavar="wins|mean", help="the team's win rate, or the mean number who succeed")
         group.add_argument("--band", metavar="wilson|robbins", help="the interval; robbins holds at any stopping time")
     if name == "show":
         group.add_argument("--picture", metavar="FILE", help="draw the trial as .png, .svg or .pdf")
-    if name != "prove":
-        group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png")
+    group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png")
     group.add_argument("--title", metavar="TEXT", type=_unicode, help="for the report, figures and files")
     group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
     words = "the number of the first prisoner and box, in what people read (default 1)"

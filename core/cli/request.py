@@ -50,7 +50,7 @@ def experiment_from(options: Namespace, console: Console) -> Request:
     elif options.subcommand == "sweep":
         experiment = _to_sweep(experiment, changes, options)
     elif options.subcommand == "prove":
-        experiment = replace(experiment.with_settings(changes), plot="proof")
+        experiment = _to_prove(experiment.with_settings(changes), options)
     else:
         experiment = _to_simulate(experiment.with_settings(changes), options, console)
     return Request(experiment, source, understood)
@@ -97,6 +97,15 @@ def _to_simulate(experiment: Experiment, options: Namespace, console: Console) -
         words = command.join([others[experiment.plot], options.what])
         console.note(f"To run this as the window does: cellmates {words}")
         return replace(experiment, plot="convergence")
+    return experiment
+
+
+def _to_prove(experiment: Experiment, options: Namespace) -> Experiment:
+    if options.chart is None:
+        return experiment if experiment.plot in ("team", "together") else replace(experiment, plot="proof")
+    experiment = replace(experiment, plot=options.chart)
+    if experiment.plot in ("convergence", "sweep"):
+        raise Refusal(f"A proof has no {experiment.plot} plot. Try --chart team, or leave --chart out.")
     return experiment
 
 

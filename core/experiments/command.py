@@ -61,7 +61,7 @@ def _run_flags(experiment: Experiment, vary: Vary | None) -> list[str]:
     words = []
     if vary:
         words += ["--vary", str(vary)]
-    elif experiment.plot in ("successes", "measure"):
+    elif experiment.plot not in ("convergence", "sweep", "proof"):
         words += ["--chart", experiment.plot]
     if experiment.shown_statistic != experiment.puzzle.extras.statistic:
         words += ["--figure", experiment.shown_statistic]

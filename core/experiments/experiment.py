@@ -16,7 +16,7 @@ from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
 from core.puzzles import catalog
 
-Plot = Literal["convergence", "successes", "measure", "sweep", "proof"]
+Plot = Literal["convergence", "successes", "measure", "together", "team", "sweep", "proof"]
 
 
 def load_strategy(puzzle: Puzzle[Any], name: str) -> Strategy:
