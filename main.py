@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
 
-    from core.experiments.chart import Chart
+    from core.experiments.charts.catalog import AnyChart
     from core.experiments.experiment import Experiment
     from core.model.trial import Trial
 
@@ -30,10 +30,10 @@ class Qt:
 
         return open_window(experiment, path)
 
-    def save_chart(self, chart: Chart, path: Path, title: str, width: int | None) -> None:
+    def save_chart(self, chart: AnyChart, path: Path, base: int, title: str, width: int | None) -> None:
         from gui.startup.headless import save_chart
 
-        save_chart(chart, path, title, width)
+        save_chart(chart, path, base, title, width)
 
     def save_picture(self, trial: Trial, path: Path, base: int, title: str, width: int | None) -> None:
         from gui.startup.headless import save_picture

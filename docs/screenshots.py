@@ -34,7 +34,7 @@ def main() -> None:
         user.settle()
         user.tab.state.playback.go(2, 18)
         shoot(user, "boxes")
-        user.click(user.tab.measure.selector["successes"])
+        user.open_page("successes")
         user.click(user.tab.watch.views[1])
         user.tab.state.playback.go(2, 7)
         shoot(user, "room")

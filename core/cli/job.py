@@ -3,14 +3,18 @@
 import contextlib
 import json
 from argparse import Namespace
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from threading import Event
 from typing import Any
 
 from core.cli.console import Console
 from core.cli.outputs import Outputs
+from core.experiments.charts.catalog import RUN_CHARTS
+from core.experiments.charts.team import TeamChart
 from core.experiments.experiment import Experiment
+from core.experiments.results import Result
+from core.experiments.team import team_grid
 from core.model.errors import Stopped, StrategyFault
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
@@ -47,6 +51,20 @@ class Job:
             pass
         except StrategyFault as fault:
             self.fault = fault
+
+    def draw(self, experiment: Experiment, results: Sequence[Result]) -> None:
+        """Write the experiment's plot and its numbers, if either was asked for."""
+        if experiment.plot == "team":
+            if not self.fault and not self.stop.is_set():  # Its deals are played again, which would end the same way.
+                self.outputs.chart(lambda: self._team_chart(experiment, results))
+        else:
+            self.outputs.chart(lambda: RUN_CHARTS[experiment.plot](experiment, results, table=True))
+
+    def _team_chart(self, experiment: Experiment, results: Sequence[Result]) -> TeamChart:
+        strategies = [result.strategy for result in results]
+        grid = team_grid(experiment.game, strategies, self.stop, results[0].tally.trials)
+        doubted = [result.strategy.key for result in results if result.doubts]
+        return TeamChart(experiment, grid, sorted=not grid.game.exhaustive, doubted=doubted)
 
     def heading(self, caption: str) -> list[str]:
         return [line for line in (self.experiment.title, self.experiment.description, caption) if line]

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Protocol
 
-from core.experiments.chart import Chart
+from core.experiments.charts.catalog import AnyChart
 from core.experiments.experiment import Experiment
 from core.files import csv_file, experiment_file
 from core.files.disk import check_writable, same_file
@@ -21,7 +21,7 @@ PICTURE_ENDINGS = (".png", ".svg", ".pdf")
 class Gui(Protocol):
     def load(self) -> None: ...
     def open_window(self, experiment: Experiment | None, path: Path | None) -> int: ...
-    def save_chart(self, chart: Chart, path: Path, title: str, width: int | None) -> None: ...
+    def save_chart(self, chart: AnyChart, path: Path, base: int, title: str, width: int | None) -> None: ...
     def save_picture(self, trial: Trial, path: Path, base: int, title: str, width: int | None) -> None: ...
 
 
@@ -35,6 +35,7 @@ class Outputs:
         self._gui = gui
         self._title = experiment.title
         self._width = options.width
+        self._base = int(options.count_from)
         taken: list[str | Path] = [path_of(name) for name in experiment.strategies if is_file(name)]
         if options.deal_file:
             taken.append(options.deal_file)
@@ -53,21 +54,21 @@ class Outputs:
             with self._carrying_on():
                 experiment_file.write(path, experiment)
 
-    def chart(self, make: Callable[[], Chart]) -> None:
+    def chart(self, make: Callable[[], AnyChart]) -> None:
         if not self.paths.keys() & {"plot", "csv"}:
             return
         chart = make()
         if path := self.paths.get("csv"):
             with self._carrying_on():
-                csv_file.write_table(path, chart.table)
+                csv_file.write_table(path, chart.rows_for_csv(self._base))
         if path := self.paths.get("plot"):
             with self._carrying_on():
-                self._gui.save_chart(chart, path, self._title, self._width)
+                self._gui.save_chart(chart, path, self._base, self._title, self._width)
 
-    def picture(self, trial: Trial, base: int) -> None:
+    def picture(self, trial: Trial) -> None:
         if path := self.paths.get("picture"):
             with self._carrying_on():
-                self._gui.save_picture(trial, path, base, self._title, self._width)
+                self._gui.save_picture(trial, path, self._base, self._title, self._width)
 
     @contextlib.contextmanager
     def _carrying_on(self) -> Iterator[None]:

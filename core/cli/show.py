@@ -28,7 +28,7 @@ def run(job: Job) -> None:
                 job.console.say(line)
     job.outputs.save(experiment)
     if trials:
-        job.outputs.picture(trials[0], job.base)
+        job.outputs.picture(trials[0])
 
 
 def _as_json(trial: Trial) -> dict[str, Any]:

@@ -6,7 +6,6 @@ from dataclasses import replace
 
 from core.cli.job import Job, name_of, warning_lines
 from core.engine.runner import Runner
-from core.experiments.charts.catalog import RUN_CHARTS
 from core.experiments.intervals import Band
 from core.experiments.results import Result, results_of
 from core.model.puzzle import Statistic
@@ -39,7 +38,7 @@ def run(job: Job) -> None:
     reached = replace(experiment, trials=played or experiment.trials)
     job.outputs.save(reached)
     if played:
-        job.outputs.chart(lambda: RUN_CHARTS[reached.plot](reached, results, table=True))
+        job.draw(reached, results)
 
 
 def _report(job: Job, results: list[Result]) -> list[str]:

@@ -66,6 +66,9 @@ class Proof:
     def as_json(self) -> dict[str, Any]:
         """An unfinished proof claims no figure, though a losing deal that it met is still one."""
         counterexample, complete = self.counterexample, self.complete
+        counts = {"successes": self.tally.successes}
+        if measure := self.game.puzzle.extras.measure:
+            counts[f"{measure.column}s"] = self.tally.measures
         return {
             "strategy": self.strategy.key,
             "bends_rules": self.strategy.bends_rules,
@@ -75,6 +78,7 @@ class Proof:
             "probability": str(self.probability) if complete else None,
             "fewest": self.tally.fewest if complete else None,
             "most": self.tally.most if complete else None,
+            **{name: deals.tolist() if complete else None for name, deals in counts.items()},
             "counterexample": None if counterexample is None else list(counterexample),
             "warnings": list(map(str, self.warnings)),
         }

@@ -24,8 +24,11 @@ def tally_of(game: Game, batch: Batch, doubts: Warnings = ()) -> Tally:
     wins = _count_outcomes(
         batch.won.view(np.uint8), batch.successes, batch.first, stops, successes, first_with_successes, curve
     )
+    wins_by_measure = np.zeros_like(measures)
     if game.puzzle.extras.measure:
         _count_measures(batch.measures, batch.first, measures, first_with_measure)
+        if game.exhaustive:
+            wins_by_measure = np.bincount(batch.measures[batch.won], minlength=len(measures))
     first_win = batch.first + int(batch.won.argmax()) if wins else None
     first_loss = batch.first + int(batch.won.argmin()) if wins < trials else None
     return Tally(
@@ -37,9 +40,20 @@ def tally_of(game: Game, batch: Batch, doubts: Warnings = ()) -> Tally:
         first_with_successes,
         measures,
         first_with_measure,
+        _wins_by_successes(game, batch, successes, wins),
+        wins_by_measure,
         curve,
         doubts,
     )
+
+
+def _wins_by_successes(game: Game, batch: Batch, successes: Numbers, wins: int) -> Numbers:
+    """Usually every trial with enough successes was won, and then there is nothing to count."""
+    enough = successes.copy()
+    enough[: game.puzzle.extras.bar_edge(game.rules) + 1] = 0
+    if enough.sum() == wins:
+        return enough
+    return np.bincount(batch.successes[batch.won], minlength=len(successes))
 
 
 @inner

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from core.model.batch import Numbers
 
@@ -26,10 +26,21 @@ class Series:
     high: Numbers | None = None
     width: float = 1
     remark: str = ""  # Follows the name in the legend.
+    notes: Sequence[str] = ()  # For the readout, one for each point or bar.
 
     @property
     def label(self) -> str:
         return f"{self.name}, {self.remark}" if self.remark else self.name
+
+
+class Area(NamedTuple):
+    """A stretch of the x axis, with a label above the plot."""
+
+    left: float
+    right: float
+    colour: int
+    label: str
+    remark: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,4 +57,13 @@ class Chart:
     whole_x: bool = True
     percent_y: bool = True
     empty: str = ""  # What to say in place of missing results.
+    areas: Sequence[Area] = ()  # None, or two that share the axis.
     table: Sequence[Mapping[str, Any]] = field(default=())  # Tidy rows, made only when asked for.
+
+    @property
+    def description(self) -> str:
+        areas = [f"{area.label}, {area.remark}." if area.remark else f"{area.label}." for area in self.areas]
+        return " ".join([f"{self.title}: {self.y_label.lower()} against {self.x_label.lower()}.", *areas, self.caption])
+
+    def rows_for_csv(self, base: int) -> Sequence[Mapping[str, Any]]:
+        return self.table

@@ -44,6 +44,10 @@ class Dealer(ABC, Generic[R]):
     def values(self, rules: R) -> int:
         """How many different numbers a deal can hold."""
 
+    def first_value(self, base: int) -> int:
+        """The lowest of those, as people read it."""
+        return 0
+
     @abstractmethod
     def deal(self, rules: R, randomness: Randomness) -> Deal: ...
 

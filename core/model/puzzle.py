@@ -50,6 +50,11 @@ class Measure(NamedTuple):
     threshold: Callable[[Any], Threshold]
     theory: Callable[[Any], Exact]  # What is known of it whatever the strategy.
 
+    @property
+    def column(self) -> str:
+        """Its name in CSV and JSON."""
+        return self.name.lower().replace(" ", "_")
+
 
 class Limit(NamedTuple):
     """What the default strategy's win rate tends to in a sweep."""

@@ -32,6 +32,7 @@ class Shortcuts(ABC, Generic[R, T]):
 
 class Referee(ABC, Generic[R, T]):
     shortcuts: Shortcuts[R, T] | None = None
+    blunder = ""  # If a prisoner can do worse than not succeed, and so spoil the others' success: "guessed wrong".
 
     @abstractmethod
     def turns(self, rules: R, play: Play, deal: Deal, randomness: Randomness) -> list[T]:
@@ -43,6 +44,9 @@ class Referee(ABC, Generic[R, T]):
     @abstractmethod
     def attempt(self, record: Record[T], prisoner: int, moves: tuple[Move, ...]) -> Attempt[T]:
         """Judge what the user has done so far, in this prisoner's place."""
+
+    def blundered(self, turn: T) -> bool:
+        return False
 
     def record(self, rules: R, play: Play, deal: Deal, randomness: Randomness) -> Record[T]:
         turns = self.turns(rules, play, deal, randomness)

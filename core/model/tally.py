@@ -25,13 +25,15 @@ class Tally:
     first_with_successes: Numbers  # and here is the first of those trials, or 0.
     measures: Numbers  # Likewise for the puzzle's measure.
     first_with_measure: Numbers
+    wins_by_successes: Numbers  # As `successes`, but of the trials won.
+    wins_by_measure: Numbers  # Likewise, but counted only in a proof, since it would slow a run.
     checkpoints: Numbers  # A row of the curve for each checkpoint passed.
     doubts: Warnings = ()  # That came up in playing.
 
     @classmethod
     def empty(cls, prisoners: int) -> "Tally":
         none = np.zeros(prisoners + 1, np.int64)
-        return cls(0, 0, None, None, none, none, none, none, np.zeros((0, COLUMNS)))
+        return cls(0, 0, None, None, none, none, none, none, none, none, np.zeros((0, COLUMNS)))
 
     def then(self, later: "Tally") -> "Tally":
         """This tally, continued by that of the trials straight after it."""
@@ -44,6 +46,8 @@ class Tally:
             first_with_successes=_earliest(self.first_with_successes, later.first_with_successes),
             measures=self.measures + later.measures,
             first_with_measure=_earliest(self.first_with_measure, later.first_with_measure),
+            wins_by_successes=self.wins_by_successes + later.wins_by_successes,
+            wins_by_measure=self.wins_by_measure + later.wins_by_measure,
             checkpoints=self._checkpoints_and(later.checkpoints),
             doubts=first_of_each_kind(self.doubts + later.doubts),
         )

@@ -8,10 +8,13 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QApplication
 
 from core.experiments.chart import Chart
+from core.experiments.charts.catalog import AnyChart
 from core.experiments.experiment import Experiment
 from core.model.trial import Trial
 from gui.common.canvas import Canvas, wrapped
 from gui.common.theme import LIGHT, Look
+from gui.diagrams.catalog import diagram_of
+from gui.diagrams.diagram import Diagram
 from gui.export.vectors import replay
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
@@ -95,6 +98,25 @@ class ChartFigure(Figure):
         finally:
             plot.hide()
             plot.deleteLater()
+
+
+class DiagramFigure(Figure):
+    def __init__(self, diagram: Diagram, look: Look, title: str = "") -> None:
+        self.chart = diagram.chart
+        self.look = look
+        self.caption = self.chart.caption
+        self._diagram = diagram
+        self.set_titles(title, self.chart.title)
+
+    def paint_body(self, canvas: Canvas) -> None:
+        self._diagram.lay_out(canvas.window, canvas.look)
+        self._diagram.paint(canvas)
+
+
+def figure_of_chart(chart: AnyChart, look: Look, title: str = "") -> ChartFigure | DiagramFigure:
+    if isinstance(chart, Chart):
+        return ChartFigure(chart, title)
+    return DiagramFigure(diagram_of(chart), look, title)
 
 
 class PictureFigure(Figure):

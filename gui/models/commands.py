@@ -23,6 +23,7 @@ class Commands(QObject):
         self._add_view_commands()
         for model in (state.document, state.playback, state.run, state.preferences):
             model.changed.connect(self._refresh)
+        state.arranged.connect(self._refresh)
         self._refresh()
 
     @property
@@ -115,6 +116,10 @@ class Commands(QObject):
         self.zoom_in = add("Zoom &In", None, "Ctrl++", "Ctrl+=")
         self.zoom_out = add("Zoom &Out", None, "Ctrl+-")
         self.fit = add("&Fit to View", None, "Ctrl+0", short="Fit to view", tip="Zoom out to the whole picture")
+        self.fill_tab = switch(self, "Fi&ll the Tab", lambda _: None, "Ctrl+Shift+F")
+        self.sort = switch(
+            self, "&Sort the Team Grid", state.sort, short="Sort", tip="Sort the deals by how many succeed"
+        )
         self.hide_answer = switch(
             self,
             "&Hide the Answer",
@@ -155,6 +160,8 @@ class Commands(QObject):
         self.run.setIconText(state.run.next_action)
         self.full_speed.setChecked(state.run.full_speed)
 
+        self.fill_tab.setChecked(bool(state.filled))
+        self.sort.setChecked(state.sorted)
         self.hide_answer.setChecked(hidden)
         self.hide_answer.setIconText("Reveal" if hidden else "Hide the answer")
         self.robbins.setChecked(state.experiment.band == "robbins")

@@ -94,6 +94,11 @@ class Deals(QObject):
     def show_losing_deal(self, deal: Deal) -> None:
         self._pick("Show Losing Deal", replace(self.document.experiment, deal=deal, forced=frozenset()), idle=True)
 
+    def show_listed_deal(self, deal: Deal, number: int) -> None:
+        """One of all possible deals, played with the random choices of the trial of the same number."""
+        listed = replace(self.document.experiment, deal=deal, trial=number, forced=frozenset())
+        self._pick("Show Deal", listed, idle=True)
+
     def enter(self, text: str) -> None:
         """Raises `Refusal`, and then the deal on screen stays. A deal of another size sets the prisoners."""
         before = self.document.experiment

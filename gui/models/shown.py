@@ -1,8 +1,11 @@
 """What a tab shows of its experiment, as one value."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from core.experiments.experiment import Plot
+
+Part = Literal["", "picture", "convergence", "page"]  # Of a tab. The page is whichever shows the chosen `plot`.
 
 
 @dataclass(frozen=True)
@@ -12,3 +15,5 @@ class Shown:
     step: int = 0  # Of that prisoner's turn. `LAST` means its end.
     plot: Plot = "convergence"
     hidden: bool = False  # Verdicts and exact values are concealed, in every tab.
+    filled: Part = ""  # The part that fills the tab.
+    sorted: bool = False  # The team grid, by successes.

@@ -9,8 +9,10 @@ from core.engine.runner import MAX_TRIALS
 from core.experiments.chart import Chart
 from core.experiments.charts.catalog import RUN_CHARTS
 from core.experiments.charts.sweep import sweep_chart
+from core.experiments.charts.team import TeamChart
 from core.experiments.experiment import Experiment, Plot
 from core.model.dealer import Edit
+from core.model.game import Game
 from core.model.randomness import new_seed
 from gui.common.preferences import Preferences
 from gui.models.deals import Deals
@@ -18,12 +20,13 @@ from gui.models.document import Document, first_experiment
 from gui.models.flipper import Flipper
 from gui.models.playback import Playback, Position
 from gui.models.run import Run
-from gui.models.shown import Shown
-from gui.models.tasks import ProofTask, SweepTask
+from gui.models.shown import Part, Shown
+from gui.models.tasks import ProofTask, SweepTask, TeamTask
 
 
 class TabState(QObject):
     opened = Signal()
+    arranged = Signal()  # `filled` or `sorted` has changed.
 
     def __init__(self, parent: QObject, experiment: Experiment, preferences: Preferences) -> None:
         super().__init__(parent)
@@ -35,6 +38,9 @@ class TabState(QObject):
         self.run = Run(self.document)
         self.sweep = SweepTask(self.document)
         self.proof = ProofTask(self.document)
+        self.team = TeamTask(self.document)
+        self.filled: Part = ""
+        self.sorted = False
         self.flipper = Flipper(self.run, self.deals, self.playback)
         self._example: Experiment | None = None
 
@@ -46,7 +52,9 @@ class TabState(QObject):
     def shown(self) -> Shown:
         views = self.playback.scene_type.views
         view = views[self.playback.moment.view].key if views else ""
-        return Shown(view, *self.playback.position, self.experiment.plot, self.preferences.hidden)
+        return Shown(
+            view, *self.playback.position, self.experiment.plot, self.preferences.hidden, self.filled, self.sorted
+        )
 
     def show(self, shown: Shown) -> None:
         """It holds for the trial last asked for, even if that is still being played."""
@@ -55,10 +63,32 @@ class TabState(QObject):
             raise ValueError(f"{self.puzzle.key} has no view {shown.view!r}")
         self.document.update(plot=shown.plot)
         self.preferences.choose("hidden", shown.hidden)
+        self.fill(shown.filled)
+        self.sort(shown.sorted)
         self.playback.go_when_ready(Position(shown.prisoner, shown.step))
         self.playback.choose_view(views.index(shown.view) if shown.view else 0)
 
+    def fill(self, part: Part) -> None:
+        if part != self.filled:
+            self.filled = part
+            self.arranged.emit()
+
+    def sort(self, by_successes: bool) -> None:
+        if by_successes != self.sorted:
+            self.sorted = by_successes
+            self.arranged.emit()
+
     # The trial on screen.
+
+    def show_deal(self, game: Game, trial: int, strategy: str = "") -> None:
+        """Put a trial of the tab's game in the picture, or of the same game with all its deals listed."""
+        if strategy:
+            self.document.watch(strategy)
+        if game.exhaustive:
+            self.deals.show_listed_deal(game.deal(trial), trial)
+        else:
+            self.deals.go_to(trial)
+        self.fill("")
 
     def edit(self, edit: Edit, place: int, other: int) -> None:
         if self.playback.scene and self.playback.ready:
@@ -69,9 +99,9 @@ class TabState(QObject):
         return int(self.experiment.rules.prisoners // 3)
 
     def play_yourself(self) -> None:
-        """On a deal that the user has not seen, unless they made this one."""
+        """On a deal that the user has not seen, unless they made this one to play. Never with a forced mistake."""
         prisoner = self.playback.prisoner
-        if not self.deals.edited:
+        if self.experiment.deal is None or self.experiment.forced or self.playback.moment.attempt:
             self.deals.deal_again()
         self.playback.begin_attempt(self._someone_near_the_start() if prisoner is None else prisoner)
 
@@ -111,6 +141,10 @@ class TabState(QObject):
     def prove(self) -> None:
         self.document.update(plot="proof")
         self.proof.start()
+
+    def team_chart(self) -> TeamChart | None:
+        doubted = [result.strategy.key for result in self.run.results if result.doubts]
+        return TeamChart(self.experiment, self.team.grid, self.sorted, doubted) if self.team.grid else None
 
     def chart(self, plot: Plot, table: bool = False) -> Chart:
         experiment, results = self.experiment, self.run.results
@@ -155,6 +189,7 @@ class TabState(QObject):
         self.deals.stop_search()
         self.document.open(experiment, path)
         self.playback.choose_view(0)
+        self.fill("")
         self.opened.emit()
         self.run.set_endless(False)
         self.run.reset()

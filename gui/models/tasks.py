@@ -8,10 +8,13 @@ from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
-from core.engine.proof import count_deals, prove, refuse_chance
+from core.engine.proof import Proof, count_deals, prove, refuse_chance
+from core.experiments.charts.counted import CountChart, each_deal
 from core.experiments.experiment import Experiment
 from core.experiments.sweep import Point, sweep
+from core.experiments.team import TeamGrid, growing_team_grid
 from core.model.errors import Refusal
+from core.model.game import Game
 from core.model.strategy import Strategy
 from core.puzzles import catalog
 from gui.models.document import Document
@@ -30,7 +33,8 @@ class Task(QObject):
         super().__init__(document)
         self.document = document
         self.findings: list[Any] = []
-        self.worker = Worker(self, 60)
+        self.worker = Worker(self, 20)
+        self.worker.spacing = 0.06
         self.worker.yielded.connect(self._take)
         self.worker.ended.connect(self._end)
         self._subject = self.subject()
@@ -92,13 +96,59 @@ class SweepTask(Task):
         return functools.partial(_points, document.experiment, document.chosen) if document.chosen else None
 
 
+def _grids(game: Game, strategies: Sequence[Strategy], stop: Event) -> Generator[list[TeamGrid], None, None]:
+    for grid in growing_team_grid(game, strategies, stop):
+        yield [grid]
+
+
+class TeamTask(Task):
+    """Its one finding is the team grid."""
+
+    _started_for: object = None
+
+    @property
+    def grid(self) -> TeamGrid | None:
+        return self.findings[0] if self.findings else None
+
+    def subject(self) -> object:
+        return self.document.experiment.game, self.document.fitting
+
+    def start_once(self) -> None:
+        """Not again for the same subject, since a strategy that failed would fail for ever."""
+        if self._started_for is not self._subject:
+            self._started_for = self._subject
+            self.start()
+
+    def work(self) -> Work | None:
+        strategies = self.document.fitting
+        return functools.partial(_grids, self.document.experiment.game, strategies) if strategies else None
+
+
+def _counts(
+    experiment: Experiment, strategies: Sequence[Strategy], stop: Event
+) -> Generator[list[CountChart], None, None]:
+    for proofs in prove(experiment.game, strategies, stop=stop):
+        yield [CountChart(experiment, proof, each_deal(proof, stop)) for proof in proofs]
+
+
 class Provable(NamedTuple):
     strategies: list[Strategy]
     refusals: list[Refusal]  # For whatever is not.
 
 
 class ProofTask(Task):
-    """Its findings are proofs, one for each strategy that leaves nothing to chance."""
+    """Its findings are counts of the deals, one for each strategy that leaves nothing to chance."""
+
+    @property
+    def proofs(self) -> list[Proof]:
+        return [count.proof for count in self.findings]
+
+    @property
+    def count(self) -> CountChart | None:
+        """Once it is complete: the watched strategy's, if that has one."""
+        complete = [count for count in self.findings if count.proof.complete]
+        watched = [count for count in complete if count.proof.strategy is self.document.watched]
+        return next(iter(watched + complete), None)
 
     def subject(self) -> object:
         return self.document.experiment.rules, self.document.fitting
@@ -131,4 +181,4 @@ class ProofTask(Task):
 
     def work(self) -> Work | None:
         strategies = self.provable().strategies
-        return functools.partial(prove, self.document.experiment.game, strategies, None) if strategies else None
+        return functools.partial(_counts, self.document.experiment, strategies) if strategies else None

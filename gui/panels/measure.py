@@ -3,20 +3,25 @@
 import functools
 from collections.abc import Callable
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QPushButton, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
+from core.experiments.charts.catalog import RUN_CHARTS
 from core.experiments.charts.histograms import measure_bins, successes_bins
 from core.experiments.experiment import Plot
 from core.experiments.results import Result
 from gui.common import dialogs
-from gui.common.widgets import button, column, label, row, show_text
+from gui.common.actions import action_button, action_check_box
+from gui.common.widgets import button, column, holding, label, named, row, show_text
+from gui.models.commands import Commands
 from gui.models.tab_state import TabState
+from gui.panels.fill_button import fill_button
 from gui.panels.headline import Headline
 from gui.panels.pages import page_of, pages_of
 from gui.panels.proof import ProofPage
 from gui.panels.sweep import SweepPage
+from gui.panels.team import TeamPage
 from gui.plots.view import ChartView
 
 
@@ -33,7 +38,7 @@ class _Pages(QStackedWidget):
 
 
 class MeasurePanel(QWidget):
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
         self.state = state
         self.run, self.document = state.run, state.document
@@ -43,12 +48,11 @@ class MeasurePanel(QWidget):
         self.details = button("Why?", "See an example, and the numbers", self._explain_doubts, "link")
         warnings = row(self.warnings, self.details)
         warnings.setStretch(0, 1)
-        self._add_upper_plot()
-        self._add_lower_pages()
+        self._add_upper_plot(commands)
+        self._add_lower_pages(commands)
         for part in (self.convergence, self._pages):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        selector = row(*self.selector.values(), None, spacing=2)
-        self._column = column(self.headline, warnings, self.convergence, selector, self._pages, spacing=4)
+        self._column = column(self.headline, warnings, self.convergence, self._page_bar, self._pages, spacing=4)
         self.setLayout(self._column)
         self.setContentsMargins(8, 8, 8, 4)
         self.setMinimumWidth(350)
@@ -60,31 +64,47 @@ class MeasurePanel(QWidget):
         self._lower_due.timeout.connect(self._draw_lower)
         self._lower = ""
         self._drawn: dict[object, object] = {}
-        for source in (self.run, state.sweep, state.proof, self.document, self.preferences):
+        for source in (self.run, state.sweep, state.proof, state.team, self.document, self.preferences):
             source.changed.connect(self._draw_soon)
+        state.arranged.connect(self.draw)
 
-    def _add_upper_plot(self) -> None:
+    def _add_upper_plot(self, commands: Commands) -> None:
         self.convergence = ChartView("Convergence plot")
-        self.convergence.chosen.connect(lambda trial: self.state.deals.go_to(round(trial)))
+        self.convergence.chosen.connect(lambda trial: self.state.show_deal(self.state.experiment.game, round(trial)))
         mean = f"Plot the mean number who {self.state.puzzle.words.succeeded}"
         self.statistics = {
             "wins": _switch("Wins", "Plot how often the team wins", lambda: self._choose(statistic="wins")),
             "mean": _switch("Mean", mean, lambda: self._choose(statistic="mean")),
         }
-        self.convergence.header.setLayout(row(None, *self.statistics.values(), spacing=2))
+        self.fill_with_convergence = fill_button(self.state, "convergence", "this plot")
+        self._run_above = action_button(commands.run, "link")
+        buttons = (self._run_above, *self.statistics.values(), self.fill_with_convergence)
+        self.convergence.header.setLayout(row(None, *buttons, spacing=2))
 
-    def _add_lower_pages(self) -> None:
-        self.selector = {
-            plot: _switch(words.title, words.tip, functools.partial(self._choose, plot=plot))
-            for plot, words in pages_of(self.state.puzzle).items()
-        }
+    def _add_lower_pages(self, commands: Commands) -> None:
+        self.selector = named(QComboBox(), "Second plot", "Choose what to show here")
+        for place, (plot, words) in enumerate(pages_of(self.state.puzzle).items()):
+            self.selector.addItem(words.title, plot)
+            self.selector.setItemData(place, words.tip, Qt.ItemDataRole.ToolTipRole)
+        self.selector.activated.connect(lambda _: self._choose(plot=self.selector.currentData()))
+        self.sort = action_check_box(commands.sort)
+        self._run_below = action_button(commands.run, "link")
+        self.fill_with_page = fill_button(self.state, "page", "this page")
+        self._page_bar = holding(row(self.selector, self.sort, None, self._run_below, self.fill_with_page))
+
         self.distribution = ChartView("Distribution plot")
         self.distribution.chosen.connect(self._show_trial_in_bar)
         self.sweep = SweepPage(self.state.sweep, self.state.deals)
-        self.proof = ProofPage(self.state.proof, self.state.deals)
+        self.proof = ProofPage(self.state)
         self._pages = _Pages()
         for page in (self.distribution, self.sweep, self.proof):
             self._pages.addWidget(page)
+
+    @functools.cached_property
+    def team(self) -> TeamPage:
+        page = TeamPage(self.state)
+        self._pages.addWidget(page)
+        return page
 
     @property
     def page(self) -> Plot:
@@ -103,6 +123,8 @@ class MeasurePanel(QWidget):
 
     def _show_trial_in_bar(self, x: float) -> None:
         """Under the watched strategy if it has one, and else another that is in the plot."""
+        if self.page == "together":
+            return  # A point there stands for no trial.
         experiment, results = self.document.experiment, self.run.results
         watched = [result for result in results if result is self.run.watched]
         if self.page == "measure":
@@ -113,8 +135,7 @@ class MeasurePanel(QWidget):
             firsts = [(result, result.tally.first_with_successes) for result in watched + results]
         for result, first_with in firsts:
             if trial := bins.first_trial_near(x, first_with):
-                self.document.watch(result.strategy.key)
-                self.state.deals.go_to(trial)
+                self.state.show_deal(result.game, trial, result.strategy.key)
                 return
         self.document.told.emit("No trial of that kind has come up yet.")
 
@@ -131,10 +152,7 @@ class MeasurePanel(QWidget):
         experiment, page = self.document.experiment, self.page
         for statistic, control in self.statistics.items():
             control.setChecked(statistic == experiment.shown_statistic)
-        for plot, control in self.selector.items():
-            control.setChecked(plot == page)
-        self._column.setStretchFactor(self.convergence, 5)
-        self._column.setStretchFactor(self._pages, 8 if page == "sweep" else 5)
+        self._arrange(page)
         self.headline.refresh()
         self._show_doubts()
         if self._is_new(self.convergence, self._content()):
@@ -146,6 +164,21 @@ class MeasurePanel(QWidget):
             self._draw_lower()
         elif not self._lower_due.isActive():
             self._lower_due.start()
+
+    def _arrange(self, page: Plot) -> None:
+        filled = self.state.filled
+        page_is_of_the_run = page in RUN_CHARTS
+        self.selector.setCurrentIndex(self.selector.findData(page))
+        self.sort.setVisible(page == "team")
+        self.headline.setVisible(filled != "page" or page_is_of_the_run)
+        self.convergence.setVisible(filled != "page")
+        self._page_bar.setVisible(filled != "convergence")
+        self._pages.setVisible(filled != "convergence")
+        # The usual Run button is out of sight while a plot fills the tab.
+        self._run_above.setVisible(bool(filled))
+        self._run_below.setVisible(bool(filled) and page_is_of_the_run)
+        self._column.setStretchFactor(self.convergence, 5)
+        self._column.setStretchFactor(self._pages, 6 if page_is_of_the_run else 8)
 
     def _show_doubts(self) -> None:
         lines = []
@@ -164,16 +197,16 @@ class MeasurePanel(QWidget):
     def _draw_lower(self) -> None:
         look, page = self.preferences.look, self.page
         self._lower = page
-        if page in ("sweep", "proof"):
-            task = self.sweep if page == "sweep" else self.proof
+        if page not in RUN_CHARTS:
+            task = getattr(self, page)
             self._pages.setCurrentWidget(task)
             task.draw(look)
         else:
             self._pages.setCurrentWidget(self.distribution)
             if self._is_new(self.distribution, (self._content(), page, self.document.watched)):
                 # With many strategies a legend would squeeze the plot, and the headline has their colours.
-                crowded = page == "successes" and len(self.run.results) > 2
-                note = "with exact values as ticks" if crowded and not look.hidden else ""
+                crowded = page != "measure" and len(self.run.results) > 2
+                note = "with exact values as lines" if crowded and not look.hidden else ""
                 self.distribution.draw(self.state.chart(page), look, note, not crowded, self.run.running)
 
     def _is_new(self, view: ChartView, content: object) -> bool:

@@ -16,6 +16,8 @@ def pages_of(puzzle: Puzzle[Any]) -> dict[Plot, PageWords]:
     if measure := puzzle.extras.measure:
         pages["measure"] = PageWords(measure.name, f"The distribution of the {measure.name.lower()}")
     pages["successes"] = PageWords("Successes", f"The distribution of how many {puzzle.words.succeeded}")
+    pages["team"] = PageWords("The whole team", "How each prisoner fares on each deal")
+    pages["together"] = PageWords("Standing together", "The chance that several prisoners all succeed")
     pages["sweep"] = PageWords("Sweep", "Vary a setting")
     pages["proof"] = PageWords("Every deal", "Play every possible deal")
     return pages

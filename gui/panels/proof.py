@@ -8,27 +8,38 @@ from core.engine.proof import Proof, count_deals
 from core.model.errors import TooManyDeals
 from gui.common.theme import Look
 from gui.common.widgets import button, column, holding, label, progress_bar, retitle, row, scroll_area, show_text
-from gui.models.deals import Deals
-from gui.models.tasks import ProofTask
+from gui.diagrams.view import DiagramView
+from gui.models.tab_state import TabState
+from gui.scenes.catalog import MINIATURES
+
+USUALLY_DRAWN = 4  # Prisoners.
+LEAST_COUNT_HEIGHT = 13  # In sizes of type.
 
 
 class ProofPage(QWidget):
-    def __init__(self, task: ProofTask, deals: Deals) -> None:
+    def __init__(self, state: TabState) -> None:
         super().__init__()
-        self.task, self.document = task, task.document
-        self.deals = deals
+        self.state = state
+        self.task, self.document = state.proof, state.document
+        self.deals = state.deals
         self.start = button("Prove", "Play each possible deal once, or cancel", self._toggle)
         self.progress = progress_bar("Deals played")
         self.intro = label(role="muted")
         self.reasons = label()
         self.smaller = button("", "Change to a size that can be proved in a moment", self._shrink, "link")
-        self.findings = scroll_area()
+        self.draw_all = button("", "Change to a size whose deals can all be drawn", self._draw_all, "link")
+        self.findings = QWidget()
+        self.count = DiagramView("Every deal, counted")
+        self.count.chosen.connect(self._show_deal)
         self.losing: list[QPushButton] = []
-        top = row(self.start, self.progress)
+        top = row(self.start, self.progress, self.draw_all)
         top.setStretch(1, 1)
-        layout = column(top, self.intro, self.reasons, row(self.smaller, None), self.findings)
-        layout.setStretchFactor(self.findings, 1)
-        self.setLayout(layout)
+        self._body = column(self.intro, self.reasons, row(self.smaller, None), self.findings, self.count)
+        self._body.setStretchFactor(self.count, 1)
+        self._body.addStretch(0)
+        scroller = scroll_area()
+        scroller.setWidget(holding(self._body))
+        self.setLayout(column(top, scroller))
         self._shown: object = None
 
     def _toggle(self) -> None:
@@ -39,18 +50,31 @@ class ProofPage(QWidget):
 
     def _shrink(self) -> None:
         if prisoners := self.task.quick_size():
-            self.deals.change_setting("prisoners", prisoners, idle=True)
-            self.task.start()
+            self._prove_for(prisoners)
+
+    def _draw_all(self) -> None:
+        self.state.fill("page")
+        self._prove_for(min(self.document.experiment.rules.prisoners, USUALLY_DRAWN))
+
+    def _prove_for(self, prisoners: int) -> None:
+        self.deals.change_setting("prisoners", prisoners, idle=True)
+        self.task.start()
+
+    def _show_deal(self, place: int, strategy: str) -> None:
+        if count := self.task.count:
+            self.state.show_deal(count.proof.game, place + 1, count.proof.strategy.key)
 
     def _show_loss(self, proof: Proof) -> None:
         self.document.watch(proof.strategy.key)
         if deal := proof.counterexample:
             self.deals.show_losing_deal(deal)
+            self.state.fill("")
 
     def draw(self, look: Look) -> None:
-        proofs, busy = self.task.findings, self.task.worker.busy
+        proofs, busy = self.task.proofs, self.task.worker.busy
         self.progress.setValue(1000 * proofs[0].tally.trials // proofs[0].deals if proofs else 0)
-        if (shown := (self.task.subject(), busy, None if busy else proofs, look.hidden)) == self._shown:
+        count = None if busy or look.hidden else self.task.count
+        if (shown := (self.task.subject(), busy, None if busy else proofs, count, look)) == self._shown:
             return
         self._shown = shown
         strategies, refusals = self.task.provable()
@@ -64,6 +88,11 @@ class ProofPage(QWidget):
         fewer = self.task.quick_size() if too_many else None
         self.smaller.setVisible(bool(fewer))
         retitle(self.smaller, f"Prove for {fewer} prisoners")
+        self.draw_all.setVisible(self.document.puzzle.key in MINIATURES and not (count and count.played))
+        retitle(self.draw_all, f"Draw every deal of {min(self.document.experiment.rules.prisoners, USUALLY_DRAWN)}")
+        self.count.setVisible(count is not None)
+        self.count.setMinimumHeight(LEAST_COUNT_HEIGHT * look.text)
+        self.count.draw(count, look)
         self._list([] if busy else proofs, look)
 
     def _list(self, proofs: list[Proof], look: Look) -> None:
@@ -79,8 +108,8 @@ class ProofPage(QWidget):
                 self.losing.append(button("Show a losing deal", "Put it in the picture", show, "link"))
                 layout.addLayout(row(self.losing[-1], None))
             layout.addSpacing(6)
-        layout.addStretch(1)
+        old, self.findings = self.findings, holding(layout)
+        self._body.replaceWidget(old, self.findings)
         # The old list may hold the very button whose click led here, so it must outlive this call.
-        if old := self.findings.takeWidget():
-            old.deleteLater()
-        self.findings.setWidget(holding(layout))
+        old.hide()
+        old.deleteLater()

@@ -11,6 +11,7 @@ from gui.common.widgets import Notice, button, column, label, row
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
+from gui.panels.fill_button import fill_button
 from gui.panels.playback_bar import PlaybackBar
 from gui.panels.scene_view import SceneView
 from gui.panels.trial_bar import TrialBar
@@ -23,7 +24,7 @@ class WatchPanel(QWidget):
     def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
         self.playback, self.preferences = state.playback, state.preferences
-        rows = (self._verdict_row(commands), self._trial_row(state, commands))
+        rows = (self._verdict_row(state, commands), self._trial_row(state, commands))
         self.view = SceneView(state, commands)
         self.notice = Notice(self)
         self.fit = action_button(commands.fit)
@@ -53,7 +54,7 @@ class WatchPanel(QWidget):
         self.preferences.changed.connect(self._refresh)
         self._refresh()
 
-    def _verdict_row(self, commands: Commands) -> QLayout:
+    def _verdict_row(self, state: TabState, commands: Commands) -> QLayout:
         self.verdict = VerdictLabel()
         self.reveal = action_button(commands.hide_answer)
         self.views = []
@@ -62,7 +63,8 @@ class WatchPanel(QWidget):
             self.views[-1].setCheckable(True)
         self.mistake = action_button(commands.call_wrongly)
         self.new_deal = action_button(commands.new_deal)
-        layout = row(self.verdict, self.reveal, *self.views, self.mistake, self.new_deal, spacing=4)
+        self.fill = fill_button(state, "picture", "the picture")
+        layout = row(self.verdict, self.reveal, *self.views, self.mistake, self.new_deal, self.fill, spacing=4)
         layout.setStretch(0, 1)
         return layout
 

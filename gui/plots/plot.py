@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QFrame
 from core.experiments.chart import Chart
 from gui.common.canvas import text_width
 from gui.common.theme import Look, font
+from gui.plots.areas import AreaLabels, areas_height
 from gui.plots.axes import Axis
 from gui.plots.marks import Marks
 
@@ -34,6 +35,8 @@ class Plot(pg.GraphicsView):
         self.chart: Chart | None = None
         self._marks: list[Marks] = []
         self._form: object = None
+        self._areas = AreaLabels(self.view)
+        self.scene().addItem(self._areas)
 
     @property
     def _sharpness(self) -> float:
@@ -47,6 +50,7 @@ class Plot(pg.GraphicsView):
             chart.y_label,
             look,
             self._sharpness,
+            bool(chart.areas),
             [(one.kind, one.colour) for one in chart.series],
         )
         if form != self._form:
@@ -59,13 +63,14 @@ class Plot(pg.GraphicsView):
         margin = LOG_MARGIN * (right - left) if chart.log_x else 0
         self.view.setRange(xRange=(left - margin, right + margin), yRange=chart.y_range, padding=0)
         self._fit_left_axis(chart, look)
+        self._areas.show_areas(chart, look)
 
     def _dress(self, chart: Chart, look: Look) -> None:
         theme, size = look.theme, look.text - 1
         self.view.clear()
         self._marks = [Marks(self.view, series, look, self._sharpness) for series in chart.series]
         self.setBackground(QColor(theme.paper))
-        self.item.setContentsMargins(0, size // 2, size, 0)
+        self.item.setContentsMargins(0, areas_height(look) if chart.areas else size // 2, size, 0)
         x, y = self.axes["bottom"], self.axes["left"]
         x.log = chart.log_x
         x.whole = chart.whole_x

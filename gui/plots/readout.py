@@ -29,6 +29,8 @@ def readout(chart: Chart, x: float) -> list[str]:
     for series in chart.series:
         if series.kind in MEASURED and (index := _index_at(series, x)) is not None:
             lines.append(_line(chart, series, index))
+            if series.notes and series.notes[index]:
+                lines.append(f"    {series.notes[index]}")
     if not lines:
         return []
     shown_x = round(x) if chart.whole_x else x

@@ -6,14 +6,14 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from core.experiments.chart import Chart
 from gui.common.canvas import Canvas, text_width
+from gui.common.readout import Readout
 from gui.common.theme import Look
 from gui.common.widgets import Painted, column, label
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
 from gui.plots.readout import nearest_stop, readout, stops
 
-BUTTONS_WIDTH = 8.5  # Kept clear at the right of the title, in sizes of type.
-READOUT_GAP = 8  # From the rule, in pixels.
+BUTTONS_WIDTH = 11  # Kept clear at the right of the title, in sizes of type.
 
 
 class ChartView(QWidget):
@@ -39,8 +39,8 @@ class ChartView(QWidget):
         self.plot.viewport().installEventFilter(self)
         self._empty = label("", "muted", wrap=False, parent=self.plot)
         self._rule = QFrame(self.plot, frameShape=QFrame.Shape.VLine)
-        self.readout = label(wrap=False, parent=self.plot)
-        for overlay in (self._empty, self._rule, self.readout):
+        self.readout = Readout(self.plot)
+        for overlay in (self._empty, self._rule):
             overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             overlay.hide()
         self._column.takeAt(1)
@@ -59,7 +59,7 @@ class ChartView(QWidget):
         self.plot.draw(chart, look)
         self._empty.setText("Preparing the first trials…" if busy else chart.empty)
         self._empty.setVisible(bool(chart.empty))
-        self.setAccessibleDescription(f"{chart.title}. {chart.caption}")
+        self.setAccessibleDescription(chart.description)
         self._arrange()
         self._show_readout()
 
@@ -67,9 +67,7 @@ class ChartView(QWidget):
         theme = look.theme
         self._empty.setStyleSheet(f"background: {theme.paper}; padding: 3px")
         self._rule.setStyleSheet(f"color: {theme.muted}")
-        self.readout.setStyleSheet(
-            f"background: {theme.panel}; border: 1px solid {theme.rule}; padding: 3px; font-size: {look.text - 2}px"
-        )
+        self.readout.restyle(look)
 
     def _arrange(self) -> None:
         if self.chart:
@@ -119,20 +117,15 @@ class ChartView(QWidget):
         self._rule.setVisible(bool(lines))
         self.readout.setVisible(bool(lines))
         if chart and x is not None and lines:
-            self.readout.setText("\n".join(lines))
-            self._place_readout(chart, x)
+            self._place_readout(chart, x, lines)
 
-    def _place_readout(self, chart: Chart, x: float) -> None:
-        """At the top of a rule through `x`, on the side that has more room."""
+    def _place_readout(self, chart: Chart, x: float, lines: list[str]) -> None:
+        """At the top of a rule through `x`."""
         lowest, highest = chart.y_range
         top = self.plot.position_of(x, highest).toPoint()
         bottom = self.plot.position_of(x, lowest).toPoint()
         self._rule.setGeometry(top.x(), top.y(), 1, bottom.y() - top.y())
-        self.readout.adjustSize()
-        width = self.readout.width()
-        on_the_right = top.x() < self.width() / 2
-        left = top.x() + READOUT_GAP if on_the_right else top.x() - READOUT_GAP - width
-        self.readout.move(max(0, min(left, self.width() - width)), top.y())
+        self.readout.say(lines, top)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:

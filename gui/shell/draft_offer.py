@@ -30,12 +30,12 @@ class DraftOffer(QObject):
         waiting = "An unsaved strategy is waiting" if total == 1 else f"{total} unsaved strategies are waiting"
         self._said = f"{waiting} from when Cellmates was stopped."
         recover = functools.partial(self._recover, owners[0])
-        front.watch.notice.say(self._said, lasting=True, action=("Recover", recover))
+        front.notice.say(self._said, lasting=True, action=("Recover", recover))
 
     def _withdraw(self) -> None:
         for tab in self._tabs.all:
-            if self._said and tab.watch.notice.text.text() == self._said:
-                tab.watch.notice.hide()
+            if self._said and tab.notice.text.text() == self._said:
+                tab.notice.hide()
 
     def _recover(self, owner: Tab) -> None:
         self._withdraw()

@@ -1,13 +1,14 @@
 """File > Export: choose a figure and its size, see it, then save or copy it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QWidget
 
+from core.experiments.charts.catalog import RUN_CHARTS
 from core.files import csv_file
 from core.model.errors import Refusal
 from core.model.settings import Setting
@@ -15,8 +16,9 @@ from gui.common import dialogs
 from gui.common.number_field import NumberField, commit_fields
 from gui.common.widgets import button, column, form_layout, label, named, row, set_role
 from gui.export import files
-from gui.export.figures import ChartFigure, Page
+from gui.export.figures import ChartFigure, DiagramFigure, Page
 from gui.models.tab_state import TabState
+from gui.panels.pages import page_of
 from gui.shell.copying import put_on_clipboard
 from gui.shell.tab_figures import figure_of, subjects
 
@@ -48,10 +50,14 @@ PRESETS = {
 
 
 def _likeliest_subject(state: TabState) -> str:
-    if not state.run.trials and not state.sweep.findings:
+    plot = page_of(state.experiment) if state.filled == "page" else state.experiment.plot
+    if state.filled in ("picture", "convergence"):
+        return state.filled
+    if plot not in RUN_CHARTS and plot in subjects(state):
+        return plot
+    if not state.run.trials:
         return "picture"
-    plot = state.document.experiment.plot
-    return "convergence" if plot == "proof" else plot
+    return plot if plot in RUN_CHARTS else "convergence"
 
 
 class ExportDialog(dialogs.Dialog):
@@ -161,7 +167,7 @@ class ExportDialog(dialogs.Dialog):
         self.preview.setPixmap(self._thumbnail(page))
         raster = self.kind.currentText() == "PNG"
         self.resolution.setEnabled(raster)
-        self.data.setEnabled(isinstance(self.figure, ChartFigure) and bool(self.figure.chart.table))
+        self.data.setEnabled(bool(self._rows()))
         pixels = " × ".join(f"{round(side * page.dpi / files.DPI):,}" for side in (page.width, page.height))
         set_role(self.status, "muted")
         self.status.setText(f"{pixels} pixels" if raster else "Vectors, with the text kept as text")
@@ -206,6 +212,10 @@ class ExportDialog(dialogs.Dialog):
             self._ask(self.kind.currentText().lower(), lambda path: files.save(self.figure, self.page, path))
 
     def _ask_for_table(self) -> None:
-        if isinstance(figure := self.figure, ChartFigure):
-            rows = [{**one, "title": self.title.text()} for one in figure.chart.table]
-            self._ask("csv", lambda path: csv_file.write_table(path, rows))
+        rows = [{**one, "title": self.title.text()} for one in self._rows()]
+        self._ask("csv", lambda path: csv_file.write_table(path, rows))
+
+    def _rows(self) -> Sequence[Mapping[str, Any]]:
+        if isinstance(self.figure, ChartFigure | DiagramFigure):
+            return self.figure.chart.rows_for_csv(self.state.preferences.look.base)
+        return ()

@@ -60,7 +60,7 @@ class Menus:
             self.run: [[tab.run, tab.one_more, tab.hundred_more, tab.reset, tab.full_speed], [tab.prove]],
             self.view: [
                 window.go_to_tab,
-                [tab.switch_view, tab.zoom_in, tab.zoom_out, tab.fit],
+                [tab.switch_view, tab.zoom_in, tab.zoom_out, tab.fit, tab.fill_tab, tab.sort],
                 [window.present, tab.hide_answer, window.count_from_zero, tab.robbins, self.themes.menuAction()],
             ],
             self.help: [[tab.why, window.shortcuts, window.about]],

@@ -30,9 +30,10 @@ class Tab(QWidget):
 
         self.banner = Notice()
         self.banner.setObjectName("banner")
+        self._strip = Notice()  # For messages, while the picture and its own are out of sight.
         self.setup = SetupPanel(state, commands)
         self.watch = WatchPanel(state, commands)
-        self.measure = MeasurePanel(state)
+        self.measure = MeasurePanel(state, commands)
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.watch)
         splitter.addWidget(self.measure)
@@ -40,7 +41,7 @@ class Tab(QWidget):
         scroller = scroll_area()  # In a window too narrow for both panels, they would otherwise overlap.
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         scroller.setWidget(splitter)
-        right = column(self.banner, scroller, spacing=0)
+        right = column(self.banner, scroller, self._strip, spacing=0)
         right.setStretchFactor(scroller, 1)
         self.setLayout(row(self.setup, right, spacing=0))
 
@@ -48,20 +49,26 @@ class Tab(QWidget):
         commands.enter_deal.triggered.connect(self._ask_for_deal)
         commands.new_strategy.triggered.connect(self.strategy_files.new)
         commands.back_out.triggered.connect(self._back_out)
+        commands.fill_tab.triggered.connect(self._fill_or_shrink)
         self.setup.strategies.edit_asked.connect(self.strategy_files.edit)
 
         self._troubled: object = None  # What the last refusal was about.
         state.document.typing.append(self._finish_typing)
         state.opened.connect(self._drop_typing)
         state.opened.connect(self._introduce)
-        state.document.told.connect(self.watch.notice.say)
+        state.document.told.connect(lambda text: self.notice.say(text))
         state.document.refused.connect(self._refuse)
         state.document.changed.connect(self._clear_stale_messages)
         # The user is looking into the trial, so its sentence must not stay covered.
         state.deals.picked.connect(self.watch.notice.hide)
         state.playback.touched.connect(self.watch.notice.hide)
+        state.arranged.connect(self._restyle)
         preferences.changed.connect(self._restyle)
         self._restyle()
+
+    @property
+    def notice(self) -> Notice:
+        return self._strip if self.watch.isHidden() else self.watch.notice
 
     def showEvent(self, event: QShowEvent) -> None:
         self.state.flipper.in_sight = True
@@ -70,14 +77,29 @@ class Tab(QWidget):
         self.state.flipper.in_sight = False
 
     def _restyle(self) -> None:
-        self.setup.setVisible(not self.preferences.presenting)
+        filled = self.state.filled
+        self.setup.setVisible(not self.preferences.presenting and not filled)
+        self.watch.setVisible(filled in ("", "picture"))
+        self.measure.setVisible(filled in ("", "convergence", "page"))
+        if self.notice is not self._strip:
+            self._strip.hide()
         self.setup.setFixedWidth(round(18.6 * self.preferences.look.text))
         self.banner.text.setVisible(bool(self.banner.text.text()) and not self.preferences.hidden)
+
+    def _fill_or_shrink(self) -> None:
+        """With whichever part has the focus, or else the picture."""
+        focus = self.focusWidget() or self
+        if self.state.filled:
+            self.state.fill("")
+        elif self.measure.convergence.isAncestorOf(focus):
+            self.state.fill("convergence")
+        else:
+            self.state.fill("page" if self.measure.isAncestorOf(focus) else "picture")
 
     def _finish_typing(self) -> bool:
         refused = commit_fields(self)
         if refused and refused.typed:  # Its cause may be scrolled out of sight.
-            self.watch.notice.say(f"Mend “{refused.setting.label}” first, or press Esc to put it back.")
+            self.notice.say(f"Mend “{refused.setting.label}” first, or press Esc to put it back.")
         return refused is None
 
     def _drop_typing(self) -> None:
@@ -93,7 +115,7 @@ class Tab(QWidget):
 
     def _refuse(self, refusal: Refusal) -> None:
         action = self.strategy_files.report(refusal) if isinstance(refusal, StrategyFault) else None
-        self.watch.notice.say(refusal.for_window(), problem=True, action=action)
+        self.notice.say(refusal.for_window(), problem=True, action=action)
         self._troubled = self._subject()
 
     def _subject(self) -> object:
@@ -104,8 +126,8 @@ class Tab(QWidget):
         """A message about one game, deal or version of a file is stale once that has changed."""
         if self._troubled not in (None, self._subject()) and not self.state.document.broken:
             self._troubled = None
-            if self.watch.notice.problem:
-                self.watch.notice.hide()
+            if self.notice.problem:
+                self.notice.hide()
         if self.state.past_example:
             self.banner.hide()
 
@@ -117,15 +139,17 @@ class Tab(QWidget):
         DealDialog(self, self.state.deals, self.preferences).open()
 
     def _back_out(self) -> None:
-        """Esc undoes the innermost thing: typing, a search, a message, a prisoner's view, then presentation mode."""
+        """Esc undoes the innermost thing: typing, a search, a message, a prisoner's view, a filled tab, presenting."""
         deals, playback = self.state.deals, self.state.playback
         if self.measure.sweep.drop_typing():
             return
         if deals.sought is not None:
             deals.stop_search()
-        elif self.watch.notice.isVisible():
-            self.watch.notice.hide()
-        elif playback.prisoner is not None or playback.moment.held is not None:
+        elif self.notice.isVisible():
+            self.notice.hide()
+        elif self.watch.isVisible() and (playback.prisoner is not None or playback.moment.held is not None):
             playback.go(None)
+        elif self.state.filled:
+            self.state.fill("")
         else:
             self.preferences.choose("presenting", False)

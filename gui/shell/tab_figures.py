@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from core.experiments.charts.catalog import RUN_CHARTS
+from core.experiments.charts.catalog import RUN_CHARTS, AnyChart
 from core.experiments.experiment import Plot
-from gui.export.figures import ChartFigure, Figure, PictureFigure
+from gui.export.figures import Figure, PictureFigure, figure_of_chart
 from gui.models.tab_state import TabState
 from gui.panels.pages import pages_of
 
@@ -17,14 +17,25 @@ def subjects(state: TabState) -> dict[Subject, str]:
     found: dict[Subject, str] = {"picture": "Picture of the trial"} if pictured else {}
     found["convergence"] = "Convergence plot"
     for plot, words in pages_of(state.puzzle).items():
-        if plot in RUN_CHARTS or (plot == "sweep" and state.sweep.findings):
+        if plot in RUN_CHARTS or _found_by_a_task(state, plot):
             found[plot] = words.title
     return found
 
 
+def _found_by_a_task(state: TabState, plot: Plot) -> bool:
+    return bool(state.sweep.findings if plot == "sweep" else _diagram(state, plot))
+
+
+def _diagram(state: TabState, plot: Plot) -> AnyChart | None:
+    if state.preferences.hidden:
+        return None
+    return {"team": state.team_chart(), "proof": state.proof.count}.get(plot)
+
+
 def figure_of(state: TabState, subject: Subject, title: str, table: bool = False) -> Figure:
     if subject != "picture":
-        return ChartFigure(state.chart(subject, table), title)
+        chart = _diagram(state, subject) or state.chart(subject, table)
+        return figure_of_chart(chart, state.preferences.look, title)
     scene = state.playback.scene
     assert scene
     return PictureFigure(scene.trial, state.preferences.look, title, state.playback.moment)

@@ -6,7 +6,7 @@ import functools
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from core.experiments.chart import Chart
+from core.experiments.charts.catalog import AnyChart
 from core.model.trial import Trial
 from gui.startup.display import OFFSCREEN, require_qt
 
@@ -32,11 +32,12 @@ def _save(figure: Figure, path: str | Path, width: int | None) -> None:
     files.save(figure, page._replace(dpi=files.DPI * width / page.width) if width else page, path)
 
 
-def save_chart(chart: Chart, path: str | Path, title: str = "", width: int | None = None) -> None:
+def save_chart(chart: AnyChart, path: str | Path, base: int, title: str = "", width: int | None = None) -> None:
     _application()
-    from gui.export.figures import ChartFigure
+    from gui.common.theme import Look
+    from gui.export.figures import figure_of_chart
 
-    _save(ChartFigure(chart, title), path, width)
+    _save(figure_of_chart(chart, Look(base=base), title), path, width)
 
 
 def save_picture(trial: Trial, path: str | Path, base: int, title: str = "", width: int | None = None) -> None:

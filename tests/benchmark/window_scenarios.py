@@ -108,7 +108,7 @@ def largest_sweep(window):
     tab.state.deals.change_setting("prisoners", PRISONERS)
     tab.state.document.update(sweep_trials=1)
     wait_until(lambda: tab.state.playback.ready)
-    tab.measure.selector["sweep"].click()
+    tab.state.document.update(plot="sweep")
     wait_until(page.isVisible)
     page.setting.setCurrentIndex(page.setting.findData("opens"))
     for field, value in zip(page.fields, OPENS, strict=True):

@@ -67,7 +67,7 @@ class Monkey:
             experiment, playing = tab.state.document.experiment, tab.state.document.fitting
             assert all(result.game == experiment.game for result in tab.state.run.results)
             assert [result.strategy for result in tab.state.run.results] in ([], playing)
-            assert all(proof.game.rules == experiment.rules for proof in tab.state.proof.findings)
+            assert all(proof.game.rules == experiment.rules for proof in tab.state.proof.proofs)
             for point in tab.state.sweep.findings[-1:]:
                 for result in point.results:
                     assert result.game == experiment.with_settings({experiment.sweep.name: point.value}).game

@@ -57,7 +57,7 @@ class User:
 
     @property
     def notice(self):
-        return self.tab.watch.notice.text.text() if self.tab.watch.notice.isVisible() else ""
+        return self.tab.notice.text.text() if self.tab.notice.isVisible() else ""
 
     def focus(self, window=None):
         window = window or self.window
@@ -97,6 +97,14 @@ class User:
     def tick(self, *keys):
         for key in keys:
             self.click(self.tab.setup.strategies.rows[key].box)
+        self.settle()
+
+    def open_page(self, plot):
+        selector = self.tab.measure.selector
+        by = selector.findData(plot) - selector.currentIndex()
+        assert selector.isVisible() and selector.findData(plot) >= 0
+        for _ in range(abs(by)):
+            QTest.keyClick(selector, Qt.Key.Key_Down if by > 0 else Qt.Key.Key_Up)
         self.settle()
 
     def press(self, *keys):

@@ -12,13 +12,13 @@ from core.experiments.charts.labels import (
     band_name,
     first_columns,
     padded,
+    played_caption,
     series_name,
     statistic_words,
 )
 from core.experiments.experiment import Experiment
 from core.experiments.intervals import BANDS, mean_interval
 from core.experiments.results import Result
-from core.model.numerals import plural
 from core.model.tally import FEWEST, TOTAL, TRIALS, WINS
 
 
@@ -46,7 +46,7 @@ def convergence_chart(
         title=title,
         x_label="Trials",
         y_label=y_label,
-        caption=f"{experiment.caption()}, {plural(played, 'trial')}. Bands: {band_name(experiment)}{dashes}.",
+        caption=f"{played_caption(experiment, results)}. Bands: {band_name(experiment)}{dashes}.",
         series=series,
         x_range=(1, max(10, played, experiment.trials)),
         y_range=_settling_range(series, 1 if wins else experiment.rules.prisoners, from_zero=wins),
@@ -71,7 +71,7 @@ def _curve(experiment: Experiment, result: Result, colour: int, remark: str) -> 
 
 def _rows(experiment: Experiment, result: Result, curve: Series) -> Iterator[dict[str, Any]]:
     assert curve.low is not None and curve.high is not None
-    statistic, start = experiment.shown_statistic, first_columns(experiment, result)
+    statistic, start = experiment.shown_statistic, first_columns(experiment, result.game, result.strategy)
     for counts, estimate, low, high in zip(result.tally.curve, curve.y, curve.low, curve.high, strict=True):
         yield start | {
             "trials": int(counts[TRIALS]),

@@ -6,17 +6,18 @@ from typing import Any
 
 import numpy as np
 
-from core.experiments.chart import BAD, GOOD, NEUTRAL, Chart, Series
+from core.experiments.chart import BAD, GOOD, NEUTRAL, Area, Chart, Series
 from core.experiments.charts.bins import Bins
 from core.experiments.charts.labels import (
     NO_TRIALS,
     first_columns,
+    played_caption,
     series_name,
 )
 from core.experiments.experiment import Experiment
 from core.experiments.results import Result
 from core.model.batch import Numbers
-from core.model.numerals import plural
+from core.model.numerals import percent
 from core.model.puzzle import Measure
 
 MOST_BARS_APART = 30  # With more, several strategies' bars would be too thin side by side, so they overlap.
@@ -48,7 +49,8 @@ def successes_chart(
         chances = None if result.exact.successes is None else bins.add_up(result.exact.successes)
         x, width = _placed(bins, colour, len(results))
         mean = f"mean {tally.mean:,.1f}" if tally.trials else ""
-        bars.append(Series("bars", series_name(result), colour, x, _shares(counts, result), width=width, remark=mean))
+        shares, notes = _shares(counts, result), _at_least(bins, counts, "this many")
+        bars.append(Series("bars", series_name(result), colour, x, shares, width=width, remark=mean, notes=notes))
         if exact and chances is not None:
             tick_colour = colour if len(results) > 1 else NEUTRAL
             ticks.append(Series("exact-bars", "" if ticks else "Exact", tick_colour, x, chances, width=width))
@@ -57,7 +59,42 @@ def successes_chart(
 
     succeeded = experiment.puzzle.words.succeeded
     chart = _histogram("successes", experiment, results, bins, bars + ticks, rows)
-    return replace(chart, title=f"How many {succeeded}", x_label=f"Prisoners who {succeeded}")
+    areas = _winning_and_losing(experiment, results, chart) if exact else ()
+    return replace(chart, title=f"How many {succeeded}", x_label=f"Prisoners who {succeeded}", areas=areas)
+
+
+def _winning_and_losing(experiment: Experiment, results: Sequence[Result], chart: Chart) -> list[Area]:
+    puzzle, prisoners = experiment.puzzle, experiment.rules.prisoners
+    needed = puzzle.extras.bar_edge(experiment.rules) + 1
+    lost = "Lost: none" if needed == 1 else f"Lost: under {needed:,}"
+    won = f"Won: all {needed:,}" if needed == prisoners else f"Won: {needed:,} or more"
+    remarks = _shares_either_side(results[0].tally.successes, needed) if len(results) == 1 else ("", "")
+    if puzzle.referee.blunder:
+        remarks = "", f"unless someone {puzzle.referee.blunder}"
+    return _areas(chart, needed, (BAD, lost, remarks[0]), (GOOD, won, remarks[1]))
+
+
+def _shares_either_side(counts: Numbers, first_beyond: int) -> tuple[str, str]:
+    total = int(counts.sum())
+    if not total:
+        return "", ""
+    before = int(counts[:first_beyond].sum())
+    return percent(before / total), percent((total - before) / total)
+
+
+def _areas(chart: Chart, first_beyond: int, before: tuple[int, str, str], beyond: tuple[int, str, str]) -> list[Area]:
+    """Those that are in sight. Each is given as its colour, label and remark."""
+    left, right = chart.x_range
+    border = min(max(left, first_beyond - 0.5), right)
+    return [area for area in (Area(left, border, *before), Area(border, right, *beyond)) if area.left < area.right]
+
+
+def _at_least(bins: Bins, counts: Numbers, these: str) -> list[str]:
+    """For each bar, the share of trials that fell in it or beyond."""
+    tails = np.cumsum(counts[::-1])[::-1] / max(1, counts.sum())
+    if bins.width == 1:
+        return [f"at least {these}: {percent(tail)}" for tail in tails]
+    return [f"at least {start:,}: {percent(tail)}" for start, tail in zip(bins.starts, tails, strict=True)]
 
 
 def _measure_of(experiment: Experiment) -> Measure:
@@ -82,6 +119,7 @@ def exact_measures(experiment: Experiment, result: Result) -> Numbers | None:
 def measure_chart(experiment: Experiment, results: Sequence[Result], exact: bool = True, table: bool = False) -> Chart:
     """Under the first strategy alone."""
     measure, bins = _measure_of(experiment), measure_bins(experiment)
+    threshold = measure.threshold(experiment.rules)
     series: list[Series] = []
     rows: list[dict[str, Any]] = []
     under = ""
@@ -91,21 +129,26 @@ def measure_chart(experiment: Experiment, results: Sequence[Result], exact: bool
         shares = _shares(counts, result)
         chances = exact_measures(experiment, result)
         x, width = _placed(bins, 0, 1)
+        notes = _at_least(bins, counts, "this many")
         if exact:
-            threshold = measure.threshold(experiment.rules)
-            good = bins.ends <= threshold.most
-            series.append(Series("bars", threshold.within, GOOD, x[good], shares[good], width=width))
-            series.append(Series("bars", threshold.beyond, BAD, x[~good], shares[~good], width=width))
+            within = int(np.count_nonzero(bins.ends <= threshold.most))
+            for colour, part in ((GOOD, slice(within)), (BAD, slice(within, None))):
+                series.append(Series("bars", "", colour, x[part], shares[part], width=width, notes=notes[part]))
             if chances is not None:
                 series.append(Series("exact-bars", "Exact", NEUTRAL, x, chances, width=width))
         else:
-            series.append(Series("bars", series_name(result), 0, x, shares, width=width))
+            series.append(Series("bars", series_name(result), 0, x, shares, width=width, notes=notes))
         if table:
-            rows += _rows(experiment, result, bins, measure.name.lower().replace(" ", "_"), counts, chances)
+            rows += _rows(experiment, result, bins, measure.column, counts, chances)
         under = f", {series_name(result)}"
 
     chart = _histogram("measure", experiment, results, bins, series, rows, under)
-    return replace(chart, title=measure.name, x_label=measure.axis)
+    areas = []
+    if results and exact:
+        remarks = _shares_either_side(results[0].tally.measures, threshold.most + 1)
+        within_words, beyond_words = (GOOD, threshold.within, remarks[0]), (BAD, threshold.beyond, remarks[1])
+        areas = _areas(chart, threshold.most + 1, within_words, beyond_words)
+    return replace(chart, title=measure.name, x_label=measure.axis, areas=areas)
 
 
 def _shares(counts: Numbers, result: Result) -> Numbers:
@@ -123,7 +166,7 @@ def _placed(bins: Bins, place: int, strategies: int) -> tuple[Numbers, float]:
 def _rows(
     experiment: Experiment, result: Result, bins: Bins, column: str, counts: Numbers, chances: Numbers | None
 ) -> Iterator[dict[str, Any]]:
-    start, shares = first_columns(experiment, result), _shares(counts, result)
+    start, shares = first_columns(experiment, result.game, result.strategy), _shares(counts, result)
     for bar, (least, most) in enumerate(zip(bins.starts, bins.ends, strict=True)):
         yield start | {
             "trials": result.tally.trials,
@@ -153,8 +196,8 @@ def _histogram(
         name=name,
         title="",
         x_label="",
-        y_label="Share of trials",
-        caption=f"{experiment.caption()}, {plural(played, 'trial')}{under}.",
+        y_label="Share of deals" if played and results[0].game.exhaustive else "Share of trials",
+        caption=f"{played_caption(experiment, results)}{under}.",
         series=series,
         x_range=(bins.least - margin, bins.most + margin),
         y_range=(0, 1.06 * tallest),

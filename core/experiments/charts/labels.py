@@ -1,10 +1,14 @@
 """The words and columns that the charts share."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from core.experiments.experiment import Experiment
 from core.experiments.results import Result
 from core.experiments.summary import Summary
+from core.model.game import Game
+from core.model.numerals import plural
+from core.model.strategy import Strategy
 
 NO_TRIALS = "Press Run to play many trials"
 BAND_NAMES = {"wilson": "Wilson 95%", "robbins": "Robbins 95% (any stopping time)"}
@@ -23,20 +27,32 @@ def band_name(experiment: Experiment) -> str:
 
 
 def series_name(result: Result | Summary) -> str:
-    return result.strategy.label + (" (flagged)" if result.doubts else "")
+    return flagged(result.strategy, bool(result.doubts))
 
 
-def first_columns(experiment: Experiment, result: Result | Summary) -> dict[str, Any]:
+def flagged(strategy: Strategy, doubted: bool) -> str:
+    return f"{strategy.label} (flagged)" if doubted else strategy.label
+
+
+def played_caption(experiment: Experiment, results: Sequence[Result]) -> str:
+    """The settings, and what was played under them."""
+    played = results[0].tally.trials if results else 0
+    if results and results[0].game.exhaustive:
+        return f"{experiment.caption(without='seed')}, all {plural(played, 'deal')}"
+    return f"{experiment.caption()}, {plural(played, 'trial')}"
+
+
+def first_columns(experiment: Experiment, game: Game, strategy: Strategy) -> dict[str, Any]:
     """What every row of every table starts with."""
-    rules = result.game.rules
+    rules = game.rules
     return {
         "title": experiment.title,
         "puzzle": experiment.key,
         **dict.fromkeys(rules._fields),
         **experiment.puzzle.applied(rules),
         "seed": experiment.seed,
-        "strategy": result.strategy.key,
-        "bends_rules": result.strategy.bends_rules,
+        "strategy": strategy.key,
+        "bends_rules": strategy.bends_rules,
     }
 
 

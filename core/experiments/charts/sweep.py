@@ -86,7 +86,7 @@ def _rows(experiment: Experiment, varied: str, results: dict[Any, Summary]) -> I
     for value, result in results.items():
         estimate = result.estimates[statistic]
         low, high = estimate.intervals[experiment.band]
-        yield first_columns(experiment, result) | {
+        yield first_columns(experiment, result.game, result.strategy) | {
             "varied": varied,
             "value": value,
             "trials": result.trials,

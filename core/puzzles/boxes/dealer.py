@@ -29,6 +29,9 @@ class BoxesDealer(Dealer[Rules]):
     def values(self, rules: Rules) -> int:
         return rules.prisoners
 
+    def first_value(self, base: int) -> int:
+        return base
+
     def deal(self, rules: Rules, randomness: Randomness) -> Deal:
         stream, size = randomness.stream(WARDEN), rules.prisoners
         if rules.warden != "lazy":

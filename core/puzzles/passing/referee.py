@@ -44,6 +44,11 @@ def _guess_or_pass(answer: Any, colours: int) -> int | None:
 
 
 class PassingReferee(HatReferee[Rules, PassingTurn]):
+    blunder = "guessed wrong"
+
+    def blundered(self, turn: PassingTurn) -> bool:
+        return turn.wrong
+
     def turns(self, rules: Rules, play: Play, deal: Deal, randomness: Randomness) -> list[PassingTurn]:
         turns = []
         for prisoner, hat in enumerate(deal):

@@ -30,7 +30,7 @@ def assert_on_screen(user, shown):
     assert watch.reveal.isVisible() == shown.hidden
     assert (watch.verdict.plain_text == "Won or lost?") == shown.hidden
     assert tab.measure.proof.isVisible() == (shown.plot == "proof")
-    assert shown.plot == "convergence" or tab.measure.selector[shown.plot].isChecked()
+    assert shown.plot == "convergence" or tab.measure.selector.currentData() == shown.plot
 
 
 def test_what_is_shown_reaches_the_widgets_and_can_be_read_back(user, tab):
@@ -45,7 +45,7 @@ def test_what_the_user_arranges_can_be_read_and_brought_back(user):
     tab = user.go_to("boxes")
     user.paste("2 3 1 5 4 6")
     user.press("Ctrl+T", "PgDown", "PgDown", "PgDown", "Ctrl+B")
-    user.click(tab.measure.selector["successes"])
+    user.open_page("successes")
     arranged = tab.state.shown
     assert arranged == Shown("room", prisoner=0, step=2, plot="successes", hidden=True)
 

@@ -30,7 +30,7 @@ def test_clicking_a_bar_shows_a_trial_of_that_kind(user):
     user.click_plot(measure.distribution, 73)
     user.settle()
     assert len(cycles(user.trial.deal)[0]) == 73
-    user.click(measure.selector["successes"])
+    user.open_page("successes")
     user.settle()
     user.click_plot(measure.distribution, 30)
     user.settle()
@@ -50,7 +50,7 @@ def test_robbins_band_is_wider(user):
 
 def start_sweep(user, first, last, step):
     page = user.tab.measure.sweep
-    user.click(user.tab.measure.selector["sweep"])
+    user.open_page("sweep")
     wait_until(page.isVisible)
     for field, value in zip(page.fields, (first, last, step), strict=True):
         field.setText(str(value))
@@ -90,7 +90,7 @@ def proved(page):
 
 def test_checking_every_deal_gives_the_fraction_and_a_losing_deal(user):
     page = user.tab.measure.proof
-    user.click(user.tab.measure.selector["proof"])
+    user.open_page("proof")
     user.settle()
     assert "the limit is 1,000,000,000" in page.reasons.text() and not page.start.isEnabled()
     assert page.smaller.text() == "Prove for 10 prisoners"
@@ -108,7 +108,7 @@ def test_checking_every_deal_gives_the_fraction_and_a_losing_deal(user):
 def test_a_cancelled_check_says_that_it_proved_nothing(user):
     user.set(prisoners=12)
     user.choose("Prove for Every Deal")
-    wait_until(lambda: user.tab.state.proof.findings and user.tab.state.proof.findings[0].tally.trials)
+    wait_until(lambda: user.tab.state.proof.proofs and user.tab.state.proof.proofs[0].tally.trials)
     user.click(user.tab.measure.proof.start)
     user.settle()
     assert "nothing is proved" in proved(user.tab.measure.proof)

@@ -111,7 +111,7 @@ def test_a_refused_number_holds_up_whatever_would_use_it(user, command):
 
 
 def test_a_range_is_saved_before_it_is_swept(user, tmp_path):
-    user.click(user.tab.measure.selector["sweep"])
+    user.open_page("sweep")
     user.settle()
     user.type(user.tab.measure.sweep.fields[1], 40, enter=False)
     user.press("Ctrl+S")
@@ -121,7 +121,7 @@ def test_a_range_is_saved_before_it_is_swept(user, tmp_path):
 
 def test_a_bad_range_holds_up_a_run_until_it_is_put_back(user):
     page = user.tab.measure.sweep
-    user.click(user.tab.measure.selector["sweep"])
+    user.open_page("sweep")
     user.settle()
     user.type(page.fields[0], "2,5", enter=False)
     user.choose("One More Trial")

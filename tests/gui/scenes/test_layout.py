@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractSpinBox, QComboBox, QLin
 from core.experiments.experiment import Experiment
 from core.model.trial import play_trial
 from core.puzzles.boxes.rules import cycles
+from gui.panels.pages import pages_of
 from gui.scenes.boxes.ring_layout import lay_out
 from gui.scenes.boxes.ring_shapes import NODE
 from gui.scenes.boxes.rings import node_text_size
@@ -64,9 +65,8 @@ def test_the_window_fits_1280_by_720_with_no_button_squeezed(open_window):
     user = open_window(size=(1280, 720))
     for key in SCENES:
         tab = user.go_to(key)
-        for page in tab.measure.selector.values():
-            user.click(page)
-            user.settle()
+        for page in pages_of(tab.state.puzzle):
+            user.open_page(page)
             assert user.window.size().toTuple() == (1280, 720)
             shown = [control for control in tab.findChildren(QPushButton) if control.isVisible()]
             assert not [control.text() for control in shown if control.width() < control.sizeHint().width()]

@@ -1,0 +1,124 @@
+"""Standing together: the chance that some prisoners, picked at random, all succeed, against how many they are."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from core.experiments.chart import Chart, Series
+from core.experiments.charts.labels import NO_TRIALS, first_columns, padded, played_caption, series_name
+from core.experiments.experiment import Experiment
+from core.experiments.intervals import wilson
+from core.experiments.results import Result
+from core.model.batch import Numbers
+from core.model.exact import log_factorials
+from core.model.numerals import percent
+
+MOST_EVEN_SIZES = 20  # With more prisoners the axis is logarithmic, as nearly all the change comes in the first ten.
+SIZES_IN_A_DECADE = 10
+
+
+class Standing(NamedTuple):
+    """One strategy's chances. Each array has an entry for each size of group."""
+
+    all_succeed: Numbers
+    low: Numbers
+    high: Numbers
+    team_wins: Numbers  # Once they have succeeded. NaN if they never did.
+    exact: Numbers | None
+
+
+def group_sizes(prisoners: int) -> Numbers:
+    if prisoners <= MOST_EVEN_SIZES:
+        return np.arange(1, prisoners + 1)
+    steps = np.arange(SIZES_IN_A_DECADE, SIZES_IN_A_DECADE * np.log10(prisoners)) / SIZES_IN_A_DECADE
+    spread = np.round(10**steps).astype(int)
+    return np.unique([*range(1, 10), *spread, prisoners])
+
+
+def all_succeeding(counts: Numbers, sizes: Numbers) -> Numbers:
+    """In how many of the trials a group of each size can be expected to succeed whole.
+
+    Entry s of `counts` is the trials in which s of n succeeded. In each, a group of m does with chance C(s, m)/C(n, m).
+    """
+    prisoners = len(counts) - 1
+    factorials = log_factorials(prisoners)
+    expected = []
+    for size in sizes:
+        successes = size + np.flatnonzero(counts[size:])
+        ways = factorials[successes] - factorials[successes - size]
+        all_ways = factorials[prisoners] - factorials[prisoners - size]
+        expected.append(counts[successes] @ np.exp(ways - all_ways))
+    return np.array(expected, float)
+
+
+def standing_of(result: Result, sizes: Numbers) -> Standing:
+    tally, theory = result.tally, result.exact.successes
+    trials = max(1, tally.trials)
+    whole = all_succeeding(tally.successes, sizes)
+    chances = whole / trials
+    # A trial's share lies from 0 to 1, so it varies less than a coin of the same mean, and Wilson's interval holds.
+    low, high = (chances, chances) if result.game.exhaustive else wilson(whole, trials)
+    with np.errstate(invalid="ignore"):
+        team_wins = all_succeeding(tally.wins_by_successes, sizes) / whole
+    return Standing(chances, low, high, team_wins, None if theory is None else all_succeeding(theory, sizes))
+
+
+def together_chart(experiment: Experiment, results: Sequence[Result], exact: bool = True, table: bool = False) -> Chart:
+    prisoners = experiment.rules.prisoners
+    sizes = group_sizes(prisoners)
+    series: list[Series] = []
+    rows: list[dict[str, Any]] = []
+    for colour, result in enumerate(results):
+        standing = standing_of(result, sizes)
+        if result.tally.trials:
+            series.append(_points(result, colour, sizes, standing))
+        if exact and standing.exact is not None:
+            series.append(Series("exact", "", colour, sizes, standing.exact))
+        if table:
+            rows += _rows(experiment, result, sizes, standing)
+
+    lines = " Lines: exact." if any(one.kind == "exact" for one in series) else ""
+    tallest = max((float(one.y.max()) for one in series), default=0) or 1
+    logarithmic = prisoners > MOST_EVEN_SIZES
+    return Chart(
+        name="together",
+        title="Standing together",
+        x_label="Prisoners picked at random",
+        y_label="Chance that all succeed",
+        caption=f"{played_caption(experiment, results)}.{lines}",
+        series=series,
+        x_range=(1, prisoners) if logarithmic else (0.5, prisoners + 0.5),
+        y_range=padded(min(1, 1.15 * tallest)),
+        log_x=logarithmic,
+        empty="" if results and results[0].tally.trials else NO_TRIALS,
+        table=rows,
+    )
+
+
+def _points(result: Result, colour: int, sizes: Numbers, standing: Standing) -> Series:
+    def note(team_wins: float) -> str:
+        if np.isnan(team_wins):
+            return ""
+        if team_wins == 0 and not (result.game.exhaustive or result.exact.never_wins):
+            return "once they have, the team has not yet won"
+        return f"once they have, the team wins {percent(team_wins)}"
+
+    notes = [note(team_wins) for team_wins in standing.team_wins]
+    return Series(
+        "points", series_name(result), colour, sizes, standing.all_succeed, standing.low, standing.high, notes=notes
+    )
+
+
+def _rows(experiment: Experiment, result: Result, sizes: Numbers, standing: Standing) -> Iterator[dict[str, Any]]:
+    start = first_columns(experiment, result.game, result.strategy)
+    for place, size in enumerate(sizes):
+        yield start | {
+            "trials": result.tally.trials,
+            "group": size,
+            "all_succeed": standing.all_succeed[place],
+            "low": standing.low[place],
+            "high": standing.high[place],
+            "exact": None if standing.exact is None else standing.exact[place],
+            "team_wins_given_that": standing.team_wins[place],
+        }

@@ -1,0 +1,166 @@
+"""A diagram in the window: a readout under the pointer, clicks and keys, and columns that glide when sorted."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from core.experiments.charts.counted import CountChart
+from core.experiments.charts.team import TeamChart
+from gui.common.canvas import Canvas
+from gui.common.readout import Readout
+from gui.common.theme import Look
+from gui.diagrams.catalog import diagram_of
+from gui.diagrams.diagram import Diagram
+from gui.diagrams.team import TeamDiagram
+
+SORTING_MILLISECONDS = 1100
+MARGIN = 3  # Room for the outlines, in pixels.
+ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+
+
+class DiagramView(QWidget):
+    chosen = Signal(int, str)  # The item, and the key of the strategy that it was chosen under, if that is known.
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.diagram: Diagram | None = None
+        self.look = Look()
+        self.pointed: int | None = None
+        self.readout = Readout(self)
+        self._empty = ""
+        self._marked: Collection[int] = ()
+        self._picture: QPixmap | None = None  # So that pointing does not repaint every cell.
+        self._sorting = QVariantAnimation(self, duration=SORTING_MILLISECONDS)
+        self._sorting.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._sorting.setStartValue(0.0)
+        self._sorting.setEndValue(1.0)
+        self._sorting.valueChanged.connect(self._settle)
+        self.setAccessibleName(name)
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+
+    def draw(self, chart: TeamChart | CountChart | None, look: Look, empty: str = "") -> None:
+        """`empty` stands in the place of no chart."""
+        before = self.diagram.chart if self.diagram else None
+        self._sorting.stop()
+        self.diagram = None if chart is None else diagram_of(chart)
+        self.look = look
+        self._empty = empty
+        self.readout.restyle(look)
+        self.setAccessibleDescription(empty if chart is None else f"{chart.title}. {chart.description}")
+        self._lay_out()
+        if _is_resorted(before, chart):
+            self._settle(0.0)
+            self._sorting.start()
+
+    def mark(self, items: Collection[int]) -> None:
+        """Outline these deals, until others are marked."""
+        self._marked = items
+        self.update()
+
+    def _lay_out(self) -> None:
+        if self.diagram:
+            self.diagram.lay_out(QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN), self.look)
+        self._picture = None
+        self.point_at(self.pointed if self.pointed in self._items() else None)
+
+    def _items(self) -> list[int]:
+        return [item for row in self.diagram.rows() for item in row] if self.diagram else []
+
+    def _settle(self, done: float) -> None:
+        if isinstance(self.diagram, TeamDiagram):
+            self.diagram.settled = done
+            self._picture = None
+            self.update()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def _painted(self) -> QPixmap:
+        sharpness = self.devicePixelRatioF()
+        picture = QPixmap(self.size() * sharpness)
+        picture.setDevicePixelRatio(sharpness)
+        picture.fill(QColor(self.look.theme.paper))
+        with QPainter(picture) as painter:
+            canvas = Canvas(painter, self.look, QRectF(self.rect()))
+            if self.diagram:
+                self.diagram.paint(canvas)
+            else:
+                canvas.text(self.width() / 2, 0.4 * self.height(), self._empty, self.look.text, canvas.theme.muted)
+        return picture
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._picture is None or self._picture.devicePixelRatio() != self.devicePixelRatioF():
+            self._picture = self._painted()
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._picture)
+            canvas = Canvas(painter, self.look, QRectF(self.rect()))
+            if self.hasFocus():
+                canvas.style(None, canvas.theme.tint(canvas.theme.good, 0.5))
+                painter.drawRoundedRect(canvas.window.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+            canvas.style(None, canvas.theme.ink, 1.6)
+            for item in set(self._items()) & {*self._marked, self.pointed}:
+                assert self.diagram and item is not None
+                for outline in self.diagram.outlines(item):
+                    painter.drawRoundedRect(outline.adjusted(-1, -1, 1, 1), 2, 2)
+
+    def point_at(self, item: int | None, near: QPointF | None = None) -> None:
+        self.pointed = item
+        self.setCursor(Qt.CursorShape.ArrowCursor if item is None else Qt.CursorShape.PointingHandCursor)
+        if self.diagram and item is not None:
+            outlines = self.diagram.outlines(item)
+            nearest = min(outlines, key=lambda one: (one.center() - (near or QPointF())).manhattanLength())
+            top = QPointF(nearest.center().x(), nearest.top()).toPoint()
+            self.readout.say(self.diagram.readout(item, self.look.base), top, round(nearest.width() / 2))
+        else:
+            self.readout.hide()
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self.diagram:
+            self.point_at(self.diagram.item_at(event.position()), event.position())
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        diagram, point = self.diagram, event.position()
+        if diagram and event.button() == Qt.MouseButton.LeftButton and (item := diagram.item_at(point)) is not None:
+            self.chosen.emit(item, diagram.strategy_at(point))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.point_at(None)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.point_at(None)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        key = Qt.Key(event.key())
+        rows = self.diagram.rows() if self.diagram else []
+        if not rows or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()
+        elif key in ARROWS:
+            self.point_at(_neighbour(rows, self.pointed, *ARROWS[key]))
+        elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
+            self.point_at(rows[0][0] if key == Qt.Key.Key_Home else rows[-1][-1])
+        elif self.pointed is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
+            self.chosen.emit(self.pointed, "")
+        else:
+            event.ignore()
+
+
+def _is_resorted(before: object, now: object) -> bool:
+    if not (isinstance(before, TeamChart) and isinstance(now, TeamChart)):
+        return False
+    return before.grid is now.grid and before.sorted != now.sorted
+
+
+def _neighbour(rows: list[list[int]], item: int | None, across: int, down: int) -> int:
+    items = [one for row in rows for one in row]
+    if item is None:
+        return items[0]
+    if across:
+        return items[(items.index(item) + across) % len(items)]
+    place = next(place for place, row in enumerate(rows) if item in row)
+    other = rows[(place + down) % len(rows)]
+    return other[min(rows[place].index(item), len(other) - 1)]

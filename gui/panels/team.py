@@ -1,0 +1,39 @@
+"""The page of the team grid."""
+
+from PySide6.QtWidgets import QWidget
+
+from gui.common.theme import Look
+from gui.common.widgets import column
+from gui.diagrams.view import DiagramView
+from gui.models.tab_state import TabState
+
+
+class TeamPage(QWidget):
+    def __init__(self, state: TabState) -> None:
+        super().__init__()
+        self.state = state
+        self.view = DiagramView("Team grid")
+        self.view.chosen.connect(self._show_deal)
+        self.setLayout(column(self.view))
+        self._shown: object = None
+
+    def _show_deal(self, column: int, strategy: str) -> None:
+        if grid := self.state.team.grid:
+            self.state.show_deal(grid.game, column + 1, strategy)
+
+    def draw(self, look: Look) -> None:
+        """Its deals are played only once it is looked at."""
+        task = self.state.team
+        task.start_once()
+        chart = None if look.hidden else self.state.team_chart()
+        shown = (task.grid, task.worker.busy and not chart, chart and (chart.sorted, chart.doubted), look)
+        if shown != self._shown:
+            self._shown = shown
+            self.view.draw(chart, look, self._why_empty(look))
+
+    def _why_empty(self, look: Look) -> str:
+        if look.hidden:
+            return "The answer is hidden."
+        if not self.state.document.fitting:
+            return "Tick a strategy to see its team."
+        return "Playing the deals…" if self.state.team.worker.busy else "These deals could not be played."
