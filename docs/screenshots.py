@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
+from gui.models.shown import Shown
 from tests.support.user import User, pause
 
 IMAGES = Path(__file__).parent / "images"
@@ -38,6 +39,10 @@ def main() -> None:
         user.click(user.tab.watch.views[1])
         user.tab.state.playback.go(2, 7)
         shoot(user, "room")
+
+        user.tab.state.show(Shown(plot="team", filled="page", sorted=True))
+        shoot(user, "team")
+        user.tab.state.show(Shown())
 
         user.go_to("hats")
         user.tick("random")

@@ -1,15 +1,15 @@
 """Filling the cells of a grid, tens of thousands at a time."""
 
 import numpy as np
-from PySide6.QtCore import QRectF
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath
 
 from core.experiments.team import Mark
 from core.model.batch import Numbers
 from gui.common.canvas import Canvas
 
 # In pixels.
-SMALLEST_PARTED = 5  # Smaller cells touch.
+SMALLEST_PARTED = 7  # Smaller cells touch.
 SMALLEST_CROSSED = 10
 
 
@@ -27,31 +27,40 @@ def draw_marks(canvas: Canvas, area: QRectF, marks: Numbers, lefts: Numbers, wid
             canvas.mark(x, y, 0.42 * min(width, height), good=False)
     else:  # With no room for a cross, a paler fill tells it from a success in grey.
         fill_runs(canvas, area, blunders, lefts, width, theme.tint(theme.bad, 0.6))
+    if (gap := _gap(height)) and len(marks) > 1:
+        borders = area.top() + height * np.arange(1, len(marks)) - gap / 2
+        canvas.style(theme.paper)
+        _fill_without_seams(canvas.painter, [QRectF(area.left(), y, area.width(), gap) for y in borders])
 
 
 def fill_runs(canvas: Canvas, area: QRectF, filled: Numbers, lefts: Numbers, width: float, colour: str) -> None:
     """Cells that touch down a column are one rectangle."""
     height = area.height() / len(filled)
-    gap_across, gap_down = _gap(width), _gap(height) if len(filled) > 1 else 0
-    if gap_down:
-        columns, starts = np.nonzero(filled.T)
-        ends = starts + 1
-    else:
-        edges = np.diff(filled.T.astype(np.int8), prepend=0, append=0)
-        columns, starts = np.nonzero(edges == 1)
-        _, ends = np.nonzero(edges == -1)
-    xs = lefts[columns] + gap_across / 2
-    ys = area.top() + starts * height + gap_down / 2
-    heights = (ends - starts) * height - gap_down
-    corners = np.column_stack([xs, ys, heights]).tolist()
-    if not corners:
+    gap = _gap(width)
+    edges = np.diff(filled.T.astype(np.int8), prepend=0, append=0)
+    columns, starts = np.nonzero(edges == 1)
+    _, ends = np.nonzero(edges == -1)
+    xs = lefts[columns] + gap / 2
+    ys = area.top() + starts * height
+    heights = (ends - starts) * height
+    runs = [QRectF(x, y, width - gap, tall) for x, y, tall in np.column_stack([xs, ys, heights]).tolist()]
+    if runs:
+        canvas.style(colour)
+        _fill_without_seams(canvas.painter, runs)
+
+
+def _fill_without_seams(painter: QPainter, rectangles: list[QRectF]) -> None:
+    """Smoothing leaves a hairline where two shapes meet. A file cannot switch it off, so there they are one shape."""
+    if painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.drawRects(rectangles)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         return
-    painter = canvas.painter
-    painter.save()
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)  # It would leave a seam between columns.
-    canvas.style(colour)
-    painter.drawRects([QRectF(x, y, width - gap_across, tall) for x, y, tall in corners])
-    painter.restore()
+    shape = QPainterPath()
+    shape.setFillRule(Qt.FillRule.WindingFill)
+    for rectangle in rectangles:
+        shape.addRect(rectangle)
+    painter.drawPath(shape)
 
 
 def _gap(side: float) -> float:

@@ -15,6 +15,7 @@ from gui.scenes.catalog import MINIATURES
 # A card's side, with its margin, in pixels.
 LARGEST_CARD = 110
 SMALLEST_CARD = 36
+FEW_CARDS = 24
 # In sizes of type.
 FORMULA_HEIGHT = 3
 BORDER_HEIGHT = 2.6  # Between groups that win and groups that lose.
@@ -42,6 +43,11 @@ class CountDiagram(Diagram):
         self.chart = chart
         self.placed: list[Row] = []
         self._miniature = MINIATURES.get(chart.experiment.key)
+
+    def least_size(self) -> tuple[float, float]:
+        if not self.chart.played:
+            return super().least_size()
+        return (640, 400) if len(self.chart.played) <= FEW_CARDS else (1300, 760)
 
     def lay_out(self, area: QRectF, look: Look) -> None:
         self._area = QRectF(area)

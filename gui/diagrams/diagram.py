@@ -15,6 +15,10 @@ class Diagram(ABC):
 
     chart: TeamChart | CountChart
 
+    def least_size(self) -> tuple[float, float]:
+        """In pixels, to be drawn with nothing left out."""
+        return 400, 240
+
     @abstractmethod
     def lay_out(self, area: QRectF, look: Look) -> None: ...
 

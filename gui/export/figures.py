@@ -1,6 +1,8 @@
 """A plot or picture as a figure of its own: light, with a title above and a caption below."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QRectF, Qt
@@ -43,6 +45,17 @@ def _draw_caption(canvas: Canvas, area: QRectF, text: str, size: float) -> None:
     for line in reversed(wrapped(text, size, area.width())):
         canvas.text(area.left(), area.bottom() - 0.65 * size, line, size, LIGHT.muted, anchor=0)
         area.setBottom(area.bottom() - 1.35 * size)
+
+
+@contextmanager
+def _at_least(canvas: Canvas, width: float, height: float, largest_text: int) -> Iterator[Canvas]:
+    """A narrow figure is laid out larger and scaled down, which keeps text that would be dropped on screen."""
+    area = canvas.window
+    scale = min(1, area.width() / width, area.height() / height)
+    inside = QRectF(0, 0, area.width() / scale, area.height() / scale)
+    with canvas.placed(area.left(), area.top(), scale) as painter:
+        look = canvas.look._replace(text=min(largest_text, round(canvas.look.text / scale)))
+        yield Canvas(painter, look, inside)
 
 
 class Figure(ABC):
@@ -109,8 +122,9 @@ class DiagramFigure(Figure):
         self.set_titles(title, self.chart.title)
 
     def paint_body(self, canvas: Canvas) -> None:
-        self._diagram.lay_out(canvas.window, canvas.look)
-        self._diagram.paint(canvas)
+        with _at_least(canvas, *self._diagram.least_size(), largest_text=20) as roomy:
+            self._diagram.lay_out(roomy.window, roomy.look)
+            self._diagram.paint(roomy)
 
 
 def figure_of_chart(chart: AnyChart, look: Look, title: str = "") -> ChartFigure | DiagramFigure:
@@ -136,11 +150,6 @@ class PictureFigure(Figure):
         self.caption = f"{self._scene.caption(self.moment, look)} {settings_and_seed}. {what}."
 
     def paint_body(self, canvas: Canvas) -> None:
-        # A narrow figure is laid out larger and scaled down, which keeps text that would be dropped on screen.
-        area = canvas.window
-        scale = min(1, area.width() / 620, area.height() / 500)
-        inside = QRectF(0, 0, area.width() / scale, area.height() / scale)
-        with canvas.placed(area.left(), area.top(), scale) as painter:
-            look = canvas.look._replace(text=min(16, round(canvas.look.text / scale)))
-            self._scene.lay_out(inside.width(), inside.height())
-            self._scene.paint(Canvas(painter, look, inside), self.moment)
+        with _at_least(canvas, 620, 500, largest_text=16) as roomy:
+            self._scene.lay_out(roomy.window.width(), roomy.window.height())
+            self._scene.paint(roomy, self.moment)

@@ -12,7 +12,8 @@ from gui.diagrams.view import DiagramView
 from gui.models.tab_state import TabState
 from gui.scenes.catalog import MINIATURES
 
-USUALLY_DRAWN = 4  # Prisoners.
+MOST_DRAWN = 5  # Prisoners.
+USUALLY_DRAWN = 4
 LEAST_COUNT_HEIGHT = 13  # In sizes of type.
 
 
@@ -54,7 +55,11 @@ class ProofPage(QWidget):
 
     def _draw_all(self) -> None:
         self.state.fill("page")
-        self._prove_for(min(self.document.experiment.rules.prisoners, USUALLY_DRAWN))
+        self._prove_for(self._drawn_size())
+
+    def _drawn_size(self) -> int:
+        prisoners: int = self.document.experiment.rules.prisoners
+        return prisoners if prisoners <= MOST_DRAWN else USUALLY_DRAWN
 
     def _prove_for(self, prisoners: int) -> None:
         self.deals.change_setting("prisoners", prisoners, idle=True)
@@ -74,6 +79,8 @@ class ProofPage(QWidget):
         proofs, busy = self.task.proofs, self.task.worker.busy
         self.progress.setValue(1000 * proofs[0].tally.trials // proofs[0].deals if proofs else 0)
         count = None if busy or look.hidden else self.task.count
+        all_drawn = bool(count and count.played and self.state.filled)
+        self.draw_all.setVisible(self.document.puzzle.key in MINIATURES and not all_drawn)
         if (shown := (self.task.subject(), busy, None if busy else proofs, count, look)) == self._shown:
             return
         self._shown = shown
@@ -88,12 +95,14 @@ class ProofPage(QWidget):
         fewer = self.task.quick_size() if too_many else None
         self.smaller.setVisible(bool(fewer))
         retitle(self.smaller, f"Prove for {fewer} prisoners")
-        self.draw_all.setVisible(self.document.puzzle.key in MINIATURES and not (count and count.played))
-        retitle(self.draw_all, f"Draw every deal of {min(self.document.experiment.rules.prisoners, USUALLY_DRAWN)}")
+        retitle(self.draw_all, f"Draw every deal of {self._drawn_size()}")
         self.count.setVisible(count is not None)
         self.count.setMinimumHeight(LEAST_COUNT_HEIGHT * look.text)
         self.count.draw(count, look)
-        self._list([] if busy else proofs, look)
+        counted_last = sorted(
+            proofs, key=lambda proof: count is not None and proof is count.proof
+        )  # Next to its count.
+        self._list([] if busy else counted_last, look)
 
     def _list(self, proofs: list[Proof], look: Look) -> None:
         layout, self.losing = column(spacing=3), []
@@ -110,6 +119,7 @@ class ProofPage(QWidget):
             layout.addSpacing(6)
         old, self.findings = self.findings, holding(layout)
         self._body.replaceWidget(old, self.findings)
+        self.findings.show()
         # The old list may hold the very button whose click led here, so it must outlive this call.
         old.hide()
         old.deleteLater()

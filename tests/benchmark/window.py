@@ -108,6 +108,12 @@ def largest_sweep():
     yield Row("Largest sweep, in the window: memory", megabytes, MOST_MEGABYTES, "MB", True)
 
 
+def team_grid():
+    whole, painting = scenario("team_grid")[0]
+    detail = f"of which painting {painting:.0f} ms; median of 9 seeds"
+    yield Row("Team grid, 100 prisoners by 300 trials: played and drawn in", whole, 200, "ms", True, detail)
+
+
 def measure():
-    for part in (launching, full_speed, gaps, stopping, largest_room, largest_sweep):
+    for part in (launching, full_speed, gaps, stopping, largest_room, largest_sweep, team_grid):
         yield from part()

@@ -2,6 +2,7 @@
 
 import json
 import os
+import statistics
 import sys
 import threading
 import time
@@ -120,6 +121,30 @@ def largest_sweep(window):
         peak = max(peak, psutil.Process().memory_info().rss)
     assert len(tab.state.sweep.findings) == 1000
     return peak / 1e6
+
+
+def team_grid(window):
+    """Filling the tab, from a new seed until the last column is on screen."""
+    state = window.tab.state
+    state.document.update(plot="team")
+    state.fill("page")
+    view, rounds = window.tab.measure.team.view, []
+
+    def drawn():
+        grid = view.diagram and view.diagram.chart.grid
+        return grid and grid.complete and grid.game == state.experiment.game
+
+    for seed in range(10):
+        began = time.perf_counter()
+        state.document.update(seed=seed)
+        wait_until(drawn)
+        view.repaint()
+        whole = since(began)
+        view.draw(view.diagram.chart, view.look)
+        began = time.perf_counter()
+        view.repaint()
+        rounds.append((1000 * whole, 1000 * since(began)))
+    return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]  # The first may have compiled.
 
 
 def drive(window):

@@ -90,7 +90,7 @@ class CountChart:
         """Such as "8,064 of 40,320 = 1/5"."""
         share = Fraction(group.deals, self.proof.deals)
         counted = f"{group.deals:,} of {self.proof.deals:,}"
-        if share.denominator == self.proof.deals:
+        if share.denominator in (1, self.proof.deals):
             return counted
         if share.denominator > LARGEST_PLAIN_FRACTION:
             return f"{counted} ≈ {percent(float(share))}"
@@ -100,6 +100,8 @@ class CountChart:
     def formula(self) -> str:
         """The chance of winning: from the losing groups' shares, where those are unit fractions that add up to it."""
         proof = self.proof
+        if proof.probability in (0, 1):
+            return f"The team wins {'every' if proof.probability else 'no'} deal"
         chance = f"{proof.tally.wins:,}/{proof.deals:,} {_equals(proof.probability)} {percent(proof.tally.rate, 1)}"
         losing = [Fraction(group.deals, proof.deals) for group in self.groups if group.won is False]
         if not losing or 1 - sum(losing) != proof.probability or any(share.numerator > 1 for share in losing):

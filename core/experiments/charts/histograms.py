@@ -66,11 +66,13 @@ def successes_chart(
 def _winning_and_losing(experiment: Experiment, results: Sequence[Result], chart: Chart) -> list[Area]:
     puzzle, prisoners = experiment.puzzle, experiment.rules.prisoners
     needed = puzzle.extras.bar_edge(experiment.rules) + 1
-    lost = "Lost: none" if needed == 1 else f"Lost: under {needed:,}"
+    lost = "Lost: nobody" if needed == 1 else f"Lost: under {needed:,}"
     won = f"Won: all {needed:,}" if needed == prisoners else f"Won: {needed:,} or more"
     remarks = _shares_either_side(results[0].tally.successes, needed) if len(results) == 1 else ("", "")
     if puzzle.referee.blunder:
         remarks = "", f"unless someone {puzzle.referee.blunder}"
+    if puzzle.extras.statistic == "mean":  # Where the aim is to save as many as can be, one short is no defeat.
+        lost, won = f"Fewer than {needed:,}", f"All {puzzle.words.succeeded}"
     return _areas(chart, needed, (BAD, lost, remarks[0]), (GOOD, won, remarks[1]))
 
 
