@@ -12,7 +12,7 @@ from gui.common.canvas import text_width, wrapped
 LINE = 1.35
 GAP_ACROSS = 1.6
 GAP_DOWN = 0.9
-LARGEST_CELL = 4.6
+LARGEST_CELL = 6.5
 TALLEST_THIN_CELL = 3  # However narrow a column is, its cells may be this tall.
 LEAST_HEIGHT_FOR_SUMMARY = 10
 LEAST_WIDTH_FOR_SUMMARY = 16

@@ -14,7 +14,9 @@ from gui.scenes.catalog import MINIATURES
 
 MOST_DRAWN = 5  # Prisoners.
 USUALLY_DRAWN = 4
-LEAST_COUNT_HEIGHT = 13  # In sizes of type.
+# In sizes of type.
+LEAST_HEIGHT_FOR_BARS = 13
+LEAST_HEIGHT_FOR_DEALS = 22
 
 
 class ProofPage(QWidget):
@@ -81,6 +83,7 @@ class ProofPage(QWidget):
         count = None if busy or look.hidden else self.task.count
         all_drawn = bool(count and count.played and self.state.filled)
         self.draw_all.setVisible(self.document.puzzle.key in MINIATURES and not all_drawn)
+        self.count.setMinimumHeight((LEAST_HEIGHT_FOR_DEALS if all_drawn else LEAST_HEIGHT_FOR_BARS) * look.text)
         if (shown := (self.task.subject(), busy, None if busy else proofs, count, look)) == self._shown:
             return
         self._shown = shown
@@ -97,7 +100,6 @@ class ProofPage(QWidget):
         retitle(self.smaller, f"Prove for {fewer} prisoners")
         retitle(self.draw_all, f"Draw every deal of {self._drawn_size()}")
         self.count.setVisible(count is not None)
-        self.count.setMinimumHeight(LEAST_COUNT_HEIGHT * look.text)
         self.count.draw(count, look)
         counted_last = sorted(
             proofs, key=lambda proof: count is not None and proof is count.proof
