@@ -1,8 +1,8 @@
 """What a referee writes down."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Generic, NamedTuple, Self, TypeVar
 
 from core.model.randomness import Randomness
@@ -50,6 +50,8 @@ class Record(Generic[T]):
     won: bool
     succeeded: tuple[bool, ...]
     turns: Mapping[int, T]  # By prisoner: all of them, or in a large game only the one watched.
+    # Given other first turns, plays the rest again. Only where turns depend on earlier ones, and never for a file.
+    resume: Callable[[Sequence[T]], list[T]] | None = field(default=None, compare=False, repr=False)
 
     @property
     def successes(self) -> int:
@@ -63,3 +65,4 @@ class Attempt(Generic[T]):
     moves: tuple[Move, ...]
     turn: T
     finished: bool
+    team: Record[T] | None = None  # The trial with this turn in place of the strategy's, if the referee can tell.

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from enum import Enum
-from typing import Any, Generic, NamedTuple
+from typing import Any, Generic, NamedTuple, Self
 
 from core.model.record import Attempt, Record, T
 
@@ -10,6 +10,10 @@ from core.model.record import Attempt, Record, T
 class VerdictKind(Enum):
     WON = "Won"
     LOST = "Lost"
+    # Of a team that is judged by those whom its plan protects.
+    AS_PLANNED = "As planned"
+    SHORT_OF_PLAN = "Short of the plan"
+    NO_PLAN = "No promise"
     # Of the user's own turn.
     SUCCEEDED = "Well done"
     FAILED = "Bad luck"
@@ -18,6 +22,7 @@ class VerdictKind(Enum):
 class Verdict(NamedTuple):
     kind: VerdictKind
     reason: str
+    lead: str = ""  # Stands in place of the kind's own word.
 
     @classmethod
     def on_team(cls, won: bool, reason: str) -> "Verdict":
@@ -25,10 +30,18 @@ class Verdict(NamedTuple):
 
     @property
     def good(self) -> bool:
-        return self.kind in (VerdictKind.WON, VerdictKind.SUCCEEDED)
+        return self.kind in (VerdictKind.WON, VerdictKind.AS_PLANNED, VerdictKind.SUCCEEDED)
+
+    @property
+    def neutral(self) -> bool:
+        return self.kind is VerdictKind.NO_PLAN
+
+    @property
+    def heading(self) -> str:
+        return self.lead or self.kind.value
 
     def __str__(self) -> str:
-        return f"{self.kind.value}: {self.reason}"
+        return f"{self.heading}: {self.reason}"
 
 
 class Story(ABC, Generic[T]):
@@ -58,7 +71,13 @@ class Story(ABC, Generic[T]):
     def verdict(self, base: int) -> Verdict:
         return Verdict.on_team(self.record.won, self.reason(base))
 
+    def retold(self, record: Record[T]) -> Self:
+        """Of the same deal, played otherwise."""
+        return type(self)(record, self.strategy_label)
+
     def attempt_verdict(self, attempt: Attempt[T], base: int) -> Verdict:
+        if attempt.team:
+            return self.retold(attempt.team).verdict(base)
         if attempt.turn.succeeded:
             return Verdict(VerdictKind.SUCCEEDED, "you succeeded")
         return Verdict(VerdictKind.FAILED, "you failed")

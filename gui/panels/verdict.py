@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from core.model.story import Verdict
+from gui.common.canvas import wrapped
 from gui.common.theme import Look
 from gui.models.playback import Playback
 
@@ -15,14 +16,21 @@ def _verdict(playback: Playback, look: Look) -> Verdict | str:
     scene, attempt = playback.scene, playback.moment.attempt
     if scene is None or playback.overdue:
         return "Playing this trial…" if playback.busy else "This trial could not be played"
-    if attempt:
-        return scene.trial.story.attempt_verdict(attempt, look.base) if attempt.finished else "Your turn"
-    if look.hidden:
+    if playback.moment.users_turn:
+        return "Your turn"
+    if look.hidden and not attempt:
         return "Won or lost?"
-    verdict = scene.trial.story.verdict(look.base)
+    story = scene.trial.story
+    verdict = story.attempt_verdict(attempt, look.base) if attempt else story.verdict(look.base)
     if scene.trial.strategy.bends_rules:
         return verdict._replace(reason=f"{verdict.reason} (bends the rules)")
     return verdict
+
+
+def _colour(verdict: Verdict, look: Look) -> str:
+    if verdict.neutral:
+        return look.theme.ink
+    return look.theme.good if verdict.good else look.theme.bad
 
 
 class VerdictLabel(QLabel):
@@ -36,8 +44,12 @@ class VerdictLabel(QLabel):
         verdict = _verdict(playback, look)
         self.plain_text = str(verdict)
         self.setMinimumHeight(round(2.9 * look.text))
-        if isinstance(verdict, Verdict):
-            colour = look.theme.good if verdict.good else look.theme.bad
-            self.setText(f'<b style="color: {colour}">{verdict.kind.value}: </b>{html.escape(verdict.reason)}')
-        else:
+        self.setMaximumHeight(round(4.4 * look.text))
+        if not isinstance(verdict, Verdict):
             self.setText(f'<b style="color: {look.theme.muted}">{verdict}</b>')
+            return
+        words = f'<b style="color: {_colour(verdict, look)}">{verdict.heading}: </b>{html.escape(verdict.reason)}'
+        # Smaller type, before a third line takes room from the picture.
+        if len(wrapped(self.plain_text, 1.2 * look.text, self.width(), bold=True)) > 2:
+            words = f'<span style="font-size: {look.text}px">{words}</span>'
+        self.setText(words)

@@ -9,6 +9,7 @@ from core.model.record import Attempt
 from core.model.story import Story
 from core.puzzles.hat_games import colours
 from core.puzzles.hat_games.referee import HT
+from core.puzzles.hat_games.sums import Clock
 
 HINT = "Click a prisoner to see through their eyes, or a hat to change it."
 MOST_HATS_LISTED = 16
@@ -59,6 +60,14 @@ class HatStory(Story[HT]):
 
     @abstractmethod
     def working(self, turn: HT, base: int, hidden: bool) -> Working: ...
+
+    def clock(self, turn: HT, base: int) -> Clock | None:
+        """The sum behind a call, if the strategy has one."""
+        return None
+
+    def team_clock(self, base: int, hidden: bool) -> Clock | None:
+        """The sum behind the whole trial."""
+        return None
 
     def fate(self, turn: HT) -> str:
         return "right" if turn.succeeded else "wrong"

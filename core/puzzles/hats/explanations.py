@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import combinations_with_replacement
 
 from core.puzzles.hat_games.story import HINT, Reasoning, Row, Working, prisoners_named
-from core.puzzles.hat_games.sums import remainder, summed
+from core.puzzles.hat_games.sums import Clock, counting, counts, gap, how_sums_wrap, landed, summed
 from core.puzzles.hats.referee import HatsTurn, handing_in_order
 from core.puzzles.hats.story import HatsStory, Signal
 from core.puzzles.hats.strategies import look_up_the_table
@@ -16,45 +16,78 @@ class RandomStory(HatsStory):
 
 
 class SumSeenStory(HatsStory):
-    def sum_seen(self, prisoner: int) -> int:
-        return int(sum(self.others(prisoner)) % self.rules.colours)
+    def remark(self) -> str:
+        return how_sums_wrap(self.rules.colours)
 
     def sees(self, prisoner: int) -> Row:
-        return Row("Sees", summed(self.others(prisoner), self.rules.colours), given=True)
+        return Row("Sees", landed(self.others(prisoner), self.rules.colours), given=True)
+
+    def hats_seen(self, prisoner: int) -> Clock:
+        return counting("The hats seen", self.rules.colours, self.others(prisoner))
+
+    def all_hats(self) -> Clock:
+        return counting("All the hats", self.rules.colours, self.deal)
+
+    def clock(self, turn: HatsTurn, base: int) -> Clock:
+        ending = f"That hour is the guess: {self.name(turn.call)}."
+        return self.hats_seen(turn.prisoner)._replace(guess=turn.call, ending=ending)
+
+    def team_clock(self, base: int, hidden: bool) -> Clock:
+        return self.all_hats()._replace(ending="Nobody sees them all. Choose a prisoner to see their own sum.")
 
     def reasoning(self, turn: HatsTurn, base: int) -> Reasoning:
-        return Reasoning([self.sees(turn.prisoner)], f"sees a sum of {self.sum_seen(turn.prisoner)}, and so ")
+        return Reasoning([self.sees(turn.prisoner)], counts("the hats seen", self.clock(turn, base)))
+
+    def closing(self, clock: Clock, turn: HatsTurn) -> Clock:
+        return clock._replace(guess=turn.call, ending=f"The guess closes the gap: {self.name(turn.call)}.")
 
 
 class AssumedTotalStory(SumSeenStory):
-    def remark(self) -> str:
-        return f"Sums are modulo {self.rules.colours:,}."
-
     def assumed(self, prisoner: int) -> int:
         return int(prisoner % self.rules.colours)
-
-    def true_total(self) -> int:
-        return int(sum(self.deal) % self.rules.colours)
 
     def note(self, prisoner: int, answered: bool) -> str:
         return f"assumes {self.assumed(prisoner)}"
 
+    def clock(self, turn: HatsTurn, base: int) -> Clock:
+        aim = self.assumed(turn.prisoner)
+        aiming = f"Prisoner {turn.prisoner + base} owns hour {aim}, and assumes that all the hats land there."
+        return self.closing(self.hats_seen(turn.prisoner)._replace(aim=aim, aiming=aiming), turn)
+
+    def team_clock(self, base: int, hidden: bool) -> Clock:
+        owners: dict[int, list[int]] = {}
+        for prisoner in range(len(self.deal)):
+            owners.setdefault(self.assumed(prisoner), []).append(prisoner)
+        aiming = "Each prisoner owns one hour, and assumes that all the hats land there."
+        if hidden:
+            return Clock(self.rules.colours, (), owners=owners, aiming=aiming)
+        clock = self.all_hats()
+        if self.record.won:
+            ending = f"That hour belongs to {self._named_right(base)}, and nobody else is right."
+        else:
+            ending = "There are more hours than prisoners, and nobody owns that one."
+        return clock._replace(owners=owners, aiming=aiming, ending=ending)
+
+    def _named_right(self, base: int) -> str:
+        right = [prisoner for prisoner, succeeded in enumerate(self.record.succeeded) if succeeded]
+        return prisoners_named(right, base, most=4)
+
     def reasoning(self, turn: HatsTurn, base: int) -> Reasoning:
-        seen, assumed = self.sum_seen(turn.prisoner), self.assumed(turn.prisoner)
-        left = f"{assumed} − {seen} = {remainder(assumed - seen, self.rules.colours)}"
-        rows = [self.sees(turn.prisoner), Row("Assumes", f"a total of {assumed}", given=True), Row("Subtracts", left)]
-        return Reasoning(rows, f"sees a sum of {seen} and assumes a total of {assumed}; {left}, so ")
+        clock = self.clock(turn, base)
+        assumes = Row("Assumes", f"a total at hour {clock.aim}", given=True)
+        rows = [self.sees(turn.prisoner), assumes, Row("Gap", gap(clock))]
+        return Reasoning(rows, counts("the hats seen", clock, aim="their own hour"))
 
     def hindsight(self, turn: HatsTurn) -> list[Row]:
-        return [Row("True total", f"{self.true_total()}, so this is {self.fate(turn)}")]
+        return [Row("True total", f"hour {self.all_hats().reached}, so this is {self.fate(turn)}")]
 
     def summing_up(self, base: int) -> Working:
-        colours, total = self.rules.colours, self.true_total()
-        right = [prisoner for prisoner, succeeded in enumerate(self.record.succeeded) if succeeded]
-        rows = [Row("All hats", summed(self.deal, colours)), Row("Assumed by", prisoners_named(right, base, most=4))]
-        adds_up = f"The hats add up to {remainder(sum(self.deal), colours)}"
-        sentence = f"{adds_up}, so only an assumed total of {total} is right. {HINT}"
-        return Working(f"The true total is {total} (mod {colours})", rows, sentence)
+        clock = self.all_hats()
+        rows = [Row("All hats", summed(self.deal)), Row("Assumed by", self._named_right(base))]
+        lands = (
+            f"Round a clock with an hour for each colour, the hats’ total of {clock.total:,} lands on {clock.reached}"
+        )
+        return Working(f"The total lands on hour {clock.reached}", rows, f"{lands}. {HINT}")
 
 
 class TableStory(HatsStory):
@@ -99,17 +132,22 @@ class AnnounceStory(SumSeenStory):
     def signal(self, watched: HatsTurn | None) -> Signal | None:
         return Signal(0, len(self.deal) - 1)
 
+    def clock(self, turn: HatsTurn, base: int) -> Clock:
+        if turn.prisoner < len(self.deal) - 1:
+            return super().clock(turn, base)
+        heard = turn.received[0]
+        between = counting(f"The hats seen, but for prisoner {base}’s,", self.rules.colours, self.deal[1:-1])
+        aiming = f"Prisoner {base} counted one hat more, and reached hour {heard}."
+        return self.closing(between._replace(aim=heard, aiming=aiming), turn)
+
     def reasoning(self, turn: HatsTurn, base: int) -> Reasoning:
         if turn.prisoner < len(self.deal) - 1:
             silently = super().reasoning(turn, base)
             return silently._replace(words=f"{silently.words}aloud ")
-        colours, heard = self.rules.colours, turn.received[0]
-        between = self.deal[1:-1]
-        seen = sum(between) % colours
-        left = f"{heard} − {seen} = {remainder(heard - seen, colours)}"
+        clock = self.clock(turn, base)
         rows = [
-            Row("Hears", f"{heard} from prisoner {base}", given=True),
-            Row("Between", summed(between, colours), given=True),
-            Row("Subtracts", left),
+            Row("Hears", f"{clock.aim} from prisoner {base}", given=True),
+            Row("Between", landed(self.deal[1:-1], clock.hours), given=True),
+            Row("Gap", gap(clock)),
         ]
-        return Reasoning(rows, f"heard {heard} from prisoner {base} and sees {seen} on those between them; {left}, so ")
+        return Reasoning(rows, counts("the hats between", clock, aim=f"prisoner {base}’s guess"))

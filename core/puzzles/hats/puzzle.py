@@ -18,11 +18,12 @@ from core.puzzles.hats.rules import SETTINGS, Rules
 from core.puzzles.hats.story import HatsStory
 
 WHY_IT_WORKS = """\
-**Give the colours numbers,** 0 to 6. Add up all seven hats and keep the remainder after dividing by 7. That
-total is one of 0 to 6, but nobody knows which, because nobody sees their own hat.
+**Give the colours numbers,** 0 to 6, and picture a clock with those seven hours: after 6 comes 0 again. Start at
+0, and move the hand on by each hat's number. It lands on one hour, but nobody knows which, because nobody sees
+their own hat.
 
-**Share out the seven possibilities.** The first prisoner assumes that the total is 0, the next that it is 1,
-and so on. Each then guesses the one colour that would bring the hats they see up to their total.
+**Share out the seven hours.** The first prisoner assumes that the total lands on 0, the next on 1, and so on. Each
+counts the hats they see round the clock, and guesses the one colour that would close the gap to their own hour.
 
 **One of them has assumed the truth.** That prisoner's guess must be right, and every other must be wrong.
 
@@ -76,7 +77,7 @@ STRATEGIES = (
     BuiltIn(
         "sum",
         "Assume a total",
-        "Each prisoner assumes a different total for all the hats, and guesses the colour that makes it so.",
+        "Count the hats round a clock. Each prisoner assumes a different hour, and guesses the colour that reaches it.",
         strategies.assume_a_total,
         theory.assumed_totals,
         AssumedTotalStory,

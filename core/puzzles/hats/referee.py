@@ -8,7 +8,7 @@ from core.model.randomness import Randomness
 from core.model.record import Deal, Play
 from core.model.referee import Channel
 from core.puzzles.hat_games.colours import checked
-from core.puzzles.hat_games.referee import HatReferee, HatTurn, seen_in_a_circle
+from core.puzzles.hat_games.referee import HatReferee, HatTurn, HeardReferee, seen_in_a_circle
 from core.puzzles.hats.rules import Rules
 
 
@@ -38,15 +38,17 @@ class HatsReferee(HatReferee[Rules, HatsTurn]):
         return any(turn.succeeded for turn in turns)
 
 
-class _AloudReferee(HatsReferee):
+class _AloudReferee(HeardReferee[Rules, HatsTurn], HatsReferee):
     """Also tells each prisoner the guesses so far."""
 
-    def turns(self, rules: Rules, play: Play, deal: Deal, randomness: Randomness) -> list[HatsTurn]:
-        turns: list[HatsTurn] = []
-        for prisoner, hat in enumerate(deal):
+    def turns_after(
+        self, rules: Rules, play: Play, deal: Deal, randomness: Randomness, earlier: Sequence[HatsTurn]
+    ) -> list[HatsTurn]:
+        turns = list(earlier)
+        for prisoner in range(len(earlier), len(deal)):
             heard = tuple(turn.call for turn in turns)
             guess = checked(play(prisoner, seen_in_a_circle(deal, prisoner), rules.colours, heard), rules.colours)
-            turns.append(HatsTurn(prisoner, guess == hat, guess, received=heard))
+            turns.append(HatsTurn(prisoner, guess == deal[prisoner], guess, received=heard))
         return turns
 
 

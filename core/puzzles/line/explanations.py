@@ -1,44 +1,73 @@
 """How the strategies for the line explain themselves."""
 
+from collections.abc import Sequence
+
 from core.puzzles.hat_games.story import Reasoning, Row
-from core.puzzles.hat_games.sums import remainder, summed
+from core.puzzles.hat_games.sums import Clock, counting, counts, how_sums_wrap, landed, summed
 from core.puzzles.line.referee import LineTurn
 from core.puzzles.line.story import LineStory
 
 
 class SumStory(LineStory):
+    def protected(self) -> Sequence[int]:
+        return range(1, len(self.deal))
+
     def remark(self) -> str:
-        return f"Sums are modulo {self.rules.colours:,}."
+        return how_sums_wrap(self.rules.colours)
 
     def summing_up(self) -> list[Row]:
-        return [Row("The first sees", summed(self.ahead(0), self.rules.colours)), *super().summing_up()]
+        return [Row("The first sees", landed(self.ahead(0), self.rules.colours)), *super().summing_up()]
 
-    def reasoning(self, turn: LineTurn) -> Reasoning:
+    def clock(self, turn: LineTurn, base: int) -> Clock:
         colours, ahead = self.rules.colours, self.ahead(turn.prisoner)
-        sees = Row("Sees", summed(ahead, colours) if ahead else "nobody: 0", given=True)
+        meant = self.name(turn.meant)
         if turn.prisoner == 0:
-            hears = Row("Hears", "nothing yet", given=True)
-            return Reasoning([hears, sees], f"sees a sum of {remainder(sum(ahead), colours)}, so ")
+            clock = counting("The hats ahead", colours, ahead)
+            return clock._replace(guess=turn.meant, ending=f"That hour is the one to call: {meant}.")
+        first, *later = self.heard(turn.prisoner)
+        return counting("The calls since the first and the hats ahead", colours, ahead, later)._replace(
+            aim=first,
+            aiming=f"The first call said that with this prisoner’s hat they land on hour {first}.",
+            guess=turn.meant,
+            ending=f"The hat must close the gap: {meant}.",
+        )
+
+    def team_clock(self, base: int, hidden: bool) -> Clock:
+        clock = counting(f"The hats ahead of prisoner {base}", self.rules.colours, self.ahead(0))
+        ending = "The first call is meant to name that hour. Each of the others finds the hat that is missing from it."
+        return clock._replace(guess=self.record.turns[0].meant, ending=ending)
+
+    def reasoning(self, turn: LineTurn, base: int) -> Reasoning:
+        clock, ahead = self.clock(turn, base), self.ahead(turn.prisoner)
+        sees = Row("Sees", summed(ahead) if ahead else "nobody: 0", given=True)
+        if turn.prisoner == 0:
+            rows = [Row("Hears", "nothing yet", given=True), sees, Row("Clock", landed([clock.total], clock.hours))]
+            return Reasoning(rows, counts("the hats ahead", clock))
 
         first, *later = self.heard(turn.prisoner)
-        hears = Row("Hears", f"{first} first, then {summed(later, colours)}" if later else f"{first} first", given=True)
-        since, seen = sum(later) % colours, sum(ahead) % colours
-        left = f"{first} − {since} − {seen} = {remainder(first - since - seen, colours)}"
-        words = f"takes the later calls and the hats ahead from the first call: {left}, so "
-        return Reasoning([hears, sees, Row("Subtracts", left)], words)
+        hears = Row("Hears", f"{first} first, then {summed(later)}" if later else f"{first} first", given=True)
+        known = landed([sum(later), sum(ahead)], clock.hours)
+        rows = [hears, sees, Row("Clock", f"{known}, which is {clock.guess} short of hour {first}")]
+        return Reasoning(rows, counts("later calls and hats", clock, aim="the first call"))
 
 
 class PairsStory(LineStory):
-    def reasoning(self, turn: LineTurn) -> Reasoning:
+    def protected(self) -> Sequence[int]:
+        return range(1, len(self.deal), 2)
+
+    def reasoning(self, turn: LineTurn, base: int) -> Reasoning:
         if turn.prisoner % 2:
             words = "repeats the last call: "
         elif self.ahead(turn.prisoner):
             words = "names the hat ahead: "
         else:
             words = "is left over and "
-        return super().reasoning(turn)._replace(words=words)
+        return super().reasoning(turn, base)._replace(words=words)
 
 
 class RandomStory(LineStory):
-    def reasoning(self, turn: LineTurn) -> Reasoning:
-        return super().reasoning(turn)._replace(words="picks at random and ")
+    def protected(self) -> Sequence[int]:
+        return ()
+
+    def reasoning(self, turn: LineTurn, base: int) -> Reasoning:
+        return super().reasoning(turn, base)._replace(words="picks at random and ")

@@ -12,14 +12,15 @@ from core.puzzles.line.rules import SETTINGS, Rules
 from core.puzzles.line.story import LineStory
 
 WHY_IT_WORKS = """\
-**Give the colours numbers:** red 0, white 1, blue 2. The prisoner at the back adds up all the hats ahead,
-and calls the colour of the remainder after dividing by 3. That call is only right by luck.
+**Give the colours numbers:** red 0, white 1, blue 2. Picture a clock with those three hours: after 2 comes 0
+again. The prisoner at the back counts all the hats ahead round it, and calls the hour reached. That call is only
+right by luck.
 
-**The next prisoner sees the same hats but one:** their own. So the difference between the sum that they
-heard and the sum that they see is their own colour.
+**The next prisoner sees the same hats but one:** their own. So the gap from the hour that they reach to the hour
+that they heard is their own colour.
 
-**Each right call is one more known hat.** Every later prisoner takes the first call, subtracts the calls
-since and the hats ahead, and is left with their own. All but the back prisoner are certain to survive.
+**Each right call is one more known hat.** Every later prisoner counts the calls since the first and the hats
+ahead, and calls the colour that closes the gap. All but the back prisoner are certain to survive.
 
 **A mistake does not run down the line.** It misleads the next prisoner by just as much the other way, so
 the two wrong calls cancel and everyone after them is safe.
@@ -71,7 +72,7 @@ STRATEGIES = (
     BuiltIn(
         "sum",
         "Call the sum",
-        "The back prisoner calls the sum of the hats ahead. Each other takes away what they hear and see.",
+        "The back prisoner counts the hats round a clock, and calls the hour. Each other works out the missing hat.",
         strategies.call_the_sum,
         theory.summed,
         SumStory,

@@ -1,12 +1,13 @@
 """The referee of the line: each hears the calls behind and sees the hats ahead. The team wins if all are right."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Self
 
 from core.model.randomness import MISTAKES, Randomness
 from core.model.record import Deal, Play
 from core.puzzles.hat_games.colours import checked
-from core.puzzles.hat_games.referee import HatReferee, HatTurn
+from core.puzzles.hat_games.referee import HatTurn, HeardReferee
 from core.puzzles.line.rules import Rules
 
 
@@ -22,6 +23,10 @@ class LineTurn(HatTurn):
     def mistaken(self) -> bool:
         return self.call != self.meant
 
+    def by_user(self, call: int | None, hat: int) -> Self:
+        """The user says what they mean."""
+        return replace(super().by_user(call, hat), meant=self.meant if call is None else call)
+
 
 def mistakes(rules: Rules, randomness: Randomness) -> list[int]:
     """How many colours on from the one meant each call comes out. Every strategy meets the same ones."""
@@ -36,13 +41,16 @@ def mistakes(rules: Rules, randomness: Randomness) -> list[int]:
     return shifts
 
 
-class LineReferee(HatReferee[Rules, LineTurn]):
-    def turns(self, rules: Rules, play: Play, deal: Deal, randomness: Randomness) -> list[LineTurn]:
-        heard: tuple[int, ...] = ()
-        turns = []
-        for prisoner, shift in enumerate(mistakes(rules, randomness)):
+class LineReferee(HeardReferee[Rules, LineTurn]):
+    def turns_after(
+        self, rules: Rules, play: Play, deal: Deal, randomness: Randomness, earlier: Sequence[LineTurn]
+    ) -> list[LineTurn]:
+        turns = list(earlier)
+        heard = tuple(turn.call for turn in turns)
+        shifts = mistakes(rules, randomness)
+        for prisoner in range(len(earlier), len(deal)):
             meant = checked(play(prisoner, heard, deal[prisoner + 1 :], rules.colours), rules.colours)
-            call = (meant + shift) % rules.colours
+            call = (meant + shifts[prisoner]) % rules.colours
             heard += (call,)
             turns.append(LineTurn(prisoner, call == deal[prisoner], call, meant))
         return turns

@@ -1,5 +1,8 @@
 """A trial of the line in words: what each prisoner heard, saw and worked out."""
 
+from collections.abc import Sequence
+
+from core.model.story import Verdict, VerdictKind
 from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working, prisoners_named, spaced
 from core.puzzles.line.referee import LineTurn
 
@@ -11,10 +14,14 @@ class LineStory(HatStory[LineTurn]):
 
     # What a strategy may tell in its own way.
 
-    def reasoning(self, turn: LineTurn) -> Reasoning:
+    def reasoning(self, turn: LineTurn, base: int) -> Reasoning:
         hears = Row("Hears", spaced(self.heard(turn.prisoner), "nothing yet"), given=True)
         sees = Row("Sees", spaced(self.ahead(turn.prisoner), "nobody"), given=True)
         return Reasoning([hears, sees])
+
+    def protected(self) -> Sequence[int] | None:
+        """Those who survive every deal, if nobody makes a mistake. None if that is not known."""
+        return None
 
     def summing_up(self) -> list[Row]:
         return [Row("Survivors", f"{self.record.successes:,} of {len(self.deal):,}")]
@@ -35,15 +42,32 @@ class LineStory(HatStory[LineTurn]):
         fate = "survives" if turn.succeeded else "dies"
         return f"{fate} (a mistake)" if turn.mistaken else fate
 
-    def reason(self, base: int) -> str:
-        size = len(self.deal)
-        if self.record.won:
-            return f"all {size:,} survived" if size > 1 else "the one prisoner survived"
+    def _dead(self, among: Sequence[int]) -> list[int]:
+        return [prisoner for prisoner in among if not self.record.succeeded[prisoner]]
+
+    def verdict(self, base: int) -> Verdict:
+        """No plan can promise to save everyone, so one is judged by those whom it does promise to save."""
+        size, protected = len(self.deal), self.protected()
         survived = f"{self.record.successes:,} of {size:,} survived"
-        dead = [prisoner for prisoner, alive in enumerate(self.record.succeeded) if not alive]
-        if len(dead) <= MOST_DEAD_NAMED < size:
-            return f"{survived}, all but {prisoners_named(dead, base, MOST_DEAD_NAMED)}"
-        return survived
+        if self.record.won:
+            return Verdict(VerdictKind.WON, self.reason(base), f"All {size:,} survived" if size > 1 else survived)
+        if not protected:
+            return Verdict(VerdictKind.NO_PLAN, self.reason(base), survived)
+        kind = VerdictKind.SHORT_OF_PLAN if self._dead(protected) else VerdictKind.AS_PLANNED
+        return Verdict(kind, self.reason(base), survived)
+
+    def reason(self, base: int) -> str:
+        size, protected = len(self.deal), self.protected()
+        if protected is None:
+            return f"{prisoners_named(self._dead(range(size)), base, MOST_DEAD_NAMED)} died"
+        if not protected:
+            return "the plan protects nobody"
+        if dead := self._dead(protected):
+            return f"the plan protects {len(protected):,}, but lost {prisoners_named(dead, base, MOST_DEAD_NAMED)}"
+        everyone = {1: "the one", 2: "both"}.get(len(protected), f"all {len(protected):,}")
+        lucky = self.record.successes - len(protected)
+        by_luck = f", and {lucky:,} by luck" if lucky else ""
+        return f"{everyone} whom the plan protects{by_luck}"
 
     def overview(self, base: int, hidden: bool) -> Working:
         if hidden:
@@ -54,7 +78,7 @@ class LineStory(HatStory[LineTurn]):
         return Working(self.strategy_label, rows, f"Calls go from the back of the line to the front. {HINT}")
 
     def working(self, turn: LineTurn, base: int, hidden: bool) -> Working:
-        reasoning = self.reasoning(turn)
+        reasoning = self.reasoning(turn, base)
         call, meant = self.name(turn.call), self.name(turn.meant)
         if turn.mistaken:
             row = Row("Calls", f"{call} by mistake, meaning {meant}")

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 from core.model.errors import IllegalMove
 from core.model.randomness import Randomness
-from core.model.record import Attempt, Deal, Move, Play, Record
+from core.model.record import Deal, Play
 from core.puzzles.hat_games.colours import checked
 from core.puzzles.hat_games.referee import HatReferee, HatTurn, seen_in_a_circle
 from core.puzzles.passing.rules import Rules
@@ -24,14 +24,6 @@ class PassingTurn(HatTurn):
 
     def contrast(self, other: Self | None, base: int) -> str:
         return "passed" if self.passed else super().contrast(other, base)
-
-
-@dataclass(frozen=True)
-class PassingAttempt(Attempt[PassingTurn]):
-    """A pass is neither right nor wrong, so the user's answer is judged by what it does for the team."""
-
-    turns: Sequence[PassingTurn]  # Everyone's, with the user's among them.
-    won: bool
 
 
 def _guess_or_pass(answer: Any, colours: int) -> int | None:
@@ -58,9 +50,3 @@ class PassingReferee(HatReferee[Rules, PassingTurn]):
 
     def wins(self, turns: Sequence[PassingTurn]) -> bool:
         return any(turn.succeeded for turn in turns) and not any(turn.wrong for turn in turns)
-
-    def attempt(self, record: Record[PassingTurn], prisoner: int, moves: tuple[Move, ...]) -> PassingAttempt:
-        alone = super().attempt(record, prisoner, moves)
-        turns = list(record.turns.values())
-        turns[prisoner] = alone.turn
-        return PassingAttempt(moves, alone.turn, alone.finished, turns, self.wins(turns))

@@ -1,23 +1,10 @@
 """A trial of hats with passing in words."""
 
-from collections.abc import Iterable
-
 from core.model.record import Attempt
-from core.model.story import Verdict
 from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working, prisoners_named, spaced
-from core.puzzles.passing.referee import PassingAttempt, PassingTurn
+from core.puzzles.passing.referee import PassingTurn
 
 MOST_NAMED = 3
-
-
-def _reason(turns: Iterable[PassingTurn], base: int) -> str:
-    guesses = [turn for turn in turns if not turn.passed]
-    if not guesses:
-        return "everyone passed"
-    if wrong := [turn.prisoner for turn in guesses if turn.wrong]:
-        return f"{prisoners_named(wrong, base, MOST_NAMED)} guessed wrong"
-    right = [turn.prisoner for turn in guesses]
-    return f"{prisoners_named(right, base, MOST_NAMED)} guessed right, and nobody wrong"
 
 
 class PassingStory(HatStory[PassingTurn]):
@@ -41,7 +28,13 @@ class PassingStory(HatStory[PassingTurn]):
         return "" if turn.passed else super().fate(turn)
 
     def reason(self, base: int) -> str:
-        return _reason(self.record.turns.values(), base)
+        guesses = [turn for turn in self.record.turns.values() if not turn.passed]
+        if not guesses:
+            return "everyone passed"
+        if wrong := [turn.prisoner for turn in guesses if turn.wrong]:
+            return f"{prisoners_named(wrong, base, MOST_NAMED)} guessed wrong"
+        right = [turn.prisoner for turn in guesses]
+        return f"{prisoners_named(right, base, MOST_NAMED)} guessed right, and nobody wrong"
 
     def overview(self, base: int, hidden: bool) -> Working:
         if hidden:
@@ -73,7 +66,3 @@ class PassingStory(HatStory[PassingTurn]):
         planned = self.record.turns[turn.prisoner].call
         hat = self.name(self.deal[turn.prisoner])
         return f"You passed, and your hat is {hat}. The strategy says {self.name(planned)}."
-
-    def attempt_verdict(self, attempt: Attempt[PassingTurn], base: int) -> Verdict:
-        assert isinstance(attempt, PassingAttempt)
-        return Verdict.on_team(attempt.won, _reason(attempt.turns, base))

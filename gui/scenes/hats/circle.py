@@ -1,5 +1,7 @@
 """Prisoners who all see each other, and answer at once: in a circle, with the board in its middle."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from PySide6.QtCore import QPointF
 
@@ -7,7 +9,7 @@ from core.model.batch import Numbers
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 from gui.scenes.hats.people import Person
-from gui.scenes.hats.scene import CROWDED, HatScene
+from gui.scenes.hats.scene import HatScene
 from gui.scenes.scene import Moment
 
 MOST_IN_A_CIRCLE = 20
@@ -16,8 +18,6 @@ BOARD_GAP = 4  # Pixels.
 
 
 class CircleScene(HatScene):
-    plain_stance = CROWDED  # In the circle, room is added below it for a note.
-
     @property
     def in_a_circle(self) -> bool:
         return self.count <= MOST_IN_A_CIRCLE
@@ -54,23 +54,41 @@ class CircleScene(HatScene):
         clear_of_everyone = 2 * (self._clearance / (aspect, 1)).max(axis=1).min()
         return np.array([self.width, self.height]) / 2, min(clear_of_everyone, 0.9 * self.width / aspect)
 
+    @property
+    def all_at_once(self) -> bool:
+        """Within the rules, no answer is known until all are."""
+        return not self.trial.strategy.bends_rules
+
+    def _at_the_end(self, moment: Moment) -> bool:
+        return moment.attempt.finished if moment.attempt else moment.turn is None
+
+    def judges(self, moment: Moment, look: Look) -> bool:
+        return super().judges(moment, look) and (self._at_the_end(moment) or not self.all_at_once)
+
+    def key(self, moment: Moment, look: Look) -> str:
+        frames = " Whoever is right is framed." if self.standing_out(moment, look) else ""
+        return super().key(moment, look) + frames
+
+    def standing_out(self, moment: Moment, look: Look) -> Sequence[int]:
+        record = self.record(moment)
+        if self.in_a_circle or not (record.won and self._at_the_end(moment) and self.judges(moment, look)):
+            return ()
+        return [prisoner for prisoner, right in enumerate(record.succeeded) if right]
+
     def person(self, prisoner: int, watched: int | None, moment: Moment, look: Look) -> Person:
-        turn = self.trial.turn(prisoner)
-        answered = watched is None or self._rank[prisoner] <= self._rank[watched]
-        if moment.users_turn and not self.trial.strategy.bends_rules:  # Within the rules, no answer is seen.
-            answered = False
-        judged = answered and not look.hidden and not moment.users_turn
+        record = self.record(moment)
+        turn = record.turns[prisoner]
+        answered = watched is None or (not self.all_at_once and self._rank[prisoner] <= self._rank[watched])
+        judged = answered and self.judges(moment, look)
+        has_room_for_a_note = self.standing(moment.view).stance is not self.plain_stance
         return Person(
             prisoner,
             hat=None if prisoner == watched else self.trial.deal[prisoner],
             says=self.speech(turn) if answered else None,
             right=self.mark(turn) if judged else None,
-            note=self.story.note(prisoner, answered) if self.in_a_circle else "",
+            note=self.story.note(prisoner, answered) if has_room_for_a_note else "",
+            glad=record.won if judged and watched is None else None,
         )
-
-    def paint(self, canvas: Canvas, moment: Moment) -> None:
-        self.paint_floor(canvas, moment)
-        super().paint(canvas, moment)
 
     def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
         if self.in_a_circle:

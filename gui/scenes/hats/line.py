@@ -6,8 +6,9 @@ from PySide6.QtCore import QRectF
 from core.puzzles.line.story import LineStory
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
+from gui.scenes.hats.clock import ClockScene
 from gui.scenes.hats.people import Person, Stance
-from gui.scenes.hats.scene import BOARD_SHARE, CROWDED, HatScene
+from gui.scenes.hats.scene import BOARD_SHARE, CROWDED
 from gui.scenes.scene import Moment
 
 MOST_IN_ONE_ROW = 16
@@ -16,12 +17,13 @@ FLOOR = 0.88
 HEADER = 22
 
 
-class LineScene(HatScene):
+class LineScene(ClockScene):
     story: LineStory
+    plain_stance = CROWDED._replace(sideways=True)
 
     def arrange(self) -> None:
         if self.count > MOST_IN_ONE_ROW:
-            self.stand_in_rows(CROWDED._replace(sideways=True), HEADER)
+            self.stand_in_rows(self.plain_stance, HEADER)
             return
         room = self.height * (1 - BOARD_SHARE) - HEADER - 8
         self.stance = ON_A_STAIR
@@ -35,17 +37,18 @@ class LineScene(HatScene):
         return super().key_to_marks() + dashes
 
     def person(self, prisoner: int, watched: int | None, moment: Moment, look: Look) -> Person:
-        turn = self.trial.turn(prisoner)
+        turn = self.record(moment).turns[prisoner]
         ahead = watched is not None and prisoner > watched
-        judged = not ahead and not look.hidden and not moment.users_turn
+        judged = not ahead and self.judges(moment, look)
         return Person(
             prisoner,
             hat=self.trial.deal[prisoner] if watched is None or ahead else None,
             says=None if ahead else self.speech(turn)._replace(dashed=judged and turn.mistaken),
             right=self.mark(turn) if judged else None,
+            glad=turn.succeeded if judged else None,
         )
 
-    def paint(self, canvas: Canvas, moment: Moment) -> None:
+    def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
         theme = canvas.theme
         unit, spots = self.unit * canvas.zoom, canvas.pixels(self.spots)
         if self.stance is ON_A_STAIR:
@@ -58,4 +61,3 @@ class LineScene(HatScene):
         rows = "" if self.stance is ON_A_STAIR else ", row after row"
         words = f"The back is on the left. Everyone faces right{rows}."
         canvas.text(x, y, words, min(canvas.look.text, HEADER - 4, self.width / 34) * canvas.zoom, theme.muted)
-        super().paint(canvas, moment)

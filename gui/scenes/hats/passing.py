@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from core.puzzles.hat_games.referee import HatTurn
-from gui.common.theme import Look
 from gui.scenes.hats.circle import CircleScene
-from gui.scenes.hats.people import BUBBLE_WIDTH, WORD_BUBBLE_WIDTH, Person, Speech, Stance
+from gui.scenes.hats.people import BUBBLE_WIDTH, WORD_BUBBLE_WIDTH, Speech, Stance
 from gui.scenes.hats.scene import CROWDED
-from gui.scenes.scene import Choice, Moment
+from gui.scenes.scene import Choice
 
 
 def _with_room_for_a_word(stance: Stance) -> Stance:
@@ -30,8 +29,3 @@ class PassingScene(CircleScene):
 
     def key_to_marks(self) -> str:
         return "A tick marks a right guess, and a cross a wrong one. A pass has neither."
-
-    def person(self, prisoner: int, watched: int | None, moment: Moment, look: Look) -> Person:
-        """Once the user has answered, everyone's answer is shown, as the verdict is the team's."""
-        user_has_answered = moment.attempt is not None and moment.attempt.finished
-        return super().person(prisoner, None if user_has_answered else watched, moment, look)

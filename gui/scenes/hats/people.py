@@ -31,6 +31,7 @@ class Person(NamedTuple):
     watched: bool = False
     pointed: bool = False
     note: str = ""
+    glad: bool | None = None  # None for a straight face.
 
 
 class Stance(NamedTuple):
@@ -82,8 +83,8 @@ def _torso(half: float) -> tuple[QPainterPath, QPainterPath]:
 
 
 @functools.cache
-def _mouth(right: bool | None, sideways: bool) -> QPainterPath:
-    bend = {True: 0.06, False: -0.05, None: 0}[right]
+def _mouth(glad: bool | None, sideways: bool) -> QPainterPath:
+    bend = {True: 0.06, False: -0.05, None: 0}[glad]
     left, end, y = (0.07, 0.17, -0.055) if sideways else (-0.07, 0.07, -0.06)
     mouth = QPainterPath(QPointF(left, y - bend / 3))
     mouth.quadTo((left + end) / 2, y + bend, end, y if sideways else y - bend / 3)
@@ -162,7 +163,7 @@ def draw_person(canvas: Canvas, x: float, y: float, unit: float, person: Person,
     label = str(person.number + canvas.look.base)
     if person.watched or person.pointed:
         _draw_highlight(canvas, x, y, unit, person.watched, stance)
-    canvas.stamp(_draw_body, x, y, unit, SKINS[person.number % len(SKINS)], person.right, len(label), stance)
+    canvas.stamp(_draw_body, x, y, unit, SKINS[person.number % len(SKINS)], person.glad, len(label), stance)
     if person.right is not None:
         canvas.stamp(_draw_mark, x + stance.mark[0] * unit, y + stance.mark[1] * unit, 0.16 * unit, person.right)
     if unit < DETAILED_UNIT:
@@ -198,7 +199,7 @@ def _letter(canvas: Canvas, x: float, y: float, unit: float, person: Person, lab
         write((NOTE_ACROSS, bottom - 0.14), person.note, 1.3, size, ink, bool(person.right))
 
 
-def _draw_body(canvas: Canvas, unit: float, skin: str, right: bool | None, digits: int, stance: Stance) -> None:
+def _draw_body(canvas: Canvas, unit: float, skin: str, glad: bool | None, digits: int, stance: Stance) -> None:
     painter, line = canvas.painter, _line(unit)
     detailed = unit >= DETAILED_UNIT
     edge = canvas.theme.muted if detailed else None
@@ -225,4 +226,4 @@ def _draw_body(canvas: Canvas, unit: float, skin: str, right: bool | None, digit
         for eye in (0.105,) if stance.sideways else (-0.075, 0.075):
             canvas.circle(eye, -0.19, 0.023)
         canvas.style(None, DARK_INK, line)
-        painter.drawPath(_mouth(right, stance.sideways))
+        painter.drawPath(_mouth(glad, stance.sideways))

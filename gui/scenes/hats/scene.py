@@ -9,13 +9,15 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from core.model.batch import Numbers
-from core.model.record import Attempt
+from core.model.record import Attempt, Record
 from core.puzzles.hat_games.colours import NAMES
 from core.puzzles.hat_games.referee import HatTurn
 from core.puzzles.hat_games.story import HatStory, Working
 from gui.common.canvas import Canvas, text_width
 from gui.common.theme import Look
-from gui.scenes.hats.people import BRIM, Person, Speech, Stance, draw_person, hat_colours
+from gui.scenes.hats.people import Person, Speech, Stance, draw_person, hat_colours
+from gui.scenes.hats.spotlight import draw_spotlight, point_out
+from gui.scenes.hats.standing import Standing, in_rows
 from gui.scenes.scene import Choice, Moment, Scene, Target
 
 CROWDED = Stance((0.58, -0.22), (0.56, 0.3), (-0.4, -0.82, 0.86, 0.58))
@@ -27,6 +29,7 @@ class HatScene(Scene):
 
     story: HatStory[Any]
     tip = "Click a prisoner to see through their eyes. Click a hat to change it, or Shift+click to change it back."
+    plain_stance = CROWDED  # For standing in rows.
     spots: Numbers
     unit: float
     stance: Stance
@@ -44,38 +47,20 @@ class HatScene(Scene):
 
     def stand_in_rows(self, stance: Stance, top: float = 0) -> None:
         """For more prisoners than one circle or one row can show."""
-        left, up, right, down = stance.extent
-        cell = np.array([right - left, down - up])
-        room = np.array([self.width, self.height * (1 - BOARD_SHARE) - top])
+        room = (self.width, self.height * (1 - BOARD_SHARE) - top)
+        self.spots, self.unit, self.stance = in_rows(self.count, stance, room, top)
 
-        def unit_with(columns: int) -> float:
-            return float((room / cell / (columns, math.ceil(self.count / columns))).min())
-
-        def merit(columns: int) -> float:
-            """Full rows are worth a little size."""
-            return unit_with(columns) * (1.05 if self.count % columns == 0 else 1)
-
-        columns = max(range(1, self.count + 1), key=merit)
-        self.unit, self.stance = unit_with(columns), stance
-        rows, places = np.divmod(np.arange(self.count), columns)
-        corner = (room - self.unit * cell * (columns, rows[-1] + 1)) / 2 + (0, top)
-        self.spots = corner + (np.column_stack([places, rows]) * cell - (left, up)) * self.unit
+    def standing(self, view: int) -> Standing:
+        return Standing(self.spots, self.unit, self.stance)
 
     def places(self, view: int) -> Numbers:
-        return self.spots
+        return self.standing(view).spots
 
     def pitch(self, view: int) -> float:
-        return self.unit
+        return self.standing(view).unit
 
     def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None:
-        across, down = ((np.array([x, y]) - self.spots) / self.unit).T
-        left, top, right, bottom = self.stance.extent
-        within = (left < across) & (across < right) & (top < down) & (down < bottom)
-        if not within.any():
-            return None
-        prisoner = int(within.argmax())
-        on_hat = abs(across[prisoner]) < 0.33 and -0.8 < down[prisoner] < BRIM + 0.04
-        return Target(prisoner, bool(on_hat))
+        return self.standing(view).target_at(x, y)
 
     def order(self) -> Sequence[int]:
         return self.story.order()
@@ -86,18 +71,19 @@ class HatScene(Scene):
 
     # Words.
 
-    def working(self, turn: HatTurn | None, look: Look) -> Working:
+    def working(self, moment: Moment, look: Look) -> Working:
+        turn = self.watched(moment)
         if turn is None:
             return self.story.overview(look.base, look.hidden)
-        return self.story.working(turn, look.base, look.hidden)
+        return self.story.working(turn, look.base, hidden=not self.judges(moment, look))
 
     def told(self, moment: Moment, look: Look) -> str:
         if moment.attempt:
             return self.story.attempt_sentence(moment.attempt, look.base)
-        return self.working(moment.turn, look).sentence
+        return self.working(moment, look).sentence
 
     def overview(self, moment: Moment, look: Look) -> str:
-        return self.working(None, look).sentence
+        return self.story.overview(look.base, look.hidden).sentence
 
     def key_to_marks(self) -> str:
         return "A tick marks a right answer, and a cross a wrong one."
@@ -116,23 +102,72 @@ class HatScene(Scene):
         """The turn through whose eyes the picture is seen, if any. The user sees what that prisoner saw."""
         return self.trial.turn(moment.attempt.turn.prisoner) if moment.attempt else moment.turn
 
+    def record(self, moment: Moment) -> Record[Any]:
+        """With the user's call in it, once they have made one."""
+        return (moment.attempt and moment.attempt.team) or self.trial.record
+
+    def judges(self, moment: Moment, look: Look) -> bool:
+        """Whether the calls that have been made are shown to be right or wrong."""
+        return moment.attempt.finished if moment.attempt else not look.hidden
+
+    def standing_out(self, moment: Moment, look: Look) -> Sequence[int]:
+        """Those who must not be lost in a crowd."""
+        return ()
+
     def paint(self, canvas: Canvas, moment: Moment) -> None:
-        unit, spots = self.unit * canvas.zoom, canvas.pixels(self.spots)
-        turn = self.watched(moment)
-        watched = turn.prisoner if turn else None
+        canvas.painter.save()
+        canvas.painter.setOpacity(moment.motion.done**3 if moment.motion else 1)
+        self.paint_scenery(canvas, moment)
+        canvas.painter.restore()
+        self._paint_people(canvas, moment)
+
+    def paint_scenery(self, canvas: Canvas, moment: Moment) -> None:
+        """Everything but the people."""
+        self.paint_floor(canvas, moment)
         self.paint_board(canvas, moment)
-        for prisoner in np.flatnonzero(canvas.shows(spots, 1.5 * unit)).tolist():
-            person = self.person(prisoner, watched, moment, canvas.look)
-            if prisoner == watched and moment.attempt:
-                person = self._as_the_user(person, moment.attempt)
-            person = person._replace(watched=prisoner == watched, pointed=prisoner == moment.pointed)
-            draw_person(canvas, spots[prisoner, 0], spots[prisoner, 1], unit, person, self.stance)
+
+    @abstractmethod
+    def paint_floor(self, canvas: Canvas, moment: Moment) -> None: ...
+
+    def _paint_people(self, canvas: Canvas, moment: Moment) -> None:
+        standing = self.standing(moment.view).during(moment.motion).on(canvas)
+        spots, unit, stance = standing
+        lit = self.standing_out(moment, canvas.look)
+        visible = np.flatnonzero(canvas.shows(spots, 1.5 * unit)).tolist()
+
+        def draw(prisoner: int) -> None:
+            draw_person(
+                canvas, spots[prisoner, 0], spots[prisoner, 1], unit, self._shown(prisoner, moment, canvas.look), stance
+            )
+
+        for prisoner in sorted(set(visible) - set(lit)):
+            draw(prisoner)
+        if lit:
+            draw_spotlight(canvas, standing, lit)
+            for prisoner in sorted(set(visible) & set(lit)):
+                draw(prisoner)
+            point_out(canvas, standing, lit)
+
+    def _shown(self, prisoner: int, moment: Moment, look: Look) -> Person:
+        attempt = moment.attempt
+        turn = attempt.turn if attempt else moment.turn
+        watched = turn.prisoner if turn else None
+        if attempt and attempt.team:
+            person = self.person(prisoner, None, moment, look)
+        else:
+            person = self.person(prisoner, watched, moment, look)
+            if attempt and prisoner == watched:
+                person = self._as_the_user(person, attempt)
+        return person._replace(watched=prisoner == watched, pointed=prisoner == moment.pointed)
 
     def _as_the_user(self, person: Person, attempt: Attempt[HatTurn]) -> Person:
+        """While the team's result is not known."""
         if not attempt.finished:
             return person._replace(hat=None, says=None, right=None)
-        hat = self.trial.deal[person.number]
-        return person._replace(hat=hat, says=self.speech(attempt.turn), right=self.mark(attempt.turn))
+        right = self.mark(attempt.turn)
+        return person._replace(
+            hat=self.trial.deal[person.number], says=self.speech(attempt.turn), right=right, glad=right
+        )
 
     def board(self, aspect: float) -> tuple[Numbers, float]:
         """The middle of the board, and the greatest height that it can have in this shape."""
@@ -150,8 +185,8 @@ class HatScene(Scene):
         return card, size
 
     def paint_board(self, canvas: Canvas, moment: Moment) -> None:
-        turn, theme = self.watched(moment), canvas.theme
-        title, rows, _ = self.working(turn, canvas.look)
+        theme = canvas.theme
+        title, rows, _ = self.working(moment, canvas.look)
         if moment.users_turn:
             title, rows = "Your turn", [row for row in rows if row.given]
         elif moment.attempt:

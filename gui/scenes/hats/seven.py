@@ -7,11 +7,12 @@ from core.puzzles.hats.explanations import TableStory
 from core.puzzles.hats.story import HatsStory
 from gui.common.canvas import Canvas
 from gui.scenes.hats.circle import CircleScene
+from gui.scenes.hats.clock import ClockScene
 from gui.scenes.hats.people import hat_colours
 from gui.scenes.scene import Moment
 
 
-class HatsScene(CircleScene):
+class HatsScene(ClockScene, CircleScene):
     story: HatsStory
 
     def paint_floor(self, canvas: Canvas, moment: Moment) -> None:

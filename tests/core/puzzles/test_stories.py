@@ -195,13 +195,14 @@ HAT_EXAMPLES = {
         Example(
             CIRCLE,
             1,
-            "Prisoner 2 sees a sum of 2 and assumes a total of 1; 1 − 2 = −1 ≡ 3 (mod 4), so guesses green (3): right.",
+            "Prisoner 2 counts the hats seen round the 4-hour clock to 2, needs 3 more to reach their own hour, 1, "
+            "and so guesses green (3): right.",
             {
-                "Sees": "1+2+3 = 6 ≡ 2",
-                "Assumes": "a total of 1",
-                "Subtracts": "1 − 2 = −1 ≡ 3 (mod 4)",
+                "Sees": "1+2+3 = 6 → hour 2",
+                "Assumes": "a total at hour 1",
+                "Gap": "3, from hour 2 to 1",
                 "Guesses": "green (3)",
-                "True total": "1, so this is right",
+                "True total": "hour 1, so this is right",
             },
             "Won: prisoner 2 guessed right",
         )
@@ -252,19 +253,20 @@ HAT_EXAMPLES = {
         Example(
             CIRCLE,
             0,
-            "Prisoner 1 sees a sum of 0, and so aloud guesses red (0): wrong, it is white (1).",
-            {"Sees": "3+2+3 = 8 ≡ 0", "Guesses": "red (0)"},
+            "Prisoner 1 counts the hats seen round the 4-hour clock to 0, and so aloud guesses red (0): "
+            "wrong, it is white (1).",
+            {"Sees": "3+2+3 = 8 → hour 0", "Guesses": "red (0)"},
             "Won: prisoner 4 guessed right",
         ),
         Example(
             CIRCLE,
             3,
-            "Prisoner 4 heard 0 from prisoner 1 and sees 1 on those between them; 0 − 1 = −1 ≡ 3 (mod 4), "
-            "so guesses green (3): right.",
+            "Prisoner 4 counts the hats between round the 4-hour clock to 1, "
+            "needs 3 more to reach prisoner 1’s guess, 0, and so guesses green (3): right.",
             {
                 "Hears": "0 from prisoner 1",
-                "Between": "3+2 = 5 ≡ 1",
-                "Subtracts": "0 − 1 = −1 ≡ 3 (mod 4)",
+                "Between": "3+2 = 5 → hour 1",
+                "Gap": "3, from hour 1 to 0",
                 "Guesses": "green (3)",
             },
             "Won: prisoner 4 guessed right",
@@ -274,8 +276,9 @@ HAT_EXAMPLES = {
         Example(
             CIRCLE,
             3,
-            "Prisoner 4 sees a sum of 2, and so guesses blue (2): wrong, it is green (3).",
-            {"Sees": "1+3+2 = 6 ≡ 2", "Guesses": "blue (2)"},
+            "Prisoner 4 counts the hats seen round the 4-hour clock to 2, and so guesses blue (2): "
+            "wrong, it is green (3).",
+            {"Sees": "1+3+2 = 6 → hour 2", "Guesses": "blue (2)"},
             "Lost: nobody guessed right",
         )
     ],
@@ -283,22 +286,22 @@ HAT_EXAMPLES = {
         Example(
             LINE,
             0,
-            "Prisoner 1 sees a sum of 7 ≡ 1 (mod 3), so calls white (1) and survives.",
-            {"Hears": "nothing yet", "Sees": "2+2+1+2 = 7 ≡ 1", "Calls": "white (1)"},
-            "Won: all 5 survived",
+            "Prisoner 1 counts the hats ahead round the 3-hour clock to 1, and so calls white (1) and survives.",
+            {"Hears": "nothing yet", "Sees": "2+2+1+2 = 7", "Clock": "7 → hour 1", "Calls": "white (1)"},
+            "All 5 survived: all 4 whom the plan protects, and 1 by luck",
         ),
         Example(
             LINE,
             3,
-            "Prisoner 4 takes the later calls and the hats ahead from the first call: 1 − 1 − 2 = −2 ≡ 1 (mod 3), "
-            "so calls white (1) and survives.",
+            "Prisoner 4 counts later calls and hats round the 3-hour clock to 0, "
+            "needs 1 more to reach the first call, 1, and so calls white (1) and survives.",
             {
-                "Hears": "1 first, then 2+2 = 4 ≡ 1",
+                "Hears": "1 first, then 2+2 = 4",
                 "Sees": "2",
-                "Subtracts": "1 − 1 − 2 = −2 ≡ 1 (mod 3)",
+                "Clock": "4+2 = 6 → hour 0, which is 1 short of hour 1",
                 "Calls": "white (1)",
             },
-            "Won: all 5 survived",
+            "All 5 survived: all 4 whom the plan protects, and 1 by luck",
         ),
     ],
     ("line", "pairs"): [
@@ -307,21 +310,21 @@ HAT_EXAMPLES = {
             2,
             "Prisoner 3 names the hat ahead: calls white (1) and dies: the hat is blue (2).",
             {"Hears": "2 2", "Sees": "1 2", "Calls": "white (1)"},
-            "Lost: 2 of 5 survived, all but prisoners 1, 3 and 5",
+            "2 of 5 survived: both whom the plan protects",
         ),
         Example(
             LINE,
             3,
             "Prisoner 4 repeats the last call: calls white (1) and survives.",
             {"Hears": "2 2 1", "Sees": "2", "Calls": "white (1)"},
-            "Lost: 2 of 5 survived, all but prisoners 1, 3 and 5",
+            "2 of 5 survived: both whom the plan protects",
         ),
         Example(
             LINE,
             4,
             "Prisoner 5 is left over and calls red (0) and dies: the hat is blue (2).",
             {"Hears": "2 2 1 1", "Sees": "nobody", "Calls": "red (0)"},
-            "Lost: 2 of 5 survived, all but prisoners 1, 3 and 5",
+            "2 of 5 survived: both whom the plan protects",
         ),
     ],
     ("line", "random"): [
@@ -330,7 +333,7 @@ HAT_EXAMPLES = {
             2,
             "Prisoner 3 picks at random and calls blue (2) and survives.",
             {"Hears": "1 0", "Sees": "1 2", "Calls": "blue (2)"},
-            "Lost: 3 of 5 survived, all but prisoners 2 and 4",
+            "3 of 5 survived: the plan protects nobody",
         )
     ],
 }
@@ -347,22 +350,26 @@ def workings(trial):
         yield turn, rows_of(working), working.sentence
 
 
-def read_sum(text, hats, colours):
-    """The remainder that a written sum comes to, having checked its terms and its total."""
-    terms, _, result = text.rpartition(" = ")
-    total, *remainder = numbers_in(result)
+def read_sum(text, hats):
+    """A written sum, having checked its terms and its total."""
+    terms, _, total = text.rpartition(" = ")
     assert numbers_in(terms) == (list(hats) if 2 <= len(hats) <= 10 else [])
-    assert total == sum(hats)
-    assert remainder == ([total % colours] if total >= colours else [])
-    return total % colours
+    assert numbers_in(total) == [sum(hats)]
+    return sum(hats)
 
 
-def read_subtraction(text, colours):
-    """Its terms and the colour that it comes to, having checked its arithmetic."""
-    terms, result = map(numbers_in, text.split(" = "))
-    difference = terms[0] - sum(terms[1:])
-    assert result == ([difference] if difference >= 0 else [difference, difference % colours, colours])
-    return terms, difference % colours
+def read_hour(text, hats, colours):
+    """The hour that a written sum lands on, having checked its arithmetic."""
+    written, hour = text.split(" → hour ")
+    assert int(hour) == read_sum(written, hats) % colours
+    return int(hour)
+
+
+def read_gap(text, colours):
+    """Its size, and the hours at its ends, having checked its arithmetic."""
+    size, start, end = numbers_in(text)
+    assert (start + size) % colours == end
+    return size, start, end
 
 
 def all_but(deal, prisoner):
@@ -382,9 +389,9 @@ def test_a_worked_example_of_hats(puzzle, strategy):
 
 def test_the_true_total_says_who_is_right():
     overview = played("hats", "sum", CIRCLE).story.overview(1, hidden=False)
-    assert overview.title == "The true total is 1 (mod 4)"
-    assert rows_of(overview) == {"All hats": "1+3+2+3 = 9 ≡ 1", "Assumed by": "prisoner 2"}
-    assert overview.sentence == f"The hats add up to 9 ≡ 1 (mod 4), so only an assumed total of 1 is right. {HINT}"
+    assert overview.title == "The total lands on hour 1"
+    assert rows_of(overview) == {"All hats": "1+3+2+3 = 9", "Assumed by": "prisoner 2"}
+    assert overview.sentence == f"Round a clock with an hour for each colour, the hats’ total of 9 lands on 1. {HINT}"
 
 
 def test_a_mistake_is_told_with_what_was_meant_and_costs_the_next_life_too():
@@ -393,9 +400,9 @@ def test_a_mistake_is_told_with_what_was_meant_and_costs_the_next_life_too():
     working = story.working(trial.turn(2), 1, hidden=False)
     assert working.sentence.endswith("so means blue (2) but calls red (0) and dies: the hat is blue (2).")
     assert rows_of(working)["Calls"] == "red (0) by mistake, meaning blue (2)"
-    assert str(story.verdict(1)) == "Lost: 3 of 5 survived, all but prisoners 3 and 4"
+    assert str(story.verdict(1)) == "3 of 5 survived: the plan protects 4, but lost prisoners 3 and 4"
     assert rows_of(story.overview(1, hidden=False)) == {
-        "The first sees": "2+2+1+2 = 7 ≡ 1",
+        "The first sees": "2+2+1+2 = 7 → hour 1",
         "Survivors": "3 of 5",
         "Mistakes by": "prisoner 3",
     }
@@ -427,11 +434,11 @@ SIZES = pytest.mark.parametrize(("prisoners", "colours"), [(2, 2), (7, 7), (9, 4
 def test_the_assumed_total_less_the_sum_seen_is_the_guess(prisoners, colours):
     for trial in seeded("hats", "sum", prisoners=prisoners, colours=colours):
         for turn, rows, sentence in workings(trial):
-            seen = read_sum(rows["Sees"], all_but(trial.deal, turn.prisoner), colours)
+            seen = read_hour(rows["Sees"], all_but(trial.deal, turn.prisoner), colours)
             (assumed,) = numbers_in(rows["Assumes"])
-            assert read_subtraction(rows["Subtracts"], colours) == ([assumed, seen], turn.call)
+            assert read_gap(rows["Gap"], colours) == (turn.call, seen, assumed)
             assert numbers_in(rows["Guesses"]) == [turn.call]
-            assert f"sees a sum of {seen} and assumes a total of {assumed}; {rows['Subtracts']}, so" in sentence
+            assert f"clock to {seen}, needs {turn.call} more to reach their own hour, {assumed}, and so" in sentence
             assert (numbers_in(rows["True total"]) == [assumed]) == turn.succeeded
 
 
@@ -442,12 +449,12 @@ def test_the_sum_seen_is_the_guess_but_for_the_last_to_hear_it(strategy, prisone
         for turn, rows, sentence in workings(trial):
             if strategy == "announce" and turn.prisoner == prisoners - 1:
                 heard = trial.turn(0).call
-                between = read_sum(rows["Between"], trial.deal[1:-1], colours)
+                between = read_hour(rows["Between"], trial.deal[1:-1], colours)
                 assert numbers_in(rows["Hears"]) == [heard, 1]
-                assert read_subtraction(rows["Subtracts"], colours) == ([heard, between], turn.call)
+                assert read_gap(rows["Gap"], colours) == (turn.call, between, heard)
             else:
-                assert read_sum(rows["Sees"], all_but(trial.deal, turn.prisoner), colours) == turn.call
-                assert f"sees a sum of {turn.call}," in sentence
+                assert read_hour(rows["Sees"], all_but(trial.deal, turn.prisoner), colours) == turn.call
+                assert f"clock to {turn.call}," in sentence
 
 
 def test_the_row_of_the_table_that_is_named_holds_the_guess():
@@ -463,13 +470,16 @@ def test_the_first_call_less_all_that_is_known_is_the_call_that_was_meant(prison
     for trial in seeded("line", "sum", prisoners=prisoners, colours=colours, mistakes=0.2):
         calls = [turn.call for turn in trial.record.turns.values()]
         for turn, rows, sentence in workings(trial):
-            seen = read_sum(rows["Sees"], trial.deal[turn.prisoner + 1 :], colours)
+            seen = read_sum(rows["Sees"], trial.deal[turn.prisoner + 1 :])
             assert numbers_in(rows["Calls"]) == list(dict.fromkeys([turn.call, turn.meant]))
             if turn.prisoner == 0:
-                assert seen == turn.meant
+                assert read_hour(rows["Clock"], [seen], colours) == turn.meant
                 continue
             first, _, later = rows["Hears"].partition(", then ")
-            since = read_sum(later or "0", calls[1 : turn.prisoner], colours)
+            since = read_sum(later or "0", calls[1 : turn.prisoner])
             assert first == f"{calls[0]} first"
-            assert read_subtraction(rows["Subtracts"], colours) == ([calls[0], since, seen], turn.meant)
-            assert rows["Subtracts"] in sentence
+            known, short = rows["Clock"].split(", which is ")
+            hour = read_hour(known, [since, seen], colours)
+            assert short == f"{turn.meant} short of hour {calls[0]}"
+            assert (hour + turn.meant) % colours == calls[0]
+            assert f"clock to {hour}, needs {turn.meant} more to reach the first call, {calls[0]}," in sentence

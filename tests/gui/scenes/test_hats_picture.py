@@ -6,16 +6,17 @@ from PySide6.QtGui import QColor
 
 from core.puzzles.hat_games.colours import NAMES
 from gui.common.canvas import LARGEST_STAMP
-from gui.common.theme import DARK, LIGHT
+from gui.common.theme import DARK, LIGHT, Look
 from gui.scenes.hats.circle import CircleScene
 from gui.scenes.hats.people import Speech
 from gui.scenes.scene import Moment
 from tests.support.games import BUILT_IN
 from tests.support.pictures import (
     CROSS,
+    FROWN,
     GOOD,
-    MOUTH_WITH,
     SIZE,
+    SMILE,
     STRAIGHT,
     TICK,
     Arrow,
@@ -32,7 +33,7 @@ from tests.support.pictures import (
 pytestmark = pytest.mark.usefixtures("qapp")
 
 STRATEGIES = [strategy for puzzle, strategy in BUILT_IN if puzzle == "hats"]
-DEAL = (3, 0, 6, 1, 5, 2, 0)  # It adds up to 3 (mod 7).
+DEAL = (3, 0, 6, 1, 5, 2, 0)  # It lands on hour 3.
 # For each pair of hats seen, what each of three prisoners says.
 TABLE = {
     (0, 0): (0, 1, 2),
@@ -49,7 +50,9 @@ def at_the_end(record, base=1):
     for prisoner, hat in enumerate(record.deal):
         mark = TICK if record.succeeded[prisoner] else CROSS
         bubble = in_colour(record.turns[prisoner].call)
-        prisoners.append(Prisoner(str(prisoner + base), in_colour(hat), bubble, False, mark, MOUTH_WITH[mark]))
+        prisoners.append(
+            Prisoner(str(prisoner + base), in_colour(hat), bubble, False, mark, SMILE if record.won else FROWN)
+        )
     return prisoners
 
 
@@ -112,13 +115,30 @@ def test_a_full_circle_and_rows(prisoners):
     assert read_prisoners(painted(scene, sharpness=3)) == at_the_end(scene.trial.record)
 
 
-def test_a_crowd_keeps_its_colours_and_its_marks():
-    scene = scene_for("hats", "sum", prisoners=1000, colours=12)
+def test_a_crowd_that_lost_keeps_its_colours_and_its_marks():
+    scene = scene_for("hats", "say-the-sum", deal=(1,) + (0,) * 999, prisoners=1000, colours=12)
     record = scene.trial.record
+    assert not record.won
     prisoners = read_prisoners(painted(scene, sharpness=4))
     assert [one.hat for one in prisoners] == [in_distant_colour(hat) for hat in record.deal]
     assert [one.bubble for one in prisoners] == [in_distant_colour(turn.call) for turn in record.turns.values()]
-    assert [one.mark for one in prisoners] == [TICK if right else CROSS for right in record.succeeded]
+    assert [one.mark for one in prisoners] == [CROSS] * 1000
+
+
+def test_in_a_crowd_that_won_only_those_who_are_right_keep_their_full_colours():
+    scene = scene_for("hats", "sum", prisoners=1000, colours=12)
+    record = scene.trial.record
+    for one, hat, right in zip(read_prisoners(painted(scene, sharpness=4)), record.deal, record.succeeded, strict=True):
+        assert (one.hat == in_distant_colour(hat)) == right
+        assert one.mark == (TICK if right else None)
+
+
+def test_the_one_in_a_thousand_is_named_unless_the_answer_is_hidden():
+    scene = scene_for("hats", "sum", prisoners=1000)
+    right = scene.trial.succeeded.index(True)
+    picture = painted(scene)
+    assert picture.words_at(picture.places[right], (80, 45)) == f"Prisoner {right + 1} is right"
+    assert f"Prisoner {right + 1} is right" not in painted(scene, hidden=True).words
 
 
 def test_a_word_can_stand_in_a_bubble_with_no_mark():
@@ -134,7 +154,7 @@ def test_a_word_can_stand_in_a_bubble_with_no_mark():
     prisoners = read_prisoners(painted(scene))
     assert prisoners[1::2] == at_the_end(scene.trial.record)[1::2]
     for passer in prisoners[::2]:
-        assert (passer.bubble.text, passer.mark, passer.mouth) == ("pass", None, STRAIGHT)
+        assert (passer.bubble.text, passer.mark, passer.mouth) == ("pass", None, SMILE)
         assert passer.bubble.fill not in [in_colour(colour).fill for colour in range(7)]
 
 
@@ -142,11 +162,13 @@ def test_a_word_can_stand_in_a_bubble_with_no_mark():
 
 
 @pytest.mark.parametrize("watched", [0, 3, 6])
-def test_through_a_prisoners_eyes_their_hat_and_the_later_guesses_are_concealed(watched):
+def test_no_guess_is_shown_or_judged_until_all_the_workings_have_been(watched):
     scene = scene_for("hats", "sum", deal=DEAL)
-    everyone = at_the_end(scene.trial.record)
-    expected = everyone[: watched + 1] + [silent(later) for later in everyone[watched + 1 :]]
-    assert read_prisoners(painted(scene, Moment(scene.trial.turn(watched)))) == with_hat_concealed(expected, watched)
+    moment = Moment(scene.trial.turn(watched))
+    picture = painted(scene, moment)
+    assert read_prisoners(picture) == with_hat_concealed(map(silent, at_the_end(scene.trial.record)), watched)
+    assert "Gap" in picture.words and "True total" not in picture.words
+    assert scene.told(moment, Look()).endswith(f"({moment.turn.call}).")
 
 
 def test_the_prisoner_who_waits_to_hand_in_answers_last():
@@ -160,15 +182,15 @@ def test_hiding_the_answer_takes_away_the_marks_and_the_expressions():
     picture = painted(scene, hidden=True)
     assert read_prisoners(picture) == [unjudged(prisoner) for prisoner in at_the_end(scene.trial.record)]
     assert {text.colour for text in picture.texts if text.words.startswith("assumes")} == {LIGHT.muted}
-    assert not [words for words in picture.words if "true total" in words.lower()]
+    assert not [words for words in picture.words if "lands on" in words.lower()]
 
 
 def test_the_user_sees_neither_their_own_hat_nor_any_guess():
     scene = scene_for("hats", "sum", deal=DEAL)
     picture = painted(scene, Moment(attempt=scene.trial.attempt(4)))
     assert read_prisoners(picture) == with_hat_concealed(map(silent, at_the_end(scene.trial.record)), 4)
-    assert {"Your turn", "Sees", "3+0+6+1+2+0 = 12 ≡ 5", "Assumes"} <= set(picture.words)
-    assert not {"Subtracts", "Guesses", "True total"} & set(picture.words)
+    assert {"Your turn", "Sees", "3+0+6+1+2+0 = 12 → hour 5", "Assumes"} <= set(picture.words)
+    assert not {"Gap", "Guesses", "True total"} & set(picture.words)
 
 
 def test_the_user_hears_the_earlier_guesses_if_they_are_made_aloud():
@@ -178,11 +200,14 @@ def test_the_user_hears_the_earlier_guesses_if_they_are_made_aloud():
     assert read_prisoners(painted(scene, Moment(attempt=scene.trial.attempt(4)))) == with_hat_concealed(expected, 4)
 
 
-@pytest.mark.parametrize(("guess", "mark"), [(5, TICK), (2, CROSS)])
-def test_the_users_own_guess_is_shown_and_judged(guess, mark):
+@pytest.mark.parametrize(
+    ("user", "guess", "mark", "mouth"), [(4, 5, TICK, SMILE), (4, 2, CROSS, SMILE), (3, 2, CROSS, FROWN)]
+)
+def test_the_users_guess_is_shown_with_the_whole_teams(user, guess, mark, mouth):
     scene = scene_for("hats", "sum", deal=DEAL)
-    prisoners = read_prisoners(painted(scene, Moment(attempt=scene.trial.attempt(4, (guess,)))))
-    assert prisoners[4] == Prisoner("5", in_colour(5), in_colour(guess), False, mark, MOUTH_WITH[mark])
+    expected = [prisoner._replace(mouth=mouth) for prisoner in at_the_end(scene.trial.record)]
+    expected[user] = expected[user]._replace(bubble=in_colour(guess), mark=mark)
+    assert read_prisoners(painted(scene, Moment(attempt=scene.trial.attempt(user, (guess,))))) == expected
 
 
 # The table and the signal.
@@ -257,5 +282,5 @@ def test_the_window_shows_the_same_in_both_themes(user):
         assert read_prisoners(picture) == everyone
 
         user.click_on(8)
-        assert read_prisoners(on_screen(user)) == with_hat_concealed(everyone, 8, theme)
+        assert read_prisoners(on_screen(user)) == with_hat_concealed(map(silent, everyone), 8, theme)
         user.press("Esc")

@@ -129,8 +129,8 @@ def test_the_user_hears_the_calls_behind_but_not_which_were_wrong():
     expected = [unjudged(prisoner) for prisoner in through_the_eyes_of(5, scene.trial.record)]
     expected[5] = silent(expected[5])
     assert read_prisoners(picture) == expected
-    assert {"Your turn", "Hears", "Sees", "2+2+0+1 = 5 ≡ 2"} <= set(picture.words)
-    assert not {"Subtracts", "Calls"} & set(picture.words)
+    assert {"Your turn", "Hears", "Sees", "2+2+0+1 = 5"} <= set(picture.words)
+    assert not {"Clock", "Calls"} & set(picture.words)
 
 
 @pytest.mark.parametrize(("call", "mark"), [(0, TICK), (2, CROSS)])
@@ -138,6 +138,14 @@ def test_the_users_own_call_is_shown_and_judged(call, mark):
     scene = with_a_mistake()
     prisoners = read_prisoners(painted(scene, Moment(attempt=scene.trial.attempt(5, (call,)))))
     assert prisoners[5] == Prisoner("6", in_colour(0), in_colour(call), False, mark, MOUTH_WITH[mark])
+
+
+def test_the_line_goes_on_from_the_users_call():
+    scene = scene_for("line", "sum", deal=DEAL)
+    attempt = scene.trial.attempt(5, (2,))
+    prisoners = read_prisoners(painted(scene, Moment(attempt=attempt)))
+    assert prisoners == at_the_end(attempt.team)
+    assert [prisoner.label for prisoner in prisoners if prisoner.mark == CROSS] == ["1", "6", "7"]
 
 
 # On screen, where shapes are stamped from a cache.

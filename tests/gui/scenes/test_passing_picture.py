@@ -8,7 +8,8 @@ from gui.common.theme import LIGHT
 from gui.scenes.scene import Moment
 from tests.support.pictures import (
     CROSS,
-    MOUTH_WITH,
+    FROWN,
+    SMILE,
     TICK,
     Patch,
     Prisoner,
@@ -30,8 +31,10 @@ def answering(deal, calls):
     for number, (hat, call) in enumerate(zip(deal, calls, strict=True), start=1):
         mark = {None: None, hat: TICK}.get(call, CROSS)
         bubble = PASS if call is None else in_colour(call)
-        prisoners.append(Prisoner(str(number), in_colour(hat), bubble, False, mark, MOUTH_WITH[mark]))
-    return prisoners
+        prisoners.append(Prisoner(str(number), in_colour(hat), bubble, False, mark, None))
+    marks = {prisoner.mark for prisoner in prisoners}
+    mouth = SMILE if TICK in marks and CROSS not in marks else FROWN
+    return [prisoner._replace(mouth=mouth) for prisoner in prisoners]
 
 
 def as_recorded(record):
@@ -54,9 +57,11 @@ def test_larger_teams(strategy, prisoners):
 
 def test_in_a_crowd_only_the_guesses_are_marked():
     scene = scene_for("passing", "hamming", prisoners=1000)
-    marks = [prisoner.mark for prisoner in read_prisoners(painted(scene, sharpness=6))]
+    picture = painted(scene, sharpness=6)
+    marks = [prisoner.mark for prisoner in read_prisoners(picture)]
     assert marks == [prisoner.mark for prisoner in as_recorded(scene.trial.record)]
     assert marks.count(TICK) == 1
+    assert f"Prisoner {marks.index(TICK) + 1} is right" in picture.words
 
 
 def test_a_prisoner_cannot_see_their_own_hat():
@@ -64,6 +69,7 @@ def test_a_prisoner_cannot_see_their_own_hat():
     picture = painted(scene, Moment(scene.trial.turn(1)))
     assert [prisoner.hat for prisoner in read_prisoners(picture)] == [in_colour(0), concealed(LIGHT), in_colour(1)]
     assert {"red (0) and white (1)", "different", "passes"} <= set(picture.words)
+    assert {(prisoner.bubble, prisoner.mark) for prisoner in read_prisoners(picture)} == {(None, None)}
 
 
 @pytest.mark.parametrize(("answer", "verdict"), [(None, "Won"), (1, "Won"), (0, "Lost")])

@@ -1,0 +1,199 @@
+"""A clock's face: the hats as a spiral, the hand at their sum, and round the outside the gap or the hours' owners."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPolygonF
+
+from core.model.batch import Numbers
+from core.puzzles.hat_games.sums import Clock, Step
+from gui.common.canvas import Canvas, label_size, pen
+from gui.scenes.hats.clock_marks import Hour, draw_call, draw_hat, draw_hour, draw_owner
+from gui.scenes.hats.people import hat_colours
+
+# Distances from the middle, as shares of half the dial's width.
+HUB = 0.12
+SPIRAL_START, SPIRAL_END = 0.21, 0.58
+RIM = 0.73
+OUTSIDE = 0.91
+HOUR_RADIUS = 0.075
+SMALL_HOUR = 9  # Pixels. Three digits need this radius.
+MOST_HOURS_DRAWN = 24  # With more, only some are numbered.
+MOST_STEPS, MOST_LAPS = 16, 6
+CROWDED_LAPS = 3  # For the end of a sum that is too long to draw.
+
+
+def drawn_part(clock: Clock) -> Clock:
+    """All of a short sum, and the end of a long one."""
+    if len(clock.steps) <= MOST_STEPS and clock.total <= MOST_LAPS * clock.hours:
+        return clock
+    part = clock.last(MOST_STEPS)
+    while part.total - part.start > CROWDED_LAPS * clock.hours:
+        part = part.last(len(part.steps) - 1)
+    return part
+
+
+class Dial:
+    def __init__(self, canvas: Canvas, area: QRectF, clock: Clock) -> None:
+        self.canvas, self.theme = canvas, canvas.theme
+        self.clock = drawn_part(clock)
+        self.middle = np.array([area.center().x(), area.center().y()])
+        self.radius = area.width() / 2
+        self._marks: list[Numbers] = []  # Where hats have been drawn.
+
+    def at(self, hour: float | Numbers, out: float | Numbers) -> Numbers:
+        """One point, or one for each hour."""
+        angle = 2 * np.pi * np.asarray(hour) / self.clock.hours
+        direction = np.stack([np.sin(angle), -np.cos(angle)], axis=-1)
+        return np.asarray(self.middle + direction * np.asarray(out)[..., None] * self.radius)
+
+    def draw(self) -> None:
+        clock = self.clock
+        self._draw_face()
+        if clock.adding:
+            self._draw_hand()
+            self._draw_spiral()
+        if clock.aim is not None and clock.guess is not None:
+            self._draw_gap(clock.guess)
+        if clock.owners:
+            self._draw_owners(clock.owners)
+        self._draw_hours()
+
+    # The face.
+
+    def _numbered_hours(self) -> range:
+        hours = self.clock.hours
+        if hours <= MOST_HOURS_DRAWN:
+            return range(hours)
+        every = next(one for one in (5, 10, 20, 25, 50, 100) if hours <= 12 * one)
+        return range(0, hours - every // 2, every)
+
+    def _draw_face(self) -> None:
+        canvas, theme = self.canvas, self.theme
+        canvas.style(theme.panel, theme.muted, 0.012 * self.radius)
+        canvas.circle(self.middle[0], self.middle[1], RIM * self.radius)
+        canvas.style(None, theme.rule)
+        numbered = np.array(self._numbered_hours())
+        canvas.lines(self.at(numbered, 0), self.at(numbered, RIM))
+        if MOST_HOURS_DRAWN < self.clock.hours <= 120:
+            every = np.arange(self.clock.hours)
+            canvas.style(None, theme.muted)
+            canvas.lines(self.at(every, RIM - 0.03), self.at(every, RIM))
+
+    def _draw_hours(self) -> None:
+        clock = self.clock
+        spacing = 2 * np.pi * RIM / len(self._numbered_hours())
+        radius = min(max(HOUR_RADIUS * self.radius, SMALL_HOUR), 0.36 * spacing * self.radius)
+        kinds = {clock.reached: Hour.REACHED} if clock.adding else {}
+        if clock.aim is not None:
+            kinds[clock.aim] = Hour.BOTH if clock.aim in kinds else Hour.AIMED_AT
+        spots = {hour: self.at(hour, RIM) for hour in kinds}
+        if len(spots) == 2 and math.dist(*spots.values()) < 2.2 * radius:
+            spots[clock.reached] = self.at(clock.reached, RIM - 2.3 * radius / self.radius)
+        for hour in self._numbered_hours():
+            spot = self.at(hour, RIM)
+            if all(math.dist(spot, other) > 2.2 * radius for other in spots.values()):
+                draw_hour(self.canvas, spot[0], spot[1], radius, hour, Hour.PLAIN)
+        for hour, (x, y) in spots.items():
+            draw_hour(self.canvas, x, y, radius, hour, kinds[hour])
+
+    def _draw_hand(self) -> None:
+        canvas, clock = self.canvas, self.clock
+        quarter = clock.hours / 4
+        left, right = self.at(clock.reached - quarter, 0.04), self.at(clock.reached + quarter, 0.04)
+        tip = self.at(clock.reached, RIM - HOUR_RADIUS / 2)
+        canvas.style(self.theme.ink)
+        canvas.polygon(*((x, y) for x, y in (left, tip, right)))
+        x, y = self.middle
+        canvas.circle(x, y, HUB * self.radius)
+        total = f"{clock.total:,}"
+        size = label_size(total, 1.8 * HUB * self.radius, HUB * self.radius)
+        canvas.text(x, y, total, size, self.theme.paper, bold=True)
+
+    # The sum.
+
+    def _on_spiral(self, count: float | Numbers) -> Numbers:
+        """Where the sum has got to at this count. It ends at the edge, however short it is."""
+        clock = self.clock
+        length = max(clock.total - clock.start, 2 * clock.hours)
+        return self.at(count, SPIRAL_END - (SPIRAL_END - SPIRAL_START) * (clock.total - count) / length)
+
+    def _draw_spiral(self) -> None:
+        clock = self.clock
+        laps = max(2, (clock.total - clock.start) / clock.hours)
+        between_laps = (SPIRAL_END - SPIRAL_START) * self.radius / laps
+        width = min(0.045 * self.radius, 0.45 * between_laps)
+        ends = clock.start + np.cumsum([step.size for step in clock.steps], dtype=int)
+        moves = [(step, end - step.size) for step, end in zip(clock.steps, ends.tolist(), strict=True) if step.size]
+        for step, start in moves:
+            self._draw_band(self._on_spiral(self._along(start, step.size)), width, step.size)
+        self.canvas.style(self.theme.paper, self.theme.ink, 1.2)
+        for x, y in self._on_spiral(np.array([clock.start, *ends])):
+            self.canvas.circle(x, y, 0.62 * width)
+        for step, start in moves:
+            self._label(
+                step, start, radius=float(np.clip(0.46 * between_laps, 0.042 * self.radius, 0.055 * self.radius))
+            )
+
+    def _along(self, start: float, size: float) -> Numbers:
+        """Counts close enough together to draw as a curve."""
+        return np.linspace(start, start + size, 2 + int(120 * size / self.clock.hours))
+
+    def _draw_band(self, points: Numbers, width: float, colour: int) -> None:
+        """Edged, as a hat may be the colour of the paper."""
+        line = QPolygonF([QPointF(x, y) for x, y in points.tolist()])
+        for ink, thickness in ((self.theme.muted, width + 2), (hat_colours(colour)[0], width)):
+            stroke = pen(ink, thickness)
+            stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
+            self.canvas.painter.setPen(stroke)
+            self.canvas.painter.drawPolyline(line)
+
+    def _label(self, step: Step, start: int, radius: float) -> None:
+        """As near the middle of its stretch as there is room."""
+        for share in (0.5, 0.35, 0.65, 0.2, 0.8):
+            spot = self._on_spiral(start + share * step.size)
+            if all((np.abs(spot - other) > (2.8 * radius, 2 * radius)).any() for other in self._marks):
+                self._marks.append(spot)
+                draw = draw_call if step.heard else draw_hat
+                draw(self.canvas, spot[0], spot[1], radius, step.size)
+                return
+
+    # Round the outside.
+
+    def _draw_gap(self, guess: int) -> None:
+        canvas, clock = self.canvas, self.clock
+        hours_a_share = clock.hours / (2 * np.pi * OUTSIDE)
+        head = min(0.1 * hours_a_share, guess)
+        end = clock.reached + guess
+        if guess:
+            canvas.style(None, self.theme.muted, 1.2)
+            both_ends = np.array([clock.reached, end])
+            canvas.lines(self.at(both_ends, RIM), self.at(both_ends, OUTSIDE + 0.05))
+            self._draw_band(self.at(self._along(clock.reached, guess - head), OUTSIDE), 0.055 * self.radius, guess)
+            canvas.style(hat_colours(guess)[0], self.theme.muted)
+            corners = self.at(np.array([end - head, end, end - head]), OUTSIDE + np.array([-0.06, 0, 0.06]))
+            canvas.polygon(*((x, y) for x, y in corners))
+        # A short arrow has its label behind it, so as not to be covered.
+        is_short = 0 < guess < 0.36 * hours_a_share
+        label_hour = clock.reached - 0.11 * hours_a_share if is_short else clock.reached + (guess - head) / 2
+        x, y = self.at(label_hour, OUTSIDE)
+        draw_call(canvas, x, y, 0.064 * self.radius, guess, sign="+")
+
+    def _draw_owners(self, owners: Mapping[int, Sequence[int]]) -> None:
+        clock, radius = self.clock, 0.085 * self.radius
+        hours = list(self._numbered_hours())
+        if clock.adding:
+            lit = self.at(clock.reached, OUTSIDE)
+            hours = [hour for hour in hours if math.dist(self.at(hour, OUTSIDE), lit) > 2.4 * radius]
+            hours.append(clock.reached)
+        for hour in hours:
+            if prisoners := owners.get(hour):
+                x, y = self.at(hour, OUTSIDE)
+                is_lit = bool(clock.adding) and hour == clock.reached
+                draw_owner(self.canvas, x, y, radius, self._owners_label(prisoners), prisoners[0], is_lit)
+
+    def _owners_label(self, prisoners: Sequence[int]) -> str:
+        numbers = [str(prisoner + self.canvas.look.base) for prisoner in prisoners[:2]]
+        return ", ".join(numbers) if len(prisoners) <= 2 else f"{numbers[0]}, …"

@@ -1,0 +1,78 @@
+"""The team's result with the user's call in it, and the line's verdict."""
+
+import itertools
+from dataclasses import replace
+
+import pytest
+
+from core.model.story import VerdictKind
+from core.model.trial import play_trial
+from core.puzzles.line.story import LineStory
+from tests.support.games import BUILT_IN, set_up
+
+HAT_STRATEGIES = [(puzzle, strategy) for puzzle, strategy in BUILT_IN if puzzle != "boxes"]
+
+
+def played(puzzle, strategy, deal, **settings):
+    return play_trial(*set_up(puzzle, strategy, prisoners=len(deal), **settings), deal=deal)
+
+
+@pytest.mark.parametrize(("puzzle", "strategy"), HAT_STRATEGIES)
+def test_the_strategys_own_call_gives_the_strategys_own_result(puzzle, strategy):
+    game, strategy = set_up(puzzle, strategy, prisoners=3)
+    for number, prisoner in itertools.product(range(1, 11), range(3)):
+        trial = play_trial(game, strategy, number)
+        attempt = trial.attempt(prisoner, (trial.turn(prisoner).call,))
+        assert attempt.team == trial.record
+        assert trial.story.attempt_verdict(attempt, 1) == trial.story.verdict(1)
+        assert trial.attempt(prisoner).team is None
+
+
+@pytest.mark.parametrize(
+    ("prisoner", "guess", "verdict"), [(3, 0, "Lost: nobody guessed right"), (0, 0, "Won: 2 prisoners guessed right")]
+)
+def test_another_guess_can_change_the_teams_result(prisoner, guess, verdict):
+    trial = played("hats", "sum", (0, 2, 2, 4, 5, 5, 6))
+    assert str(trial.story.attempt_verdict(trial.attempt(prisoner, (guess,)), 1)) == verdict
+
+
+def test_a_false_announcement_misleads_the_last_prisoner():
+    trial = played("hats", "announce", (1, 3, 2, 3))
+    assert trial.succeeded == (False, False, False, True)
+    team = trial.attempt(0, (2,)).team
+    assert (team.turns[3].call, team.won) == (1, False)
+
+
+def test_those_ahead_in_the_line_hear_the_users_call():
+    trial = played("line", "sum", (1, 2, 2, 1, 2))
+    team = trial.attempt(2, (0,)).team
+    assert team.succeeded == (True, True, False, False, True)
+    assert not any(turn.mistaken for turn in team.turns.values())
+
+
+def test_a_line_that_cannot_be_played_again_is_not_guessed_at():
+    trial = played("line", "sum", (1, 2, 2, 1, 2))
+    as_from_a_file = replace(trial, record=replace(trial.record, resume=None))
+    assert as_from_a_file.attempt(2, (0,)).team is None
+    assert as_from_a_file.attempt(2, (2,)).team.won
+    assert as_from_a_file.attempt(4, (0,)).team.succeeded == (True, True, True, True, False)
+
+
+@pytest.mark.parametrize("strategy", [strategy for puzzle, strategy in BUILT_IN if puzzle == "line"])
+@pytest.mark.parametrize("prisoners", [1, 4, 5])
+def test_the_protected_are_just_those_who_survive_every_deal(strategy, prisoners):
+    trials = [played("line", strategy, deal) for deal in itertools.product(range(3), repeat=prisoners)]
+    safe = [prisoner for prisoner in range(prisoners) if all(trial.succeeded[prisoner] for trial in trials)]
+    for trial in trials:
+        verdict = trial.story.verdict(1)
+        assert list(trial.story.protected()) == safe
+        assert verdict.good == (trial.won or bool(safe))
+        assert (verdict.kind is VerdictKind.WON) == trial.won
+
+
+@pytest.mark.parametrize(
+    ("back", "verdict"), [(0, "4 of 5 survived: prisoner 1 died"), (1, "All 5 survived: nobody died")]
+)
+def test_an_unknown_plan_is_told_by_who_died(back, verdict):
+    record = played("line", "sum", (back, 2, 2, 1, 2)).record
+    assert str(LineStory(record, "Mine").verdict(1)) == verdict
