@@ -44,7 +44,7 @@ class VerdictLabel(QLabel):
         verdict = _verdict(playback, look)
         self.plain_text = str(verdict)
         self.setMinimumHeight(round(2.9 * look.text))
-        self.setMaximumHeight(round(4.4 * look.text))
+        self.setMaximumHeight(round(5.2 * look.text))
         if not isinstance(verdict, Verdict):
             self.setText(f'<b style="color: {look.theme.muted}">{verdict}</b>')
             return

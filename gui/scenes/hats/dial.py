@@ -20,6 +20,7 @@ RIM = 0.73
 OUTSIDE = 0.91
 HOUR_RADIUS = 0.075
 SMALL_HOUR = 9  # Pixels. Three digits need this radius.
+SMALL_HAT = 6  # Likewise, for one digit.
 MOST_HOURS_DRAWN = 24  # With more, only some are numbered.
 MOST_STEPS, MOST_LAPS = 16, 6
 CROWDED_LAPS = 3  # For the end of a sum that is too long to draw.
@@ -109,7 +110,7 @@ class Dial:
         x, y = self.middle
         canvas.circle(x, y, HUB * self.radius)
         total = f"{clock.total:,}"
-        size = label_size(total, 1.8 * HUB * self.radius, HUB * self.radius)
+        size = label_size(total, 1.6 * HUB * self.radius, HUB * self.radius)
         canvas.text(x, y, total, size, self.theme.paper, bold=True)
 
     # The sum.
@@ -132,10 +133,9 @@ class Dial:
         self.canvas.style(self.theme.paper, self.theme.ink, 1.2)
         for x, y in self._on_spiral(np.array([clock.start, *ends])):
             self.canvas.circle(x, y, 0.62 * width)
+        radius = float(np.clip(0.46 * between_laps, 0.042 * self.radius, 0.055 * self.radius))
         for step, start in moves:
-            self._label(
-                step, start, radius=float(np.clip(0.46 * between_laps, 0.042 * self.radius, 0.055 * self.radius))
-            )
+            self._label(step, start, max(radius, SMALL_HAT))
 
     def _along(self, start: float, size: float) -> Numbers:
         """Counts close enough together to draw as a curve."""

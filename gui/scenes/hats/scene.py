@@ -13,7 +13,7 @@ from core.model.record import Attempt, Record
 from core.puzzles.hat_games.colours import NAMES
 from core.puzzles.hat_games.referee import HatTurn
 from core.puzzles.hat_games.story import HatStory, Working
-from gui.common.canvas import Canvas, text_width
+from gui.common.canvas import SMALLEST_TEXT, Canvas, text_width
 from gui.common.theme import Look
 from gui.scenes.hats.people import Person, Speech, Stance, draw_person, hat_colours
 from gui.scenes.hats.spotlight import draw_spotlight, point_out
@@ -22,6 +22,7 @@ from gui.scenes.scene import Choice, Moment, Scene, Target
 
 CROWDED = Stance((0.58, -0.22), (0.56, 0.3), (-0.4, -0.82, 0.86, 0.58))
 BOARD_SHARE = 0.235  # Of the height, for a board below the prisoners.
+BOARD_LINE = 1.42  # In sizes of type.
 
 
 class HatScene(Scene):
@@ -195,12 +196,18 @@ class HatScene(Scene):
         names = max((text_width(row.name, 20) + 14 for row in rows), default=0)
         widest = max([text_width(title, 20, bold=True), *(names + text_width(row.text, 20) for row in rows)])
         most = max(canvas.look.text + 2, self.height / 34)
-        card, size = self.draw_card(canvas, widest / 20 + 2, 1.42 * len(rows) + 2, most)
+        width, height = widest / 20 + 2, BOARD_LINE * len(rows) + 2
+        _, room = self.board(width / height)
+        # In a small window the title gives way, so that the working can still be read.
+        has_title = not rows or room / height * canvas.zoom >= SMALLEST_TEXT + 1
+        card, size = self.draw_card(canvas, width, height if has_title else height - BOARD_LINE, most)
         if not card.intersects(canvas.window):
             return
         left, y = card.left() + size, card.top() + size
-        canvas.text(left, y, title, size, theme.ink, bold=True, anchor=0)
+        if has_title:
+            canvas.text(left, y, title, size, theme.ink, bold=True, anchor=0)
+            y += BOARD_LINE * size
         for row in rows:
-            y += 1.42 * size
             canvas.text(left, y, row.name, size, theme.muted, anchor=0)
             canvas.text(left + names * size / 20, y, row.text, size, theme.ink, anchor=0)
+            y += BOARD_LINE * size

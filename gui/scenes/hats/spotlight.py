@@ -6,9 +6,9 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from gui.common.canvas import Canvas
-from gui.scenes.hats.people import DETAILED_UNIT
 from gui.scenes.hats.standing import Standing
 
+EASILY_SEEN = 32  # Among narrower prisoners a frame is not enough.
 VEIL = 0.7  # How much a distant crowd fades.
 
 
@@ -21,7 +21,7 @@ def draw_spotlight(canvas: Canvas, standing: Standing, lit: Sequence[int]) -> No
     """Over the rest of the crowd, and under those who are lit."""
     theme, painter = canvas.theme, canvas.painter
     spots = standing.spots
-    if standing.unit < DETAILED_UNIT:
+    if standing.unit < EASILY_SEEN:
         crowd = _cell(standing, spots.min(axis=0).tolist()).united(_cell(standing, spots.max(axis=0).tolist()))
         painter.setOpacity(VEIL)
         painter.fillRect(crowd, theme.paper)
@@ -32,8 +32,8 @@ def draw_spotlight(canvas: Canvas, standing: Standing, lit: Sequence[int]) -> No
 
 
 def point_out(canvas: Canvas, standing: Standing, lit: Sequence[int]) -> None:
-    """Ring and name a lone prisoner who is too small to bear a number."""
-    if len(lit) > 1 or standing.unit >= DETAILED_UNIT:
+    """Ring and name a lone prisoner who is too small to find at a glance."""
+    if len(lit) > 1 or standing.unit >= EASILY_SEEN:
         return
     middle = _cell(standing, standing.spots[lit[0]].tolist()).center()
     if not canvas.window.contains(middle):

@@ -133,11 +133,12 @@ def test_in_a_crowd_that_won_only_those_who_are_right_keep_their_full_colours():
         assert one.mark == (TICK if right else None)
 
 
-def test_the_one_in_a_thousand_is_named_unless_the_answer_is_hidden():
-    scene = scene_for("hats", "sum", prisoners=1000)
+@pytest.mark.parametrize("prisoners", [250, 1000])
+def test_the_one_who_is_right_in_a_crowd_is_named_unless_the_answer_is_hidden(prisoners):
+    scene = scene_for("hats", "sum", prisoners=prisoners)
     right = scene.trial.succeeded.index(True)
     picture = painted(scene)
-    assert picture.words_at(picture.places[right], (80, 45)) == f"Prisoner {right + 1} is right"
+    assert f"Prisoner {right + 1} is right" in picture.words_at(picture.places[right], (80, 60))
     assert f"Prisoner {right + 1} is right" not in painted(scene, hidden=True).words
 
 

@@ -58,7 +58,8 @@ def test_larger_teams(strategy, prisoners):
 def test_in_a_crowd_only_the_guesses_are_marked():
     scene = scene_for("passing", "hamming", prisoners=1000)
     picture = painted(scene, sharpness=6)
-    marks = [prisoner.mark for prisoner in read_prisoners(picture)]
+    # The ring round the guesser crosses their neighbours, and is neither mark.
+    marks = [one.mark if one.mark in (TICK, CROSS) else None for one in read_prisoners(picture)]
     assert marks == [prisoner.mark for prisoner in as_recorded(scene.trial.record)]
     assert marks.count(TICK) == 1
     assert f"Prisoner {marks.index(TICK) + 1} is right" in picture.words
