@@ -53,6 +53,10 @@ class Record(Generic[T]):
     # Given other first turns, plays the rest again. Only where turns depend on earlier ones, and never for a file.
     resume: Callable[[Sequence[T]], list[T]] | None = field(default=None, compare=False, repr=False)
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A file's strategy stays in the process that played it."""
+        return {**vars(self), "resume": None}
+
     @property
     def successes(self) -> int:
         return sum(self.succeeded)

@@ -77,7 +77,7 @@ STRATEGIES = (
     BuiltIn(
         "sum",
         "Assume a total",
-        "Count the hats round a clock. Each prisoner assumes a different hour, and guesses the colour that reaches it.",
+        "Each prisoner assumes a different total for all the hats, and guesses the colour that makes it so.",
         strategies.assume_a_total,
         theory.assumed_totals,
         AssumedTotalStory,

@@ -16,7 +16,10 @@ class SumStory(LineStory):
         return how_sums_wrap(self.rules.colours)
 
     def summing_up(self) -> list[Row]:
-        return [Row("The first sees", landed(self.ahead(0), self.rules.colours)), *super().summing_up()]
+        return [
+            Row("The first sees", f"{landed(self.ahead(0), self.rules.colours)} on the clock"),
+            *super().summing_up(),
+        ]
 
     def clock(self, turn: LineTurn, base: int) -> Clock:
         colours, ahead = self.rules.colours, self.ahead(turn.prisoner)

@@ -72,7 +72,7 @@ STRATEGIES = (
     BuiltIn(
         "sum",
         "Call the sum",
-        "The back prisoner counts the hats round a clock, and calls the hour. Each other works out the missing hat.",
+        "The back prisoner calls the sum of the hats ahead. Each other takes away what they hear and see.",
         strategies.call_the_sum,
         theory.summed,
         SumStory,

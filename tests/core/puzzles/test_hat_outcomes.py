@@ -1,6 +1,7 @@
 """The team's result with the user's call in it, and the line's verdict."""
 
 import itertools
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -52,7 +53,7 @@ def test_those_ahead_in_the_line_hear_the_users_call():
 
 def test_a_line_that_cannot_be_played_again_is_not_guessed_at():
     trial = played("line", "sum", (1, 2, 2, 1, 2))
-    as_from_a_file = replace(trial, record=replace(trial.record, resume=None))
+    as_from_a_file = replace(trial, record=pickle.loads(pickle.dumps(trial.record)))
     assert as_from_a_file.attempt(2, (0,)).team is None
     assert as_from_a_file.attempt(2, (2,)).team.won
     assert as_from_a_file.attempt(4, (0,)).team.succeeded == (True, True, True, True, False)

@@ -402,7 +402,7 @@ def test_a_mistake_is_told_with_what_was_meant_and_costs_the_next_life_too():
     assert rows_of(working)["Calls"] == "red (0) by mistake, meaning blue (2)"
     assert str(story.verdict(1)) == "3 of 5 survived: the plan protects 4, but lost prisoners 3 and 4"
     assert rows_of(story.overview(1, hidden=False)) == {
-        "The first sees": "2+2+1+2 = 7 → hour 1",
+        "The first sees": "2+2+1+2 = 7 → hour 1 on the clock",
         "Survivors": "3 of 5",
         "Mistakes by": "prisoner 3",
     }

@@ -81,7 +81,7 @@ def test_the_hats_seen_add_up_and_the_guess_closes_the_gap(prisoner):
     assert [hour for hour in range(7) if clock.hand_points_at(hour)] == [reached]
     assert [hour for hour in range(7) if clock.is_ringed(hour)] == [prisoner]
     arc = [on for on in range(7) if clock.picture.colour(clock.at(reached + on + 0.25, OUTSIDE)) != LIGHT.paper]
-    assert arc == list(range(guess)) or in_colour(guess).fill == LIGHT.paper
+    assert arc == (list(range(guess)) if in_colour(guess).fill != LIGHT.paper else [])  # White is only outlined.
 
 
 def test_each_prisoner_owns_an_hour_and_the_total_lands_on_one():
