@@ -49,6 +49,8 @@ def main() -> None:
         user.run(1_000_000)
         user.tab.state.playback.go(2)
         shoot(user, "hats")
+        user.click(user.tab.watch.views[1])
+        shoot(user, "clock")
 
         user.go_to("line")
         user.tick("pairs")

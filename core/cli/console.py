@@ -14,7 +14,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, TextIO, TypeGuard
 
 _RAISED = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
-_PLAINER = {"×": "x", "−": "-", "–": "-", "’": "'", "“": '"', "”": '"', "→": "->", "…": "...", "≡": "="}
+_PLAINER = {"×": "x", "−": "-", "–": "-", "’": "'", "“": '"', "”": '"', "→": "->", "…": "..."}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # A file's title must not steer the terminal.
 
 

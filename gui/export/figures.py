@@ -142,9 +142,8 @@ class PictureFigure(Figure):
         self._scene = scene_of(trial)
         puzzle = trial.game.puzzle
         rules = trial.rules
-        concealed = look.hidden or self.moment.users_turn
-        own_title = puzzle.words.heading(rules) if concealed else str(trial.story.verdict(look.base))
-        self.set_titles(title, own_title)
+        verdict = self._scene.verdict(self.moment, look)
+        self.set_titles(title, str(verdict or puzzle.words.heading(rules)))
         settings_and_seed = Experiment(puzzle.key, puzzle.applied(rules), seed=trial.game.seed).caption()
         what = f"{trial.name}, {trial.strategy.label}"
         self.caption = f"{self._scene.caption(self.moment, look)} {settings_and_seed}. {what}."

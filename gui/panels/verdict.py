@@ -13,15 +13,12 @@ from gui.models.playback import Playback
 
 def _verdict(playback: Playback, look: Look) -> Verdict | str:
     """Or the words that stand in its place."""
-    scene, attempt = playback.scene, playback.moment.attempt
+    scene, moment = playback.scene, playback.moment
     if scene is None or playback.overdue:
         return "Playing this trial…" if playback.busy else "This trial could not be played"
-    if playback.moment.users_turn:
-        return "Your turn"
-    if look.hidden and not attempt:
-        return "Won or lost?"
-    story = scene.trial.story
-    verdict = story.attempt_verdict(attempt, look.base) if attempt else story.verdict(look.base)
+    verdict = scene.verdict(moment, look)
+    if verdict is None:
+        return "Your turn" if moment.users_turn else "Won or lost?"
     if scene.trial.strategy.bends_rules:
         return verdict._replace(reason=f"{verdict.reason} (bends the rules)")
     return verdict

@@ -42,7 +42,7 @@ class WatchPanel(QWidget):
         self.setLayout(column(*rows, self.view, self.sentence, self._bars, spacing=4))
         self.setContentsMargins(12, 8, 6, 8)
         self.setMinimumWidth(380)
-        self.mistake.setVisible(commands.call_wrongly.isVisible())
+        self._has_mistakes = commands.call_wrongly.isVisible()
 
         self._was_users_turn = False
         self.trials.found.connect(self._find)
@@ -104,6 +104,7 @@ class WatchPanel(QWidget):
         # On a narrow screen the extras give way. The menus still have them.
         room, finder = self.width() / look.text, self.trials.finder
         self.enter.setVisible(room > 47)
+        self.mistake.setVisible(self._has_mistakes and room > 40)
         self.yourself.setVisible(room > 33)
         finder.setVisible(bool(self.playback.scene_type.findable) and (room > 40 or finder.hasFocus()))
 

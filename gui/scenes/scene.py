@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from core.model.batch import Numbers
 from core.model.record import Attempt, Move
+from core.model.story import Verdict
 from core.model.trial import Trial
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
@@ -113,6 +114,12 @@ class Scene(ABC):
 
     @abstractmethod
     def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None: ...
+
+    def verdict(self, moment: Moment, look: Look) -> Verdict | None:
+        """None while it is concealed."""
+        if moment.attempt:
+            return self.trial.story.attempt_verdict(moment.attempt, look.base) if moment.attempt.finished else None
+        return None if look.hidden else self.trial.story.verdict(look.base)
 
     def sentence(self, moment: Moment, look: Look) -> str:
         """For under the picture in the window."""

@@ -240,7 +240,8 @@ def test_the_worked_example_of_seven_hats(user):
     user.paste("0 2 2 4 5 5 6")
     user.click_on(3, -0.3)
     assert user.sentence == (
-        "Prisoner 4 sees a sum of 6 and assumes a total of 3; 3 − 6 = −3 ≡ 4 (mod 7), so guesses yellow (4): right."
+        "Prisoner 4 counts the hats seen round the 7-hour clock to 6, needs 4 more to reach their own hour, 3, "
+        "and so guesses yellow (4)."
     )
 
 

@@ -37,7 +37,7 @@ def test_hiding_the_answer_conceals_exact_values_and_verdicts(user, tab):
         charts = (tab.measure.convergence.chart, tab.measure.distribution.chart)
         words = tab.watch.view.accessibleDescription() + tab.measure.headline.accessibleDescription()
         exact = [series for chart in charts for series in chart.series if series.kind in ("level", "exact-bars")]
-        return "exact" in words, "Won:" in words or "Lost:" in words, bool(exact)
+        return "exact" in words, any(lead in words for lead in ("Won:", "Lost:", "survived:")), bool(exact)
 
     user.run(100)
     user.press("Ctrl+B")
