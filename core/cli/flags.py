@@ -150,6 +150,9 @@ def _add_settings(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--seed", metavar="N", help=f"{SEED.help} Without it, one is drawn and reported.")
     words = "A key from 'cellmates list', FILE.py or FILE.py:FUNCTION. Repeat it to compare on the same deals."
     group.add_argument("--strategy", action="append", metavar="NAME", help=words)
+    words = "A strategy without code. Each row is the hats seen, then what each prisoner says: 0:01/1:10."
+    owners = ", ".join(puzzle.key for puzzle in catalog.PUZZLES if puzzle.extras.tables)
+    group.add_argument("--table", metavar="TEXT", help=f"{words} For {owners}.")
 
 
 def _help_for(setting: Setting) -> str:

@@ -7,6 +7,7 @@ from core.cli.console import Console
 from core.files import examples
 from core.model.puzzle import Puzzle
 from core.model.settings import Setting, Values
+from core.model.table_strategy import TableStrategy
 from core.puzzles import catalog
 
 
@@ -25,6 +26,8 @@ def run(console: Console, as_json: bool) -> None:
         for place, strategy in enumerate(catalog.STRATEGIES[puzzle]):
             words = [strategy.explanation, *map(str, strategy.warnings), "" if place else "The default."]
             console.say(_entry(strategy.key, " ".join(words)))
+        if puzzle.extras.tables:
+            console.say(_entry(TableStrategy.key, f"{TableStrategy.explanation} Give it with --table, or in a file."))
         console.say("")
     console.say("Examples, to name in place of a puzzle", *(_entry(name, title) for name, title in titles.items()))
 
@@ -62,5 +65,5 @@ def _as_json(puzzle: Puzzle[Any]) -> dict[str, Any]:
         one.key: {"title": one.title, "explanation": one.explanation, "bends_rules": one.bends_rules}
         for one in catalog.STRATEGIES[puzzle]
     }
-    head = {"key": puzzle.key, "title": puzzle.title, "settings": settings}
+    head = {"key": puzzle.key, "title": puzzle.title, "settings": settings, "tables": bool(puzzle.extras.tables)}
     return head | {"strategies": list(details), "strategy_details": details}

@@ -14,6 +14,7 @@ from core.files import disk, examples, experiment_file
 from core.model.errors import Refusal
 from core.model.settings import TRIALS, Setting, quoted, suggestion
 from core.model.strategy_file import is_file
+from core.model.table import TABLE_KEY
 from core.puzzles import catalog
 
 
@@ -44,6 +45,8 @@ def experiment_from(options: Namespace, console: Console) -> Request:
     opened, source = look_up(options.what)
     changes = {name: getattr(options, name) for name in catalog.SETTINGS if getattr(options, name) is not None}
     experiment = _with_flags(opened, options)
+    if options.table is not None:
+        experiment = _with_table(experiment, options)
     understood = None
     if options.subcommand == "show":
         experiment, understood = _to_show(experiment, changes, options, console)
@@ -68,6 +71,15 @@ def _with_flags(opened: Experiment, options: Namespace) -> Experiment:
         trials_field: options.trials,
     }
     return replace(opened, **{name: value for name, value in fields.items() if value is not None})
+
+
+def _with_table(experiment: Experiment, options: Namespace) -> Experiment:
+    """It is played, beside any strategies that were asked for. It sets the game's size, unless that is swept."""
+    experiment = experiment.with_typed_table(options.table)
+    others = experiment.strategies if options.strategy or TABLE_KEY in experiment.strategies else ()
+    experiment = replace(experiment, strategies=(*others, TABLE_KEY))
+    assert experiment.table is not None
+    return experiment if options.subcommand == "sweep" else experiment.with_size(experiment.table.size)
 
 
 def _names_in(typed: str) -> list[str]:

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from core.experiments.experiment import Experiment
 from core.experiments.vary import Vary
 from core.model.errors import Refusal
+from core.model.table import TABLE_KEY
 from core.puzzles import catalog
 
 
@@ -42,6 +43,8 @@ def _strategy_flags(experiment: Experiment) -> list[str]:
     words = []
     for strategy in experiment.strategies:
         words += ["--strategy", f"./{strategy}" if strategy.startswith("-") else strategy]
+    if experiment.table and TABLE_KEY in experiment.strategies:
+        words += ["--table", experiment.table.one_word()]
     return words
 
 

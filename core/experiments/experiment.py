@@ -14,14 +14,18 @@ from core.model.record import Deal
 from core.model.settings import SEED, TRIALS, Setting, Values
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
+from core.model.table import TABLE_KEY, Size, Table
+from core.model.table_strategy import TableStrategy, tables_of
 from core.puzzles import catalog
 
 Plot = Literal["convergence", "successes", "measure", "together", "team", "sweep", "proof"]
 
 
-def load_strategy(puzzle: Puzzle[Any], name: str) -> Strategy:
+def load_strategy(puzzle: Puzzle[Any], name: str, table: Table | None = None) -> Strategy:
     """A file is read, but none of it is run."""
     key = catalog.strategy_key(puzzle, name)
+    if key == TABLE_KEY:
+        return TableStrategy(puzzle, table)
     if not is_file(key):
         return catalog.built_in(puzzle)[key]
     from core.user_strategies.app.strategy import FileStrategy  # Slow to import, and seldom needed.
@@ -73,6 +77,7 @@ class Experiment:
     trial: int = 1  # The one on screen.
     deal: Deal | None = None  # Made by hand, in place of that trial's own.
     forced: frozenset[int] = frozenset()  # Prisoners made to call wrongly in it.
+    table: Table | None = None  # The user's. It is kept even while it does not fit the settings.
 
     def __post_init__(self) -> None:
         self._tidy()
@@ -110,8 +115,17 @@ class Experiment:
             raise Refusal(f"Nobody can be made to call wrongly in {puzzle.key}, which has no mistakes.")
         if not all(0 <= prisoner < rules.prisoners for prisoner in self.forced):
             raise Refusal(f"A prisoner made to call wrongly must be from 0 to {rules.prisoners - 1:,}.")
+        if self.table:
+            self._check_table(self.table)
         if self.sweep:
             self.sweep.values()  # Refuses a bad range.
+
+    def _check_table(self, table: Table) -> None:
+        """That it could fit, under some settings."""
+        tables_of(self.puzzle)
+        colours_are_fixed = "colours" not in self.rules._fields
+        if colours_are_fixed and table.size.colours != self.rules.colours:
+            raise Refusal(f"The table is for {table.size}, but {self.key} always has {self.rules.colours} colours.")
 
     @property
     def puzzle(self) -> Puzzle[Any]:
@@ -160,9 +174,22 @@ class Experiment:
         changed = self.with_settings(implied | chosen)
         return replace(changed, deal=typed.deal, forced=frozenset()), typed.understood
 
+    def with_typed_table(self, text: str) -> "Experiment":
+        from core.parsing.strategy_table import read_table  # Its patterns would slow the launch.
+
+        return replace(self, table=read_table(text, tables_of(self.puzzle).colour_names))
+
+    def with_size(self, size: Size) -> "Experiment":
+        """For a table. Only what must change is chosen, so that the colours may still follow the prisoners."""
+        sized = self
+        for name, value in size._asdict().items():
+            if getattr(sized.rules, name) != value:
+                sized = sized.with_settings({name: value})
+        return sized
+
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """Reads any strategy files. Their code runs once they are played, so ask the user first."""
-        strategies = [load_strategy(self.puzzle, name) for name in self.strategies]
+        strategies = [load_strategy(self.puzzle, name, self.table) for name in self.strategies]
         for strategy in strategies:
             if check_fit and (reason := strategy.unfit_reason(self.rules)):
                 raise strategy.refusal(reason)
@@ -196,6 +223,7 @@ class Experiment:
         sweep = None
         if self.sweep is not None and self.plot == "sweep":
             sweep = dict(zip(("vary", "first", "last", "step"), self.sweep, strict=True))
+        table = {"table": self.table.lines()} if self.table else {}
         return {
             "title": self.title,
             "puzzle": self.key,
@@ -204,4 +232,5 @@ class Experiment:
             "seed": self.seed,
             "settings": settings,
             "sweep": sweep,
+            **table,
         }

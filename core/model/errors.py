@@ -18,6 +18,15 @@ class TooManyDeals(Refusal):
     """To play every one. A smaller game would do."""
 
 
+class TooLargeForTable(Refusal):
+    """Or, with one prisoner, too small. `offered` is the prisoners and colours of a game that would do."""
+
+    def __init__(self, cause: str, offered: tuple[int, int]) -> None:
+        super().__init__(f"{cause} Try {offered}.")
+        self.cause = cause
+        self.offered = offered
+
+
 class UnfitStrategy(Refusal):
     """It cannot do what was asked. The command line names it by its key, and the window by its title."""
 

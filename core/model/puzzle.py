@@ -10,6 +10,7 @@ from core.model.exact import Exact
 from core.model.referee import Referee
 from core.model.settings import Setting, Values, resolve
 from core.model.story import Story
+from core.model.table import Tables
 
 Statistic = Literal["wins", "mean"]  # The team's win rate, or the mean number who succeed.
 
@@ -75,6 +76,7 @@ class Extras(NamedTuple):
     files_unfit_reason: Callable[[Any], str | None] = lambda rules: None
     # A number of successes at which a histogram's bar must end, when each bar holds several.
     bar_edge: Callable[[Any], int] = lambda rules: 0
+    tables: Tables | None = None  # If the user can fill in a strategy as a table.
 
 
 @dataclass(frozen=True, eq=False)

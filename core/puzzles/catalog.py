@@ -9,6 +9,7 @@ from core.model.puzzle import Puzzle
 from core.model.settings import Setting, quoted, suggestion
 from core.model.strategy import BuiltIn
 from core.model.strategy_file import is_file
+from core.model.table import TABLE_KEY
 from core.puzzles.boxes import puzzle as boxes
 from core.puzzles.hats import puzzle as hats
 from core.puzzles.line import puzzle as line
@@ -56,15 +57,19 @@ def built_in(of: Puzzle[Any]) -> dict[str, BuiltIn]:
     return {strategy.key: strategy for strategy in STRATEGIES[of]}
 
 
+def _keys(of: Puzzle[Any]) -> list[str]:
+    return [*built_in(of), TABLE_KEY] if of.extras.tables else list(built_in(of))
+
+
 def strategy_key(of: Puzzle[Any], name: str) -> str:
     """A strategy's name, checked and tidied. No file is touched."""
     if is_file(name):
         return name.strip()
     key = re.sub(r"[\s_]+", "-", name.strip().lower()).replace("relabeled", "relabelled")
-    keys = list(built_in(of))
+    keys = _keys(of)
     if key in keys:
         return key
-    if owners := [owner.key for owner in PUZZLES if key in built_in(owner)]:
+    if owners := [owner.key for owner in PUZZLES if key in _keys(owner)]:
         raise Refusal(f"'{key}' is a strategy for {listed(owners)}, not for {of.key}, which has: {', '.join(keys)}.")
     raise Refusal(
         f"There is no strategy {quoted(name)} for {of.key}. {suggestion(key, keys)} A file's name must end in .py."

@@ -12,6 +12,8 @@ from core.experiments.experiment import Experiment
 from core.model.errors import Refusal
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
+from core.model.table import TABLE_KEY, Table
+from core.model.table_strategy import TableStrategy
 from core.puzzles import catalog
 from gui.models.history import Change, Fields, History, about_the_deal
 from gui.models.strategy_shelf import StrategyShelf
@@ -47,6 +49,7 @@ class Document(QObject):
         self.typing: list[Callable[[], bool]] = []
         self._worked_on: set[str] = set()
         self._unchanged = self._fields()
+        self._table_strategy: TableStrategy | None = None
         self._shelf = StrategyShelf(self, self.puzzle)
         self._shelf.reloaded.connect(self.changed)
         self._shelf.told.connect(self.told)
@@ -60,7 +63,16 @@ class Document(QObject):
 
     @property
     def offered(self) -> dict[str, Strategy | Refusal]:
-        return {**catalog.built_in(self.puzzle), **self.files}
+        has_table = self.experiment.table is not None or TABLE_KEY in self.ticked
+        table = {TABLE_KEY: self.table_strategy} if has_table else {}
+        return {**catalog.built_in(self.puzzle), **table, **self.files}
+
+    @property
+    def table_strategy(self) -> TableStrategy:
+        """The same object until the table changes, since results are known by their strategy."""
+        if self._table_strategy is None or self._table_strategy.table != self.experiment.table:
+            self._table_strategy = TableStrategy(self.puzzle, self.experiment.table)
+        return self._table_strategy
 
     @property
     def chosen(self) -> list[Strategy]:
@@ -103,6 +115,14 @@ class Document(QObject):
         self.tick(key, False)
         self._shelf.remove(key)
         self.changed.emit()
+
+    def set_table(self, text: str, table: Table) -> None:
+        """It is also ticked and watched."""
+        self.wish_to_watch = TABLE_KEY
+        self.edit(text, table=table, strategies=tuple(dict.fromkeys([*self.ticked, TABLE_KEY])))
+
+    def remove_table(self) -> None:
+        self.edit("Remove Table", table=None, strategies=tuple(key for key in self.ticked if key != TABLE_KEY))
 
     # Changes.
 
@@ -159,12 +179,19 @@ class Document(QObject):
 
     @property
     def modified(self) -> bool:
-        """Whether closing it would lose work. With no file, only a hand-made deal counts as that."""
+        """Whether closing it would lose work. With no file, only what was made by hand counts as that."""
+        return bool(self._differing() if self.path else self.hand_made)
+
+    @property
+    def hand_made(self) -> list[str]:
+        """Which of "deal" and "table" the user has made, and not saved."""
+        deal, table = self.experiment.deal, self.experiment.table
+        present = {"deal": deal is not None, "table": table is not None and not table.is_blank}
+        return [name for name in present if present[name] and name in self._differing()]
+
+    def _differing(self) -> set[str]:
         now = self._fields()
-        differing = {name for name in self._worked_on if now[name] != self._unchanged[name]}
-        if self.path:
-            return bool(differing)
-        return "deal" in differing and self.experiment.deal is not None
+        return {name for name in self._worked_on if now[name] != self._unchanged[name]}
 
     def open(self, experiment: Experiment, path: Path | None) -> None:
         """Any strategy files that it names must have been agreed to."""

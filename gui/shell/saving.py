@@ -41,7 +41,8 @@ def ask_before_losing(tab: Tab, then: Then) -> None:
     if not document.modified:
         then()
         return
-    work = f"your changes to {document.path.name}" if document.path else "the deal that you made"
+    made = f"the {listed(document.hand_made)} that you made" if document.hand_made else ""
+    work = f"your changes to {document.path.name}" if document.path else made
     answers = [
         Answer("Save" if document.path else "Save…", Role.AcceptRole, functools.partial(save, tab, then)),
         Answer("Don’t Save", Role.DestructiveRole, then),

@@ -10,7 +10,7 @@ from core.puzzles import catalog
 FORMAT = 1
 KEYS = (
     *("format", "title", "description", "puzzle", "strategies", "trials", "seed"),
-    *("plot", "figure", "band", "watch", "trial", "deal", "forced_mistakes", "settings", "sweep"),
+    *("plot", "figure", "band", "watch", "trial", "deal", "forced_mistakes", "table", "settings", "sweep"),
 )
 SWEEP_KEYS = ("vary", "first", "last", "step", "trials")
 

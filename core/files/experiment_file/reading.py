@@ -15,6 +15,7 @@ from core.model.errors import Refusal
 from core.model.puzzle import Puzzle
 from core.model.settings import TRIALS, Setting, Values, quoted
 from core.model.strategy_file import StrategyFile, is_file
+from core.model.table import TABLE_KEY
 from core.parsing import loose_toml
 from core.puzzles import catalog
 
@@ -49,10 +50,14 @@ def _experiment(sections: Sections, folder: str | Path) -> Experiment:
     top = sections.top
     puzzle = _puzzle(top)
     names = [_words("strategies", name) for name in items_of(top.get("strategies", []))]
+    if "table" in top and puzzle.extras.tables and not names:
+        names = [TABLE_KEY]
     vary = _vary(puzzle, sections.sweep)
     fields = _plain_fields(sections, swept=vary is not None)
     strategies = tuple(read_strategy(name, folder) for name in names)
     experiment = Experiment(puzzle.key, {}, strategies, sweep=vary, **fields)
+    if "table" in top:
+        experiment = experiment.with_typed_table(_table_text(top["table"]))
     if "watch" in top:
         experiment = _with_watch(experiment, top["watch"], folder)
     if "deal" in top:
@@ -89,6 +94,14 @@ def _words(key: str, value: object) -> str:
     if isinstance(value, list | dict | bool):
         raise Refusal(f"{key} must be text between quotation marks, not {quoted(value)}.")
     return str(value)
+
+
+def _table_text(value: object) -> str:
+    """Its rows may also be a list."""
+    if isinstance(value, dict):
+        raise Refusal('Write the table as table = """, then a row on each line, and then """ again.')
+    rows = value if isinstance(value, list) else [value]
+    return "\n".join(_words("Each row of table", row) for row in rows)
 
 
 def items_of(value: object) -> list[Any]:

@@ -23,6 +23,7 @@ from core.files.experiment_file.values import (
 )
 from core.files.experiment_file.writing import written_strategy
 from core.model.errors import Refusal
+from core.model.table import TABLE_KEY
 from core.parsing import loose_toml
 from core.parsing.encoding import decode
 from core.puzzles import catalog
@@ -99,7 +100,8 @@ class _Revision:
     def _state_strategies(self) -> None:
         typed = self._layout.stated.get(STRATEGIES, [])
         spellings = {self._strategy_named(name): name for name in items_of(typed)}
-        meant = tuple(spellings) or (catalog.default_strategy(self._wanted.puzzle).key,)
+        default = TABLE_KEY if self._wanted.table else catalog.default_strategy(self._wanted.puzzle).key
+        meant = tuple(spellings) or (default,)
         if meant == self._wanted.strategies:
             return
         names = [spellings.get(key) or written_strategy(key, self._target.parent) for key in self._wanted.strategies]

@@ -33,6 +33,7 @@ _FIELDS = {
     WATCH: "watch",
     Key("top", "trial"): "trial",
     DEAL: "deal",
+    Key("top", "table"): "table",
     SWEEP_TRIALS: "sweep_trials",
 }
 

@@ -12,8 +12,10 @@ from core.experiments.experiment import Experiment
 from core.files.experiment_file.keys import FORMAT, SWEEP_KEYS
 from core.model.settings import TRIALS
 from core.model.strategy_file import StrategyFile, is_file
+from core.model.table import Table
 
 FROM_ZERO = "  # Counted from 0."
+_TABLE_HEADING = "# The hats seen: what each prisoner then says. Colours count from 0, and - is a blank."
 
 
 def dumps(experiment: Experiment, folder: str | Path | None = None) -> str:
@@ -42,6 +44,7 @@ def _top(experiment: Experiment, folder: str | Path | None) -> dict[str, Any]:
         "trial": experiment.trial if experiment.trial != 1 else None,
         "deal": experiment.deal,
         "forced_mistakes": sorted(experiment.forced) or None,
+        "table": experiment.table,
     }
     return {key: value for key, value in top.items() if value is not None}
 
@@ -69,6 +72,8 @@ def remark_on(value: Any) -> str:
 
 
 def toml_value(value: Any) -> str:
+    if isinstance(value, Table):
+        return "\n".join(['"""', _TABLE_HEADING, *value.lines(), '"""'])
     if not isinstance(value, list | tuple):
         # JSON's escapes are also TOML's. tomlkit uses a newer one, which tomllib cannot read.
         return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -16,6 +16,7 @@ from core.puzzles.hats.explanations import (
 from core.puzzles.hats.referee import ALOUD, HANDING_IN, HatsReferee
 from core.puzzles.hats.rules import SETTINGS, Rules
 from core.puzzles.hats.story import HatsStory
+from core.puzzles.hats.table import TABLES
 
 WHY_IT_WORKS = """\
 **Give the colours numbers,** 0 to 6, and picture a clock with those seven hours: after 6 comes 0 again. Start at
@@ -65,7 +66,7 @@ PUZZLE = Puzzle(
     story=HatsStory,
     edits=Edits(step=CHANGE_HAT),
     template=TEMPLATE,
-    extras=Extras(ceiling=theory.ceiling),
+    extras=Extras(ceiling=theory.ceiling, tables=TABLES),
 )
 
 

@@ -9,6 +9,7 @@ from core.puzzles.passing.explanations import HammingStory, OneGuessesStory, Ran
 from core.puzzles.passing.referee import PassingReferee
 from core.puzzles.passing.rules import SETTINGS, Rules
 from core.puzzles.passing.story import PassingStory
+from core.puzzles.passing.table import TABLES
 
 WHY_IT_WORKS = """\
 **Every guess is a coin toss.** The hats that you see say nothing about your own. So whatever the plan, over all
@@ -65,7 +66,7 @@ PUZZLE = Puzzle(
     story=PassingStory,
     edits=Edits(step=CHANGE_HAT),
     template=TEMPLATE,
-    extras=Extras(ceiling=theory.ceiling),
+    extras=Extras(ceiling=theory.ceiling, tables=TABLES),
 )
 
 STRATEGIES = (

@@ -1,0 +1,51 @@
+"""Filling in a table with what another strategy says."""
+
+from dataclasses import replace
+from threading import Event
+
+from core.engine.proof import prove
+from core.model.errors import Stopped
+from core.model.game import Game
+from core.model.strategy import BuiltIn, Strategy
+from core.model.table import Cell, Said, Size, Table
+from core.model.table_strategy import all_deals
+from core.model.trial import play_trial
+
+_INCONSISTENT = "does not go only by what a prisoner sees, so no table can hold it"
+
+
+def why_no_table(game: Game, strategy: Strategy) -> str | None:
+    """As words that follow its name. A file may still be found out once it is played."""
+    if strategy.uses_chance:
+        return "uses chance"
+    if strategy.bends_rules:
+        return "bends the rules"
+    return strategy.unfit_reason(game.rules)
+
+
+def tabulate(game: Game, strategy: Strategy, stop: Event | None = None) -> Table:
+    """Plays every deal, and so runs a file's code. May raise `Stopped`."""
+    stop = stop or Event()
+    blank = Table.blank(Size.of(game.rules))
+    if reason := why_no_table(game, strategy):
+        raise strategy.refusal(f"{reason}, so it cannot fill in this table")
+    if not isinstance(strategy, BuiltIn):
+        _audit(game, strategy, stop)
+    says: dict[Cell, Said] = {}
+    for number, deal in enumerate(all_deals(blank.size), start=1):
+        trial = play_trial(game, strategy, number, deal, stop=stop)
+        for prisoner, turn in trial.record.turns.items():
+            if says.setdefault(blank.cell_for(prisoner, deal), turn.answer) != turn.answer:
+                raise strategy.refusal(_INCONSISTENT)
+    rows = range(len(blank.size.rows))
+    columns = (tuple(says[Cell(prisoner, row)] for row in rows) for prisoner in range(game.prisoners))
+    return replace(blank, says=tuple(columns))
+
+
+def _audit(game: Game, strategy: Strategy, stop: Event) -> None:
+    """A proof finds the chance that a file does not declare, and the notes that its prisoners share."""
+    *_, (proof,) = prove(game, [strategy], threads=1, stop=stop)
+    if not proof.complete:
+        raise Stopped
+    if proof.doubts:
+        raise strategy.refusal(_INCONSISTENT)

@@ -1,0 +1,43 @@
+"""A table, written out as a strategy file that stands alone."""
+
+from typing import Any
+
+from core.model.errors import Refusal
+from core.model.numerals import plural
+from core.model.puzzle import Puzzle
+from core.model.table import Table
+from core.model.table_strategy import tables_of
+
+_SOURCE = '''\
+# {title}, for {size}: {colours}.
+# Each row gives the hats that a prisoner sees, in the order in which the others stand,
+# and then what each prisoner says on seeing them.{passing}
+TABLE = {{
+{rows}
+}}
+
+
+def strategy(prisoner, hats, colours):
+    """Look up the hats that I see in a table for {size}."""
+    if (len(hats), colours) != {numbers}:
+        raise ValueError("this table is for {size}")
+    seen = tuple(hat for hat in hats if hat is not None)
+    return TABLE[seen][prisoner]
+'''
+
+
+def source_of(puzzle: Puzzle[Any], table: Table) -> str:
+    """Refuses a table with blanks, unless they are passes: a file's prisoners must keep to the rules."""
+    tables, size = tables_of(puzzle), table.size
+    if table.blanks and not tables.may_pass:
+        blanks = plural(table.blanks, "blank cell")
+        raise Refusal(f"The table still has {blanks}. In a strategy file, every prisoner must name a colour.")
+    rows = zip(size.rows, zip(*table.says, strict=True), strict=True)
+    return _SOURCE.format(
+        title=puzzle.title,
+        size=size,
+        numbers=tuple(size),
+        colours=", ".join(f"{value} is {name}" for value, name in enumerate(tables.colour_names[: size.colours])),
+        passing=" None is a pass." if tables.may_pass else "",
+        rows="\n".join(f"    {seen}: {says}," for seen, says in rows),
+    )

@@ -1,0 +1,163 @@
+"""Tables in experiment files, on the command line, and to and from other strategies."""
+
+import random
+import re
+import shlex
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+
+from core.experiments.command import arguments
+from core.experiments.experiment import Experiment, load_strategy
+from core.experiments.tabulate import tabulate
+from core.files import experiment_file
+from core.files.table_file import source_of
+from core.model.errors import Refusal
+from core.model.table import TABLE_KEY, Cell, Size, Table
+from tests.support import ROOT
+from tests.support.tables import random_table, table_experiments, with_table
+
+HAMMING = Table(Size(3, 2), ((1, None, None, 0),) * 3)
+ROWS = "00:111/01:---/10:---/11:000"
+MANUAL = (ROOT / "docs" / "tables.md").read_text("utf-8")
+
+
+@settings(max_examples=25, deadline=None)
+@given(table_experiments())
+def test_a_table_reads_back(experiment):
+    assert experiment_file.loads(experiment_file.dumps(experiment)) == experiment
+    assert experiment.with_typed_table(experiment.table.one_word()) == experiment
+    unfit = experiment.with_settings({"prisoners": 9})
+    assert experiment_file.loads(experiment_file.dumps(unfit)) == unfit
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        ROWS,
+        '"11 = 000; 00 = 111; 01 = ...; 10 = ___"',
+        '["RR: WWW", "RW: ---", "WR: ---", "WW: RRR"]',
+        "'''\n# Mine\nred red -> white, white, white\n\nred white → Pass pass pass # Unsure\n"
+        "(1, 0): (None, None, None),\n1\t1 | 0\t0\t0\n'''",
+    ],
+)
+def test_a_typed_table_is_read_as_meant(value):
+    experiment = experiment_file.loads(f'puzzle = "passing"\ntable = {value}')
+    assert (experiment.table, experiment.strategies) == (HAMMING, (TABLE_KEY,))
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no rows"),
+        ("0 0 1", "Cannot read the table's row '0 0 1'"),
+        ("0:01/1:12", "row '1:12', the second prisoner says '2'"),
+        ("0:01/1:bleu 1", "the first prisoner says 'bleu'"),
+        ("0:01/1:1", "row '1:1', write one answer for each of the 2 prisoners, not 1"),
+        ("0:01/11:10", "row '11:10', 2 hats can be seen"),
+        ("0:01/-:10", "'-' is not a hat's colour"),
+        ("0:01/0:10", "two rows for seeing 0"),
+        ("00:111/01:---/11:000", "no row for seeing 1 0"),
+        ("1:12/2:21", "no row for seeing 0"),
+        ("000000:0000000", "2 to 6 prisoners"),
+    ],
+)
+def test_a_fault_is_named(text, cause):
+    with pytest.raises(Refusal, match=re.escape(cause)):
+        Experiment("hats").with_typed_table(text)
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("value", [ROWS, '"""\nrr: www\nrw: ---\nwr: ---\nww: rrr\n"""', str(HAMMING.lines())])
+def test_saving_disturbs_only_what_changed(tmp_path, value, line_end):
+    path = tmp_path / "mine.toml"
+    text = f'# Mine\npuzzle = "passing"\ntable = {value}  # Kept\nseed = 7\n'.replace("\n", line_end)
+    path.write_bytes(text.encode())
+    opened = experiment_file.read(path)
+    experiment_file.save_changes(path, opened, replace(opened, seed=8), path)
+    assert path.read_bytes() == text.replace("= 7", "= 8").encode()
+
+    for table in (HAMMING.with_cell(Cell(2, 1), 0), None, HAMMING):
+        opened = experiment_file.read(path)
+        experiment_file.save_changes(path, opened, replace(opened, table=table), path)
+        assert experiment_file.read(path) == replace(opened, table=table)
+        assert "# Mine" in path.read_text() and "# Kept" in path.read_text()
+
+
+def test_a_first_table_leaves_a_file_its_default_strategy(tmp_path):
+    path = tmp_path / "mine.toml"
+    path.write_text('puzzle = "passing"\nseed = 7\n')
+    opened = experiment_file.read(path)
+    experiment_file.save_changes(path, opened, replace(opened, table=HAMMING), path)
+    assert experiment_file.read(path) == replace(opened, table=HAMMING, strategies=("hamming",))
+
+
+def test_the_command_line_plays_saves_and_repeats_a_table(cellmates):
+    ran = cellmates(f"simulate passing --table {ROWS} --strategy hamming --seed 7 --json --save a.toml").json
+    built_in, mine = ran["results"]
+    assert mine == built_in | {"strategy": TABLE_KEY}
+    assert ran["experiment"]["table"] == HAMMING.lines()
+    assert cellmates("", *arguments(experiment_file.read("a.toml"), "simulate"), "--json").json["results"][1] == mine
+    to_see = re.search("To see it: cellmates (.*)", cellmates("prove a.toml --strategy my-table").out)[1]
+    shown = cellmates("", *shlex.split(to_see), "--json").json
+    assert (shown["strategy"], shown["calls"], shown["won"]) == (TABLE_KEY, [1, 1, 1], False)
+
+
+def test_a_sweep_skips_the_games_that_a_table_does_not_fit(cellmates):
+    points = cellmates(f"sweep passing --table {ROWS} --vary prisoners=2:4 --trials 10 --json").json["points"]
+    assert [len(point["results"]) for point in points] == [0, 1, 0]
+
+
+def test_the_strategy_needs_its_table(cellmates):
+    ran = cellmates("prove passing --strategy my-table")
+    assert ran.status == 2 and "needs a table" in ran.err
+
+
+def test_the_manuals_examples_work(cellmates, tmp_path):
+    (tmp_path / "a.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1])
+    assert cellmates("prove a.toml --json").json["probability"] == "1"
+    assert [cellmates(line).status for line in re.findall(r"^cellmates (.*)", MANUAL, re.MULTILINE)] == [0, 0]
+
+
+@pytest.mark.parametrize(("puzzle", "size"), [("hats", Size(3, 3)), ("hats", Size(2, 4)), ("passing", Size(4, 2))])
+def test_a_table_written_as_a_file_gives_the_same_results(cellmates, tmp_path, puzzle, size):
+    experiment = with_table(puzzle, random_table(random.Random(1), size, blanks=puzzle == "passing"))
+    path = tmp_path / "mine.py"
+    path.write_text(source_of(experiment.puzzle, experiment.table))
+    file, table = cellmates(f"prove {puzzle} --strategy mine.py --json --table", experiment.table.one_word()).json[
+        "results"
+    ]
+    assert file | {"strategy": TABLE_KEY} == table
+    assert tabulate(experiment.game, load_strategy(experiment.puzzle, str(path))) == experiment.table
+    assert f"this table is for {size}" in cellmates(f"prove {puzzle} --prisoners 5 --strategy mine.py").err
+
+
+def test_a_file_cannot_leave_a_guess_blank():
+    with pytest.raises(Refusal, match="6 blank cells"):
+        source_of(Experiment("hats").puzzle, HAMMING)
+
+
+def test_a_table_starts_from_a_built_in_strategy():
+    experiment = Experiment("passing")
+    assert tabulate(experiment.game, *experiment.load_strategies()) == HAMMING
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "cause"),
+    [
+        ("random", "", "uses chance"),
+        ("announce", "", "bends the rules"),
+        ("mine.py", "import random\ndef strategy(prisoner, hats, colours): return random.randrange(3)", "uses chance"),
+        (
+            "mine.py",
+            "seen = [0]\ndef strategy(prisoner, hats, colours):\n    seen.append(hats[1] or 0)\n    return seen[-2]",
+            "does not go only by what a prisoner sees",
+        ),
+    ],
+)
+def test_a_table_cannot_start_from_chance_or_a_cheat(cellmates, tmp_path, name, source, cause):
+    (tmp_path / "mine.py").write_text(source)
+    experiment = Experiment("hats", {"prisoners": 3}, (name,))
+    with pytest.raises(Refusal, match=cause):
+        tabulate(experiment.game, *experiment.load_strategies())
