@@ -60,7 +60,7 @@ class Size(NamedTuple):
         else:
             return
         smaller = Size(3, min(3, self.colours) if self.colours > 1 else 2)
-        raise TooLargeForTable(f"There is no table for {self}: a table is for {limit}.", smaller)
+        raise TooLargeForTable(f"A table cannot hold a game of {self}. It is for {limit}.", smaller)
 
 
 class Cell(NamedTuple):

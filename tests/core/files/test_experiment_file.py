@@ -47,7 +47,7 @@ def test_format_1_is_written_as_it_always_was(path):
 
 def test_the_fixtures_use_every_key():
     line, boxes = (tomllib.loads(path.read_text("utf-8")) for path in FIXTURES)
-    assert set(line) == set(experiment_file.KEYS)
+    assert set(line) == set(experiment_file.KEYS) - {"table"}  # The first release had none.
     assert set(line["sweep"]) == set(experiment_file.SWEEP_KEYS)
     assert {*line["settings"], *boxes["settings"]} == {one.name for of in catalog.PUZZLES for one in of.settings}
 

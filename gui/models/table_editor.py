@@ -1,0 +1,116 @@
+"""Changing a document's table: one cell, or all of them at once."""
+
+import functools
+from collections.abc import Generator
+from threading import Event
+
+from PySide6.QtCore import QObject, Signal
+
+from core.experiments.tabulate import tabulate
+from core.model.errors import Refusal, TooLargeForTable
+from core.model.game import Game
+from core.model.strategy import Strategy
+from core.model.table import TABLE_KEY, Cell, Said, Size, Table
+from core.model.table_strategy import TableStrategy, tables_of
+from gui.models.document import Document
+from gui.models.worker import Worker
+
+
+def _tabulated(game: Game, strategy: Strategy, stop: Event) -> Generator[Table, None, None]:
+    yield tabulate(game, strategy, stop)
+
+
+class TableEditor(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self.document = document
+        self.tables = tables_of(document.puzzle)
+        self.source: Strategy | None = None  # The one that is filling in the table, while it does.
+        self._subject: object = None
+        self._worker = Worker(self)
+        self._worker.yielded.connect(self._take)
+        self._worker.ended.connect(self._end)
+        document.changed.connect(self._follow)
+
+    @property
+    def size(self) -> Size:
+        """Of the game, which the document's table may not fit."""
+        return Size.of(self.document.experiment.rules)
+
+    @property
+    def too_large(self) -> TooLargeForTable | None:
+        try:
+            self.size.check()
+        except TooLargeForTable as refusal:
+            return refusal
+        return None
+
+    @property
+    def set_aside(self) -> Table | None:
+        """The user's work, if it is for a game of another size."""
+        table = self.document.experiment.table
+        return table if table and table.size != self.size and not table.is_blank else None
+
+    @property
+    def table(self) -> Table | None:
+        """The one that can be filled in now. A blank one is no part of the document until it is."""
+        if self.too_large or self.set_aside:
+            return None
+        table = self.document.experiment.table
+        return table if table and table.size == self.size else Table.blank(self.size)
+
+    @property
+    def strategy(self) -> TableStrategy:
+        return TableStrategy(self.document.puzzle, self.table)
+
+    @property
+    def sources(self) -> list[Strategy]:
+        """The other strategies, whether or not each could fill in a table."""
+        offered = self.document.offered
+        return [one for key, one in offered.items() if key != TABLE_KEY and isinstance(one, Strategy)]
+
+    def say(self, cell: Cell, said: Said) -> None:
+        if (table := self.table) and table[cell] != said:
+            self.document.set_table("Change Table", table.with_cell(cell, said))
+
+    def cycle(self, cell: Cell, by: int) -> None:
+        """Through the colours, and then the blank."""
+        if table := self.table:
+            choices = [*range(table.size.colours), None]
+            place = choices.index(table[cell]) + by
+            self.say(cell, choices[place % len(choices)])
+
+    def clear(self) -> None:
+        self._stop()
+        self.document.set_table("Clear Table", Table.blank(self.size))
+
+    def start_from(self, strategy: Strategy) -> None:
+        self.source = strategy
+        self._subject = (self.size, self.table)
+        self._worker.start(functools.partial(_tabulated, self.document.experiment.game, strategy))
+        self.changed.emit()
+
+    def resize_game(self, size: Size) -> None:
+        self.document.become("Change Game", self.document.experiment.with_size(size))
+
+    def _follow(self) -> None:
+        """A table that arrived late must not replace what was done meanwhile."""
+        if self.source and self._subject != (self.size, self.table):
+            self._stop()
+        self.changed.emit()
+
+    def _stop(self) -> None:
+        self._worker.cancel()
+        self.source = None
+        self.changed.emit()
+
+    def _take(self, table: Table) -> None:
+        self._stop()
+        self.document.set_table("Fill Table", table)
+
+    def _end(self, refusal: Refusal | None) -> None:
+        self._stop()
+        if refusal:
+            self.document.refused.emit(refusal)

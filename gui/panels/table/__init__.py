@@ -1,0 +1,1 @@
+"""Filling in a strategy as a table. It is imported only when it is first opened."""

@@ -1,0 +1,167 @@
+"""The table itself, to be filled in with the pointer or the keyboard."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractScrollArea, QFrame
+
+from core.model.numerals import listed
+from core.model.table import Cell, Table
+from gui.common.canvas import Canvas
+from gui.common.preferences import Preferences
+from gui.models.table_editor import TableEditor
+from gui.panels.table.drawing import outline, paint_table, said_in_words
+from gui.panels.table.layout import TableLayout
+
+Key = Qt.Key
+FIRST = Cell(0, 0)
+
+
+def _is_shifted(event: QKeyEvent | QMouseEvent) -> bool:
+    return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+
+
+class TableCells(QAbstractScrollArea):
+    pointed_changed = Signal()
+
+    def __init__(self, editor: TableEditor, preferences: Preferences) -> None:
+        super().__init__()
+        self.editor = editor
+        self.preferences = preferences
+        self.table: Table | None = None
+        self.places: TableLayout | None = None
+        self.current = FIRST  # Where the keys act.
+        self.pointed: Cell | None = None  # By the pointer or the keys, whichever moved last.
+        self.setAccessibleName("My table")
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.viewport().setMouseTracking(True)
+        self.viewport().setAutoFillBackground(False)
+        editor.changed.connect(self._follow)
+        preferences.changed.connect(self._follow)
+        self._follow()
+
+    def spot(self, cell: Cell) -> QPointF:
+        """Its middle, in the viewport."""
+        assert self.places is not None
+        return self.places.rect(cell).center() - self._scrolled
+
+    def sentence(self, cell: Cell) -> str:
+        assert self.table is not None
+        tables, said = self.editor.tables, self.table[cell]
+        seen = listed([said_in_words(tables, hat) for hat in self.table.size.rows[cell.row]])
+        blank = "passes" if tables.may_pass else "says nothing yet"
+        does = blank if said is None else f"says {said_in_words(tables, said)}"
+        return f"Prisoner {cell.prisoner + self.preferences.look.base} sees {seen}, and {does}."
+
+    @property
+    def _scrolled(self) -> QPointF:
+        return QPointF(0, self.verticalScrollBar().value())
+
+    def _follow(self) -> None:
+        before, self.table = self.table, self.editor.table
+        if not (before and self.table and before.size == self.table.size):
+            self.current = FIRST
+            self._point_at(None)
+        self._lay_out()
+        self._describe()
+
+    def _lay_out(self) -> None:
+        """Room is always left for the scroll bar, so that its coming cannot change the layout."""
+        bar, text = self.verticalScrollBar(), self.preferences.look.text
+        width = self.width() - bar.sizeHint().width()
+        self.places = TableLayout.fitting(self.table.size, width, self.height(), text) if self.table else None
+        height = round(self.places.height) if self.places else 0
+        bar.setRange(0, max(0, height - self.height()))
+        bar.setPageStep(self.height())
+        bar.setSingleStep(2 * text)
+        self.viewport().update()
+
+    def _describe(self) -> None:
+        self.setAccessibleDescription(self.sentence(self.current) if self.table else "")
+
+    def _point_at(self, cell: Cell | None) -> None:
+        if cell != self.pointed:
+            self.pointed = cell
+            self.viewport().setCursor(Qt.CursorShape.PointingHandCursor if cell else Qt.CursorShape.ArrowCursor)
+            self.viewport().update()
+            self.pointed_changed.emit()
+
+    def _go_to(self, cell: Cell) -> None:
+        assert self.places is not None
+        self.current = cell
+        rect, bar = self.places.rect(cell).adjusted(0, -4, 0, 4), self.verticalScrollBar()
+        lowest = max(bar.value(), rect.bottom() - self.height())
+        bar.setValue(round(min(lowest, rect.top())))
+        self._point_at(cell)
+        self._describe()
+        self.viewport().update()
+
+    def _cell_under(self, event: QMouseEvent) -> Cell | None:
+        return self.places.cell_at(event.position() + self._scrolled) if self.places else None
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.table is None or self.places is None:
+            return
+        with QPainter(self.viewport()) as painter:
+            painter.translate(-self._scrolled)
+            canvas = Canvas(painter, self.preferences.look, QRectF(self.viewport().rect()).translated(self._scrolled))
+            paint_table(canvas, self.places, self.editor.tables, self.table)
+            if self.pointed:
+                outline(canvas, self.places.rect(self.pointed), canvas.theme.muted)
+            if self.hasFocus():
+                outline(canvas, self.places.rect(self.current), canvas.theme.ink)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self._point_at(None)
+        return super().viewportEvent(event)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._point_at(None)
+        self.viewport().update()
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.viewport().update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        self._point_at(self._cell_under(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The second press of a double click comes here too."""
+        if cell := self._cell_under(event):
+            self.current = cell
+            self._point_at(cell)
+            backwards = _is_shifted(event) or event.button() == Qt.MouseButton.RightButton
+            self.editor.cycle(cell, -1 if backwards else 1)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.places and (cell := self._press(event, self.places)):
+            self._go_to(cell)
+        else:
+            super().keyPressEvent(event)
+
+    def _press(self, event: QKeyEvent, places: TableLayout) -> Cell | None:
+        """The cell that is current afterwards, or None if the key is not for the table."""
+        cell, digit = self.current, event.key() - Key.Key_0
+        if 0 <= digit < places.size.colours:
+            self.editor.say(cell, digit)
+            return places.beside(cell, 1)
+        if event.key() in (Key.Key_Space, Key.Key_Return, Key.Key_Enter):
+            self.editor.cycle(cell, -1 if _is_shifted(event) else 1)
+            return cell
+        if event.key() in (Key.Key_Delete, Key.Key_Backspace):
+            self.editor.say(cell, None)
+            return cell
+        moves: dict[int, Cell] = {
+            Key.Key_Left: places.beside(cell, -1),
+            Key.Key_Right: places.beside(cell, 1),
+            Key.Key_Up: places.below(cell, -1),
+            Key.Key_Down: places.below(cell, 1),
+            Key.Key_Home: cell._replace(row=0),
+            Key.Key_End: cell._replace(row=places.rows - 1),
+        }
+        return moves.get(event.key())

@@ -1,0 +1,83 @@
+"""Drawing a table: each cell has the hats that its prisoner sees, above what they say."""
+
+from PySide6.QtCore import QRectF
+
+from core.model.table import Cell, Said, Table, Tables
+from gui.common.canvas import Canvas
+from gui.panels.table.layout import GAP, HAT_PITCH, HEADINGS_WIDTH, TableLayout
+from gui.scenes.hats.people import hat_colours, hat_shape
+
+# From the top of a cell, in units of the size of the type.
+SEEN_AT = 1.0
+SAID_AT = 2.7
+SAID_HEIGHT = 1.5
+
+
+def said_in_words(tables: Tables, said: Said) -> str:
+    if said is None:
+        return "pass" if tables.may_pass else ""
+    return f"{tables.colour_names[said]} {said}"
+
+
+def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Table) -> None:
+    """Only what is within the canvas's window."""
+    for prisoner in range(table.size.prisoners):
+        _paint_heading(canvas, layout, prisoner)
+        for row, seen in enumerate(table.size.rows):
+            cell = Cell(prisoner, row)
+            rect = layout.rect(cell)
+            if rect.intersects(canvas.window):
+                canvas.style(canvas.theme.panel)
+                canvas.painter.drawRoundedRect(rect, 5, 5)
+                _paint_seen(canvas, rect, layout.unit, [*seen[:prisoner], None, *seen[prisoner:]])
+                _paint_said(canvas, rect, layout.unit, table[cell], said_in_words(tables, table[cell]))
+
+
+def outline(canvas: Canvas, rect: QRectF, colour: str) -> None:
+    canvas.style(None, colour, 2)
+    canvas.painter.drawRoundedRect(rect, 5, 5)
+
+
+def _paint_heading(canvas: Canvas, layout: TableLayout, prisoner: int) -> None:
+    """It stays in sight while any of a long band is."""
+    theme, unit = canvas.theme, layout.unit
+    first, last = (layout.rect(Cell(prisoner, row)) for row in (0, layout.rows - 1))
+    top = min(max(first.top(), canvas.window.top()), last.top())
+    right = (HEADINGS_WIDTH - 1.4 * GAP) * unit
+    canvas.text(0, top + SEEN_AT * unit, f"Prisoner {prisoner + canvas.look.base}", 0.92 * unit, theme.ink, True, 0)
+    canvas.text(right, top + SEEN_AT * unit, "sees", 0.85 * unit, theme.muted, anchor=1)
+    canvas.text(right, top + SAID_AT * unit, "and says", 0.85 * unit, theme.muted, anchor=1)
+    if prisoner:
+        canvas.painter.fillRect(QRectF(0, round(prisoner * layout.band_height), layout.width, 1), theme.rule)
+
+
+def _paint_seen(canvas: Canvas, rect: QRectF, unit: float, hats: list[int | None]) -> None:
+    y = rect.top() + SEEN_AT * unit
+    for place, hat in enumerate(hats):
+        x = round(rect.center().x() + (place - (len(hats) - 1) / 2) * HAT_PITCH * unit)
+        if hat is None:
+            canvas.text(x, y, "?", unit, canvas.theme.muted, True)
+        else:
+            canvas.stamp(_draw_hat, x, y, unit, hat)
+            canvas.text(x, y - 0.08 * unit, str(hat), 0.88 * unit, hat_colours(hat)[1], True)
+
+
+def _draw_hat(canvas: Canvas, unit: float, colour: int) -> None:
+    shape = hat_shape()
+    bounds = shape.boundingRect()
+    across, down = 1.65 / bounds.width(), 1.4 / bounds.height()
+    canvas.painter.scale(across, down)
+    canvas.painter.translate(-bounds.center())
+    canvas.style(hat_colours(colour)[0], canvas.theme.muted, 0.8 / (unit * across))
+    canvas.painter.drawPath(shape)
+
+
+def _paint_said(canvas: Canvas, rect: QRectF, unit: float, said: Said, words: str) -> None:
+    theme = canvas.theme
+    fill, ink = (theme.panel, theme.muted) if said is None else hat_colours(said)
+    margin = 0.25 * unit
+    top = rect.top() + (SAID_AT - SAID_HEIGHT / 2) * unit
+    patch = QRectF(rect.left() + margin, top, rect.width() - 2 * margin, SAID_HEIGHT * unit)
+    canvas.style(fill, theme.muted, 0.8, dashed=said is None)
+    canvas.painter.drawRoundedRect(patch, 4, 4)
+    canvas.text(patch.center().x(), patch.center().y(), words, 0.9 * unit, ink, said is not None)

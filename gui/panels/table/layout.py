@@ -1,0 +1,82 @@
+"""Where a table's cells stand: a band for each prisoner, as in the team grid, wrapped if it is too long."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from PySide6.QtCore import QPointF, QRectF
+
+from core.model.table import Cell, Size
+
+# In units of the size of the type.
+HAT_PITCH = 1.75
+NARROWEST_CELL = 4.6
+CELL_HEIGHT = 3.7
+GAP = 0.45
+BAND_GAP = 0.9
+HEADINGS_WIDTH = 8.6
+SCALES = (1.4, 1.3, 1.2, 1.1, 1.0, 0.92, 0.85)  # Of the ordinary type.
+
+
+@dataclass(frozen=True)
+class TableLayout:
+    size: Size
+    width: float
+    unit: float
+
+    @classmethod
+    def fitting(cls, size: Size, width: float, height: float, text: float) -> "TableLayout":
+        """The largest that needs no scrolling, or else the smallest."""
+        layouts = [cls(size, width, text * scale) for scale in SCALES]
+        return next((layout for layout in layouts if layout.height <= height), layouts[-1])
+
+    @cached_property
+    def rows(self) -> int:
+        return len(self.size.rows)
+
+    @cached_property
+    def pitch(self) -> QPointF:
+        across = max(NARROWEST_CELL, HAT_PITCH * self.size.prisoners + GAP)
+        return QPointF(across + GAP, CELL_HEIGHT + GAP) * self.unit
+
+    @cached_property
+    def in_a_line(self) -> int:
+        """A multiple of the colours where there is room, so that the last hat is the same down each column."""
+        room = max(1, int((self.width - HEADINGS_WIDTH * self.unit) / self.pitch.x()))
+        fewest_lines = math.ceil(self.rows / (room - room % self.size.colours or room))
+        even = math.ceil(self.rows / fewest_lines / self.size.colours) * self.size.colours
+        return min(room, even)
+
+    @cached_property
+    def band_height(self) -> float:
+        return math.ceil(self.rows / self.in_a_line) * self.pitch.y() + BAND_GAP * self.unit
+
+    @property
+    def height(self) -> float:
+        return self.size.prisoners * self.band_height
+
+    @property
+    def cells(self) -> list[Cell]:
+        return [Cell(prisoner, row) for prisoner in range(self.size.prisoners) for row in range(self.rows)]
+
+    def rect(self, cell: Cell) -> QRectF:
+        line, place = divmod(cell.row, self.in_a_line)
+        left = HEADINGS_WIDTH * self.unit + place * self.pitch.x()
+        top = cell.prisoner * self.band_height + line * self.pitch.y() + (BAND_GAP + GAP) / 2 * self.unit
+        return QRectF(left, top, self.pitch.x() - GAP * self.unit, CELL_HEIGHT * self.unit)
+
+    def cell_at(self, point: QPointF) -> Cell | None:
+        prisoner = int(point.y() // self.band_height)
+        band = (Cell(prisoner, row) for row in range(self.rows) if 0 <= prisoner < self.size.prisoners)
+        return next((cell for cell in band if self.rect(cell).contains(point)), None)
+
+    def beside(self, cell: Cell, by: int) -> Cell:
+        """In the order of reading, as far as either end."""
+        cells = self.cells
+        place = cells.index(cell) + by
+        return cells[min(max(place, 0), len(cells) - 1)]
+
+    def below(self, cell: Cell, by: int) -> Cell:
+        column = [other for other in self.cells if other.row % self.in_a_line == cell.row % self.in_a_line]
+        place = column.index(cell) + by
+        return column[min(max(place, 0), len(column) - 1)]
