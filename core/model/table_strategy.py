@@ -32,7 +32,7 @@ def all_deals(size: Size) -> list[Deal]:
     return list(itertools.product(range(size.colours), repeat=size.prisoners))
 
 
-class _Outcomes(NamedTuple):
+class Outcomes(NamedTuple):
     """An entry for each of all the deals."""
 
     won: Numbers
@@ -70,16 +70,16 @@ class TableStrategy(Strategy):
         for hats in batch.deals.T:
             numbers *= colours
             numbers += hats
-        batch.won[:] = self._outcomes.won.take(numbers)
-        batch.successes[:] = self._outcomes.successes.take(numbers)
+        batch.won[:] = self.outcomes.won.take(numbers)
+        batch.successes[:] = self.outcomes.successes.take(numbers)
         if len(numbers):
-            batch.succeeded[:] = self._outcomes.succeeded[numbers[0]]
+            batch.succeeded[:] = self.outcomes.succeeded[numbers[0]]
         return ()
 
     def exact(self, rules: Any) -> Exact:
         if self.unfit_reason(rules):
             return Exact()
-        won, successes, _succeeded = self._outcomes
+        won, successes, _succeeded = self.outcomes
         shares = np.bincount(successes, minlength=rules.prisoners + 1) / len(won)
         return Exact(Chance.of(Fraction(int(won.sum()), len(won))), float(successes.mean()), shares)
 
@@ -90,9 +90,14 @@ class TableStrategy(Strategy):
         return self.table
 
     @cached_property
-    def _outcomes(self) -> _Outcomes:
+    def records(self) -> list[Record[Any]]:
+        """Of all the deals. A table's size is all that its referee needs of the rules."""
         assert self.table is not None
         size, unused = self.table.size, Randomness(seed=0, trial=1)
-        records = [self._referee.record(size, self.table.play, deal, unused) for deal in all_deals(size)]
+        return [self._referee.record(size, self.table.play, deal, unused) for deal in all_deals(size)]
+
+    @cached_property
+    def outcomes(self) -> Outcomes:
+        records = self.records
         succeeded = np.array([record.succeeded for record in records])
-        return _Outcomes(np.array([record.won for record in records]), succeeded.sum(1, np.uint32), succeeded)
+        return Outcomes(np.array([record.won for record in records]), succeeded.sum(1, np.uint32), succeeded)

@@ -5,6 +5,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintE
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from core.model.numerals import listed
+from core.model.record import Deal
 from core.model.table import Cell, Table
 from gui.common.canvas import Canvas
 from gui.common.preferences import Preferences
@@ -31,6 +32,7 @@ class TableCells(QAbstractScrollArea):
         self.places: TableLayout | None = None
         self.current = FIRST  # Where the keys act.
         self.pointed: Cell | None = None  # By the pointer or the keys, whichever moved last.
+        self.marked: list[Cell] = []  # Those that one deal uses.
         self.setAccessibleName("My table")
         self.setFrameShape(QFrame.Shape.NoFrame)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -54,12 +56,21 @@ class TableCells(QAbstractScrollArea):
         does = blank if said is None else f"says {said_in_words(tables, said)}"
         return f"Prisoner {cell.prisoner + self.preferences.look.base} sees {seen}, and {does}."
 
+    def show_cells_of(self, deal: Deal) -> None:
+        """Until the table changes."""
+        assert self.table is not None
+        self.marked = [self.table.cell_for(prisoner, deal) for prisoner in range(len(deal))]
+        self._scroll_to(self.marked[0])
+        self.viewport().update()
+
     @property
     def _scrolled(self) -> QPointF:
         return QPointF(0, self.verticalScrollBar().value())
 
     def _follow(self) -> None:
         before, self.table = self.table, self.editor.table
+        if before != self.table:
+            self.marked = []
         if not (before and self.table and before.size == self.table.size):
             self.current = FIRST
             self._point_at(None)
@@ -88,14 +99,17 @@ class TableCells(QAbstractScrollArea):
             self.pointed_changed.emit()
 
     def _go_to(self, cell: Cell) -> None:
-        assert self.places is not None
         self.current = cell
-        rect, bar = self.places.rect(cell).adjusted(0, -4, 0, 4), self.verticalScrollBar()
-        lowest = max(bar.value(), rect.bottom() - self.height())
-        bar.setValue(round(min(lowest, rect.top())))
+        self._scroll_to(cell)
         self._point_at(cell)
         self._describe()
         self.viewport().update()
+
+    def _scroll_to(self, cell: Cell) -> None:
+        assert self.places is not None
+        rect, bar = self.places.rect(cell).adjusted(0, -4, 0, 4), self.verticalScrollBar()
+        lowest = max(bar.value(), rect.bottom() - self.height())
+        bar.setValue(round(min(lowest, rect.top())))
 
     def _cell_under(self, event: QMouseEvent) -> Cell | None:
         return self.places.cell_at(event.position() + self._scrolled) if self.places else None
@@ -110,6 +124,8 @@ class TableCells(QAbstractScrollArea):
             painter.translate(-self._scrolled)
             canvas = Canvas(painter, self.preferences.look, QRectF(self.viewport().rect()).translated(self._scrolled))
             paint_table(canvas, self.places, self.editor.tables, self.table)
+            for cell in self.marked:
+                outline(canvas, self.places.rect(cell), canvas.theme.good, width=3.5)
             if self.pointed:
                 outline(canvas, self.places.rect(self.pointed), canvas.theme.muted)
             if self.hasFocus():

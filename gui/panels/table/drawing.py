@@ -33,8 +33,8 @@ def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Tabl
                 _paint_said(canvas, rect, layout.unit, table[cell], said_in_words(tables, table[cell]))
 
 
-def outline(canvas: Canvas, rect: QRectF, colour: str) -> None:
-    canvas.style(None, colour, 2)
+def outline(canvas: Canvas, rect: QRectF, colour: str, width: float = 2) -> None:
+    canvas.style(None, colour, width)
     canvas.painter.drawRoundedRect(rect, 5, 5)
 
 
