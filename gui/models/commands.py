@@ -106,6 +106,13 @@ class Commands(QObject):
         )
         self.prove = add("&Prove for Every Deal", typed(state.prove))
         self.new_strategy = add("&New Strategy…", short="New strategy…", tip="Write a strategy of your own in Python")
+        self.fill_in_table = add(
+            "Fill In a &Table…",
+            typed(state.fill, "table"),
+            short="Fill in a table…",
+            tip="Make a strategy of your own by clicking, with no code",
+        )
+        self.fill_in_table.setVisible(state.puzzle.extras.tables is not None)
 
     def _add_view_commands(self) -> None:
         state, add = self._state, functools.partial(action, self)

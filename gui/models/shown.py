@@ -5,7 +5,8 @@ from typing import Literal
 
 from core.experiments.experiment import Plot
 
-Part = Literal["", "picture", "convergence", "page"]  # Of a tab. The page is whichever shows the chosen `plot`.
+# Of a tab. The page is whichever shows the chosen `plot`.
+Part = Literal["", "picture", "convergence", "page", "table"]
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QSizePolicy
 from core.model.errors import Refusal
 from core.model.strategy import Strategy
 from core.model.strategy_file import path_of
+from core.model.table import TABLE_KEY
 from gui.common.actions import action_button, literal
 from gui.common.widgets import button, column, holding, label, named, plain_tip, row, show_text
 from gui.models.commands import Commands
@@ -31,6 +32,8 @@ class _Row(QWidget):
             remove = button("×", "", lambda: owner.document.remove_file(key), "link")
             top.addWidget(self.edit)
             top.addWidget(named(remove, "Take this file off the list"))
+        elif key == TABLE_KEY:
+            top.addWidget(named(button("×", "", owner.document.remove_table, "link"), "Remove this table"))
         self.setLayout(column(top, self.note, spacing=0))
 
     def describe(self, strategy: Strategy, rules: Any) -> None:
@@ -59,6 +62,7 @@ class StrategyList(QWidget):
         self.rows: dict[str, _Row] = {}
         self._rows = column(spacing=2)
         self.new = action_button(commands.new_strategy, "link")
+        self.fill_in = action_button(commands.fill_in_table, "link")
         self.watched = named(QComboBox(), "Strategy in the picture", "The ticked strategy that the picture shows")
         self.watched.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.watched.activated.connect(lambda _: document.watch(self.watched.currentData()))
@@ -66,8 +70,10 @@ class StrategyList(QWidget):
         watching.setStretch(1, 1)
         self._watching = holding(watching)
         self.explanation = label(role="muted")
-        parts = (label("Strategies", "heading"), self._rows, row(self.new, None), self._watching, self.explanation)
+        links = column(row(self.new, None), row(self.fill_in, None), spacing=0)
+        parts = (label("Strategies", "heading"), self._rows, links, self._watching, self.explanation)
         self.setLayout(column(*parts, spacing=4))
+        self.fill_in.setVisible(commands.fill_in_table.isVisible())
         self._shown: object = None
         document.changed.connect(self._refresh)
         self._refresh()
@@ -102,6 +108,6 @@ class StrategyList(QWidget):
     def _put_in_tab_order(self) -> None:
         """A row added later would otherwise come last in the whole window."""
         controls = [one for row in self.rows.values() for one in row.findChildren(QAbstractButton)]
-        for earlier, later in pairwise([*controls, self.new, self.watched]):
+        for earlier, later in pairwise([*controls, self.new, self.fill_in, self.watched]):
             if earlier.window() is later.window():
                 self.setTabOrder(earlier, later)

@@ -43,7 +43,7 @@ class Menus:
         return {
             self.file: [
                 [window.open, self.recent.menuAction(), window.save, window.save_as, window.close],
-                [tab.new_strategy, window.open_strategy, window.open_deal],
+                [tab.new_strategy, tab.fill_in_table, window.open_strategy, window.open_deal],
                 [window.export],
                 [window.quit],
             ],

@@ -1,7 +1,9 @@
 """One puzzle's tab: its three panels, and the messages and dialogs that belong to it."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.experiments.experiment import Experiment
@@ -17,6 +19,11 @@ from gui.panels.measure import MeasurePanel
 from gui.panels.setup import SetupPanel
 from gui.panels.watch import WatchPanel
 from gui.shell.strategy_files import StrategyFiles
+
+if TYPE_CHECKING:
+    from gui.panels.table.panel import TablePanel
+
+ROOM_FOR_SETUP_AND_TABLE = 75  # In sizes of type.
 
 
 class Tab(QWidget):
@@ -34,6 +41,7 @@ class Tab(QWidget):
         self.setup = SetupPanel(state, commands)
         self.watch = WatchPanel(state, commands)
         self.measure = MeasurePanel(state, commands)
+        self.table: TablePanel | None = None  # Until it is first opened.
         splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.watch)
         splitter.addWidget(self.measure)
@@ -43,6 +51,7 @@ class Tab(QWidget):
         scroller.setWidget(splitter)
         right = column(self.banner, scroller, self._strip, spacing=0)
         right.setStretchFactor(scroller, 1)
+        self._panels, self._right = scroller, right
         self.setLayout(row(self.setup, right, spacing=0))
 
         commands.why.triggered.connect(self._explain)
@@ -50,6 +59,8 @@ class Tab(QWidget):
         commands.new_strategy.triggered.connect(self.strategy_files.new)
         commands.back_out.triggered.connect(self._back_out)
         commands.fill_tab.triggered.connect(self._fill_or_shrink)
+        for shows_results in (commands.run, commands.one_more, commands.hundred_more, commands.prove):
+            shows_results.triggered.connect(self._leave_table)
         self.setup.strategies.edit_asked.connect(self.strategy_files.edit)
 
         self._troubled: object = None  # What the last refusal was about.
@@ -76,11 +87,40 @@ class Tab(QWidget):
     def hideEvent(self, event: QHideEvent) -> None:
         self.state.flipper.in_sight = False
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_setup()
+
+    def _show_setup(self) -> None:
+        """It stays beside a table if there is room, so that the game can be changed."""
+        is_wide = self.width() >= ROOM_FOR_SETUP_AND_TABLE * self.preferences.look.text
+        has_room = not self.state.filled or (self.state.filled == "table" and is_wide)
+        self.setup.setVisible(has_room and not self.preferences.presenting)
+
+    def _show_table(self, wanted: bool) -> None:
+        if wanted != self._panels.isHidden():
+            table = self.table or self._build_table()
+            self._panels.setVisible(not wanted)
+            table.setVisible(wanted)
+            (table if wanted else self.watch.view).setFocus()
+
+    def _build_table(self) -> "TablePanel":
+        from gui.panels.table.panel import TablePanel
+
+        self.table = TablePanel(self.state)
+        self.table.buttons.finished.connect(self._leave_table)
+        self._right.insertWidget(self._right.indexOf(self._panels), self.table, stretch=1)
+        return self.table
+
+    def _leave_table(self) -> None:
+        if self.state.filled == "table":
+            self.state.fill("")
+
     def _restyle(self) -> None:
         filled = self.state.filled
-        self.setup.setVisible(not self.preferences.presenting and not filled)
+        self._show_setup()
         self.watch.setVisible(filled in ("", "picture"))
         self.measure.setVisible(filled in ("", "convergence", "page"))
+        self._show_table(filled == "table")
         if self.notice is not self._strip:
             self._strip.hide()
         self.setup.setFixedWidth(round(18.6 * self.preferences.look.text))

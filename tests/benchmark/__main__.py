@@ -20,6 +20,12 @@ def window():
     return measure()
 
 
+def table():
+    from tests.benchmark.table import measure
+
+    return measure()
+
+
 PARTS = {key: partial(speed.over_plain_python, key) for key in catalog.KEYS} | {
     part.__name__: part
     for part in (
@@ -32,6 +38,7 @@ PARTS = {key: partial(speed.over_plain_python, key) for key in catalog.KEYS} | {
         sweep_memory.sweep_memory,
         limits.stopping,
         window,
+        table,
     )
 }
 

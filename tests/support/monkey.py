@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import psutil
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox, QDialog, QMessageBox
 
@@ -23,6 +24,7 @@ DEALS = ["2 3 1 5 4 6", "(1 2 3)(4 5)", "0", "1 1 0", "WBRW", "", "2 x", "0 2 2 
 SIZES = [1, 2, 3, 4, 6, 7, 10, 25, 99, 100, 100, 256, 1000]
 CHANCES = ["0", "0", "10%", "1", "2,5"]
 KEYS = ["Left", "Right", "Up", "Down", "Return", "S", "C", "Shift+C", "PgDown", "PgUp", "Esc"]
+TABLE_KEYS = ["Left", "Right", "Up", "Down", "End", "Space", "Del", "0", "1", "5"]
 OWN = """\
 import random
 def strategy(prisoner, *view):
@@ -41,6 +43,7 @@ class Monkey:
             self.handle_the_picture: 16,
             self.press_a_key: 10,
             self.click_a_plot: 4,
+            self.fill_in_a_table: 4,
             self.paste: 3,
             self.wait: 8,
             self.resize: 1,
@@ -85,7 +88,8 @@ class Monkey:
 
     def press_a_button(self):
         buttons = [one for one in self.user.tab.findChildren(QAbstractButton) if one.isVisible() and one.isEnabled()]
-        self.user.click(self.rng.choice(buttons))
+        opens_a_menu = self.user.tab.table and self.user.tab.table.buttons.start
+        self.user.click(self.rng.choice([one for one in buttons if one is not opens_a_menu]))
 
     def use_a_menu(self):
         actions = [action for name, action in self.user.menu_items.items() if name != "Quit"]
@@ -137,6 +141,21 @@ class Monkey:
         views = [view for view in (measure.convergence, measure.distribution, measure.sweep.view) if view.isVisible()]
         if (view := self.rng.choice(views)).chart:
             QTest.mouseClick(view.plot.viewport(), LEFT, PLAIN, self.somewhere(view))
+
+    def fill_in_a_table(self):
+        tab = self.user.tab
+        if not tab.commands.fill_in_table.isVisible():
+            return
+        tab.commands.fill_in_table.trigger()
+        if tab.state.filled != "table":  # Some text was refused.
+            return
+        if tab.table.offer.isVisible():
+            self.user.click(tab.table.offer.accept)
+        elif self.rng.random() < 0.2:
+            tab.table.editor.start_from(self.rng.choice(tab.table.editor.sources))
+        for _ in range(self.rng.randrange(4)):
+            QTest.mouseClick(tab.table.cells.viewport(), LEFT, PLAIN, self.somewhere(tab.table.cells))
+            QTest.keySequence(tab.table.cells, QKeySequence(self.rng.choice(TABLE_KEYS)))
 
     def paste(self):
         QApplication.clipboard().setText(self.rng.choice(DEALS))

@@ -10,7 +10,7 @@ from core.model.table import Cell, Table
 from gui.common.canvas import Canvas
 from gui.common.preferences import Preferences
 from gui.models.table_editor import TableEditor
-from gui.panels.table.drawing import outline, paint_table, said_in_words
+from gui.panels.table.drawing import outline, paint_table
 from gui.panels.table.layout import TableLayout
 
 Key = Qt.Key
@@ -51,9 +51,10 @@ class TableCells(QAbstractScrollArea):
     def sentence(self, cell: Cell) -> str:
         assert self.table is not None
         tables, said = self.editor.tables, self.table[cell]
-        seen = listed([said_in_words(tables, hat) for hat in self.table.size.rows[cell.row]])
+        names = [f"{name} ({value})" for value, name in enumerate(tables.colour_names)]
+        seen = listed([names[hat] for hat in self.table.size.rows[cell.row]])
         blank = "passes" if tables.may_pass else "says nothing yet"
-        does = blank if said is None else f"says {said_in_words(tables, said)}"
+        does = blank if said is None else f"says {names[said]}"
         return f"Prisoner {cell.prisoner + self.preferences.look.base} sees {seen}, and {does}."
 
     def show_cells_of(self, deal: Deal) -> None:

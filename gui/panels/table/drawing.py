@@ -13,7 +13,7 @@ SAID_AT = 2.7
 SAID_HEIGHT = 1.5
 
 
-def said_in_words(tables: Tables, said: Said) -> str:
+def _label(tables: Tables, said: Said) -> str:
     if said is None:
         return "pass" if tables.may_pass else ""
     return f"{tables.colour_names[said]} {said}"
@@ -30,7 +30,7 @@ def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Tabl
                 canvas.style(canvas.theme.panel)
                 canvas.painter.drawRoundedRect(rect, 5, 5)
                 _paint_seen(canvas, rect, layout.unit, [*seen[:prisoner], None, *seen[prisoner:]])
-                _paint_said(canvas, rect, layout.unit, table[cell], said_in_words(tables, table[cell]))
+                _paint_said(canvas, rect, layout.unit, table[cell], _label(tables, table[cell]))
 
 
 def outline(canvas: Canvas, rect: QRectF, colour: str, width: float = 2) -> None:
@@ -43,12 +43,14 @@ def _paint_heading(canvas: Canvas, layout: TableLayout, prisoner: int) -> None:
     theme, unit = canvas.theme, layout.unit
     first, last = (layout.rect(Cell(prisoner, row)) for row in (0, layout.rows - 1))
     top = min(max(first.top(), canvas.window.top()), last.top())
-    right = (HEADINGS_WIDTH - 1.4 * GAP) * unit
-    canvas.text(0, top + SEEN_AT * unit, f"Prisoner {prisoner + canvas.look.base}", 0.92 * unit, theme.ink, True, 0)
+    right = layout.left + (HEADINGS_WIDTH - 1.4 * GAP) * unit
+    name = f"Prisoner {prisoner + canvas.look.base}"
+    canvas.text(layout.left, top + SEEN_AT * unit, name, 0.92 * unit, theme.ink, bold=True, anchor=0)
     canvas.text(right, top + SEEN_AT * unit, "sees", 0.85 * unit, theme.muted, anchor=1)
     canvas.text(right, top + SAID_AT * unit, "and says", 0.85 * unit, theme.muted, anchor=1)
     if prisoner:
-        canvas.painter.fillRect(QRectF(0, round(prisoner * layout.band_height), layout.width, 1), theme.rule)
+        rule = QRectF(layout.left, round(prisoner * layout.band_height), layout.width - 2 * layout.left, 1)
+        canvas.painter.fillRect(rule, theme.rule)
 
 
 def _paint_seen(canvas: Canvas, rect: QRectF, unit: float, hats: list[int | None]) -> None:

@@ -10,7 +10,7 @@ from core.model.table import Cell, Size
 
 # In units of the size of the type.
 HAT_PITCH = 1.75
-NARROWEST_CELL = 4.6
+NARROWEST_CELL = 5.4
 CELL_HEIGHT = 3.7
 GAP = 0.45
 BAND_GAP = 0.9
@@ -41,11 +41,16 @@ class TableLayout:
 
     @cached_property
     def in_a_line(self) -> int:
-        """A multiple of the colours where there is room, so that the last hat is the same down each column."""
+        """A multiple of the colours unless that wastes much room, so that the last hat is the same down a column."""
         room = max(1, int((self.width - HEADINGS_WIDTH * self.unit) / self.pitch.x()))
-        fewest_lines = math.ceil(self.rows / (room - room % self.size.colours or room))
-        even = math.ceil(self.rows / fewest_lines / self.size.colours) * self.size.colours
-        return min(room, even)
+        wasted = room % self.size.colours
+        return min(self.rows, room if wasted > room / 4 else room - wasted)
+
+    @cached_property
+    def left(self) -> float:
+        """Of the headings. A narrow table stands in the middle, as its grid does."""
+        spare = self.width - HEADINGS_WIDTH * self.unit - self.in_a_line * self.pitch.x()
+        return max(0, spare / 2)
 
     @cached_property
     def band_height(self) -> float:
@@ -61,7 +66,7 @@ class TableLayout:
 
     def rect(self, cell: Cell) -> QRectF:
         line, place = divmod(cell.row, self.in_a_line)
-        left = HEADINGS_WIDTH * self.unit + place * self.pitch.x()
+        left = self.left + HEADINGS_WIDTH * self.unit + place * self.pitch.x()
         top = cell.prisoner * self.band_height + line * self.pitch.y() + (BAND_GAP + GAP) / 2 * self.unit
         return QRectF(left, top, self.pitch.x() - GAP * self.unit, CELL_HEIGHT * self.unit)
 

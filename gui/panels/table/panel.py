@@ -29,6 +29,7 @@ class TablePanel(QWidget):
         self.offer = SizeOffer(self.editor)
         self.cells = TableCells(self.editor, state.preferences)
         self.score = label(role="verdict")
+        self.score.setStyleSheet("font-weight: bold")
         self.sentence = label(HINT, "muted", wrap=False)  # One line, so that pointing never moves the cells.
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.view = DiagramView("Team grid")
@@ -82,7 +83,7 @@ class TablePanel(QWidget):
         if cell and table and self.grid:
             deals = enumerate(self.grid.deals)
             governed = [place for place, deal in deals if table.cell_for(cell.prisoner, deal) == cell]
-            words = f"{self.cells.sentence(cell)} The deals in which they see that are outlined below."
+            words = f"{self.cells.sentence(cell)} Those deals are outlined below."
         self.view.mark(governed)
         self.sentence.setText(f"Filling in the table from “{source.title}”…" if source else words)
 

@@ -45,7 +45,10 @@ def start_from(user, name):
 @pytest.mark.parametrize(("puzzle", "size"), [("hats", Size(4, 4)), ("passing", Size(5, 2))])
 def test_the_quick_grid_is_the_team_grid(puzzle, size):
     experiment = with_table(puzzle, random_table(random.Random(3), size))
-    quick, usual = table_grid(experiment.game, experiment.table), team_grid(experiment.game, experiment.load_strategies())
+    quick, usual = (
+        table_grid(experiment.game, experiment.table),
+        team_grid(experiment.game, experiment.load_strategies()),
+    )
     assert (quick.game, quick.deals, quick.complete) == (usual.game, usual.deals, True)
     for part in ("marks", "won", "successes"):
         assert np.array_equal(getattr(quick.teams[0], part), getattr(usual.teams[0], part))
@@ -94,7 +97,7 @@ def test_the_keyboard_fills_in_the_best_table_for_passing(user):
     panel = open_table(user, "passing")
     user.press(*["1", "Right", "Right", "0"] * 2, "Up", "Down", "End", "Space", "Home", "Shift+Space")
     assert panel.score.text() == "6 of 8 deals won: no plan can do better."
-    assert panel.cells.accessibleDescription() == "Prisoner 3 sees red 0 and red 0, and says white 1."
+    assert panel.cells.accessibleDescription() == "Prisoner 3 sees red (0) and red (0), and says white (1)."
     user.press("7", "Del")
     assert panel.cells.accessibleDescription().endswith("and passes.")
     user.press("Esc")
@@ -108,7 +111,9 @@ def test_each_cell_is_painted_with_what_the_referee_recorded(user):
 
     def colour_at(cell, across, down):
         rect = places.rect(cell)
-        return image.pixelColor((QPointF(rect.center().x(), rect.top()) + QPointF(across, down) * places.unit).toPoint())
+        return image.pixelColor(
+            (QPointF(rect.center().x(), rect.top()) + QPointF(across, down) * places.unit).toPoint()
+        )
 
     for record in panel.grid.teams[0].strategy.records:
         for prisoner, turn in record.turns.items():
@@ -131,7 +136,11 @@ def test_cells_and_deals_point_at_each_other(user):
         top = QPointF(outline.center().x(), outline.top() - 1).toPoint()
         return before.pixelColor(top) != after.pixelColor(top)
 
-    assert [deal for column, deal in enumerate(panel.grid.deals) if is_outlined(column)] == [(1, 0, 2), (1, 1, 2), (1, 2, 2)]
+    assert [deal for column, deal in enumerate(panel.grid.deals) if is_outlined(column)] == [
+        (1, 0, 2),
+        (1, 1, 2),
+        (1, 2, 2),
+    ]
     QTest.mouseClick(panel.view, LEFT, PLAIN, panel.view.diagram.outlines(5)[0].center().toPoint())
     assert panel.cells.marked == [Cell(0, 5), Cell(1, 2), Cell(2, 1)]
 
@@ -180,7 +189,7 @@ def test_a_table_is_work_that_is_saved_and_copied(user, tmp_path, cellmates):
     panel = open_table(user)
     start_from(user, "Assume a total")
     table = panel.editor.table
-    user.window.window_commands.copy_command.trigger()
+    user.window.commands.copy_command.trigger()
     ran = cellmates("", *shlex.split(QApplication.clipboard().text())[1:], "--trials", 100, "--json")
     assert [result["wins"] for result in ran.json["results"]] == [100, 100]
     user.window.documents.close()
@@ -189,6 +198,17 @@ def test_a_table_is_work_that_is_saved_and_copied(user, tmp_path, cellmates):
     user.pick_file(tmp_path / "mine.toml")
     assert user.tab.state.experiment.table is None
     assert experiment_file.read(tmp_path / "mine.toml").table == table
+
+
+def test_running_puts_the_table_away_to_show_the_results(user):
+    panel = open_table(user)
+    click(panel, Cell(0, 0))
+    user.run(100)
+    assert user.tab.measure.isVisible() and not panel.isVisible()
+    user.tab.state.document.remove_table()
+    assert TABLE_KEY not in user.tab.setup.strategies.rows
+    user.tab.state.undo()
+    assert user.tab.state.experiment.table.blanks == 26
 
 
 def test_a_hidden_answer_hides_the_best_possible(user):
