@@ -155,6 +155,9 @@ class Canvas:
         if len(starts):
             self.painter.drawLines([QLineF(*row) for row in np.hstack([starts, ends]).tolist()])
 
+    def polyline(self, points: Numbers) -> None:
+        self.painter.drawPolyline(QPolygonF([QPointF(x, y) for x, y in points.tolist()]))
+
     def polygon(self, *corners: tuple[float, float]) -> None:
         self.painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
 

@@ -19,10 +19,11 @@ from gui.scenes.scene import LAST, Moment, Scene
 
 Size = tuple[int, int]
 SHORTEST_TICK = 40  # Milliseconds. Faster playback takes several steps at a time.
+PRELUDE_SLOWNESS = 5  # A step of the prelude moves the whole picture, and needs time to be taken in.
 
 
 class Position(NamedTuple):
-    prisoner: int | None = None  # None for the whole trial.
+    prisoner: int | None = None  # None for the whole trial, or with a step, for that step of its prelude.
     step: int = 0
 
 
@@ -204,8 +205,11 @@ class Playback(QObject):
         self.touched.emit()
         self._replayer.cancel()
         if prisoner is None or not 0 <= prisoner < self.scene.count:
-            self._stop()
-            self.moment = self.moment._replace(turn=None, step=0, attempt=None, held=None)
+            in_prelude = prisoner is None and 0 < step <= self.scene.prelude
+            self._awaited = None
+            if not in_prelude:
+                self._stop()
+            self.moment = self.moment._replace(turn=None, step=step if in_prelude else 0, attempt=None, held=None)
             self.changed.emit()
             return
         self._awaited = Position(prisoner, step)
@@ -234,13 +238,22 @@ class Playback(QObject):
             if self.moment.step != end_of_turn:
                 self.go(turn.prisoner, max(0, self.moment.step + by))
                 return
-        order = self.scene.order()
-        if forward:
-            place = order.index(turn.prisoner) + 1 if turn else 0
-        else:
-            place = order.index(turn.prisoner) - 1 if turn else len(order) - 1
-        prisoner = order[place] if 0 <= place < len(order) else None
-        self.go(prisoner, 0 if forward else LAST)
+        self.go(*(self._after(self.scene) if forward else self._before(self.scene)))
+
+    def _after(self, scene: Scene) -> Position:
+        """What follows a finished turn, a step of the prelude or the whole trial."""
+        turn, order = self.moment.turn, scene.order()
+        if turn is None and self.moment.step < scene.prelude:
+            return Position(None, self.moment.step + 1)
+        place = order.index(turn.prisoner) + 1 if turn else 0
+        return Position(order[place]) if place < len(order) else Position()
+
+    def _before(self, scene: Scene) -> Position:
+        turn, order = self.moment.turn, scene.order()
+        if self.moment.in_prelude:
+            return Position(None, self.moment.step - 1)
+        place = order.index(turn.prisoner) if turn else len(order)
+        return Position(order[place - 1], LAST) if place else Position(None, scene.prelude)
 
     def step_by_hand(self, by: int) -> None:
         self.play(False)
@@ -250,9 +263,9 @@ class Playback(QObject):
         self._clock.stop()
         if playing and self.scene and self.ready:
             turn = self.moment.turn
-            if turn is None:
+            if turn is None and not self.moment.in_prelude:
                 self.step(1)
-            elif self.moment.step == self.scene.last_step(turn):
+            elif turn and self.moment.step == self.scene.last_step(turn):
                 self.go(turn.prisoner)
             self._clock.start(self._tick_milliseconds())
         self.changed.emit()
@@ -262,7 +275,8 @@ class Playback(QObject):
         self._clock.setInterval(self._tick_milliseconds())
 
     def _step_milliseconds(self) -> float:
-        return 1000 / (self.speed * self.scene_type.steps_a_second)
+        slowness = PRELUDE_SLOWNESS if self.moment.in_prelude else 1
+        return 1000 * slowness / (self.speed * self.scene_type.steps_a_second)
 
     def _tick_milliseconds(self) -> int:
         return max(SHORTEST_TICK, round(self._step_milliseconds()))
@@ -270,6 +284,7 @@ class Playback(QObject):
     def _tick(self) -> None:
         if not self._replayer.busy:
             self.step(max(1, round(SHORTEST_TICK / self._step_milliseconds())))
+            self._clock.setInterval(self._tick_milliseconds())
 
     # Playing it yourself.
 

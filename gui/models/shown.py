@@ -13,7 +13,7 @@ Part = Literal["", "picture", "convergence", "page", "table"]
 class Shown:
     view: str = ""  # The key of one of the scene's views. Empty means its first, or its only one.
     prisoner: int | None = None  # None means the whole trial.
-    step: int = 0  # Of that prisoner's turn. `LAST` means its end.
+    step: int = 0  # Of that prisoner's turn, where `LAST` is its end. With no prisoner, `BEFORE_SWAP` or `AFTER_SWAP`.
     plot: Plot = "convergence"
     hidden: bool = False  # Verdicts and exact values are concealed, in every tab.
     filled: Part = ""  # The part that fills the tab.

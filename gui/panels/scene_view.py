@@ -62,14 +62,21 @@ class SceneView(QWidget):
     def laid_out(self) -> bool:
         return not self._resizing.isActive()
 
+    @property
+    def _scene(self) -> Scene | None:
+        """As it stands at the moment shown."""
+        scene = self.playback.scene
+        return scene.at(self.playback.moment) if scene else None
+
     def _follow(self) -> None:
         old, before = self._shown
-        scene, moment = self.playback.scene, self.playback.moment
+        scene, moment = self._scene, self.playback.moment
         self._shown = scene, moment
         if old and scene:
             same_trial = (old.trial.number, old.trial.game) == (scene.trial.number, scene.trial.game)
             other_view = before.view != moment.view
             swapped = self._edits.swap is not None and old.trial.deal != scene.trial.deal
+            swapped |= old.trial is scene.trial and old is not scene and before.step != moment.step  # By the spy.
             if same_trial and (other_view or swapped) and not moment.users_turn:
                 self._move(Motion(old.places(before.view), old.pitch(before.view), before.view, 0), scene, moment.view)
             elif scene is not old or moment.users_turn:
@@ -103,9 +110,10 @@ class SceneView(QWidget):
 
     def spot(self, number: int) -> QPointF:
         """Where a box or prisoner is in this widget."""
-        assert self.playback.scene
-        scale, origin = self._camera(self.playback.scene)
-        return origin + QPointF(*self.playback.scene.places(self.playback.moment.view)[number]) * scale
+        scene = self._scene
+        assert scene
+        scale, origin = self._camera(scene)
+        return origin + QPointF(*scene.places(self.playback.moment.view)[number]) * scale
 
     def fit(self) -> None:
         self.zoom, self._focus = 1.0, np.array([0.5, 0.5])
@@ -113,7 +121,7 @@ class SceneView(QWidget):
         self.update()
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
-        if scene := self.playback.scene:
+        if scene := self._scene:
             closest = max(2, CLOSEST_PITCH / scene.pitch(self.playback.moment.view))
             zoom = float(min(max(1, self.zoom * factor), closest))
             offset = QPointF() if around is None else around - QRectF(self.rect()).center()
@@ -122,7 +130,7 @@ class SceneView(QWidget):
             self.zoomed.emit()
 
     def pan(self, by: QPointF) -> None:
-        if scene := self.playback.scene:
+        if scene := self._scene:
             moved = np.array([by.x() / scene.width, by.y() / scene.height]) / self._camera(scene)[0]
             # Close up, anything can be brought to the middle. At the size that fits, it all stays in view.
             margin = 0.5 / self.zoom**2
@@ -131,7 +139,7 @@ class SceneView(QWidget):
 
     def point_at(self, number: int, closer: bool = False) -> None:
         """Mark a box or prisoner, and bring it into view."""
-        if scene := self.playback.scene:
+        if scene := self._scene:
             pitch = scene.pitch(self.playback.moment.view) * self.zoom
             closer = closer and pitch < 22
             if closer:
@@ -192,11 +200,14 @@ class SceneView(QWidget):
         self.playback.show(self.playback.moment._replace(held=number))
 
     def _target(self, position: QPointF) -> Target | None:
-        if not (scene := self.playback.scene):
+        if not (scene := self._scene):
             return None
         scale, origin = self._camera(scene)
         point = (position - origin) / scale
-        return scene.target_at(point.x(), point.y(), self.playback.moment.view, scale)
+        moment = self.playback.moment
+        target = scene.target_at(point.x(), point.y(), moment.view, scale)
+        needs_a_place = moment.users_turn or moment.held is not None
+        return None if target and target.by_proxy and needs_a_place else target
 
     def _can_swap(self) -> bool:
         return self._edits.swap is not None and self.playback.ready and not self.playback.moment.users_turn
@@ -212,9 +223,9 @@ class SceneView(QWidget):
             start, pressed = self._pressed
             if not self._dragging and (position - start).manhattanLength() >= QApplication.startDragDistance():
                 self._dragging = True
-                scene = playback.scene
+                scene = self._scene
                 distinct = scene is not None and scene.pitch(playback.moment.view) * self.zoom >= DISTINCT_PITCH
-                if pressed and distinct and self._can_swap():
+                if pressed and not pressed.by_proxy and distinct and self._can_swap():
                     self._pick_up(pressed.number)
             if self._dragging and playback.moment.held is None:
                 self.pan(position - start)
@@ -236,7 +247,7 @@ class SceneView(QWidget):
         elif pressed and not dragged and event.button() == Qt.MouseButton.LeftButton:
             if pressed[1] and target:
                 self._activate(target, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
-            elif (moment.turn or moment.held is not None) and not self.playback.playing:
+            elif (moment.turn or moment.in_prelude or moment.held is not None) and not self.playback.playing:
                 self.playback.go(None)
 
     def leaveEvent(self, event: QEvent) -> None:
@@ -246,7 +257,7 @@ class SceneView(QWidget):
         self.zoom_by(1.3 ** (event.angleDelta().y() / 120), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        scene, moment = self.playback.scene, self.playback.moment
+        scene, moment = self._scene, self.playback.moment
         key, pointed = Qt.Key(event.key()), moment.pointed
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if scene is None or event.modifiers() & Qt.KeyboardModifier.ControlModifier:

@@ -12,6 +12,7 @@ from gui.common.canvas import Canvas
 from gui.common.theme import Look
 
 LAST = -1  # As a step: the end of a prisoner's turn.
+BEFORE_SWAP, AFTER_SWAP = 1, 2  # As steps with no prisoner: the prelude of a trial in which a spy swaps two slips.
 SMALLEST_SIZE = (200, 160)
 
 
@@ -28,6 +29,7 @@ class Target(NamedTuple):
 
     number: int
     on_value: bool = False  # On what was dealt there, such as the hat.
+    by_proxy: bool = False  # On the prisoner who belongs to that place, but is drawn away from it.
 
 
 class Choice(NamedTuple):
@@ -48,7 +50,7 @@ class Motion(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """How much of a trial is shown. With no turn, it is the whole trial at its end."""
+    """How much of a trial is shown. With no turn, step 0 is the whole trial at its end, and others are its prelude."""
 
     turn: Any = None
     step: int = 0
@@ -63,6 +65,10 @@ class Moment(NamedTuple):
     def users_turn(self) -> bool:
         return self.attempt is not None and not self.attempt.finished
 
+    @property
+    def in_prelude(self) -> bool:
+        return self.turn is None and self.attempt is None and self.step > 0
+
 
 class Scene(ABC):
     """It is made and laid out in a worker thread, so neither may touch Qt. Only `caption` needs no layout."""
@@ -71,6 +77,7 @@ class Scene(ABC):
     views: tuple[View, ...] = ()  # If there is a choice.
     attempt_view = 0
     findable = ""  # What a number can find.
+    prelude = 0  # How many steps come before the first prisoner's turn. They count from 1.
     steps_a_second = 0.5
     top_speed = 100  # Of playback, in times the usual.
 
@@ -120,6 +127,10 @@ class Scene(ABC):
         if moment.attempt:
             return self.trial.story.attempt_verdict(moment.attempt, look.base) if moment.attempt.finished else None
         return None if look.hidden else self.trial.story.verdict(look.base)
+
+    def at(self, moment: Moment) -> "Scene":
+        """The scene whose places hold at this moment: another, if things stand elsewhere in the prelude."""
+        return self
 
     def sentence(self, moment: Moment, look: Look) -> str:
         """For under the picture in the window."""

@@ -26,6 +26,8 @@ class LoopStory(BoxesStory):
 
 
 class RelabelledStory(LoopStory):
+    relabels = True
+
     def boxes_by_label(self) -> Deal:
         return tuple(self.record.randomness.stream(TEAM).order(len(self.deal)))
 
@@ -36,7 +38,7 @@ class RelabelledStory(LoopStory):
         return "Cycles, under the team's secret labels:"
 
     def overview(self, base: int, hidden: bool) -> str:
-        return f"With the boxes secretly relabelled, the prisoners really follow {self.cycle_lengths()}."
+        return f"By the secret labels on the boxes' tags, the prisoners really follow {self.cycle_lengths()}."
 
 
 def _end(front: bool) -> str:

@@ -1,5 +1,6 @@
 """A trial of the boxes in words, and the cycles in it."""
 
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -11,12 +12,33 @@ from core.puzzles.boxes.rules import after_spy, cycles, spy_swap
 
 MOST_LENGTHS_NAMED = 10
 MOST_REPEATS_NAMED = 3
+MOST_LENGTHS_COUNTED = 5
+
+
+def lengths_in_words(found: list[list[int]]) -> str:
+    """Such as "3 cycles, of length 60, 28 and 12", or "91 cycles: 9 of length 2 and 82 of length 1"."""
+    how_many = plural(len(found), "cycle")
+    runs = [(length, len(list(alike))) for length, alike in groupby(map(len, found))]
+    if all(count <= MOST_REPEATS_NAMED for _, count in runs):
+        opening = f"{how_many}, of length"
+        named = runs[:MOST_LENGTHS_NAMED]
+        parts = [f"{length:,}" for length, count in named for _ in range(count)]
+    elif len(runs) == 1:
+        return f"{how_many}, each of length {len(found[0]):,}"
+    else:
+        opening = f"{how_many}:"
+        named = runs[:MOST_LENGTHS_COUNTED]
+        parts = [f"{count:,} of length {length:,}" for length, count in named]
+    if rest := len(found) - sum(count for _, count in named):
+        parts.append(f"{rest:,} shorter")
+    return f"{opening} {listed(parts)}"
 
 
 class BoxesStory(Story[BoxesTurn]):
     """A box's label is its number, unless the team relabelled it."""
 
     follows_cycles = False  # If so, the cycles decide the trial.
+    relabels = False
 
     def __init__(self, record: Record[BoxesTurn], strategy_label: str) -> None:
         super().__init__(record, strategy_label)
@@ -24,6 +46,10 @@ class BoxesStory(Story[BoxesTurn]):
         self.slips = after_spy(self.rules, self.deal)
         self.box_called = self.boxes_by_label()
         self.cycles = cycles([self.slips[box] for box in self.box_called])  # Of labels, longest first.
+
+    @cached_property
+    def cycles_before_swap(self) -> list[list[int]]:
+        return cycles([self.deal[box] for box in self.box_called])
 
     # What a strategy may tell in its own way.
 
@@ -78,19 +104,20 @@ class BoxesStory(Story[BoxesTurn]):
         }
 
     def cycle_lengths(self) -> str:
-        """Such as "8 cycles, of length 60, 23, 12 and 5 more of 1"."""
-        runs = [(length, len(list(alike))) for length, alike in groupby(map(len, self.cycles))]
-        parts = []
-        for length, count in runs[:MOST_LENGTHS_NAMED]:
-            if count <= MOST_REPEATS_NAMED:
-                parts += [f"{length:,}"] * count
-            elif len(runs) == 1:
-                parts.append(f"{length:,} each")
-            else:
-                parts.append(f"{count:,} more of {length:,}")
-        if rest := sum(count for _, count in runs[MOST_LENGTHS_NAMED:]):
-            parts.append(f"{rest:,} shorter")
-        return f"{plural(len(self.cycles), 'cycle')}, of length {listed(parts)}"
+        return lengths_in_words(self.cycles)
+
+    def swap_sentence(self, base: int, done: bool) -> str:
+        """Just before the spy's swap, or just after it."""
+        assert self.swap
+        one, other = self.swap
+        first, second = (self.deal[box] + base for box in self.swap)
+        labels = ", under the secret labels" if self.relabels else ""
+        if done:
+            holds = f"box {one + base} holds slip {second} and box {other + base} holds slip {first}"
+            return f"After the spy's swap, {holds}. That leaves {self.cycle_lengths()}{labels}."
+        slips = f"slip {first} in box {one + base} with slip {second} in box {other + base}"
+        found = lengths_in_words(self.cycles_before_swap)
+        return f"Before anyone enters, the spy will swap {slips}. The warden left {found}{labels}."
 
     def box_sentence(self, path: list[int], base: int, hidden: bool) -> str:
         """About the first box of `path`, which goes once round its cycle."""

@@ -25,6 +25,8 @@ class Marker:
             return self._on_its_cycle(attempt.turn, len(attempt.turn.opened), hidden)
         if attempt:
             return self._alone(attempt.turn, len(attempt.turn.opened), failed=False)
+        if moment.in_prelude:  # Nobody has succeeded or failed yet.
+            return self._whole(None, hidden=True)
         if moment.turn:
             return self._following(moment.turn, moment.step, hidden, in_the_room)
         return self._whole(moment.pointed if moment.held is None else None, hidden)

@@ -1,42 +1,52 @@
 """What is drawn over the boxes to point at some of them: outlines, arrows and notes."""
 
-import math
+from functools import cached_property
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from core.model.batch import Numbers
-from gui.common.canvas import Canvas, text_width
-from gui.scenes.boxes.ring_labels import beside, clearance
-from gui.scenes.boxes.ring_shapes import NODE
+from gui.common.canvas import Canvas
+from gui.scenes.boxes import aisles
+from gui.scenes.boxes.clearance import Area
+from gui.scenes.boxes.notes import Notes
+from gui.scenes.boxes.ring_shapes import disc_radius
 from gui.scenes.boxes.rings import Rings
-
-LONGEST_DASHED = 20_000  # Pixels. Dashes are slow to draw by the million.
+from gui.scenes.boxes.room import DETAILED_PITCH
 
 
 class Pointers:
     """For one painting. `rings` is None in the room."""
 
-    def __init__(self, canvas: Canvas, places: Numbers, pitch: float, rings: Rings | None) -> None:
+    def __init__(self, canvas: Canvas, places: Numbers, pitch: float, rings: Rings | None, area: Area) -> None:
         self._canvas = canvas
         self._places = places
         self._pitch = pitch * canvas.zoom
         self._rings = rings
+        self._area = area
+        self._rim = max(7, disc_radius(self._pitch) + 1.5)  # Of the outline of a box on a ring.
 
     def outline(self, box: int, colour: str, dashed: bool = False) -> None:
         canvas = self._canvas
         x, y = canvas.pixels(self._places[box])
         canvas.style(None, colour, 2.2, dashed)
         if self._rings:
-            canvas.circle(x, y, max(5, NODE * self._pitch + 1.5))
+            canvas.circle(x, y, self._rim)
         else:
             half = max(4, 0.49 * self._pitch)
             canvas.painter.drawRoundedRect(QRectF(x - half, y - half, 2 * half, 2 * half), 4, 4)
 
-    def arrow(self, box: int, other: int, colour: str, dashed: bool = False) -> None:
-        start, end = self._canvas.pixels(self._places[[box, other]])
-        if not dashed or math.dist(start, end) < LONGEST_DASHED:
-            self._canvas.arrow(start, end, 0.44 * self._pitch, colour, 1.6, dashed)
+    def arrow(self, box: int, other: int, colour: str, both_ways: bool = False) -> None:
+        canvas = self._canvas
+        start, end = canvas.pixels(self._places[[box, other]])
+        if box == other:
+            return
+        if self._rings is None and self._pitch >= DETAILED_PITCH:
+            aisles.draw_arrow(canvas, start, end, self._pitch, colour, both_ways)
+            return
+        canvas.arrow(start, end, 0.44 * self._pitch, colour, 1.6)
+        if both_ways:
+            canvas.arrow(end, start, 0.44 * self._pitch, colour, 1.6)
 
     def note(self, box: int, words: str, colour: str) -> None:
         canvas, size = self._canvas, self._canvas.look.text - 1
@@ -45,25 +55,15 @@ class Pointers:
             return
         if self._rings is None:  # Over the edge between two rows, where it hides no number.
             canvas.pill(spot[0], spot[1] + max(0.5 * self._pitch, 4) + 0.5 * size, words, size, colour)
-            return
-        half = np.array([text_width(words, size) / 2 + size / 2, 0.8 * size])
-        middle = self._clearest_spot(spot, half, self._rings)
-        rim = spot + (middle - spot) * 0.46 * self._pitch / math.dist(middle, spot)
-        canvas.style(None, colour)
-        canvas.lines(middle[None], rim[None])
-        canvas.pill(middle[0], middle[1], words, size, colour)
+        else:
+            self._notes.write(spot, self._rim, words, colour)
 
-    def _clearest_spot(self, spot: Numbers, half: Numbers, rings: Rings) -> Numbers:
-        """Where a note near this spot covers the least. `half` is half of its width and height."""
-        canvas, pitch = self._canvas, self._pitch
-        angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-        ways = np.column_stack([np.sin(angles), np.cos(angles)])
-        gaps = (0.5 * pitch + 4, pitch + 12, 1.6 * pitch + 20, 2.6 * pitch + 20)
-        middles = np.concatenate([beside(spot, ways, gap, half) for gap in gaps])
-
-        spots = canvas.pixels(self._places)
-        near = spots[(np.abs(spots - spot) < 3 * pitch + 160).all(axis=1)]
-        others = np.concatenate([near[:: max(1, len(near) // 200)], canvas.pixels(rings.lettering)])
-        window = canvas.window
-        room = clearance(middles, half, others, (window.left(), window.top(), window.right(), window.bottom()))
-        return np.asarray(middles[np.minimum(room, NODE * pitch + 1).argmax()])
+    @cached_property
+    def _notes(self) -> Notes:
+        """They stay in the window, and off the team and the band."""
+        assert self._rings
+        canvas = self._canvas
+        left, top = canvas.pixels(np.array(self._area[:2]))
+        window = canvas.window.adjusted(2, 2, -2, -2)
+        area = Area(max(left, window.left()), max(top, window.top()), window.right(), window.bottom())
+        return Notes(canvas, self._rings.obstacles(canvas), area)

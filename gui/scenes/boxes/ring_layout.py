@@ -9,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from core.model.batch import Numbers
-from gui.scenes.boxes.ring_packing import RIM, Ring, least_width, nest, shelve
-from gui.scenes.boxes.ring_shapes import NODE
+from gui.scenes.boxes.ring_packing import Ring, least_width, nest, shelve
+from gui.scenes.boxes.ring_shapes import NODE, RIM
 
 # Pitches, in pixels.
 WIDEST_PITCH = 96.0
-READABLE_PITCH = 24.5
-WIDEST_WOUND_PITCH, NARROWEST_WOUND_PITCH = 29.0, 15.0
+READABLE_PITCH = 23.0
+ROOMY_PITCH = 28.0  # Arrows are plain too.
+WIDEST_WOUND_PITCH, NARROWEST_WOUND_PITCH = 30.5, 15.0
 WOUND_PITCH_STEP = 1.5
 
 WORTH_WINDING = 1.05  # How much wider the pitch must become.
@@ -34,11 +35,13 @@ class Layout:
     pitch: float
     places: Numbers  # Of each box, ring after ring, in the order of its cycle.
     centres: Numbers
+    radii: Numbers
     holes: Numbers  # The radius of the free space in each ring.
+    lift: float  # How far above its centre the longest ring has room for its length.
 
     def moved(self, x: float, y: float) -> "Layout":
         offset = np.array([x, y])
-        return Layout(self.pitch, self.places + offset, self.centres + offset, self.holes)
+        return Layout(self.pitch, self.places + offset, self.centres + offset, self.radii, self.holes, self.lift)
 
 
 def lay_out(lengths: list[int], width: float, height: float) -> Layout:
@@ -48,34 +51,54 @@ def lay_out(lengths: list[int], width: float, height: float) -> Layout:
         centres, radii = _centres_and_radii(rings)
         places = _places_on_rings(lengths, rings)
         holes = np.array([ring.hole for ring in rings])
+        lift = rings[0].lift
     else:
         centres, radii = shelve(lengths, width / height)
         places = _places_on_circles(lengths, centres, radii)
         holes = radii
+        lift = 0
     pitch, middle = _fitted(centres, radii, width, height)
     shift = np.array([width, height]) / 2 - middle * pitch
-    return Layout(pitch, places * pitch + shift, centres * pitch + shift, (holes - NODE) * pitch)
+    return Layout(
+        pitch, places * pitch + shift, centres * pitch + shift, radii * pitch, (holes - NODE) * pitch, lift * pitch
+    )
 
 
 def _nested(lengths: list[int], width: float, height: float) -> list[Ring]:
+    """The longest ring keeps its middle for its length, unless that costs the boxes their numbers."""
+    rings = _circles_or_wound(lengths, width, height, keep_middle=True)
+    pitch = _pitch_of(rings, width, height)
+    if pitch < READABLE_PITCH and sum(lengths) <= MOST_WOUND_BOXES:
+        filled = _circles_or_wound(lengths, width, height, keep_middle=False)
+        if _pitch_of(filled, width, height) >= READABLE_PITCH:
+            return filled
+    return rings
+
+
+def _pitch_of(rings: list[Ring], width: float, height: float) -> float:
+    pitch, _ = _fitted(*_centres_and_radii(rings), width, height)
+    return pitch
+
+
+def _circles_or_wound(lengths: list[int], width: float, height: float, keep_middle: bool) -> list[Ring]:
     """Circles, unless winding them makes the boxes easier to read."""
-    circles = _largest_circles(lengths, width, height)
-    circles_pitch, _ = _fitted(*_centres_and_radii(circles), width, height)
-    if circles_pitch >= READABLE_PITCH or sum(lengths) > MOST_WOUND_BOXES:
+    circles = _largest_circles(lengths, width, height, keep_middle)
+    circles_pitch = _pitch_of(circles, width, height)
+    if circles_pitch >= ROOMY_PITCH or sum(lengths) > MOST_WOUND_BOXES:
         return circles
     narrowest = max(NARROWEST_WOUND_PITCH, circles_pitch * WORTH_WINDING)
     for pitch in np.arange(WIDEST_WOUND_PITCH, narrowest, -WOUND_PITCH_STEP).tolist():
         for squeeze in SQUEEZES:
-            if wound := nest(lengths, width / pitch, height / pitch, squeeze):
+            if wound := nest(lengths, width / pitch, height / pitch, keep_middle, squeeze):
                 return wound
     return circles
 
 
-def _largest_circles(lengths: list[int], width: float, height: float) -> list[Ring]:
+def _largest_circles(lengths: list[int], width: float, height: float, keep_middle: bool) -> list[Ring]:
     """Narrows the pitch until the circles fit, and then bisects to within 3% of the widest that does."""
 
     def pack(pitch: float) -> list[Ring] | None:
-        return nest(lengths, width / pitch, height / pitch)
+        return nest(lengths, width / pitch, height / pitch, keep_middle)
 
     pitch = too_wide = min(min(width, height) / least_width(lengths), WIDEST_PITCH)
     while not (rings := pack(pitch)):

@@ -1,6 +1,7 @@
 """Two ways to pack one ring for each cycle without overlap: nested when they are few, and on shelves when many.
 
-Lengths are in pitches (see `ring_shapes`), and cycles come longest first.
+Lengths are in pitches (see `ring_shapes`), and cycles come longest first. Lone boxes, which hold their own
+slips, stand apart in rows.
 """
 
 import math
@@ -11,13 +12,14 @@ from typing import NamedTuple
 import numpy as np
 
 from core.model.batch import Numbers
-from gui.scenes.boxes.ring_shapes import NODE, Winding, circle_radii, winding
+from gui.scenes.boxes.lone_rows import LONE_SPAN, LONE_STEPS, even_rows, lone_columns, rows_at_the_foot
+from gui.scenes.boxes.ring_shapes import LONE_RADIUS, RIM, Winding, circle_radii, winding
 
-RIM = NODE + 0.16  # From a ring's line to the edge of the room that it takes.
 FEW_RINGS = 12
 GRID_CELLS = 120  # Along the side of a square floor.
 RADIUS_STEP = 0.25  # Wound rings take only a few sizes, so that their shapes can be cached.
 SMALL_RING, DOMINANT_RING = 0.14, 0.3  # Radii, as shares of the floor's shorter side.
+KEPT_MIDDLE = 0.115  # The radius kept free for the longest ring's length, as a share of the floor's shorter side.
 
 
 class Ring(NamedTuple):
@@ -25,6 +27,7 @@ class Ring(NamedTuple):
     y: float
     radius: float
     belt: Winding | None = None
+    lift: float = 0  # How far above its centre its length is written.
 
     @property
     def hole(self) -> float:
@@ -55,7 +58,7 @@ class _Floor:
     def __init__(self, width: float, height: float) -> None:
         self.width, self.height = width, height
         self.shorter_side = min(width, height)
-        cell = math.sqrt(width * height) / GRID_CELLS
+        self.cell = cell = math.sqrt(width * height) / GRID_CELLS
         x, y = np.meshgrid(_grid_lines(width, cell), _grid_lines(height, cell))
         self.x, self.y = x.ravel(), y.ravel()
         to_sides = np.minimum(self.x, width - self.x)
@@ -74,6 +77,12 @@ class _Floor:
         self._occupy(ring)
         return ring
 
+    def keep_free(self, low: Numbers, high: Numbers, margin: float) -> None:
+        """A rectangle between two corners, and a margin round it."""
+        across = np.maximum(low[0] - self.x, self.x - high[0]).clip(min=0)
+        down = np.maximum(low[1] - self.y, self.y - high[1]).clip(min=0)
+        np.minimum(self.clear, np.hypot(across, down) - margin, out=self.clear)
+
     def _choose(self, spare: Numbers, preference: _Preference) -> int:
         """`spare` is the room that the ring would have around it at each spot."""
         if preference is _Preference.ROOMIEST:
@@ -86,11 +95,14 @@ class _Floor:
             return int(np.where(spare >= margin, left_then_top, np.inf).argmin())
         return int((spare >= 0).argmax())
 
+    def can_hold_others(self, ring: Ring) -> bool:
+        """Only a ring that dominates the picture does: elsewhere its length needs the middle."""
+        return ring.radius > DOMINANT_RING * self.shorter_side
+
     def _occupy(self, ring: Ring) -> None:
         distance = np.hypot(self.x - ring.x, self.y - ring.y)
         clear_of_ring = distance - ring.radius - RIM
-        # Only a ring that dominates the picture holds others: elsewhere its length needs the middle.
-        if ring.radius > DOMINANT_RING * self.shorter_side:
+        if self.can_hold_others(ring):
             clear_inside = ring.hole - RIM - distance
             clear_of_ring = np.maximum(clear_of_ring, clear_inside)
         np.minimum(self.clear, clear_of_ring, out=self.clear)
@@ -101,16 +113,27 @@ def _grid_lines(side: float, cell: float) -> Numbers:
     return np.linspace(0, side, 2 * math.ceil(side / cell / 2) + 1)
 
 
-def nest(lengths: list[int], width: float, height: float, squeeze: float | None = None) -> list[Ring] | None:
+def nest(
+    lengths: list[int], width: float, height: float, keep_middle: bool, squeeze: float | None = None
+) -> list[Ring] | None:
     """With `squeeze`, a ring may be wound to that share of its circle's radius, or less if it must."""
-    plans = [_SPACIOUS, _FROM_THE_LEFT, _COMPACT] if len(lengths) <= FEW_RINGS else [_COMPACT]
-    for plan in plans:
-        if rings := _follow_plan(plan, lengths, _Floor(width, height), squeeze):
-            return rings
+    lone = lengths.count(1)
+    longer = lengths[: len(lengths) - lone]
+    plans = [_SPACIOUS, _FROM_THE_LEFT, _COMPACT] if len(longer) <= FEW_RINGS else [_COMPACT]
+    for rows in rows_at_the_foot(lone, width, height):
+        for plan in plans:
+            floor = _Floor(width, height)
+            if lone:
+                floor.keep_free(rows.min(axis=0), rows.max(axis=0), LONE_RADIUS + RIM)
+            rings = _follow_plan(plan, longer, floor, keep_middle, squeeze)
+            if rings is not None:
+                return rings + [Ring(x, y, LONE_RADIUS) for x, y in rows.tolist()]
     return None
 
 
-def _follow_plan(plan: _Plan, lengths: list[int], floor: _Floor, squeeze: float | None) -> list[Ring] | None:
+def _follow_plan(
+    plan: _Plan, lengths: list[int], floor: _Floor, keep_middle: bool, squeeze: float | None
+) -> list[Ring] | None:
     rings: list[Ring] = []
     for length, circle_radius in zip(lengths, circle_radii(np.array(lengths)).tolist(), strict=True):
         belt = None if squeeze is None else _squeezed(length, circle_radius, squeeze, floor.largest_radius())
@@ -124,8 +147,21 @@ def _follow_plan(plan: _Plan, lengths: list[int], floor: _Floor, squeeze: float 
         ring = floor.place(radius, belt, preference)
         if ring is None:
             return None
+        if keep_middle and not rings:
+            ring = _with_middle_kept(ring, lengths[1:], floor)
         rings.append(ring)
     return rings
+
+
+def _with_middle_kept(ring: Ring, shorter: list[int], floor: _Floor) -> Ring:
+    """The room for its length moves up, if that lets a larger ring lie below it."""
+    kept = min(KEPT_MIDDLE * floor.shorter_side, ring.radius)
+    spare = ring.hole - RIM - kept
+    lifts = 2 * (circle_radii(np.array(shorter)) + RIM) + floor.cell - spare
+    lift = float(lifts[lifts <= spare].max(initial=0)) if floor.can_hold_others(ring) else 0
+    middle = np.array([ring.x, ring.y - lift])
+    floor.keep_free(middle, middle, kept)
+    return ring._replace(lift=lift)
 
 
 def _squeezed(length: int, circle_radius: float, squeeze: float, largest_radius: float) -> Winding | None:
@@ -150,8 +186,9 @@ def _circle_radius(length: int) -> float:
 
 def shelve(lengths: list[int], aspect: float) -> tuple[Numbers, Numbers]:
     """The centres and radii of rings in rows. Equal rings are set out together, as there may be 100,000."""
-    groups = [(_circle_radius(length), len(list(alike))) for length, alike in groupby(lengths)]
-    area = sum(count * _span(radius) ** 2 for radius, count in groups)
+    groups = [(_circle_radius(length), len(list(alike))) for length, alike in groupby(lengths) if length > 1]
+    lone = lengths.count(1)
+    area = sum(count * _span(radius) ** 2 for radius, count in groups) + lone * LONE_STEPS.prod()
     width = max(math.sqrt(area * aspect), least_width(lengths))
     centres: list[Numbers] = []
     radii: list[Numbers] = []
@@ -173,6 +210,10 @@ def shelve(lengths: list[int], aspect: float) -> tuple[Numbers, Numbers]:
             radii.append(np.full(taken, radius))
             left = x[-1] + side / 2
             count -= taken
+    if lone:
+        corner = np.array([0, top + shelf_height]) + LONE_SPAN / 2
+        centres.append(corner + even_rows(lone, lone_columns(width)))
+        radii.append(np.full(lone, LONE_RADIUS))
     return np.concatenate(centres), np.concatenate(radii)
 
 

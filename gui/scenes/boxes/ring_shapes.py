@@ -11,7 +11,11 @@ import numpy as np
 
 from core.model.batch import Numbers
 
-NODE = 0.4  # A box's radius.
+NODE = 0.4  # A box's radius, at most.
+_SLIM_NODE = 0.335  # And at least.
+_READABLE_RADIUS = 9.6  # In pixels: it holds three digits.
+LONE_RADIUS = 0.2  # From a lone box to the middle of it and its loop.
+RIM = NODE + 0.16  # From a ring's line to the edge of the room that it takes.
 _SLACK = 1.04  # Chords are shorter than the bends that they cut across.
 _FEWEST_LOBES = 4
 _FEWEST_BOXES_TO_A_LOBE = 8  # With fewer, it looks jagged.
@@ -19,11 +23,16 @@ _SMALLEST_OUTER_PULLEY, _SMALLEST_INNER_PULLEY = 0.75, 0.65
 _WORTH_MORE_LOBES = 0.15  # How much larger they must make the hole.
 
 
+def disc_radius(pitch: float) -> float:
+    """In pixels. Once a box's number can be read, any more room goes to the arrows."""
+    return min(NODE * pitch, max(_SLIM_NODE * pitch, _READABLE_RADIUS))
+
+
 def circle_radii(lengths: Numbers) -> Numbers:
     """Small rings are drawn a little loose, so that their arrows show."""
     chord = np.where(lengths < 7, 1.25, 1.0)
     half_angle = np.pi / np.maximum(lengths, 2)
-    return np.where(lengths > 1, chord / 2 / np.sin(half_angle), 0.2)
+    return np.where(lengths > 1, chord / 2 / np.sin(half_angle), LONE_RADIUS)
 
 
 class Winding(NamedTuple):

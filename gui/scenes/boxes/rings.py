@@ -8,10 +8,12 @@ from PySide6.QtGui import QPainter
 
 from core.model.batch import Numbers
 from gui.common.canvas import Canvas, label_size
-from gui.scenes.boxes.ring_labels import ARROWS_PITCH, RingLabels
+from gui.scenes.boxes.clearance import Area, discs
+from gui.scenes.boxes.ring_labels import RingLabels
 from gui.scenes.boxes.ring_layout import lay_out
-from gui.scenes.boxes.ring_shapes import NODE
+from gui.scenes.boxes.ring_shapes import NODE, disc_radius
 from gui.scenes.boxes.styles import LIT, Marking, inks, strength_of
+from gui.scenes.boxes.tags import RingTags
 
 MOST_NODES = 1200  # Drawn one by one. Past this, a frame would take too long.
 MOST_WIDE_SEGMENTS = 3000  # Past this, outlines are a pixel wide, which is quicker.
@@ -19,20 +21,26 @@ MOST_WIDE_SEGMENTS = 3000  # Past this, outlines are a pixel wide, which is quic
 # In pixels.
 MARGIN = 2
 NODES_PITCH = 7  # From here up, boxes are discs.
-ARROWHEADS_PITCH = 18
+ARROWS_PITCH = 13
+TAGS_MARGIN = 9
+LARGEST_HEAD = 15
+COARSE_CELL = 3  # Distant boxes within one such square count as one obstacle.
 SEGMENT = 5  # How long the straight pieces of an outline should be.
 
 
 def node_text_size(label: str, pitch: float) -> float:
-    return label_size(label, 1.94 * NODE * pitch, 0.48 * pitch)
+    radius = disc_radius(pitch)
+    return label_size(label, 1.94 * radius, 1.25 * radius)
 
 
 class Rings:
     """A slot is a box's place in the cycles laid end to end."""
 
-    def __init__(self, boxes: Numbers, lengths: list[int], opens: int, area: tuple[float, float, float]) -> None:
-        width, top, bottom = area
-        layout = lay_out(lengths, width - 2 * MARGIN, bottom - top - 2 * MARGIN).moved(MARGIN, top + MARGIN)
+    def __init__(self, boxes: Numbers, lengths: list[int], opens: int, area: Area, labels: Numbers | None) -> None:
+        """`labels` are the boxes' secret ones, if they have any."""
+        margin = MARGIN if labels is None else TAGS_MARGIN
+        layout = lay_out(lengths, area.width - 2 * margin, area.height - 2 * margin)
+        layout = layout.moved(area.left + margin, area.top + margin)
         self.pitch = layout.pitch
         # By ring.
         self.lengths = np.array(lengths)
@@ -46,12 +54,15 @@ class Rings:
         self.ring_of = self.ring_of_slot[self.slot_of]
         self.places: Numbers = self.spots[self.slot_of]
 
-        self._labels = RingLabels(layout, self.lengths, opens, edges=(0, top, width, bottom))
-
-    @property
-    def lettering(self) -> Numbers:
-        """Points that the rings' lengths are written over."""
-        return self._labels.lettering
+        self._tags = None
+        tags = np.empty((0, 3))
+        if labels is not None:
+            slots = np.arange(len(boxes))
+            outwards = self.spots - layout.centres[self.ring_of_slot]
+            self._tags = RingTags(labels[boxes], self.spots, outwards / np.hypot(*outwards.T)[:, None], self.pitch)
+            self._tags.turn_clear_of(self._boxes_and_arrows(self.spots, slots, self.pitch), area)
+            tags = self._tags.obstacles(self.spots, slots, self.pitch)
+        self._labels = RingLabels(layout, self.lengths, opens, area, tags)
 
     def path(self, box: int) -> Numbers:
         """The boxes of a cycle, starting from this one."""
@@ -69,9 +80,30 @@ class Rings:
             if pitch >= ARROWS_PITCH:
                 self._paint_arrows(canvas, spots, styles, shown, pitch)
             draw_nodes(canvas, self.boxes[shown], spots[shown], marking, pitch)
+            if self._tags:
+                self._tags.paint(canvas, spots[shown], shown, pitch)
         else:
             self._paint_outlines(canvas, spots, styles, shown, pitch)
         self._labels.paint(canvas)
+
+    def obstacles(self, canvas: Canvas) -> Numbers:
+        """Discs that cover all that is painted, in pixels."""
+        pitch = self.pitch * canvas.zoom
+        spots = canvas.pixels(self.spots)
+        shown = np.flatnonzero(canvas.shows(spots, 1.5 * pitch + 6))
+        found = [label.obstacles() for label in self._labels.written(canvas)]
+        if pitch < NODES_PITCH:
+            return np.concatenate([*found, discs(_thinned(spots[shown]), 1.5 * COARSE_CELL)])
+        if self._tags:
+            found.append(self._tags.obstacles(spots[shown], shown, pitch))
+        return np.concatenate([*found, self._boxes_and_arrows(spots, shown, pitch)])
+
+    def _boxes_and_arrows(self, spots: Numbers, slots: Numbers, pitch: float) -> Numbers:
+        radius = disc_radius(pitch)
+        onward = self._onward(slots, 1)
+        arrows = (spots[slots] + spots[onward]) / 2
+        arrows[onward == slots] -= (0, 1.2 * radius)
+        return np.concatenate([discs(spots[slots], radius + 1), discs(arrows, 0.6 * radius)])
 
     def _onward(self, slots: Numbers, by: int) -> Numbers:
         """The slots this far on, stopping at their ring's first."""
@@ -109,6 +141,17 @@ class Rings:
             draw_dots(canvas, spots[dots[styles[dots] == style]], ink.line, pitch)
 
 
+def _thinned(spots: Numbers) -> Numbers:
+    """The middle of each small square that holds any of these."""
+    if not len(spots):
+        return spots
+    columns, rows = np.floor(spots.T / COARSE_CELL).astype(int)
+    left, top = columns.min(), rows.min()
+    taken = np.zeros((columns.max() - left + 1, rows.max() - top + 1), bool)
+    taken[columns - left, rows - top] = True
+    return np.asarray((np.argwhere(taken) + np.array([left, top]) + 0.5) * COARSE_CELL)
+
+
 def _outline_width(style: int, segments: int) -> float:
     if segments >= MOST_WIDE_SEGMENTS:
         return 1
@@ -119,13 +162,13 @@ def _draw_arrows(
     canvas: Canvas, starts: Numbers, ends: Numbers, paired: Numbers, lone: Numbers, colour: str, pitch: float
 ) -> None:
     """From box to box, and in a loop above each `lone` box. `paired` says which arrows are in rings of two."""
-    radius = NODE * pitch
-    head = min(0.19 * pitch, 11)
+    radius = disc_radius(pitch)
+    head = min(0.38 * pitch, LARGEST_HEAD)  # Where boxes are close, it fills the gap between them.
     along = (ends - starts) / np.hypot(*(ends - starts).T)[:, None]
     leftwards = along[:, ::-1] * (1, -1)
     # A pair's two arrows would lie on top of each other. Moved aside, they meet their discs further in.
-    aside = np.where(paired[:, None], leftwards * 0.4 * radius, 0)
-    stop_short = np.where(paired[:, None], 0.92, 1)
+    aside = np.where(paired[:, None], leftwards * 0.5 * radius, 0)
+    stop_short = np.where(paired[:, None], 0.87, 1)
     tips = ends + aside - along * radius * stop_short
 
     canvas.style(None, colour, min(2.2, max(1, pitch / 26)))
@@ -134,18 +177,18 @@ def _draw_arrows(
         canvas.circle(x, y - 1.2 * radius, 0.58 * radius)
 
     canvas.style(colour)
-    if pitch >= ARROWHEADS_PITCH:
-        for (x, y), (dx, dy) in zip(tips.tolist(), along.tolist(), strict=True):
-            canvas.arrowhead(x, y, math.atan2(dy, dx), head)
-        for x, y in lone.tolist():
-            canvas.arrowhead(x + 0.5 * radius, y - 0.85 * radius, 0.52 * math.pi, head)
+    sizes = np.where(paired, 0.75 * head, head)
+    for (x, y), (dx, dy), size in zip(tips.tolist(), along.tolist(), sizes.tolist(), strict=True):
+        canvas.arrowhead(x, y, math.atan2(dy, dx), size)
+    for x, y in lone.tolist():
+        canvas.arrowhead(x + 0.5 * radius, y - 0.85 * radius, 0.52 * math.pi, min(head, 0.62 * radius))
 
 
 def draw_nodes(
     canvas: Canvas, boxes: Numbers, spots: Numbers, marking: Marking, pitch: float, round_: float = 1
 ) -> None:
     """Numbered discs, which square off as `round_` falls to 0."""
-    radius = NODE * pitch
+    radius = disc_radius(pitch)
     corner = radius * (0.2 + 0.8 * round_)
     line_width = min(2, max(1, pitch / 28))
     styles = marking.styles[boxes]

@@ -3,19 +3,22 @@
 import math
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QRectF
 
 from core.model.batch import Numbers
 from core.model.record import Deal
 from gui.common.canvas import Canvas, label_size
 from gui.common.theme import Theme
+from gui.scenes.boxes.clearance import Area
+from gui.scenes.boxes.grid import Grid
 from gui.scenes.boxes.styles import FAINT, LIT, PLAIN, Marking, inks, strength_of
+from gui.scenes.boxes.tags import draw_tags, tag_size
 
 WIDEST_PITCH = 130
 DETAILED_PITCH = 24  # Closer together than this, boxes are plain squares.
 MOST_SQUARES = 2500  # Past this they are the pixels of an image.
-GAPS_PITCH = 4  # Wider apart than this, the image's squares have gaps between them.
+TAGS_PITCH = 34  # Closer together than this, a tag would hide its box's number.
+TAG = np.array([0.32, 0.45])  # From the middle of a box's place, in pitches.
 MARGIN = 4
 SLIP_PAPER, SLIP_INK = "#fffdf5", "#1c2733"  # In both themes.
 SQUARE_TINTS = {FAINT: 0.5, PLAIN: 0.45, LIT: 1}  # Of the colour of a box's line, which is already pale if faint.
@@ -81,42 +84,33 @@ def _square_fills(theme: Theme) -> list[str]:
     return [theme.tint(ink.line, SQUARE_TINTS[strength_of(style)]) for style, ink in enumerate(inks(theme))]
 
 
-def _draw_gaps(canvas: Canvas, top_left: Numbers, bottom_right: Numbers, pitch: float) -> None:
-    left, top = top_left.tolist()
-    right, bottom = bottom_right.tolist()
-    paper = QColor(canvas.theme.paper)
-    gap = 0.16 * pitch
-    for x in np.arange(left, right, pitch).tolist():
-        canvas.painter.fillRect(QRectF(x - gap / 2, top, gap, bottom - top), paper)
-    for y in np.arange(top, bottom, pitch).tolist():
-        canvas.painter.fillRect(QRectF(left, y - gap / 2, right - left, gap), paper)
-
-
 class Room:
-    def __init__(self, slips: Deal, area: tuple[float, float, float]) -> None:
-        width, top, bottom = area
-        height = bottom - top
+    def __init__(self, slips: Deal, area: Area, labels: Numbers | None) -> None:
+        """`labels` are the boxes' secret ones, if they have any."""
         count = len(slips)
         self.slips = slips
-        self.columns = _best_columns(count, width, height)
-        self.rows = math.ceil(count / self.columns)
-        self.pitch = _pitch_with(self.columns, count, width, height)
-        middle = np.array([width, top + bottom]) / 2
-        self.corner = middle - self.pitch * np.array([self.columns, self.rows]) / 2
-        rows, columns = np.divmod(np.arange(count), self.columns)
-        self.places: Numbers = self.corner + (np.column_stack([columns, rows]) + 0.5) * self.pitch
+        self._labels = labels
+        self.columns = _best_columns(count, area.width, area.height)
+        self.pitch = _pitch_with(self.columns, count, area.width, area.height)
+        middle = np.add(area[:2], area[2:]) / 2
+        corner = middle - self.pitch * np.array([self.columns, math.ceil(count / self.columns)]) / 2
+        self._grid = Grid(count, self.columns, corner, cell=np.full(2, self.pitch))
+        self.places = self._grid.places
 
     def paint(self, canvas: Canvas, marking: Marking, settled: float) -> None:
         pitch = self.pitch * canvas.zoom
-        spots = canvas.pixels(self.places)
-        shown = np.flatnonzero(canvas.shows(spots, pitch))
+        shown = self._grid.shown(canvas)
+        if len(shown) > MOST_SQUARES and pitch < DETAILED_PITCH:
+            self._grid.paint_as_image(canvas, _square_fills(canvas.theme), marking.styles)
+            return
+        spots = canvas.pixels(self.places[shown])
         if pitch >= DETAILED_PITCH:
-            for box, (x, y) in zip(shown.tolist(), spots[shown].tolist(), strict=True):
+            for box, (x, y) in zip(shown.tolist(), spots.tolist(), strict=True):
                 self._paint_box(canvas, marking, box, x, y, pitch, _lift(marking, box, settled))
-        elif len(shown) <= MOST_SQUARES:
-            self._paint_squares(canvas, marking, shown, spots, pitch)
         else:
-            self._paint_image(canvas, marking, shown, pitch)
+            self._paint_squares(canvas, marking.styles[shown], spots, pitch)
+        if self._labels is not None and pitch >= TAGS_PITCH:
+            draw_tags(canvas, spots + TAG * pitch, self._labels[shown], 0.85 * tag_size(pitch))
 
     def _paint_box(
         self, canvas: Canvas, marking: Marking, box: int, x: float, y: float, pitch: float, lift: float
@@ -133,31 +127,10 @@ class Room:
         size = label_size(label, 0.72 * pitch, largest_text)
         canvas.text(x, y + 0.24 * pitch, label, size, inks(canvas.theme)[style].text)
 
-    def _paint_squares(self, canvas: Canvas, marking: Marking, shown: Numbers, spots: Numbers, pitch: float) -> None:
+    def _paint_squares(self, canvas: Canvas, styles: Numbers, spots: Numbers, pitch: float) -> None:
         side = 0.84 * pitch
         for style, fill in enumerate(_square_fills(canvas.theme)):
-            alike = shown[marking.styles[shown] == style]
-            if len(alike):
-                corners = spots[alike] - side / 2
+            corners = spots[styles == style] - side / 2
+            if len(corners):
                 canvas.style(fill)
                 canvas.painter.drawRects([QRectF(x, y, side, side) for x, y in corners.tolist()])
-
-    def _paint_image(self, canvas: Canvas, marking: Marking, shown: Numbers, pitch: float) -> None:
-        pixels = self._pixels(canvas.theme, marking)
-        image = QImage(pixels.data, self.columns, self.rows, QImage.Format.Format_RGB32)
-        rows, columns = np.divmod(shown, self.columns)
-        first_cell = np.array([columns.min(), rows.min()])
-        past_last_cell = np.array([columns.max(), rows.max()]) + 1
-        part = image.copy(*first_cell.tolist(), *(past_last_cell - first_cell).tolist())
-        top_left = canvas.pixels(self.corner + first_cell * self.pitch)
-        bottom_right = canvas.pixels(self.corner + past_last_cell * self.pitch)
-        canvas.painter.drawImage(QRectF(QPointF(*top_left), QPointF(*bottom_right)), part)
-        if pitch > GAPS_PITCH:
-            _draw_gaps(canvas, top_left, bottom_right, pitch)
-
-    def _pixels(self, theme: Theme, marking: Marking) -> Numbers:
-        """One for each box, and paper for the rest of the last row."""
-        colours = np.array([QColor(fill).rgb() for fill in _square_fills(theme)], np.uint32)
-        pixels = np.full(self.rows * self.columns, QColor(theme.paper).rgb(), np.uint32)
-        pixels[: len(self.slips)] = colours[marking.styles]
-        return pixels

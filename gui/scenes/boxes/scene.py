@@ -6,18 +6,21 @@ from typing import Any
 import numpy as np
 
 from core.model.batch import Numbers
+from core.model.trial import Trial
 from core.puzzles.boxes.explanations import SignalStory
 from core.puzzles.boxes.referee import BoxesTurn
 from core.puzzles.boxes.story import BoxesStory
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 from gui.scenes.boxes import signal_band
+from gui.scenes.boxes.clearance import Area
 from gui.scenes.boxes.marking import Marker
 from gui.scenes.boxes.pointers import Pointers
 from gui.scenes.boxes.rings import MOST_NODES, NODES_PITCH, Rings, draw_dots, draw_nodes
 from gui.scenes.boxes.room import DETAILED_PITCH, Room
 from gui.scenes.boxes.styles import Marking, inks
-from gui.scenes.scene import Moment, Motion, Scene, Target, View
+from gui.scenes.boxes.team import Team
+from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP, Moment, Motion, Scene, Target, View
 
 CYCLES, ROOM = range(2)
 MOST_MOVING_DOTS = 20_000
@@ -26,7 +29,7 @@ MOST_MOVING_LINES = 300
 
 class BoxesScene(Scene):
     story: BoxesStory
-    tip = "Click a box to follow it, or drag it onto another to swap slips."
+    tip = "Click a prisoner to follow them, or drag a box onto another to swap slips."
     views = (
         View("cycles", "Cycles", "Show each box in its cycle"),
         View("room", "Room", "Show the boxes as the prisoners meet them"),
@@ -36,17 +39,44 @@ class BoxesScene(Scene):
     steps_a_second = 2.5
     top_speed = 2000
 
+    def __init__(self, trial: Trial, before_swap: bool = False) -> None:
+        """With `before_swap`, it shows the slips as the spy found them."""
+        super().__init__(trial)
+        self.prelude = AFTER_SWAP if self.story.swap else 0
+        self._before_swap = before_swap
+        self._earlier: BoxesScene | None = None
+
     def arrange(self) -> None:
         story = self.story
+        self._earlier = None
+        self._slips = story.deal if self._before_swap else story.slips
         self.box_called = np.array(story.box_called)
         self.label_of = np.argsort(self.box_called)
         top = signal_band.HEIGHT if isinstance(story, SignalStory) else 0
-        area = (self.width, top, self.height)
-        labels = np.fromiter(chain.from_iterable(story.cycles), int, self.count)
-        longest_allowed = story.rules.opens if story.follows_cycles else self.count
-        self.rings = Rings(self.box_called[labels], [len(cycle) for cycle in story.cycles], longest_allowed, area)
-        self.room = Room(story.slips, area)
+        self.team = Team(self.trial.succeeded, self.width, top, self.height)
+        self._area = Area(self.team.width, top, self.width, self.height)
+        secret_labels = self.label_of if story.relabels else None
+        self.rings = self._rings_of(story.cycles_before_swap if self._before_swap else story.cycles, secret_labels)
+        self.room = Room(self._slips, self._area, secret_labels)
         self._marker = Marker(story, self.rings, self.label_of)
+
+    def _rings_of(self, cycles: list[list[int]], secret_labels: Numbers | None) -> Rings:
+        lengths = [len(cycle) for cycle in cycles]
+        boxes = self.box_called[np.fromiter(chain.from_iterable(cycles), int, self.count)]
+        boxes[self.count - lengths.count(1) :].sort()  # Lone boxes stand in order of number, not of secret label.
+        longest_allowed = self.story.rules.opens if self.story.follows_cycles else self.count
+        return Rings(boxes, lengths, longest_allowed, self._area, secret_labels)
+
+    def at(self, moment: Moment) -> "BoxesScene":
+        if self._before_swap or self._spy_step(moment) != BEFORE_SWAP:
+            return self
+        if self._earlier is None:  # Few trials are stepped through, so it is laid out only when asked for.
+            self._earlier = BoxesScene(self.trial, before_swap=True)
+            self._earlier.lay_out(self.width, self.height)
+        return self._earlier
+
+    def _spy_step(self, moment: Moment) -> int | None:
+        return moment.step if self.prelude and moment.in_prelude else None
 
     def places(self, view: int) -> Numbers:
         return self.room.places if view == ROOM else self.rings.places
@@ -55,6 +85,8 @@ class BoxesScene(Scene):
         return self.room.pitch if view == ROOM else self.rings.pitch
 
     def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None:
+        if (prisoner := self.team.prisoner_at(x, y)) is not None:
+            return Target(int(self.box_called[prisoner]), by_proxy=True)
         offsets = self.places(view) - (x, y)
         box = int(np.einsum("ij,ij->i", offsets, offsets).argmin())
         distance = np.abs(offsets[box]).max() if view == ROOM else np.hypot(*offsets[box])
@@ -77,9 +109,13 @@ class BoxesScene(Scene):
         return len(turn.opened)
 
     def slider(self, moment: Moment) -> tuple[int, int]:
+        if step := self._spy_step(moment):
+            return step - BEFORE_SWAP, AFTER_SWAP - BEFORE_SWAP
         return (moment.step, len(moment.turn.opened)) if moment.turn else (0, self.trial.rules.opens)
 
     def slid_to(self, moment: Moment, value: int) -> tuple[int | None, int]:
+        if self._spy_step(moment):
+            return None, BEFORE_SWAP + value
         prisoner = moment.turn.prisoner if moment.turn else 0
         return prisoner, value
 
@@ -91,6 +127,8 @@ class BoxesScene(Scene):
         return self.story.step_sentence(moment.turn, moment.step, look.base)
 
     def overview(self, moment: Moment, look: Look) -> str:
+        if step := self._spy_step(moment):
+            return self.story.swap_sentence(look.base, done=step == AFTER_SWAP)
         if moment.pointed is not None:
             return self.story.box_sentence(self.rings.path(moment.pointed).tolist(), look.base, look.hidden)
         overview = self.story.overview(look.base, look.hidden)
@@ -105,10 +143,17 @@ class BoxesScene(Scene):
         return super().sentence(moment, look)
 
     def key(self, moment: Moment, look: Look) -> str:
-        cycles = self.story.overview(look.base, look.hidden or moment.turn is not None)
+        if self._spy_step(moment):
+            sentences = [self.overview(moment, look)]
+        else:
+            sentences = [self.story.overview(look.base, look.hidden or moment.turn is not None)]
         if moment.view == ROOM:
-            return f"Each box bears its number, and an open one shows its slip above. {cycles}"
-        return cycles
+            sentences.insert(0, "Each box bears its number, and an open one shows its slip above.")
+        if not (look.hidden or moment.attempt or moment.in_prelude):
+            sentences.append(
+                "At the left, a tick marks a prisoner who found their number, and a cross one who did not."
+            )
+        return " ".join(sentences)
 
     # Painting.
 
@@ -116,6 +161,13 @@ class BoxesScene(Scene):
         return self._marker.marking(moment, hidden, in_the_room=moment.view == ROOM)
 
     def paint(self, canvas: Canvas, moment: Moment) -> None:
+        self.at(moment)._paint_boxes(canvas, moment)
+        pointed = None if moment.pointed is None or moment.users_turn else self.prisoner_at(moment.pointed)
+        self.team.paint(canvas, moment, pointed)
+        if isinstance(self.story, SignalStory) and not moment.attempt:
+            signal_band.paint(canvas, self.story, str(self.trial.strategy.warnings[0]), moment)
+
+    def _paint_boxes(self, canvas: Canvas, moment: Moment) -> None:
         view, marking = moment.view, self.marking(moment, canvas.look.hidden)
         if moment.motion:
             self._paint_moving(canvas, view, moment.motion, marking)
@@ -124,14 +176,13 @@ class BoxesScene(Scene):
             self.room.paint(canvas, marking, moment.settled)
         else:
             self.rings.paint(canvas, marking)
-        pointers = Pointers(canvas, self.places(view), self.pitch(view), self.rings if view == CYCLES else None)
+        rings = self.rings if view == CYCLES else None
+        pointers = Pointers(canvas, self.places(view), self.pitch(view), rings, self._area)
         if not moment.users_turn:
-            self._point_at_the_spy(pointers, view, canvas.theme.series[1])
+            self._point_at_the_spy(pointers, moment, canvas.theme.series[1])
         self._point_at_the_search(pointers, canvas, moment, marking)
         if moment.held is not None:
             self._point_at_the_swap(pointers, moment.held, moment.pointed, canvas.theme.ink)
-        if isinstance(self.story, SignalStory) and not moment.attempt:
-            signal_band.paint(canvas, self.story, str(self.trial.strategy.warnings[0]), moment)
 
     def _paint_moving(self, canvas: Canvas, view: int, motion: Motion, marking: Marking) -> None:
         def between(old: Any, new: Any) -> Any:
@@ -148,20 +199,24 @@ class BoxesScene(Scene):
             return
         if self.count <= MOST_MOVING_LINES:
             canvas.style(None, canvas.theme.tint(canvas.theme.muted, 0.7 * roundness**2))
-            canvas.lines(spots, spots[self.box_called[list(self.story.slips)]])
+            canvas.lines(spots, spots[self.box_called[list(self._slips)]])
         draw_nodes(canvas, shown, spots[shown], marking, pitch, roundness)
 
-    def _point_at_the_spy(self, pointers: Pointers, view: int, colour: str) -> None:
-        """The two arrows that the spy's swap took away."""
-        for box in self.story.swap or ():
-            if view == CYCLES:
-                pointers.arrow(box, self.trial.deal[box], colour, dashed=True)
+    def _point_at_the_spy(self, pointers: Pointers, moment: Moment, colour: str) -> None:
+        if not self.story.swap:
+            return
+        if self._before_swap and moment.view == ROOM:
+            pointers.arrow(*self.story.swap, colour, both_ways=True)
+        for box in self.story.swap:
             pointers.outline(box, colour)
-            pointers.note(box, "spy's cut" if view == CYCLES else "spy", colour)
+            if moment.view == CYCLES:
+                pointers.note(box, "spy cuts here" if self._before_swap else "spy's cut", colour)
+            elif not self._before_swap:
+                pointers.note(box, "spy", colour)
 
     def _point_at_the_search(self, pointers: Pointers, canvas: Canvas, moment: Moment, marking: Marking) -> None:
         ink = canvas.theme.ink
-        if moment.view == ROOM and moment.step > 1 and self.story.follows_cycles:
+        if moment.view == ROOM and moment.turn and moment.step > 1 and self.story.follows_cycles:
             last, latest = moment.turn.opened[moment.step - 2 : moment.step]
             pointers.arrow(last, latest, ink)
         for box in {marking.first, marking.latest, marking.runs_out, moment.pointed}:
@@ -173,5 +228,4 @@ class BoxesScene(Scene):
     def _point_at_the_swap(self, pointers: Pointers, held: int, pointed: int | None, colour: str) -> None:
         pointers.outline(held, colour, dashed=True)
         if pointed is not None:
-            pointers.arrow(held, pointed, colour)
-            pointers.arrow(pointed, held, colour)
+            pointers.arrow(held, pointed, colour, both_ways=True)

@@ -1,0 +1,168 @@
+"""The prisoners, beside the boxes: each gets a tick or a cross once their turn is over."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QRectF
+
+from core.model.batch import Numbers
+from gui.common.canvas import Canvas, label_size, text_width
+from gui.common.theme import Theme
+from gui.scenes.boxes.grid import Grid
+from gui.scenes.boxes.styles import BAD, GOOD, NEUTRAL
+from gui.scenes.scene import Moment
+
+NARROWEST, WIDEST = 0.165, 0.3  # Shares of the picture's width.
+TALLNESS = 1.24  # Of a prisoner's place, against its width.
+HEAD, BODY = -0.27, 0.3  # How far down from the middle of that place, in widths.
+
+# In pixels.
+HEADING = 38
+GAP = 5  # Shared between its two sides.
+WIDEST_PITCH = 56
+NUMBERS_PITCH = 17  # From here up, prisoners bear their numbers,
+FIGURES_PITCH = 10  # from here they have a head and a body,
+MARKS_PITCH = 5  # and from here, a tick or a cross.
+
+# Strokes from (x, y) to (x, y), in widths.
+_STROKES = {
+    GOOD: [(-0.33, 0, -0.1, 0.28), (-0.1, 0.28, 0.33, -0.3)],
+    BAD: [(-0.27, -0.27, 0.27, 0.27), (-0.27, 0.27, 0.27, -0.27)],
+    NEUTRAL: [(0, -0.05, 0, 0.05)],
+}
+
+
+def _colours(theme: Theme) -> list[str]:
+    """For each tone."""
+    return [theme.good, theme.bad, theme.tint(theme.muted, 0.45)]
+
+
+def _draw_figure(canvas: Canvas, unit: float, tone: int) -> None:
+    """In widths. The head bears the tick or cross, as there is no room for both."""
+    theme = canvas.theme
+    colour = _colours(theme)[tone]
+    canvas.style(theme.tint(colour, 0.4 if tone == NEUTRAL else 0.18))
+    canvas.painter.drawRoundedRect(QRectF(-0.46, 0.02, 0.92, 0.52), 0.2, 0.2)
+    if tone == NEUTRAL:
+        canvas.style(colour)
+        canvas.circle(0, HEAD + 0.03, 0.23)
+    else:
+        canvas.mark(0, HEAD, 0.29, good=tone == GOOD)
+
+
+def _pitch_with(columns: int, count: int, width: float, height: float) -> float:
+    rows = math.ceil(count / columns)
+    return min(WIDEST_PITCH, width / columns, height / rows / TALLNESS)
+
+
+def _best_columns(count: int, width: float, height: float) -> int:
+    same_shape = math.ceil(math.sqrt(count * TALLNESS * width / height))
+
+    def merit(columns: int) -> float:
+        """Rows of five or ten make a prisoner easy to find."""
+        worth = 1.1 if columns % 5 == 0 else 1
+        return _pitch_with(columns, count, width, height) * worth
+
+    return max(range(max(1, same_shape - 3), same_shape + 3), key=merit)
+
+
+class Team:
+    """It stands at the left, in the room that a round picture leaves. `width` is how much it takes."""
+
+    def __init__(self, succeeded: tuple[bool, ...], width: float, top: float, bottom: float) -> None:
+        count = len(succeeded)
+        spare = width - (bottom - top)
+        across = min(max(spare, NARROWEST * width), WIDEST * width) - GAP
+        down = bottom - top - HEADING - 1
+        columns = _best_columns(count, across, down)
+        self.pitch = _pitch_with(columns, count, across, down)
+        self.width = max(columns * self.pitch, NARROWEST * width - GAP) + GAP
+
+        cell = self.pitch * np.array([1, TALLNESS])
+        middle = self.width / 2 - 1
+        unused = down - math.ceil(count / columns) * cell[1]
+        self._heading = np.array([middle, top + unused / 2 + HEADING])
+        self._grid = Grid(count, columns, corner=self._heading - (columns * self.pitch / 2, 0), cell=cell)
+        self._outcomes = np.where(succeeded, GOOD, BAD).astype(np.uint8)
+
+    @property
+    def places(self) -> Numbers:
+        return self._grid.places
+
+    def prisoner_at(self, x: float, y: float) -> int | None:
+        return self._grid.number_at(x, y)
+
+    def tones(self, moment: Moment, hidden: bool) -> Numbers:
+        """Those who have not had their turn are neutral."""
+        tones = np.full_like(self._outcomes, NEUTRAL)
+        if hidden or moment.users_turn or moment.in_prelude:
+            return tones
+        if moment.attempt:
+            turn = moment.attempt.turn
+            tones[turn.prisoner] = GOOD if turn.succeeded else BAD
+            return tones
+        if moment.turn is None:
+            return self._outcomes
+        over = moment.step == len(moment.turn.opened)
+        done = moment.turn.prisoner + over
+        tones[:done] = self._outcomes[:done]
+        return tones
+
+    def paint(self, canvas: Canvas, moment: Moment, pointed: int | None) -> None:
+        tones = self.tones(moment, canvas.look.hidden)
+        pitch = self.pitch * canvas.zoom
+        if pitch >= FIGURES_PITCH:
+            self._paint_figures(canvas, tones, pitch)
+        elif pitch >= MARKS_PITCH:
+            self._paint_marks(canvas, tones, pitch)
+        else:
+            good, bad, waiting = _colours(canvas.theme)
+            fills = [good, canvas.theme.tint(bad, 0.55), canvas.theme.tint(waiting, 0.4)]  # Unlike in grey, too.
+            self._grid.paint_as_image(canvas, fills, tones)
+        self._paint_heading(canvas, tones)
+        turn = moment.attempt.turn if moment.attempt else moment.turn
+        if pointed is not None:
+            self._outline(canvas, pointed, canvas.theme.muted, 1)
+        if turn:
+            self._outline(canvas, turn.prisoner, canvas.theme.ink, 2)
+
+    def _paint_figures(self, canvas: Canvas, tones: Numbers, pitch: float) -> None:
+        shown = self._grid.shown(canvas)
+        spots = canvas.pixels(self.places[shown]).round()  # As a stamp is, so that a number stays in the middle.
+        for prisoner, (x, y) in zip(shown.tolist(), spots.tolist(), strict=True):
+            canvas.stamp(_draw_figure, x, y, pitch, int(tones[prisoner]))
+            if pitch >= NUMBERS_PITCH:
+                label = str(prisoner + canvas.look.base)
+                size = label_size(label, 0.9 * pitch, min(0.47 * pitch, 0.2 * pitch + 7))
+                canvas.text(x, y + BODY * pitch, label, size, canvas.theme.ink)
+
+    def _paint_marks(self, canvas: Canvas, tones: Numbers, pitch: float) -> None:
+        shown = self._grid.shown(canvas)
+        for tone, colour in enumerate(_colours(canvas.theme)):
+            spots = canvas.pixels(self.places[shown[tones[shown] == tone]])
+            canvas.style(None, colour, 0.4 * pitch if tone == NEUTRAL else 1)
+            for stroke in np.array(_STROKES[tone]) * pitch:
+                canvas.lines(spots + stroke[:2], spots + stroke[2:])
+
+    def _paint_heading(self, canvas: Canvas, tones: Numbers) -> None:
+        x, y = canvas.pixels(self._heading)
+        room = (self.width - GAP) * canvas.zoom
+        size: float = min(canvas.look.text, 14)
+        canvas.text(x, y - 29, "Prisoners", label_size("Prisoners", room, size), canvas.theme.muted)
+        counts = {tone: f"{np.count_nonzero(tones == tone):,}" for tone in (GOOD, BAD)}
+        if (tones == NEUTRAL).all():
+            return
+        size = min(size, room / (0.64 * len(counts[GOOD] + counts[BAD]) + 2.9))
+        widths = {tone: 1.2 * size + text_width(count, size) for tone, count in counts.items()}
+        space = 0.5 * size
+        left = x - (sum(widths.values()) + space) / 2
+        for tone, count in counts.items():
+            canvas.mark(left + size / 2, y - 12, size / 2, good=tone == GOOD)
+            canvas.text(left + 1.2 * size, y - 12, count, size, _colours(canvas.theme)[tone], anchor=0)
+            left += widths[tone] + space
+
+    def _outline(self, canvas: Canvas, prisoner: int, colour: str, width: float) -> None:
+        x, y = canvas.pixels(self.places[prisoner])
+        across, down = np.maximum(self._grid.cell * canvas.zoom, 7)
+        canvas.style(None, colour, width)
+        canvas.painter.drawRoundedRect(QRectF(x - across / 2, y - down / 2, across, down), 4, 4)
