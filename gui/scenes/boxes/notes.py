@@ -1,5 +1,7 @@
 """Notes about boxes on rings, placed so that neither they nor their leader lines cross anything."""
 
+from itertools import product
+
 import numpy as np
 from PySide6.QtCore import QRectF
 
@@ -7,10 +9,18 @@ from core.model.batch import Numbers
 from gui.common.canvas import Canvas, text_width
 from gui.scenes.boxes.clearance import Area, clearance, compass, discs, discs_over, free_runs
 
-WAYS = compass(48)
+WAYS = compass(72)
 LEADERS = (4, 10, 18, 28, 40, 55, 70, 90, 110, 135, 160, 190, 230)  # The lengths to try, in pixels.
+SMALLEST = 9  # The size of a note that has no room at the usual one.
 LINE = 1.15  # A line's height, against its size.
 BREATH = 1.5  # Left between a note and anything else.
+
+
+def _half(lines: list[str], size: float) -> Numbers:
+    """Half of a note's width and height."""
+    width = max(text_width(line, size) for line in lines) + 0.7 * size
+    height = (LINE * len(lines) + 0.35) * size
+    return np.array([width / 2, height / 2])
 
 
 class Notes:
@@ -23,18 +33,16 @@ class Notes:
 
     def write(self, spot: Numbers, rim: float, words: str, colour: str) -> None:
         """`rim` is the radius of the box's outline. With no room anywhere, the sentence below must do alone."""
-        size = self._canvas.look.text - 1
-        for leader in LEADERS:
-            for lines in ([words], words.split(" ", 1)):
-                width = max(text_width(line, size) for line in lines)
-                half = np.array([width + 0.7 * size, (LINE * len(lines) + 0.35) * size]) / 2
+        for size in (self._canvas.look.text - 1, SMALLEST):
+            forms = [(lines, _half(lines, size)) for lines in ([words], words.split(" ", 1))]
+            for leader, (lines, half) in product(LEADERS, forms):
                 if found := self._find_room(spot, rim, leader, half):
                     way, middle = found
-                    self._draw(spot + way * rim, middle, half, lines, colour)
+                    self._draw(spot + way * rim, middle, lines, size, colour)
                     return
 
-    def _draw(self, start: Numbers, middle: Numbers, half: Numbers, lines: list[str], colour: str) -> None:
-        canvas, size = self._canvas, self._canvas.look.text - 1
+    def _draw(self, start: Numbers, middle: Numbers, lines: list[str], size: float, colour: str) -> None:
+        canvas, half = self._canvas, _half(lines, size)
         canvas.style(canvas.theme.paper, colour)
         canvas.lines(start[None], middle[None])
         canvas.painter.drawRoundedRect(QRectF(*(middle - half), *(2 * half)), 5, 5)

@@ -19,7 +19,8 @@ MOST_LABELLED_MIDDLES = 100
 COUNTED_AT_A_GLANCE = 4  # So short a ring needs no label, unless it is the longest.
 
 # In pixels.
-SMALLEST, SIZE_BESIDE, LARGEST = 9, 11, 28
+SMALLEST, LARGEST = 9, 28
+SIZE_BESIDE = 11
 LONGEST_SIZES = (22, 18, 15, 13)  # Beside the longest ring, its label takes the first that fits.
 AMPLE_ROOM = 40  # A label further than this from other things is no better for it.
 LINE = 1.15  # A line's height, against its size.
@@ -92,10 +93,7 @@ class RingLabels:
         for ring in first_few:
             self._holes[ring] = self._free_middle(ring)
         self._beside: dict[int, Label] = {}
-        inside = {
-            ring: self._in_the_middle(ring, 1, LARGEST if ring == 0 else LARGEST / 2, hidden=False)
-            for ring in first_few
-        }
+        inside = {ring: self._in_the_middle(ring, 1, self._largest(ring), hidden=False) for ring in first_few}
         self._lettered = [
             Label(ring, self._middles[ring], lines).obstacles() for ring, lines in inside.items() if lines
         ]
@@ -113,10 +111,15 @@ class RingLabels:
         to_tags = np.hypot(*(self._tags[:, :2] - self._middles[ring]).T) - self._tags[:, 2]
         return float(np.concatenate([gaps, to_tags]).min(initial=self._holes[ring]))
 
-    def _in_the_middle(self, ring: int, zoom: float, largest: float, hidden: bool) -> list[_Line] | None:
+    def _largest(self, ring: int) -> float:
+        return LARGEST if self._lengths[ring] == self._lengths[0] else LARGEST / 2
+
+    def _in_the_middle(
+        self, ring: int, zoom: float, largest: float, hidden: bool, at_a_pinch: bool = False
+    ) -> list[_Line] | None:
         length = int(self._lengths[ring])
         too_long = length > self._opens and not hidden
-        smallest = LONGEST_SIZES[-1] if ring == 0 else SMALLEST
+        smallest = LONGEST_SIZES[-1] if ring == 0 and not at_a_pinch else SMALLEST
         return _lines_within(self._holes[ring] * zoom, length, too_long, largest, smallest)
 
     def _place_beside(self, ring: int) -> Label | None:
@@ -163,21 +166,23 @@ class RingLabels:
         # Zooming in makes room in rings that had no label.
         roomy = (self._holes[self._rings] * canvas.zoom > SMALLEST) & canvas.shows(centres, 80)
         rings = {*self._rings[roomy][:MOST_LABELLED_MIDDLES].tolist(), *self._beside}
-        labels: list[Label] = []
-        for ring in sorted(rings):
-            is_longest = self._lengths[ring] == self._lengths[0]
-            largest: float = min(LARGEST, 2 * canvas.look.text) if is_longest else LARGEST / 2
-            if labels and labels[0].ring == 0:
-                largest = min(largest, labels[0].size - (0 if is_longest else 2))
-            if label := self._label(canvas, ring, largest):
+        longest = self._label(canvas, 0, min(LARGEST, 2 * canvas.look.text)) if len(self._rings) else None
+        if longest is None:
+            return []
+        labels = [longest]
+        for ring in sorted(rings - {0}):
+            is_as_long = self._lengths[ring] == self._lengths[0]
+            largest = min(self._largest(ring), longest.size - (0 if is_as_long else 2))
+            label = self._label(canvas, ring, largest)
+            if label and label.size <= largest:
                 labels.append(label)
         return labels
 
     def _label(self, canvas: Canvas, ring: int, largest: float) -> Label | None:
-        hidden = canvas.look.hidden
-        if lines := self._in_the_middle(ring, canvas.zoom, largest, hidden):
+        hidden, label = canvas.look.hidden, self._beside.get(ring)
+        if lines := self._in_the_middle(ring, canvas.zoom, largest, hidden, at_a_pinch=label is None):
             return Label(ring, canvas.pixels(self._middles[ring]), lines)
-        if label := self._beside.get(ring):
+        if label:
             return Label(ring, canvas.pixels(label.middle), label.lines[:1] if hidden else label.lines)
         return None
 

@@ -14,7 +14,7 @@ from gui.scenes.boxes.ring_shapes import NODE, RIM
 
 # Pitches, in pixels.
 WIDEST_PITCH = 96.0
-READABLE_PITCH = 23.0
+NEARLY_READABLE_PITCH, READABLE_PITCH = 17.0, 23.0
 ROOMY_PITCH = 28.0  # Arrows are plain too.
 WIDEST_WOUND_PITCH, NARROWEST_WOUND_PITCH = 30.5, 15.0
 WOUND_PITCH_STEP = 1.5
@@ -68,7 +68,7 @@ def _nested(lengths: list[int], width: float, height: float) -> list[Ring]:
     """The longest ring keeps its middle for its length, unless that costs the boxes their numbers."""
     rings = _circles_or_wound(lengths, width, height, keep_middle=True)
     pitch = _pitch_of(rings, width, height)
-    if pitch < READABLE_PITCH and sum(lengths) <= MOST_WOUND_BOXES:
+    if NEARLY_READABLE_PITCH < pitch < READABLE_PITCH and sum(lengths) <= MOST_WOUND_BOXES:
         filled = _circles_or_wound(lengths, width, height, keep_middle=False)
         if _pitch_of(filled, width, height) >= READABLE_PITCH:
             return filled

@@ -22,6 +22,7 @@ MOST_WIDE_SEGMENTS = 3000  # Past this, outlines are a pixel wide, which is quic
 MARGIN = 2
 NODES_PITCH = 7  # From here up, boxes are discs.
 ARROWS_PITCH = 13
+READABLE_TEXT = 10
 TAGS_MARGIN = 9
 LARGEST_HEAD = 15
 COARSE_CELL = 3  # Distant boxes within one such square count as one obstacle.
@@ -29,8 +30,10 @@ SEGMENT = 5  # How long the straight pieces of an outline should be.
 
 
 def node_text_size(label: str, pitch: float) -> float:
+    """A number that would be too small to read stretches its disc instead, as far as there is room."""
     radius = disc_radius(pitch)
-    return label_size(label, 1.94 * radius, 1.25 * radius)
+    stretched = label_size(label, 1.94 * NODE * pitch, min(READABLE_TEXT, 1.3 * radius))
+    return max(stretched, label_size(label, 1.94 * radius, 1.3 * radius))
 
 
 class Rings:
@@ -163,7 +166,7 @@ def _draw_arrows(
 ) -> None:
     """From box to box, and in a loop above each `lone` box. `paired` says which arrows are in rings of two."""
     radius = disc_radius(pitch)
-    head = min(0.38 * pitch, LARGEST_HEAD)  # Where boxes are close, it fills the gap between them.
+    head = min(0.39 * pitch, LARGEST_HEAD)  # Where boxes are close, it fills the gap between them.
     along = (ends - starts) / np.hypot(*(ends - starts).T)[:, None]
     leftwards = along[:, ::-1] * (1, -1)
     # A pair's two arrows would lie on top of each other. Moved aside, they meet their discs further in.
@@ -195,15 +198,19 @@ def draw_nodes(
     for style in np.unique(styles):
         ink = inks(canvas.theme)[style]
         alike = styles == style
+        labels = [str(box + canvas.look.base) for box in boxes[alike].tolist()]
+        sizes = [node_text_size(label, pitch) for label in labels]
+        nodes = list(zip(spots[alike].tolist(), labels, sizes, strict=True))
         canvas.style(ink.fill, ink.line, line_width, marking.dashes(style))
-        for x, y in spots[alike].tolist():
+        for (x, y), label, size in nodes:
+            across = max(radius, 0.319 * len(label) * size)
+            outline = QRectF(x - across, y - radius, 2 * across, 2 * radius)
             if round_ == 1:
-                canvas.circle(x, y, radius)
+                canvas.painter.drawEllipse(outline)
             else:
-                canvas.painter.drawRoundedRect(QRectF(x - radius, y - radius, 2 * radius, 2 * radius), corner, corner)
-        for box, (x, y) in zip(boxes[alike].tolist(), spots[alike].tolist(), strict=True):
-            label = str(box + canvas.look.base)
-            canvas.text(x, y, label, node_text_size(label, pitch), ink.text)
+                canvas.painter.drawRoundedRect(outline, corner, corner)
+        for (x, y), label, size in nodes:
+            canvas.text(x, y, label, size, ink.text)
 
 
 def draw_dots(canvas: Canvas, spots: Numbers, colour: str, pitch: float) -> None:
