@@ -19,7 +19,9 @@ from core.experiments.experiment import Experiment
 from core.model.trial import play_trial
 from gui.common.canvas import Canvas
 from gui.common.theme import Look, font
+from gui.scenes.boxes.ring_shapes import disc_radius
 from gui.scenes.boxes.room import SLIP_PAPER
+from gui.scenes.boxes.team import HEAD
 from gui.scenes.catalog import scene_of
 from gui.scenes.hats.people import DETAILED_UNIT, hat_colours
 from gui.scenes.scene import Moment
@@ -50,7 +52,7 @@ def painted(scene, moment=None, sharpness=2, **look):
     image = QImage(QSize(scene.width, scene.height) * sharpness, QImage.Format.Format_RGB32)
     image.fill(QColor(look.theme.paper))
     paint(image, sharpness)
-    return Picture(scene, moment.view, look.theme, image, paint)
+    return Picture(scene.at(moment), moment.view, look.theme, image, paint)
 
 
 def on_screen(user):
@@ -61,7 +63,8 @@ def on_screen(user):
     for animation in widget.findChildren(QVariantAnimation):
         animation.setCurrentTime(animation.duration())
     theme = user.preferences.look.theme
-    return Picture(playback.scene, playback.moment.view, theme, widget.grab().toImage(), widget.render)
+    scene = playback.scene.at(playback.moment)
+    return Picture(scene, playback.moment.view, theme, widget.grab().toImage(), widget.render)
 
 
 # Any picture.
@@ -71,6 +74,8 @@ class Text(NamedTuple):
     words: str
     middle: tuple[float, float]
     colour: str
+    size: float
+    width: float
 
 
 class Arrow(NamedTuple):
@@ -177,6 +182,11 @@ class Picture:
         outlines = [np.unique(points, axis=0) for points in polygons + paths]
         return sorted(self._arrow(corners, shafts) for corners in outlines if len(corners) == 3)
 
+    def lines(self, colour):
+        """The points of each open line in this colour."""
+        lines = self._elements("polyline")
+        return [_points(element.get("points")) for group, element in lines if group.get("stroke") == colour]
+
     def _arrow(self, corners, shafts):
         middle = corners.mean(axis=0)
         tip = max(corners, key=lambda corner: math.dist(corner, middle))
@@ -220,10 +230,11 @@ def _shaft(group, element):
 
 def _text(element):
     bold = int(element.get("font-weight")) > 400
-    metrics = QFontMetricsF(font(float(element.get("font-size")), bold))
+    size = float(element.get("font-size"))
+    metrics = QFontMetricsF(font(size, bold))
     x = float(element.get("x")) + metrics.horizontalAdvance(element.text) / 2
     y = float(element.get("y")) - metrics.capHeight() / 2
-    return Text(element.text, (x, y), element.get("fill"))
+    return Text(element.text, (x, y), element.get("fill"), size, metrics.horizontalAdvance(element.text))
 
 
 # The boxes.
@@ -245,9 +256,9 @@ def read_boxes(picture):
 
 
 def _box_on_a_ring(picture, place, pitch):
-    fill = picture.colour(place, 0.27 * pitch)
+    fill = picture.colour(place, 0.7 * disc_radius(pitch))
     label = picture.words_at(place, 0.1 * pitch)
-    return Box(label, picture.tone(fill), _is_lit(picture, fill), picture.circle_is_dashed(place, 0.4 * pitch))
+    return Box(label, picture.tone(fill), _is_lit(picture, fill), picture.circle_is_dashed(place, disc_radius(pitch)))
 
 
 def _box_in_the_room(picture, place, pitch):
@@ -262,6 +273,26 @@ def _box_in_the_room(picture, place, pitch):
         dashed=picture.edge_is_dashed(foot, 0.3 * pitch),
         slip=slip_words if slip_shows else None,
     )
+
+
+def read_team(picture):
+    """The mark on each prisoner beside the boxes, or None, if they are drawn as figures."""
+    team = picture.scene.team
+    return [_mark_at(picture, place + (0, HEAD * team.pitch), 0.29 * team.pitch) for place in team.places]
+
+
+def _mark_at(picture, middle, radius):
+    fill = picture.colour(middle, 0.7 * radius)
+    tone = {picture.theme.good: GOOD, picture.theme.bad: BAD}.get(fill)
+    if tone is None:
+        return None
+    faint = 0.6 * picture.contrast(_channels(fill))
+    shapes = [
+        shape
+        for shape, points in _TELLING_POINTS.items()
+        if all(picture.contrast(picture.pixels(middle + radius * np.array(point))).min() < faint for point in points)
+    ]
+    return Mark(" and ".join(shapes), tone)
 
 
 def _is_lit(picture, fill):

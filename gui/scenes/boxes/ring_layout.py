@@ -16,9 +16,12 @@ from gui.scenes.boxes.ring_shapes import NODE, RIM
 WIDEST_PITCH = 96.0
 NEARLY_READABLE_PITCH, READABLE_PITCH = 17.0, 23.0
 ROOMY_PITCH = 28.0  # Arrows are plain too.
-WIDEST_WOUND_PITCH, NARROWEST_WOUND_PITCH = 30.5, 15.0
-WOUND_PITCH_STEP = 1.5
+WIDEST_WOUND_PITCH, NARROWEST_WOUND_PITCH = 30.5, 12.5
 
+WOUND_PITCH_STEP = 0.95  # From one pitch tried to the next.
+LEAST_AREA = 2.9  # For each box of a wound ring, in square pitches. Less is not worth trying.
+
+KEPT_MIDDLE = 62  # The radius, in pixels, that is kept free for the longest ring's length.
 WORTH_WINDING = 1.05  # How much wider the pitch must become.
 SQUEEZES = (1.0, 0.85, 0.7)
 MOST_WOUND_BOXES = 200  # With more, winding no longer makes the labels readable.
@@ -66,10 +69,10 @@ def lay_out(lengths: list[int], width: float, height: float) -> Layout:
 
 def _nested(lengths: list[int], width: float, height: float) -> list[Ring]:
     """The longest ring keeps its middle for its length, unless that costs the boxes their numbers."""
-    rings = _circles_or_wound(lengths, width, height, keep_middle=True)
+    rings = _circles_or_wound(lengths, width, height, kept=min(KEPT_MIDDLE, 0.18 * height))
     pitch = _pitch_of(rings, width, height)
     if NEARLY_READABLE_PITCH < pitch < READABLE_PITCH and sum(lengths) <= MOST_WOUND_BOXES:
-        filled = _circles_or_wound(lengths, width, height, keep_middle=False)
+        filled = _circles_or_wound(lengths, width, height, kept=0)
         if _pitch_of(filled, width, height) >= READABLE_PITCH:
             return filled
     return rings
@@ -80,25 +83,27 @@ def _pitch_of(rings: list[Ring], width: float, height: float) -> float:
     return pitch
 
 
-def _circles_or_wound(lengths: list[int], width: float, height: float, keep_middle: bool) -> list[Ring]:
+def _circles_or_wound(lengths: list[int], width: float, height: float, kept: float) -> list[Ring]:
     """Circles, unless winding them makes the boxes easier to read."""
-    circles = _largest_circles(lengths, width, height, keep_middle)
+    circles = _largest_circles(lengths, width, height, kept)
     circles_pitch = _pitch_of(circles, width, height)
     if circles_pitch >= ROOMY_PITCH or sum(lengths) > MOST_WOUND_BOXES:
         return circles
     narrowest = max(NARROWEST_WOUND_PITCH, circles_pitch * WORTH_WINDING)
-    for pitch in np.arange(WIDEST_WOUND_PITCH, narrowest, -WOUND_PITCH_STEP).tolist():
+    pitch = min(WIDEST_WOUND_PITCH, math.sqrt(width * height / sum(lengths) / LEAST_AREA))
+    while pitch > narrowest:
         for squeeze in SQUEEZES:
-            if wound := nest(lengths, width / pitch, height / pitch, keep_middle, squeeze):
+            if wound := nest(lengths, width / pitch, height / pitch, kept / pitch, squeeze):
                 return wound
+        pitch *= WOUND_PITCH_STEP
     return circles
 
 
-def _largest_circles(lengths: list[int], width: float, height: float, keep_middle: bool) -> list[Ring]:
+def _largest_circles(lengths: list[int], width: float, height: float, kept: float) -> list[Ring]:
     """Narrows the pitch until the circles fit, and then bisects to within 3% of the widest that does."""
 
     def pack(pitch: float) -> list[Ring] | None:
-        return nest(lengths, width / pitch, height / pitch, keep_middle)
+        return nest(lengths, width / pitch, height / pitch, kept / pitch)
 
     pitch = too_wide = min(min(width, height) / least_width(lengths), WIDEST_PITCH)
     while not (rings := pack(pitch)):

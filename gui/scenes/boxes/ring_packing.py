@@ -4,6 +4,7 @@ Lengths are in pitches (see `ring_shapes`), and cycles come longest first. Lone 
 slips, stand apart in rows.
 """
 
+import copy
 import math
 from enum import Enum, auto
 from itertools import groupby
@@ -19,7 +20,6 @@ FEW_RINGS = 12
 GRID_CELLS = 120  # Along the side of a square floor.
 RADIUS_STEP = 0.25  # Wound rings take only a few sizes, so that their shapes can be cached.
 SMALL_RING, DOMINANT_RING = 0.14, 0.3  # Radii, as shares of the floor's shorter side.
-KEPT_MIDDLE = 0.115  # The radius kept free for the longest ring's length, as a share of the floor's shorter side.
 
 
 class Ring(NamedTuple):
@@ -81,12 +81,12 @@ class _Floor:
         """A rectangle between two corners, and a margin round it."""
         across = np.maximum(low[0] - self.x, self.x - high[0]).clip(min=0)
         down = np.maximum(low[1] - self.y, self.y - high[1]).clip(min=0)
-        np.minimum(self.clear, np.hypot(across, down) - margin, out=self.clear)
+        self.clear = np.minimum(self.clear, _distance(across, down) - margin)
 
     def _choose(self, spare: Numbers, preference: _Preference) -> int:
         """`spare` is the room that the ring would have around it at each spot."""
         if preference is _Preference.ROOMIEST:
-            off_centre = np.hypot(self.x - self.width / 2, self.y - self.height / 2)
+            off_centre = _distance(self.x - self.width / 2, self.y - self.height / 2)
             central = np.where(spare > 0, spare - 1e-3 * off_centre, spare).argmax()  # Only breaks near ties.
             return int(central if spare[central] >= 0 else spare.argmax())
         if preference is _Preference.LEFTMOST:
@@ -100,12 +100,17 @@ class _Floor:
         return ring.radius > DOMINANT_RING * self.shorter_side
 
     def _occupy(self, ring: Ring) -> None:
-        distance = np.hypot(self.x - ring.x, self.y - ring.y)
+        distance = _distance(self.x - ring.x, self.y - ring.y)
         clear_of_ring = distance - ring.radius - RIM
         if self.can_hold_others(ring):
             clear_inside = ring.hole - RIM - distance
             clear_of_ring = np.maximum(clear_of_ring, clear_inside)
-        np.minimum(self.clear, clear_of_ring, out=self.clear)
+        self.clear = np.minimum(self.clear, clear_of_ring)
+
+
+def _distance(across: Numbers, down: Numbers) -> Numbers:
+    """Several times quicker than `np.hypot`."""
+    return np.asarray(np.sqrt(across * across + down * down))
 
 
 def _grid_lines(side: float, cell: float) -> Numbers:
@@ -114,25 +119,28 @@ def _grid_lines(side: float, cell: float) -> Numbers:
 
 
 def nest(
-    lengths: list[int], width: float, height: float, keep_middle: bool, squeeze: float | None = None
+    lengths: list[int], width: float, height: float, kept: float, squeeze: float | None = None
 ) -> list[Ring] | None:
-    """With `squeeze`, a ring may be wound to that share of its circle's radius, or less if it must."""
+    """`kept` is the radius kept free for the longest ring's length.
+
+    With `squeeze`, a ring may be wound to that share of its circle's radius, or less if it must.
+    """
     lone = lengths.count(1)
     longer = lengths[: len(lengths) - lone]
     plans = [_SPACIOUS, _FROM_THE_LEFT, _COMPACT] if len(longer) <= FEW_RINGS else [_COMPACT]
     for rows in rows_at_the_foot(lone, width, height):
+        floor = _Floor(width, height)
+        if lone:
+            floor.keep_free(rows.min(axis=0), rows.max(axis=0), LONE_RADIUS + RIM)
         for plan in plans:
-            floor = _Floor(width, height)
-            if lone:
-                floor.keep_free(rows.min(axis=0), rows.max(axis=0), LONE_RADIUS + RIM)
-            rings = _follow_plan(plan, longer, floor, keep_middle, squeeze)
+            rings = _follow_plan(plan, longer, copy.copy(floor), kept, squeeze)
             if rings is not None:
                 return rings + [Ring(x, y, LONE_RADIUS) for x, y in rows.tolist()]
     return None
 
 
 def _follow_plan(
-    plan: _Plan, lengths: list[int], floor: _Floor, keep_middle: bool, squeeze: float | None
+    plan: _Plan, lengths: list[int], floor: _Floor, kept: float, squeeze: float | None
 ) -> list[Ring] | None:
     rings: list[Ring] = []
     for length, circle_radius in zip(lengths, circle_radii(np.array(lengths)).tolist(), strict=True):
@@ -147,15 +155,15 @@ def _follow_plan(
         ring = floor.place(radius, belt, preference)
         if ring is None:
             return None
-        if keep_middle and not rings:
-            ring = _with_middle_kept(ring, lengths[1:], floor)
+        if kept and not rings:
+            ring = _with_middle_kept(ring, kept, lengths[1:], floor)
         rings.append(ring)
     return rings
 
 
-def _with_middle_kept(ring: Ring, shorter: list[int], floor: _Floor) -> Ring:
+def _with_middle_kept(ring: Ring, kept: float, shorter: list[int], floor: _Floor) -> Ring:
     """The room for its length moves up, if that lets a larger ring lie below it."""
-    kept = min(KEPT_MIDDLE * floor.shorter_side, ring.radius)
+    kept = min(kept, ring.radius)
     spare = ring.hole - RIM - kept
     lifts = 2 * (circle_radii(np.array(shorter)) + RIM) + floor.cell - spare
     lift = float(lifts[lifts <= spare].max(initial=0)) if floor.can_hold_others(ring) else 0

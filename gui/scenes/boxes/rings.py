@@ -125,7 +125,8 @@ class Rings:
                 ends=spots[self._onward(slots, 1)],
                 paired=lengths[lengths > 1] == 2,
                 lone=spots[alike[lengths == 1]],
-                colour=inks(canvas.theme)[style].line,
+                # Between filled boxes, an arrow of their own colour would be lost.
+                colour=canvas.theme.ink if strength_of(style) == LIT else inks(canvas.theme)[style].line,
                 pitch=pitch,
             )
 

@@ -10,8 +10,8 @@ from gui.scenes.scene import Moment
 HEIGHT = 34
 TEXT = 13
 # From the middle, to each end of an arrow and to its words.
-NEAR, FAR = 58, 82
-WORDS = 88
+NEAR, FAR = 48, 60
+WORDS = 64
 
 
 def paint(canvas: Canvas, story: SignalStory, warning: str, moment: Moment) -> None:
@@ -29,8 +29,11 @@ def paint(canvas: Canvas, story: SignalStory, warning: str, moment: Moment) -> N
     colour = theme.series[1]
     received = "nothing" if turn.received is None else story.signal_words(turn.received)
     sent = story.signal_words(turn.sent) if moment.step == len(turn.opened) else "…"
+    learns, passes = f"learns {received}", f"passes on {sent}"
+    widest = max(text_width(learns, TEXT), text_width(passes, TEXT))
+    size = min(TEXT, TEXT * (window.width() / 2 - WORDS) // widest)
     canvas.text(x, y, f"Prisoner {turn.prisoner + canvas.look.base}", TEXT, theme.ink, bold=True)
     canvas.arrow(np.array([x - FAR, y]), np.array([x - NEAR, y]), 0, colour, 1.6)
-    canvas.text(x - WORDS, y, f"learns {received}", TEXT, colour, anchor=1)
+    canvas.text(x - WORDS, y, learns, size, colour, anchor=1)
     canvas.arrow(np.array([x + NEAR, y]), np.array([x + FAR, y]), 0, colour, 1.6)
-    canvas.text(x + WORDS, y, f"passes on {sent}", TEXT, colour, anchor=0)
+    canvas.text(x + WORDS, y, passes, size, colour, anchor=0)

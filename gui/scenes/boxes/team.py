@@ -12,7 +12,7 @@ from gui.scenes.boxes.grid import Grid
 from gui.scenes.boxes.styles import BAD, GOOD, NEUTRAL
 from gui.scenes.scene import Moment
 
-NARROWEST, WIDEST = 0.165, 0.3  # Shares of the picture's width.
+NARROWEST, WIDEST = 0.165, 0.21  # Shares of the picture's width.
 TALLNESS = 1.24  # Of a prisoner's place, against its width.
 HEAD, BODY = -0.27, 0.3  # How far down from the middle of that place, in widths.
 

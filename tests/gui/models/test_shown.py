@@ -6,7 +6,7 @@ import pytest
 
 from core.puzzles import catalog
 from gui.models.shown import Shown
-from gui.scenes.scene import LAST
+from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP, LAST
 
 
 def view_keys(tab):
@@ -68,6 +68,22 @@ def test_what_lies_past_the_end_is_brought_within_it_and_an_unknown_view_is_refu
 
     with pytest.raises(ValueError, match="no view 'stair'"):
         tab.state.show(Shown("stair", prisoner=1, hidden=True))
+    assert_on_screen(user, Shown("cycles"))
+
+
+def test_either_side_of_the_spys_swap_can_be_shown_if_there_is_one(user):
+    state = user.go_to("boxes").state
+    user.paste("(1 2 3 4 5 6)")
+    state.show(Shown(step=BEFORE_SWAP))
+    assert_on_screen(user, Shown("cycles"))
+
+    state.deals.change_setting("spy", True)
+    assert not state.playback.ready
+    for shown, opening in ((Shown("room", step=BEFORE_SWAP), "Before"), (Shown("cycles", step=AFTER_SWAP), "After")):
+        state.show(shown)
+        assert_on_screen(user, shown)
+        assert user.sentence.startswith(opening)
+    state.show(Shown(step=AFTER_SWAP + 1))
     assert_on_screen(user, Shown("cycles"))
 
 

@@ -3,6 +3,7 @@
 import pytest
 from PySide6.QtCore import QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.model.trial import play_trial
@@ -10,6 +11,7 @@ from core.puzzles import catalog
 from core.puzzles.boxes.rules import cycles
 from gui.panels.deal_dialog import DealDialog
 from gui.scenes.boxes.styles import LIT
+from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP
 from tests.support.user import LEFT, PLAIN, wait_until
 
 HAT = 0.55
@@ -308,6 +310,70 @@ def test_the_spy_and_relabelling_show_the_cycles_really_followed(user):
     user.click_on(17)
     opened = tab.state.playback.moment.turn.opened
     assert list(opened) == tab.state.playback.scene.rings.path(17)[: len(opened)].tolist()
+
+
+def with_a_spy(user):
+    user.paste("(1 2 3 4 5 6)")
+    user.click(user.tab.setup.form.controls["spy"])
+    user.settle()
+    return user.tab.state.playback
+
+
+def test_the_spys_swap_comes_before_the_first_prisoner_both_ways(user):
+    playback = with_a_spy(user)
+    order = [(None, 0), (None, BEFORE_SWAP), (None, AFTER_SWAP), (0, 0)]
+    for key, positions in (("PgDown", order[1:]), ("PgUp", order[-2::-1])):
+        for position in positions:
+            user.press(key)
+            assert playback.position == position
+
+
+def test_the_boxes_move_as_the_spy_swaps_and_are_clicked_where_they_stand(user):
+    playback, view = with_a_spy(user), user.tab.watch.view
+    user.press("PgDown")
+    before = user.spot(4)
+    user.tab.watch.playback_bar.slider.setValue(1)
+    assert playback.position == (None, AFTER_SWAP)
+    assert view.moving and user.spot(4) != before
+    view.repaint()
+    user.press("PgUp")
+    QTest.mouseClick(view, LEFT, PLAIN, before)
+    assert playback.prisoner == 4
+
+
+def test_play_goes_through_the_spys_swap_and_on_to_the_end(user):
+    playback, seen = with_a_spy(user), []
+    playback.changed.connect(lambda: seen.append(playback.position))
+    user.tab.watch.playback_bar.speed.setCurrentText("100×")
+    user.click(user.tab.watch.playback_bar.play)
+    wait_until(lambda: not playback.playing)
+    assert list(dict.fromkeys(seen))[:3] == [(None, BEFORE_SWAP), (None, AFTER_SWAP), (0, 0)]
+    assert seen[-1] == (None, 0) and (5, 3) in seen
+
+
+def in_the_team(user, prisoner):
+    return QPointF(*user.tab.state.playback.scene.team.places[prisoner]).toPoint()
+
+
+@pytest.mark.parametrize("strategy", ["loop", "relabelled-loop"])
+def test_clicking_a_prisoner_follows_them_and_clicking_again_shows_everyone(user, strategy):
+    user.tab.state.document.tick(strategy, True)
+    user.tab.state.document.watch(strategy)
+    user.settle()
+    for followed in (41, None):
+        QTest.mouseClick(user.tab.watch.view, LEFT, PLAIN, in_the_team(user, 41))
+        assert user.tab.state.playback.prisoner == followed
+
+
+def test_a_prisoner_is_no_box_to_swap_or_to_open(user):
+    user.drag(in_the_team(user, 3), user.spot(50))
+    user.drag(user.spot(50), in_the_team(user, 3))
+    user.settle()
+    assert not user.trial.edited
+    user.click(user.tab.watch.yourself)
+    user.settle()
+    QTest.mouseClick(user.tab.watch.view, LEFT, PLAIN, in_the_team(user, 3))
+    assert user.tab.state.playback.moment.attempt.moves == ()
 
 
 def test_taking_a_turn_just_as_the_game_shrinks(user):

@@ -1,13 +1,20 @@
 """What the picture of the boxes really paints, held against the referee's record."""
 
-import pytest
+import re
 
-from core.puzzles.boxes.rules import after_spy
-from gui.common.theme import DARK, LIGHT
+import numpy as np
+import pytest
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgGenerator
+
+from core.puzzles.boxes.rules import after_spy, cycles
+from gui.common.theme import DARK, LIGHT, Look
+from gui.export.figures import PictureFigure
 from gui.scenes.boxes.rings import MOST_NODES, NODES_PITCH
 from gui.scenes.boxes.room import DETAILED_PITCH, MOST_SQUARES
 from gui.scenes.boxes.scene import CYCLES, ROOM
-from gui.scenes.scene import Moment
+from gui.scenes.boxes.tags import tag_colour
+from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP, Moment
 from tests.support.pictures import BAD, GOOD, NEUTRAL, Arrow, on_screen, painted, read_boxes, scene_for
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -112,16 +119,42 @@ def test_the_room_shows_the_slips_that_were_dealt(game, base):
 def test_each_arrow_leads_to_the_box_that_the_slip_names(game):
     scene = small(game)
     named = own_boxes(scene.trial)
-    solid = [arrow for arrow in painted(scene).arrows if not arrow.dashed]
-    assert solid == [Arrow(box, named[slip]) for box, slip in enumerate(slips_of(scene.trial))]
+    assert painted(scene).arrows == [Arrow(box, named[slip]) for box, slip in enumerate(slips_of(scene.trial))]
 
 
-def test_the_spys_swap_is_shown_with_the_arrows_that_it_took_away():
+def test_the_spys_swap_has_a_before_and_an_after():
     scene = small("spy")
-    cycles, room = painted(scene), painted(scene, Moment(view=ROOM))
-    assert [arrow for arrow in cycles.arrows if arrow.dashed] == [Arrow(0, 5, dashed=True), Arrow(8, 2, dashed=True)]
-    slips = slips_on_show(read_boxes(room))
-    assert {box: slip for box, slip in slips.items() if slip != str(DEAL[box] + 1)} == {0: "3", 8: "6"}
+    after = slips_of(scene.trial)
+    assert {box for box in range(len(DEAL)) if after[box] != DEAL[box]} == {0, 8}
+    for step, slips, note in ((BEFORE_SWAP, DEAL, "spy cuts here"), (AFTER_SWAP, after, "spy's cut")):
+        rings, room = painted(scene, Moment(step=step)), painted(scene, Moment(step=step, view=ROOM))
+        assert rings.arrows == [Arrow(box, slip) for box, slip in enumerate(slips)]
+        assert [box.slip for box in read_boxes(room)] == [str(slip + 1) for slip in slips]
+        assert set(tones(rings)) == set(tones(room)) == {NEUTRAL}
+        assert " ".join(rings.words).count(note) == 2
+        assert sorted(rings.nearest(leader[0]) for leader in rings.lines(LIGHT.series[1])) == [0, 8]
+
+
+@pytest.mark.parametrize(("step", "longest", "opening"), [(BEFORE_SWAP, 8, "Before"), (AFTER_SWAP, 4, "After")])
+def test_a_figure_draws_either_side_of_the_swap(step, longest, opening, tmp_path):
+    figure = PictureFigure(small("spy").trial, Look(), moment=Moment(step=step))
+    assert figure.caption.startswith(opening)
+    generator = QSvgGenerator()
+    generator.setFileName(str(tmp_path / "swap.svg"))
+    with QPainter(generator) as painter:
+        figure.paint(painter, figure.page)
+    assert set(re.findall(r">(\d+) boxes<", (tmp_path / "swap.svg").read_text(encoding="utf-8"))) == {str(longest)}
+
+
+@in_both_views
+@pytest.mark.parametrize("prisoners", [len(DEAL), 100])
+def test_each_relabelled_box_bears_its_secret_label_on_a_tag(prisoners, view):
+    scene = scene_for("boxes", "relabelled-loop", prisoners=prisoners)
+    picture = painted(scene, Moment(view=view))
+    tags = [text for text in picture.texts if picture.colour(text.middle, (text.width / 2, 4)) == tag_colour(LIGHT)]
+    fronts = np.array([0, 0.24 * picture.pitch if view == ROOM else 0])
+    seen = {picture.nearest(text.middle - fronts): text.words for text in tags}
+    assert seen == {box: str(prisoner + 1) for prisoner, box in enumerate(own_boxes(scene.trial))}
 
 
 @pytest.mark.parametrize(("opens", "too_long"), [(12, []), (11, [12]), (10, [11, 12]), (9, [10, 11, 12])])
@@ -133,9 +166,10 @@ def test_exactly_the_cycles_that_are_too_long_say_so(opens, too_long):
     picture = painted(scene_for("boxes", "loop", deal=tuple(deal), prisoners=len(deal), opens=opens))
     assert sorted(length_at[box] for box in beside(picture, "too long")) == too_long
 
-    lengths = [text for text in picture.texts if text.colour != LIGHT.ink and text.words != "too long"]
+    lengths = [text for text in picture.texts if text.words.endswith("boxes")]
     written = {length_at[picture.nearest(text.middle)]: (text.words, text.colour) for text in lengths}
-    assert written == {length: (str(length), LIGHT.bad if length > opens else LIGHT.muted) for length in (10, 11, 12)}
+    colours = {10: LIGHT.muted, 11: LIGHT.muted, 12: LIGHT.ink} | dict.fromkeys(too_long, LIGHT.bad)
+    assert written == {length: (f"{length} boxes", colour) for length, colour in colours.items()}
 
 
 def test_no_cycle_is_too_long_for_prisoners_who_do_not_follow_it():
@@ -150,7 +184,8 @@ def test_the_usual_hundred_boxes(seed, won):
     assert record.won == won
     assert tones(picture) == outcomes(scene.trial)
     assert picture.arrows == [Arrow(box, slip) for box, slip in enumerate(record.deal)]
-    assert [record.succeeded[box] for box in beside(picture, "too long")] == ([] if won else [False])
+    verdicts = [text.words for text in picture.texts if text.colour == LIGHT.bad and text.middle[0] > scene.team.width]
+    assert verdicts == ([] if won else [f"{len(cycles(record.deal)[0])} boxes", "too long"])
 
 
 # One prisoner's turn.
@@ -233,7 +268,8 @@ def test_the_user_sees_only_the_slips_that_they_have_opened(game, moves):
     picture = painted(scene, Moment(view=ROOM, attempt=scene.trial.attempt(3, moves)))
     boxes, slips = read_boxes(picture), slips_in(scene.trial, moves)
     assert slips_on_show(boxes) == slips
-    assert sorted(picture.words) == sorted([*(box.label for box in boxes), *slips.values()])
+    labels = [box.label for box in boxes]  # The prisoners bear the same numbers.
+    assert sorted(picture.words) == sorted([*labels, *slips.values(), "Prisoners", *labels])
     assert {box.tone for number, box in enumerate(boxes) if number not in moves} == {NEUTRAL}
     assert not picture.arrows
 

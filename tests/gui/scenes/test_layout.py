@@ -37,7 +37,8 @@ def test_rings_never_overlap_or_leave_the_picture(lengths, width, height):
 
 
 def test_every_label_of_100_boxes_is_ten_pixels_high(user):
-    width, height = user.tab.watch.view.width() - 4, user.tab.watch.view.height() - 4
+    scene = user.tab.state.playback.scene
+    width, height = scene.width - scene.team.width - 4, scene.height - 4
     games = [Experiment("boxes", given, seed=1).game for given in ({}, {"swaps": 40}, {"swaps": 90})]
     dealt = [[len(cycle) for cycle in cycles(game.deal(trial))] for game in games for trial in range(1, 16)]
     even = [[length] * (100 // length) + [100 % length] * bool(100 % length) for length in (1, 2, 3, 5, 7, 10, 13, 17)]

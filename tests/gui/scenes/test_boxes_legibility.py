@@ -1,0 +1,112 @@
+"""Lengths, notes, arrows and lone boxes, over many deals, at the picture's size in a window of 1366 by 768."""
+
+import re
+
+import numpy as np
+import pytest
+
+from core.puzzles.boxes.rules import cycles
+from gui.common.theme import LIGHT
+from gui.scenes.boxes.ring_shapes import disc_radius
+from gui.scenes.boxes.scene import ROOM
+from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP, Moment
+from tests.support.pictures import Arrow, painted, scene_for
+
+pytestmark = pytest.mark.usefixtures("qapp")
+SPY = LIGHT.series[1]
+
+
+def usual(seed, **settings):
+    scene = scene_for("boxes", "loop", seed, **settings)
+    scene.lay_out(662, 558)
+    return scene
+
+
+def along(line, count=60):
+    return np.concatenate([np.linspace(start, end, count) for start, end in zip(line, line[1:], strict=False)])
+
+
+def assert_notes_are_clear(picture, slips, colour, boxes):
+    """Of every box, and of the line from each to the next."""
+    places, radius = picture.places, disc_radius(picture.pitch)
+    links = np.linspace(places, places[list(slips)], 12).reshape(-1, 2)
+    notes = [text for text in picture.texts if text.colour == colour and re.search("spy|cut|open|run", text.words)]
+    for note in notes:
+        half = np.array([note.width / 2 + 0.3 * note.size, 0.7 * note.size])
+        for points, gap in ((places, radius), (links, 1)):
+            assert np.hypot(*np.maximum(np.abs(points - note.middle) - half, 0).T).min() > gap
+        assert note.middle[0] - half[0] > picture.scene.team.width
+
+    ends = np.array([note.middle for note in notes])
+    leaders = [line for line in picture.lines(colour) if np.hypot(*(ends - line[-1]).T).min() < 8]
+    assert sorted(picture.nearest(leader[0]) for leader in leaders) == sorted(boxes)
+    for leader in leaders:
+        for points, gap in ((places, radius), (links, 1)):
+            assert np.linalg.norm(along(leader)[:, None] - points, axis=2).min() > gap
+
+
+@pytest.mark.parametrize("seed", range(1, 25))
+def test_no_note_or_leader_crosses_a_ring(seed):
+    scene = usual(seed, opens=20)
+    for prisoner in cycles(scene.trial.deal)[0][::30]:
+        turn = scene.trial.turn(prisoner)
+        picture = painted(scene, Moment(turn, 20), sharpness=1)
+        assert_notes_are_clear(picture, scene.trial.deal, LIGHT.bad, turn.opened[-1:])
+
+    scene = usual(seed, opens=20, spy=True)
+    for step, slips in ((BEFORE_SWAP, scene.trial.deal), (AFTER_SWAP, scene.story.slips)):
+        assert_notes_are_clear(painted(scene, Moment(step=step), sharpness=1), slips, SPY, scene.story.swap)
+
+
+@pytest.mark.parametrize("seed", range(1, 25))
+def test_every_length_says_boxes_and_the_longest_is_written_largest(seed):
+    scene = usual(seed)
+    picture, lengths = painted(scene, sharpness=1), [len(cycle) for cycle in cycles(scene.trial.deal)]
+    off_the_boxes = [
+        text
+        for text in picture.texts
+        if text.middle[0] > scene.team.width and np.hypot(*(picture.places - text.middle).T).min() > 2
+    ]
+    sizes = {}
+    for text, following in zip(off_the_boxes, [*off_the_boxes[1:], None], strict=True):
+        if text.words[0].isdigit():
+            number, noun = text.words.split() if " " in text.words else (text.words, following.words)
+            assert noun == "boxes" and int(number) in lengths
+            sizes.setdefault(int(number), text.size)
+    largest = sizes.pop(lengths[0])
+    assert largest >= 13 and all(size < largest for size in sizes.values())
+
+
+@pytest.mark.parametrize("seed", range(1, 9))
+def test_most_of_an_arrowhead_shows_between_a_hundred_boxes(seed):
+    scene = usual(seed, warden="malicious" if seed == 1 else "fair")
+    picture, deal = painted(scene, hidden=True), scene.trial.deal
+    for box in cycles(deal)[0][:20]:
+        gap = picture.pixels(picture.places[[box, deal[box]]].mean(axis=0), 5)
+        solid = picture.contrast(gap) > 0.9 * picture.contrast(gap).max()
+        assert solid.sum() / 4 > 28  # Square pixels.
+
+
+@pytest.mark.parametrize(("prisoners", "swaps"), [(8, 1), (100, 0), (100, 3), (100, 10), (100, 80), (300, 40)])
+def test_lone_boxes_stand_in_order_in_even_rows(prisoners, swaps):
+    scene = usual(1, prisoners=prisoners, warden="lazy", swaps=swaps)
+    picture = painted(scene, sharpness=1)
+    lone = [box for box, slip in enumerate(scene.trial.deal) if box == slip]
+    spots = picture.places[lone]
+    assert [picture.words_at(spot, 2) for spot in spots] == [str(box + 1) for box in lone]
+    columns, rows = (np.unique(axis.round(3)) for axis in spots.T)
+    assert all(np.allclose(np.diff(axis, 2), 0, atol=0.01) for axis in (columns, rows))
+    assert np.allclose(spots, [(x, y) for y in rows for x in columns][: len(lone)], atol=0.01)
+    assert len(rows) * len(columns) - len(lone) < len(rows)
+
+
+@pytest.mark.parametrize("prisoners", [14, 100])
+def test_the_rooms_arrow_passes_over_no_other_box(prisoners):
+    scene = usual(1, prisoners=prisoners, warden="malicious", opens=prisoners)
+    turn = scene.trial.turn(0)
+    for step in range(2, min(prisoners, 30)):
+        picture, ends = painted(scene, Moment(turn, step, ROOM), sharpness=1), turn.opened[step - 2 : step]
+        assert picture.arrows == [Arrow(*ends)]
+        (line,) = picture.lines(LIGHT.ink)
+        x, y = ((along(line, 100)[:, None] - np.delete(picture.places, ends, axis=0)) / picture.pitch).T
+        assert not ((np.abs(x) < 0.44) & (np.abs(y - 0.025) < 0.425)).any()  # A box with its lid up.
