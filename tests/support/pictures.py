@@ -278,7 +278,7 @@ def _box_in_the_room(picture, place, pitch):
 def read_team(picture):
     """The mark on each prisoner beside the boxes, or None, if they are drawn as figures."""
     team = picture.scene.team
-    return [_mark_at(picture, place + (0, HEAD * team.pitch), 0.29 * team.pitch) for place in team.places]
+    return [_mark_at(picture, (x, y + HEAD * team.pitch), 0.29 * team.pitch) for x, y in team.places]
 
 
 def _mark_at(picture, middle, radius):

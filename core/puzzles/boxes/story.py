@@ -49,7 +49,7 @@ class BoxesStory(Story[BoxesTurn]):
 
     @cached_property
     def cycles_before_swap(self) -> list[list[int]]:
-        return cycles([self.deal[box] for box in self.box_called])
+        return cycles(self.deal)
 
     # What a strategy may tell in its own way.
 
@@ -111,13 +111,12 @@ class BoxesStory(Story[BoxesTurn]):
         assert self.swap
         one, other = self.swap
         first, second = (self.deal[box] + base for box in self.swap)
-        labels = ", under the secret labels" if self.relabels else ""
         if done:
             holds = f"box {one + base} holds slip {second} and box {other + base} holds slip {first}"
-            return f"After the spy's swap, {holds}. That leaves {self.cycle_lengths()}{labels}."
+            return f"After the spy's swap, {holds}. That leaves {self.cycle_lengths()}."
         slips = f"slip {first} in box {one + base} with slip {second} in box {other + base}"
         found = lengths_in_words(self.cycles_before_swap)
-        return f"Before anyone enters, the spy will swap {slips}. The warden left {found}{labels}."
+        return f"Before anyone enters, the spy will swap {slips}. The warden left {found}."
 
     def box_sentence(self, path: list[int], base: int, hidden: bool) -> str:
         """About the first box of `path`, which goes once round its cycle."""

@@ -6,11 +6,11 @@ from core.experiments.experiment import Experiment
 from core.model.trial import play_trial
 
 
-def story_of(lengths, strategy="loop", **settings):
+def story_of(lengths, **settings):
     deal = []
     for length in lengths:
         deal += [len(deal) + (step + 1) % length for step in range(length)]
-    experiment = Experiment("boxes", {"prisoners": len(deal), **settings}, (strategy,), seed=1)
+    experiment = Experiment("boxes", {"prisoners": len(deal), **settings}, ("loop",), seed=1)
     return play_trial(experiment.game, experiment.load_strategies()[0], deal=tuple(deal)).story
 
 
@@ -42,8 +42,3 @@ def test_before_and_after_the_spys_swap():
     assert story.swap_sentence(0, done=True) == (
         "After the spy's swap, box 0 holds slip 3 and box 2 holds slip 1. That leaves 3 cycles, of length 3, 2 and 1."
     )
-
-
-def test_with_secret_labels_the_swap_says_whose_cycles_they_are():
-    story = story_of([5, 1], "relabelled-loop", spy=True)
-    assert story.swap_sentence(1, done=True).endswith(f"{story.cycle_lengths()}, under the secret labels.")

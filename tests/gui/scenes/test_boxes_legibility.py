@@ -1,9 +1,11 @@
 """Lengths, notes, arrows and lone boxes, over many deals, at the picture's size in a window of 1366 by 768."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 import pytest
+from PySide6.QtGui import QColor
 
 from core.puzzles.boxes.rules import cycles
 from gui.common.theme import LIGHT
@@ -23,7 +25,7 @@ def usual(seed, **settings):
 
 
 def along(line, count=60):
-    return np.concatenate([np.linspace(start, end, count) for start, end in zip(line, line[1:], strict=False)])
+    return np.concatenate([np.linspace(start, end, count) for start, end in pairwise(line)])
 
 
 def assert_notes_are_clear(picture, slips, colour, boxes):
@@ -83,7 +85,7 @@ def test_most_of_an_arrowhead_shows_between_a_hundred_boxes(seed):
     picture, deal = painted(scene, hidden=True), scene.trial.deal
     for box in cycles(deal)[0][:20]:
         gap = picture.pixels(picture.places[[box, deal[box]]].mean(axis=0), 5)
-        solid = picture.contrast(gap) > 0.9 * picture.contrast(gap).max()
+        solid = (np.abs(gap - QColor(LIGHT.muted).getRgb()[:3]) < 25).all(axis=2)
         assert solid.sum() / 4 > 28  # Square pixels.
 
 
