@@ -28,6 +28,7 @@ def _face(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
     return face, QFontMetricsF(face)
 
 
+@functools.lru_cache(maxsize=4096)  # A picture measures the same few hundred numbers in every frame.
 def text_width(text: str, size: float, bold: bool = False) -> float:
     _, metrics = _face(round(size), bold)
     return metrics.horizontalAdvance(text)
@@ -126,7 +127,7 @@ class Canvas:
             face, metrics = _face(round(size), bold)
             self.painter.setFont(face)
             self.painter.setPen(QColor(colour))
-            corner = QPointF(x - anchor * metrics.horizontalAdvance(text), y + metrics.capHeight() / 2)
+            corner = QPointF(x - anchor * text_width(text, round(size), bold), y + metrics.capHeight() / 2)
             if _has_right_to_left(text) and self.painter.paintEngine().type() == QPaintEngine.Type.SVG:
                 self._outline_text(corner, text, face, colour)
             else:
