@@ -150,9 +150,7 @@ class BoxesScene(Scene):
         if moment.view == ROOM:
             sentences.insert(0, "Each box bears its number, and an open one shows its slip above.")
         if not (look.hidden or moment.attempt or moment.in_prelude):
-            sentences.append(
-                "At the left, a tick marks a prisoner who found their number, and a cross one who did not."
-            )
+            sentences.append("Ticks mark the prisoners who succeeded.")
         return " ".join(sentences)
 
     # Painting.
