@@ -50,7 +50,7 @@ def tally_of(game: Game, batch: Batch, doubts: Warnings = ()) -> Tally:
 def _wins_by_successes(game: Game, batch: Batch, successes: Numbers, wins: int) -> Numbers:
     """Usually every trial with enough successes was won, and then there is nothing to count."""
     enough = successes.copy()
-    enough[: game.puzzle.extras.bar_edge(game.rules) + 1] = 0
+    enough[: game.puzzle.extras.fewest_to_win(game.rules)] = 0
     if enough.sum() == wins:
         return enough
     return np.bincount(batch.successes[batch.won], minlength=len(successes))

@@ -74,8 +74,8 @@ class Extras(NamedTuple):
     sweep_limit: Callable[[Any, Values, str], Limit | None] = lambda rules, chosen, varied: None
     # Why no strategy file can play, as for `Strategy.unfit_reason`.
     files_unfit_reason: Callable[[Any], str | None] = lambda rules: None
-    # A number of successes at which a histogram's bar must end, when each bar holds several.
-    bar_edge: Callable[[Any], int] = lambda rules: 0
+    # No trial with fewer successes is won. A histogram divides there, but only the referee says who won.
+    fewest_to_win: Callable[[Any], int] = lambda rules: 1
     tables: Tables | None = None  # If the user can fill in a strategy as a table.
 
 

@@ -42,9 +42,10 @@ def _draw_heading(canvas: Canvas, area: QRectF, text: str, size: float, colour: 
 
 def _draw_caption(canvas: Canvas, area: QRectF, text: str, size: float) -> None:
     """Takes its room from the bottom of `area`."""
-    for line in reversed(wrapped(text, size, area.width())):
-        canvas.text(area.left(), area.bottom() - 0.65 * size, line, size, LIGHT.muted, anchor=0)
-        area.setBottom(area.bottom() - 1.35 * size)
+    lines = wrapped(text, size, area.width())
+    area.setBottom(area.bottom() - 1.35 * size * len(lines))
+    for place, line in enumerate(lines):
+        canvas.text(area.left(), area.bottom() + (0.7 + 1.35 * place) * size, line, size, LIGHT.muted, anchor=0)
 
 
 @contextmanager

@@ -15,7 +15,9 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBo
 
 from core.engine.runner import Runner
 from core.files import examples, experiment_file
+from gui.diagrams.view import DiagramView
 from gui.export import files
+from gui.plots.view import ChartView
 from gui.shell.tab_figures import figure_of, subjects
 from gui.startup import process_settings
 from tests.support.user import LEFT, PLAIN, User, pause
@@ -137,10 +139,11 @@ class Monkey:
         self.user.press(self.rng.choice(KEYS))
 
     def click_a_plot(self):
-        measure = self.user.tab.measure
-        views = [view for view in (measure.convergence, measure.distribution, measure.sweep.view) if view.isVisible()]
-        if (view := self.rng.choice(views)).chart:
-            QTest.mouseClick(view.plot.viewport(), LEFT, PLAIN, self.somewhere(view))
+        plots = [view.plot.viewport() for view in self.user.window.findChildren(ChartView) if view.chart]
+        in_sight = [view for view in plots + self.user.window.findChildren(DiagramView) if view.isVisible()]
+        if in_sight:
+            view = self.rng.choice(in_sight)
+            QTest.mouseClick(view, LEFT, PLAIN, self.somewhere(view))
 
     def fill_in_a_table(self):
         tab = self.user.tab

@@ -27,7 +27,7 @@ SPARE_BARS = 5
 def successes_bins(experiment: Experiment, results: Sequence[Result]) -> Bins:
     """In a large game whose successes all lie close together, only that stretch is shown."""
     most = experiment.rules.prisoners
-    edge = experiment.puzzle.extras.bar_edge(experiment.rules)
+    edge = experiment.puzzle.extras.fewest_to_win(experiment.rules) - 1
     seen = [one.tally.successes > 0 for one in results]
     likely = [one.exact.successes > 1e-9 for one in results if one.exact.successes is not None]
     used = np.flatnonzero(np.any(seen + likely, axis=0))
@@ -65,7 +65,7 @@ def successes_chart(
 
 def _winning_and_losing(experiment: Experiment, results: Sequence[Result], chart: Chart) -> list[Area]:
     puzzle, prisoners = experiment.puzzle, experiment.rules.prisoners
-    needed = puzzle.extras.bar_edge(experiment.rules) + 1
+    needed = puzzle.extras.fewest_to_win(experiment.rules)
     lost = "Lost: nobody" if needed == 1 else f"Lost: under {needed:,}"
     won = f"Won: all {needed:,}" if needed == prisoners else f"Won: {needed:,} or more"
     remarks = _shares_either_side(results[0].tally.successes, needed) if len(results) == 1 else ("", "")

@@ -96,7 +96,7 @@ PUZZLE = Puzzle(
         measure=Measure("Longest cycle", "Boxes in the longest cycle", _longest_safe_cycle, theory.longest_cycle),
         sweep_limit=theory.sweep_limit,
         files_unfit_reason=_searchable,
-        bar_edge=lambda rules: rules.prisoners - 1,
+        fewest_to_win=lambda rules: rules.prisoners,
     ),
 )
 

@@ -65,7 +65,7 @@ PUZZLE = Puzzle(
     story=LineStory,
     edits=Edits(step=CHANGE_HAT, mistakes=True),
     template=TEMPLATE,
-    extras=Extras(statistic="mean", ceiling=theory.ceiling, bar_edge=lambda rules: rules.prisoners - 1),
+    extras=Extras(statistic="mean", ceiling=theory.ceiling, fewest_to_win=lambda rules: rules.prisoners),
 )
 
 STRATEGIES = (

@@ -77,7 +77,7 @@ class TablePanel(QWidget):
         going.hide()
 
     def _point(self) -> None:
-        cell, table, source = self.cells.pointed, self.cells.table, self.editor.source
+        cell, table = self.cells.pointed, self.cells.table
         governed = []
         words = HINT
         if cell and table and self.grid:
@@ -85,6 +85,7 @@ class TablePanel(QWidget):
             governed = [place for place, deal in deals if table.cell_for(cell.prisoner, deal) == cell]
             words = f"{self.cells.sentence(cell)} Those deals are outlined below."
         self.view.mark(governed)
+        source = self.editor.source
         self.sentence.setText(f"Filling in the table from “{source.title}”…" if source else words)
 
     def _mark_cells(self, column: int, _strategy: str) -> None:
