@@ -154,7 +154,7 @@ def drive(window):
     except BaseException:
         traceback.print_exc()
         os._exit(1)
-    window.close()
+    window.close_without_asking()
 
 
 def show(window, shown=Window.show):
