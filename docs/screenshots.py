@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from gui.models.shown import Shown
+from core.experiments.shown import Shown
 from tests.support.user import User, pause
 
 IMAGES = Path(__file__).parent / "images"

@@ -76,6 +76,7 @@ class Extras(NamedTuple):
     files_unfit_reason: Callable[[Any], str | None] = lambda rules: None
     # No trial with fewer successes is won. A histogram divides there, but only the referee says who won.
     fewest_to_win: Callable[[Any], int] = lambda rules: 1
+    views: tuple[str, ...] = ()  # The keys of the ways to draw a deal, if its scene has a choice.
     tables: Tables | None = None  # If the user can fill in a strategy as a table.
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.experiments.experiment import Experiment
+from core.experiments.shown import LAST
 from core.model.errors import Refusal
 from core.model.record import Move, Turn
 from core.model.strategy import Strategy
@@ -15,7 +16,7 @@ from core.model.trial import Trial, play_trial
 from gui.models.document import Document
 from gui.models.worker import Worker
 from gui.scenes.catalog import SCENES, scene_of
-from gui.scenes.scene import LAST, Moment, Scene
+from gui.scenes.scene import Moment, Scene
 
 Size = tuple[int, int]
 SHORTEST_TICK = 40  # Milliseconds. Faster playback takes several steps at a time.

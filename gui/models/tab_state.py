@@ -11,6 +11,7 @@ from core.experiments.charts.catalog import RUN_CHARTS
 from core.experiments.charts.sweep import sweep_chart
 from core.experiments.charts.team import TeamChart
 from core.experiments.experiment import Experiment, Plot
+from core.experiments.shown import Part, Shown
 from core.model.dealer import Edit
 from core.model.game import Game
 from core.model.randomness import new_seed
@@ -20,7 +21,6 @@ from gui.models.document import Document, first_experiment
 from gui.models.flipper import Flipper
 from gui.models.playback import Playback, Position
 from gui.models.run import Run
-from gui.models.shown import Part, Shown
 from gui.models.tasks import ProofTask, SweepTask, TeamTask
 
 

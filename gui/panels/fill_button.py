@@ -5,10 +5,10 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton
 
+from core.experiments.shown import Part
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 from gui.common.widgets import button, named
-from gui.models.shown import Part
 from gui.models.tab_state import TabState
 
 ICON_SIDE = 48

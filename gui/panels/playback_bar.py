@@ -3,13 +3,13 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
+from core.experiments.shown import LAST
 from core.model.settings import Setting
 from gui.common.actions import action_button
 from gui.common.number_field import PlaceField
 from gui.common.widgets import label, named, row
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
-from gui.scenes.scene import LAST
 
 PRISONER = Setting("The prisoner", "Prisoner", "The prisoner to follow", int, 0)
 SPEEDS = {"½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "100×": 100, "2000×": 2000}

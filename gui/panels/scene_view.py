@@ -5,10 +5,11 @@ from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QV
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
+from core.experiments.shown import LAST
 from gui.common.canvas import Canvas
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
-from gui.scenes.scene import LAST, Moment, Motion, Scene, Target
+from gui.scenes.scene import Moment, Motion, Scene, Target
 
 CLOSEST_PITCH = 170  # Pixels. Zooming stops here.
 ZOOM_STEP = 1.5

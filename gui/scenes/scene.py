@@ -11,8 +11,6 @@ from core.model.trial import Trial
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 
-LAST = -1  # As a step: the end of a prisoner's turn.
-BEFORE_SWAP, AFTER_SWAP = 1, 2  # As steps with no prisoner: the prelude of a trial in which a spy swaps two slips.
 SMALLEST_SIZE = (200, 160)
 
 

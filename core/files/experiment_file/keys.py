@@ -36,7 +36,7 @@ class Sections(NamedTuple):
 def sections_of(document: dict[str, Any]) -> Sections:
     """A line added at the end of a file lands under whichever heading came last, so a key is known by its name,
     wherever it stands."""
-    _check_format(document)
+    check_format(document)
     sections = Sections({}, {}, {})
     for typed, value in document.items():
         key = spelt(typed)
@@ -45,7 +45,7 @@ def sections_of(document: dict[str, Any]) -> Sections:
                 _place(sections, inner_typed, inner_value, heading=key)
         else:
             _place(sections, typed, value, heading="")
-    _check_format(sections.top)
+    check_format(sections.top)
     return sections
 
 
@@ -80,16 +80,16 @@ def _hint(key: str, heading: str) -> str:
     return suggestion(key, [*usual, *KEYS, *catalog.SETTINGS], otherwise=suggestion(key, usual))
 
 
-def _check_format(section: dict[str, Any]) -> None:
+def check_format(section: dict[str, Any], known: int = FORMAT) -> None:
     """Before anything else, since a newer format may have other keys."""
     for key, raw in section.items():
         if spelt(key) != "format":
             continue
-        number = Setting("format", "", "", int, FORMAT).parse(raw)
-        if number < FORMAT:
-            raise Refusal(f"There is no format {number}. Write format = {FORMAT}.")
-        if number > FORMAT:
-            raise Refusal(f"This is format {number}, and this Cellmates reads only format {FORMAT}. Get a newer one.")
+        number = Setting("format", "", "", int, known).parse(raw)
+        if number < known:
+            raise Refusal(f"There is no format {number}. Write format = {known}.")
+        if number > known:
+            raise Refusal(f"This is format {number}, and this Cellmates reads only format {known}. Get a newer one.")
 
 
 def spelt(key: str) -> str:

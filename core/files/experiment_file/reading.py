@@ -29,7 +29,7 @@ def read(path: str | Path) -> Experiment:
 def loads(text: str, name: str = "the file", folder: str | Path | None = None) -> Experiment:
     """Strategy files are named relative to `folder`. They are not opened."""
     try:
-        return _experiment(sections_of(loose_toml.parse(text)), folder or "")
+        return experiment_of_sections(sections_of(loose_toml.parse(text)), folder or "")
     except Refusal as refusal:
         raise Refusal(f"In {name}: {refusal}") from None
 
@@ -46,10 +46,10 @@ def read_strategy(name: str, folder: str | Path) -> str:
     return str(StrategyFile(whole, function))
 
 
-def _experiment(sections: Sections, folder: str | Path) -> Experiment:
+def experiment_of_sections(sections: Sections, folder: str | Path) -> Experiment:
     top = sections.top
     puzzle = _puzzle(top)
-    names = [_words("strategies", name) for name in items_of(top.get("strategies", []))]
+    names = [words_of("strategies", name) for name in items_of(top.get("strategies", []))]
     if "table" in top and puzzle.extras.tables and not names:
         names = [TABLE_KEY]
     vary = _vary(puzzle, sections.sweep)
@@ -72,16 +72,16 @@ def _puzzle(top: dict[str, Any]) -> Puzzle[Any]:
     if "puzzle" not in top:
         keys = ", ".join(catalog.KEYS)
         raise Refusal(f'No puzzle is named. Add a line such as puzzle = "{catalog.KEYS[0]}" (one of {keys}).')
-    return catalog.puzzle(_words("puzzle", top["puzzle"]))
+    return catalog.puzzle(words_of("puzzle", top["puzzle"]))
 
 
 def _plain_fields(sections: Sections, swept: bool) -> dict[str, Any]:
     """Those that `Experiment` reads and checks for itself."""
     top = sections.top
     fields: dict[str, Any] = {key: top[key] for key in ("trials", "seed", "trial") if key in top}
-    fields |= {key: _words(key, top[key]) for key in ("title", "description", "plot", "band") if key in top}
+    fields |= {key: words_of(key, top[key]) for key in ("title", "description", "plot", "band") if key in top}
     if "figure" in top:
-        fields["statistic"] = _words("figure", top["figure"])
+        fields["statistic"] = words_of("figure", top["figure"])
     sweep_trials = TRIALS.default
     if swept:
         fields.setdefault("plot", "sweep")
@@ -90,7 +90,7 @@ def _plain_fields(sections: Sections, swept: bool) -> dict[str, Any]:
     return fields
 
 
-def _words(key: str, value: object) -> str:
+def words_of(key: str, value: object) -> str:
     if isinstance(value, list | dict | bool):
         raise Refusal(f"{key} must be text between quotation marks, not {quoted(value)}.")
     return str(value)
@@ -101,7 +101,7 @@ def _table_text(value: object) -> str:
     if isinstance(value, dict):
         raise Refusal('Write the table as table = """, then a row on each line, and then """ again.')
     rows = value if isinstance(value, list) else [value]
-    return "\n".join(_words("Each row of table", row) for row in rows)
+    return "\n".join(words_of("Each row of table", row) for row in rows)
 
 
 def items_of(value: object) -> list[Any]:
@@ -115,7 +115,7 @@ def _vary(puzzle: Puzzle[Any], sweep: dict[str, Any]) -> Vary | None:
     given = set(sweep) - {"trials"}
     if not given:
         return None
-    name = _words("vary", sweep.get("vary", ""))
+    name = words_of("vary", sweep.get("vary", ""))
     if "=" in name:
         if given != {"vary"}:
             raise Refusal("The sweep's range is given twice: in vary, and by first, last or step. Keep one of them.")
@@ -127,7 +127,7 @@ def _vary(puzzle: Puzzle[Any], sweep: dict[str, Any]) -> Vary | None:
 
 
 def _with_watch(experiment: Experiment, typed: object, folder: str | Path) -> Experiment:
-    name = read_strategy(_words("watch", typed), folder)
+    name = read_strategy(words_of("watch", typed), folder)
     watch = catalog.strategy_key(experiment.puzzle, name)
     if watch not in experiment.strategies:
         raise Refusal(f"watch names {quoted(typed)}, which is not among the strategies.")
@@ -139,6 +139,6 @@ def _with_deal(experiment: Experiment, settings: Values, deal: object) -> Experi
         if all(type(number) is int for number in deal):
             with contextlib.suppress(Refusal):
                 return replace(experiment, settings=settings, deal=tuple(deal))
-        deal = " ".join(_words("Each entry of deal", entry) for entry in deal)
-    experiment, _understood = experiment.with_typed_deal(_words("deal", deal), settings)
+        deal = " ".join(words_of("Each entry of deal", entry) for entry in deal)
+    experiment, _understood = experiment.with_typed_deal(words_of("deal", deal), settings)
     return experiment

@@ -97,6 +97,7 @@ PUZZLE = Puzzle(
         sweep_limit=theory.sweep_limit,
         files_unfit_reason=_searchable,
         fewest_to_win=lambda rules: rules.prisoners,
+        views=("cycles", "room"),
     ),
 )
 

@@ -66,7 +66,7 @@ PUZZLE = Puzzle(
     story=HatsStory,
     edits=Edits(step=CHANGE_HAT),
     template=TEMPLATE,
-    extras=Extras(ceiling=theory.ceiling, tables=TABLES),
+    extras=Extras(ceiling=theory.ceiling, views=("people", "clock"), tables=TABLES),
 )
 
 

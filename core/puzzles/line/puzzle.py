@@ -65,7 +65,9 @@ PUZZLE = Puzzle(
     story=LineStory,
     edits=Edits(step=CHANGE_HAT, mistakes=True),
     template=TEMPLATE,
-    extras=Extras(statistic="mean", ceiling=theory.ceiling, fewest_to_win=lambda rules: rules.prisoners),
+    extras=Extras(
+        statistic="mean", ceiling=theory.ceiling, fewest_to_win=lambda rules: rules.prisoners, views=("people", "clock")
+    ),
 )
 
 STRATEGIES = (

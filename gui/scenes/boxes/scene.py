@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP
 from core.model.batch import Numbers
 from core.model.trial import Trial
 from core.puzzles.boxes.explanations import SignalStory
@@ -20,7 +21,7 @@ from gui.scenes.boxes.rings import MOST_NODES, NODES_PITCH, Rings, draw_dots, dr
 from gui.scenes.boxes.room import DETAILED_PITCH, Room
 from gui.scenes.boxes.styles import Marking, inks
 from gui.scenes.boxes.team import Team
-from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP, Moment, Motion, Scene, Target, View
+from gui.scenes.scene import Moment, Motion, Scene, Target, View
 
 CYCLES, ROOM = range(2)
 MOST_MOVING_DOTS = 20_000

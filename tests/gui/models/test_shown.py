@@ -4,9 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP, LAST, Shown
 from core.puzzles import catalog
-from gui.models.shown import Shown
-from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP, LAST
 
 
 def view_keys(tab):

@@ -6,12 +6,12 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP
 from core.model.trial import play_trial
 from core.puzzles import catalog
 from core.puzzles.boxes.rules import cycles
 from gui.panels.deal_dialog import DealDialog
 from gui.scenes.boxes.styles import LIT
-from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP
 from tests.support.user import LEFT, PLAIN, wait_until
 
 HAT = 0.55

@@ -7,11 +7,12 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QColor
 
+from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP
 from core.puzzles.boxes.rules import cycles
 from gui.common.theme import LIGHT
 from gui.scenes.boxes.ring_shapes import disc_radius
 from gui.scenes.boxes.scene import ROOM
-from gui.scenes.scene import AFTER_SWAP, BEFORE_SWAP, Moment
+from gui.scenes.scene import Moment
 from tests.support.pictures import Arrow, painted, scene_for
 
 pytestmark = pytest.mark.usefixtures("qapp")

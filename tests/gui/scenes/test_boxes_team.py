@@ -2,9 +2,10 @@
 
 import pytest
 
+from core.experiments.shown import AFTER_SWAP
 from gui.common.theme import DARK, LIGHT
 from gui.scenes.boxes.scene import ROOM
-from gui.scenes.scene import AFTER_SWAP, Moment
+from gui.scenes.scene import Moment
 from tests.support.pictures import BAD, CROSS, GOOD, TICK, painted, read_team, scene_for
 
 pytestmark = pytest.mark.usefixtures("qapp")

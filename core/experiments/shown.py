@@ -1,9 +1,12 @@
-"""What a tab shows of its experiment, as one value."""
+"""What a tab, or a step of a lesson, shows of its experiment, as one value."""
 
 from dataclasses import dataclass
 from typing import Literal
 
 from core.experiments.experiment import Plot
+
+LAST = -1  # As a step: the end of a prisoner's turn.
+BEFORE_SWAP, AFTER_SWAP = 1, 2  # As steps with no prisoner: the prelude of a trial in which a spy swaps two slips.
 
 # Of a tab. The page is whichever shows the chosen `plot`.
 Part = Literal["", "picture", "convergence", "page", "table"]
@@ -11,7 +14,7 @@ Part = Literal["", "picture", "convergence", "page", "table"]
 
 @dataclass(frozen=True)
 class Shown:
-    view: str = ""  # The key of one of the scene's views. Empty means its first, or its only one.
+    view: str = ""  # The key of one of the puzzle's views. Empty means its first, or its only one.
     prisoner: int | None = None  # None means the whole trial.
     step: int = 0  # Of that prisoner's turn, where `LAST` is its end. With no prisoner, `BEFORE_SWAP` or `AFTER_SWAP`.
     plot: Plot = "convergence"

@@ -1,0 +1,1 @@
+"""Lessons: steps of words beside a live picture, with their figures and formulas."""

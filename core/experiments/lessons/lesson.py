@@ -1,0 +1,114 @@
+"""A lesson is a list of steps. Each is some words beside one thing that is shown of one experiment."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal, NamedTuple
+
+from core.experiments.experiment import Experiment
+from core.experiments.lessons.facts import Facts
+from core.experiments.lessons.formula import Row, parse_formula, spoken
+from core.experiments.shown import Shown
+from core.model.strategy_file import is_file, path_of
+
+MOST_STEPS = 200
+LONGEST_TEXT = 2000  # Characters.
+LONGEST_LINE = 200  # Of a title or an answer.
+MOST_ANSWERS = 6
+
+Action = Literal["play", "edit", "watch"]
+
+
+class Bet(NamedTuple):
+    question: str
+    answers: tuple[str, ...]
+    right: int | None = None  # The place of the right answer, if there is one.
+    replies: tuple[str, ...] = ()  # One for each answer, or none.
+
+
+class Task(NamedTuple):
+    """What happens in the picture, and what is said about it."""
+
+    action: Action | None = None  # The reader plays a turn, or edits the deal or table, or watches the playback.
+    prompt: str = ""
+    success: str = ""
+    failure: str = ""
+    speed: float = 1  # Of the playback, in times the usual.
+
+
+@dataclass(frozen=True)
+class Step:
+    """Its words are as they were typed, with names such as {chance} in them: see `finished`."""
+
+    experiment: Experiment
+    shown: Shown  # Its `filled` is the one thing that is shown.
+    title: str = ""
+    text: str = ""
+    chapter: str = ""
+    formula: str = ""
+    bet: Bet | None = None
+    task: Task = Task()  # noqa: RUF009 (A tuple, so it is safe to share.)
+    recalls: str = ""  # The title of an earlier step, whose bet is not marked right or wrong until this one.
+    source: str = field(default="", compare=False)  # Its lines in the file that it came from.
+
+    @cached_property
+    def finished(self) -> "Step":
+        """With the figures in its words. Refuses any that cannot be worked out."""
+        fill = Facts(self.experiment).fill
+        bet, task = self.bet, self.task
+        if bet:
+            bet = Bet(fill(bet.question), tuple(map(fill, bet.answers)), bet.right, tuple(map(fill, bet.replies)))
+        task = task._replace(prompt=fill(task.prompt), success=fill(task.success), failure=fill(task.failure))
+        return replace(self, title=fill(self.title), text=fill(self.text), bet=bet, task=task)
+
+    @cached_property
+    def mathematics(self) -> Row:
+        return parse_formula(self.formula, Facts(self.experiment).find)
+
+    def as_json(self) -> dict[str, Any]:
+        finished = self.finished
+        return {
+            "chapter": self.chapter,
+            "title": finished.title,
+            "text": finished.text,
+            "formula": spoken(self.mathematics) or None,
+            "bet": finished.bet._asdict() if finished.bet else None,
+            "puzzle": self.experiment.key,
+        }
+
+
+class Chapter(NamedTuple):
+    title: str
+    steps: range
+
+
+@dataclass(frozen=True)
+class Lesson:
+    title: str
+    steps: tuple[Step, ...]
+    base: int = 1  # The number of the first prisoner and box, in its words and its pictures.
+    source: str = field(default="", compare=False)  # The lines above the first step.
+
+    @property
+    def chapters(self) -> list[Chapter]:
+        titles = [step.chapter for step in self.steps]
+        starts = [place for place, title in enumerate(titles) if not place or title != titles[place - 1]]
+        ends = [*starts[1:], len(titles)]
+        return [Chapter(titles[start], range(start, end)) for start, end in zip(starts, ends, strict=False)]
+
+    @property
+    def strategy_files(self) -> list[str]:
+        """None of them has been opened. Ask the user before any step is played."""
+        names = (name for step in self.steps for name in step.experiment.strategies)
+        return list(dict.fromkeys(path_of(name) for name in names if is_file(name)))
+
+    def bet_recalled_at(self, place: int) -> int | None:
+        """The place of the bet that this step settles."""
+        title = self.steps[place].recalls.lower()
+        bets = (earlier for earlier in reversed(range(place)) if self.steps[earlier].bet)
+        return next((earlier for earlier in bets if title and self.steps[earlier].title.lower() == title), None)
+
+    def is_settled_later(self, place: int) -> bool:
+        return any(self.bet_recalled_at(later) == place for later in range(place + 1, len(self.steps)))
+
+    def as_json(self) -> dict[str, Any]:
+        return {"title": self.title, "steps": [step.as_json() for step in self.steps]}

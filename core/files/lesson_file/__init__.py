@@ -1,0 +1,7 @@
+"""Lessons as TOML files. Whatever format 1 reads today, every later release must read alike."""
+
+from core.files.lesson_file.keys import FORMAT
+from core.files.lesson_file.reading import loads, read
+from core.files.lesson_file.splitting import is_lesson
+
+__all__ = ["FORMAT", "is_lesson", "loads", "read"]

@@ -1,0 +1,54 @@
+"""Paragraphs of plain text, set with room between the lines. They are drawn alike on screen and in a file."""
+
+from PySide6.QtCore import QPointF
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QPainter,
+    QPalette,
+    QTextBlockFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextListFormat,
+)
+
+from gui.common.theme import font
+
+ITEM = "- "
+LINE_HEIGHT, BOLD_LINE_HEIGHT = 122, 104  # Per cent of the font's own.
+# In sizes of type.
+PARAGRAPH_GAP, ITEM_GAP, INDENT = 0.7, 0.35, 1.15
+
+
+class Prose:
+    """Each line of `text` is a paragraph, or an item of a list if it begins with a dash."""
+
+    def __init__(self, text: str, size: float, width: float, bold: bool = False) -> None:
+        self._document = document = QTextDocument()
+        document.setDocumentMargin(0)
+        document.setDefaultFont(font(size, bold))
+        document.setIndentWidth(INDENT * size)
+        cursor = QTextCursor(document)
+        for place, line in enumerate(filter(None, text.split("\n"))):
+            is_item = line.startswith(ITEM)
+            block = QTextBlockFormat()
+            spacing = BOLD_LINE_HEIGHT if bold else LINE_HEIGHT
+            block.setLineHeight(spacing, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+            if place:
+                block.setTopMargin((ITEM_GAP if is_item else PARAGRAPH_GAP) * size)
+                cursor.insertBlock(block)
+            else:
+                cursor.setBlockFormat(block)
+            if is_item:
+                cursor.createList(QTextListFormat.Style.ListDisc)
+            cursor.insertText(line.removeprefix(ITEM))
+        document.setTextWidth(width)
+        self.height = document.size().height() if text else 0.0
+
+    def paint(self, painter: QPainter, corner: QPointF, colour: str) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        context.palette.setColor(QPalette.ColorRole.Text, QColor(colour))
+        painter.save()
+        painter.translate(corner)
+        self._document.documentLayout().draw(painter, context)
+        painter.restore()
