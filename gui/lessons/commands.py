@@ -1,0 +1,59 @@
+"""The commands of a lesson that is being read, with their keys."""
+
+import functools
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction
+
+from gui.common.actions import action, literal
+from gui.models.lesson_player import LessonPlayer
+
+
+class LessonCommands(QObject):
+    """`explore` and `leave` are for the window to carry out."""
+
+    def __init__(self, player: LessonPlayer) -> None:
+        super().__init__(player)
+        self._player = player
+        add = functools.partial(action, self)
+        self.next = add("&Next Step", self._next, "PgDown", tip="Go on ({key}, Space or the right arrow)")
+        self.back = add("&Back", lambda: player.go(player.place - 1), "PgUp", short="Back", tip="Go back ({key})")
+        self.again = add(
+            "Start This Step &Again", player.start_again, "Ctrl+R", short="Start again", tip="Reset this step ({key})"
+        )
+        self.explore = add(
+            "&Explore This on Your Own",
+            None,
+            "Ctrl+Return",
+            short="Explore this on your own",
+            tip="Open these settings in the simulator ({key})",
+        )
+        self.leave = add("&Leave the Lesson", None, "Ctrl+W", short="Leave", tip="Go back to the simulator (Esc)")
+        self.chapters = [
+            add(literal(chapter.title or "Start"), functools.partial(player.go, chapter.steps[0]))
+            for chapter in player.lesson.chapters
+        ]
+        for chapter in self.chapters:
+            chapter.setCheckable(True)
+            chapter.triggered.connect(self._refresh)  # Choosing the one that is ticked has unticked it.
+        player.moved.connect(self._refresh)
+        player.changed.connect(self._refresh)
+        self._refresh()
+
+    @property
+    def all(self) -> list[QAction]:
+        return self.findChildren(QAction)
+
+    def _next(self) -> None:
+        if self._player.is_last:
+            self.leave.trigger()
+        else:
+            self._player.go(self._player.place + 1)
+
+    def _refresh(self) -> None:
+        player = self._player
+        self.next.setIconText("To the simulator" if player.is_last else "Next")
+        self.back.setEnabled(player.place > 0)
+        self.again.setEnabled(player.can_start_again)
+        for command, chapter in zip(self.chapters, player.lesson.chapters, strict=True):
+            command.setChecked(player.place in chapter.steps)

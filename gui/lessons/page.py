@@ -1,0 +1,101 @@
+"""A lesson, in the place of the tabs. It holds the focus itself, so that plain keys move through the steps."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from core.experiments.lessons.lesson import Lesson
+from gui.common.preferences import Preferences
+from gui.common.widgets import row
+from gui.lessons.commands import LessonCommands
+from gui.lessons.side import Side
+from gui.lessons.stage import Stage
+from gui.models.lesson_player import LessonPlayer
+
+SIDE_SHARE = 0.31  # Of the width.
+NARROWEST_SIDE = 300  # Pixels.
+
+Key = Qt.Key
+ENTER = (Key.Key_Return, Key.Key_Enter)
+FORWARD = (Key.Key_Right, Key.Key_Down, Key.Key_Space, *ENTER)  # Some clickers send arrows.
+BACKWARD = (Key.Key_Left, Key.Key_Up, Key.Key_Backspace)
+
+
+class LessonPage(QWidget):
+    escaped = Signal()
+
+    def __init__(self, lesson: Lesson, preferences: Preferences, place: int = 0) -> None:
+        super().__init__()
+        self.player = LessonPlayer(self, lesson, preferences, place)
+        self.commands = LessonCommands(self.player)
+        self.addActions(self.commands.all)
+        self.side = Side(self.player, self.commands)
+        self.stage = Stage(self.player, self.commands)
+        self.setLayout(row(self.side, self.stage, spacing=0))
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+        self.setAccessibleName(f"Lesson: {lesson.title}")
+        self._is_passing_on = False
+        self.player.moved.connect(self.setFocus)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.side.setFixedWidth(max(NARROWEST_SIDE, round(SIDE_SHARE * self.width())))
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        if not event.spontaneous():  # Not when the window is only minimised.
+            self.player.stop()
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """The first Tab goes to whatever the step asks the reader to use."""
+        if forward and self.hasFocus():
+            answers = [answer for card in self.side.words.cards for answer in card.answers if answer.isVisible()]
+            first = answers[0] if answers else self.stage.pane
+            first.setFocus(Qt.FocusReason.TabFocusReason)
+            return True
+        return super().focusNextPrevChild(forward)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """These are the keys that the widget with the focus had no use for."""
+        key, focus = event.key(), self.focusWidget()
+        if self._is_passing_on or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+            event.ignore()
+        elif key in ENTER and isinstance(focus, QAbstractButton):
+            focus.click()
+        elif key in FORWARD:
+            self.commands.next.trigger()
+        elif key in BACKWARD:
+            self.commands.back.trigger()
+        elif key in (Key.Key_Home, Key.Key_End):
+            self.player.go(0 if key == Key.Key_Home else len(self.player.lesson.steps) - 1)
+        elif key == Key.Key_Escape:
+            self._back_out()
+        elif event.text().isalnum():
+            self._answer(event)
+        else:
+            event.ignore()
+
+    def _back_out(self) -> None:
+        """Esc lets go of the picture first."""
+        if self.hasFocus():
+            self.escaped.emit()
+        else:
+            playback = self.player.state.playback
+            playback.show(playback.moment._replace(held=None, pointed=None))
+            self.setFocus()
+
+    def _answer(self, event: QKeyEvent) -> None:
+        playback = self.player.state.playback
+        digit = int(event.text()) if event.text().isdecimal() else None
+        if playback.scene and playback.moment.users_turn:
+            place = None if digit is None else digit - self.player.lesson.base
+            if playback.scene.choices():
+                self._pass_on(event)
+            elif place is not None and 0 <= place < playback.scene.count < 10:
+                playback.move(place)
+        elif digit is not None:
+            self.player.choose(digit - 1)
+
+    def _pass_on(self, event: QKeyEvent) -> None:
+        """To the picture. If that has no use for the key, it comes back here."""
+        self._is_passing_on = True
+        QApplication.sendEvent(self.stage.pane.focusProxy(), event)
+        self._is_passing_on = False

@@ -1,0 +1,154 @@
+"""What a step can show, each with none of the simulator's controls: the picture, a plot, or a diagram."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from gui.common.widgets import column, label
+from gui.diagrams.view import DiagramView
+from gui.models.commands import Commands
+from gui.models.tab_state import TabState
+from gui.panels.attempt_bar import AttemptBar
+from gui.panels.headline import Headline
+from gui.panels.scene_view import SceneView
+from gui.panels.table.panel import TablePanel
+from gui.panels.team import TeamPage
+from gui.panels.verdict import VerdictLabel
+from gui.plots.view import ChartView
+
+
+class Pane(QWidget):
+    """It draws its state only while it is in sight, and once for many changes. Its focus proxy takes the keys."""
+
+    def __init__(self, state: TabState) -> None:
+        super().__init__()
+        self.state = state
+        self._due = QTimer(self, singleShot=True, interval=0)
+        self._due.timeout.connect(self._draw_if_seen)
+        sources = (state.document, state.playback, state.run, state.sweep, state.proof, state.team, state.preferences)
+        for signal in (state.arranged, *(source.changed for source in sources)):
+            signal.connect(self._due.start)
+
+    @property
+    def ready(self) -> bool:
+        """Whether it has something of this step to show."""
+        return True
+
+    def draw(self) -> None:
+        """Anything that does not follow the state by itself."""
+
+    def _draw_if_seen(self) -> None:
+        if self.isVisible():
+            self.draw()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._due.start()
+
+
+class PicturePane(Pane):
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state)
+        commands = Commands(state)
+        self.verdict = VerdictLabel()
+        self.view = SceneView(state, commands)
+        self.sentence = label()
+        self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self.attempt_bar = AttemptBar(state.playback, commands)
+        for words in (self.verdict, self.sentence):
+            words.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(self.verdict, self.view, self.sentence, self.attempt_bar, spacing=2))
+        self.setFocusProxy(self.view)
+
+    @property
+    def ready(self) -> bool:
+        playback = self.state.playback
+        return playback.ready and not playback.busy
+
+    def draw(self) -> None:
+        playback, look = self.state.playback, self.state.preferences.look
+        scene, moment = playback.scene, playback.moment
+        self.verdict.refresh(playback, look)
+        self.verdict.setFixedHeight(round(2.2 * look.text))
+        is_whole = moment.turn is None and moment.attempt is None and not moment.in_prelude
+        if look.hidden or not is_whole:
+            self.verdict.clear()
+        sentence = scene.sentence(moment, look) if scene else ""
+        needs_no_sentence = is_whole and moment.pointed is None and moment.held is None
+        self.sentence.setText("" if needs_no_sentence else sentence)
+        self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
+        self.attempt_bar.setVisible(bool(scene and moment.users_turn and scene.choices()))
+        self.view.setAccessibleDescription(scene.caption(moment, look) if scene else "")
+
+
+class PlotPane(Pane):
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state)
+        self.headline = Headline(state.run, state.preferences)
+        self.view = ChartView("Plot")
+        self.setLayout(column(self.headline, self.view))
+        self.setFocusProxy(self.view)
+
+    def draw(self) -> None:
+        state, plot = self.state, self.state.experiment.plot
+        has_headline = plot == "convergence"
+        self.headline.setVisible(has_headline)
+        self.headline.refresh()
+        is_busy = state.run.running or state.sweep.worker.busy
+        self.view.draw(state.chart(plot), state.preferences.look, legend=not has_headline, busy=is_busy)
+
+
+class TeamPane(Pane):
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state)
+        self.page = TeamPage(state)
+        self.view = self.page.view
+        self.setLayout(column(self.page))
+        self.setFocusProxy(self.view)
+
+    @property
+    def ready(self) -> bool:
+        return self.state.team.grid is not None
+
+    def draw(self) -> None:
+        self.page.draw(self.state.preferences.look)
+
+
+class ProofPane(Pane):
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state)
+        self.view = DiagramView("Every deal, counted")
+        self.view.chosen.connect(self._show_deal)
+        self.setLayout(column(self.view))
+        self.setFocusProxy(self.view)
+
+    @property
+    def ready(self) -> bool:
+        return self.state.proof.count is not None
+
+    def _show_deal(self, place: int, _strategy: str) -> None:
+        if count := self.state.proof.count:
+            self.state.show_deal(count.proof.game, place + 1, count.proof.strategy.key)
+
+    def draw(self) -> None:
+        look = self.state.preferences.look
+        if look.hidden:
+            self.view.draw(None, look, "The answer is hidden.")
+        else:
+            self.view.draw(self.state.proof.count, look, "Playing every deal…" if self.state.proof.worker.busy else "")
+
+
+class TablePane(Pane):
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state)
+        self.panel = TablePanel(state)
+        self.panel.buttons.hide()
+        self.setLayout(column(self.panel))
+        self.setFocusProxy(self.panel.cells)
+
+
+def kind_of_pane(state: TabState) -> type[Pane]:
+    if state.filled == "table":
+        return TablePane
+    if state.filled in ("", "picture"):  # A click on a deal in a diagram has asked for its picture.
+        return PicturePane
+    return {"team": TeamPane, "proof": ProofPane}.get(state.experiment.plot, PlotPane)

@@ -1,0 +1,149 @@
+"""The right of a lesson: one large picture or plot, with the step's formula below it."""
+
+from PySide6.QtCore import QRectF, Qt, QTimer, QVariantAnimation
+from PySide6.QtGui import QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
+
+from core.experiments.lessons.formula import spoken
+from core.experiments.lessons.lesson import Step
+from gui.common.actions import action_button
+from gui.common.canvas import Canvas
+from gui.common.formula import draw_formula
+from gui.common.widgets import Notice, Painted, column
+from gui.lessons.commands import LessonCommands
+from gui.lessons.panes import Pane, PicturePane, kind_of_pane
+from gui.models.lesson_player import LessonPlayer
+
+FORMULA_SHARE = 0.135  # Of the height.
+FADE_MILLISECONDS = 180
+PATIENCE_MILLISECONDS = 400  # Then the old step goes, even if the new one is still being worked out.
+
+
+class _Veil(Painted):
+    """The last step's picture, which covers the next until that is ready, and then fades."""
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(self._draw)
+        self.setParent(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._picture = QPixmap()
+        self._fading = QVariantAnimation(self, duration=FADE_MILLISECONDS, startValue=1.0, endValue=0.0)
+        self._fading.valueChanged.connect(lambda _: self.update())
+        self._fading.finished.connect(self.hide)
+        self._patience = QTimer(self, singleShot=True, interval=PATIENCE_MILLISECONDS)
+        self._patience.timeout.connect(self._fading.start)
+        self.hide()
+
+    @property
+    def covering(self) -> bool:
+        return self._patience.isActive()
+
+    def cover(self, stage: QWidget) -> None:
+        self._picture = stage.grab()
+        self._fading.stop()
+        self._patience.start()
+        self.setGeometry(stage.rect())
+        self.show()
+        self.raise_()
+
+    def fade(self) -> None:
+        if self.covering:
+            self._patience.stop()
+            self._fading.start()
+
+    def _draw(self, painter: QPainter, area: QRectF) -> None:
+        painter.setOpacity(1 if self.covering else self._fading.currentValue())
+        painter.drawPixmap(0, 0, self._picture)
+
+
+class Stage(QWidget):
+    def __init__(self, player: LessonPlayer, commands: LessonCommands) -> None:
+        super().__init__()
+        self._player = player
+        self._panes: dict[tuple[str, type[Pane]], Pane] = {}
+        self._stack = QStackedWidget()
+        self._stack.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.formula = Painted(self._draw_formula)
+        self.formula.setAccessibleName("Formula")
+        self.notice = Notice()
+        self._column = column(self._stack, self.formula, self.notice, spacing=0)
+        self._column.setStretchFactor(self._stack, 1)
+        self._column.setContentsMargins(20, 10, 20, 10)
+        self.setLayout(self._column)
+        self.again = action_button(commands.again, "link")
+        self.again.setParent(self)
+        self.veil = _Veil(self)
+        self._watching = QTimer(self, interval=5)
+        self._watching.timeout.connect(self._unveil_if_ready)
+        player.leaving.connect(self._cover)
+        player.moved.connect(self._show_step)
+        player.changed.connect(self._show_pane)
+        player.refused.connect(lambda refusal: self.notice.say(refusal.for_window(), problem=True))
+        commands.again.changed.connect(self._place_link)
+        self._show_step()
+
+    @property
+    def pane(self) -> Pane:
+        """Each is made when it is first needed."""
+        state = self._player.state
+        key = state.puzzle.key, kind_of_pane(state)
+        if key not in self._panes:
+            self._panes[key] = kind_of_pane(state)(state)
+            self._stack.addWidget(self._panes[key])
+        return self._panes[key]
+
+    def _cover(self, coming: Step) -> None:
+        """Unless the same things stay on stage, and can themselves move to their new places."""
+        self.notice.hide()
+        if _subject(coming) != _subject(self._player.step) or self._player.state.filled != coming.shown.filled:
+            self.veil.cover(self)
+
+    def _show_pane(self) -> None:
+        if not self._player.moving:
+            self._stack.setCurrentWidget(self.pane)
+
+    def _show_step(self) -> None:
+        self._show_pane()
+        self._fit_formula()
+        self.formula.setAccessibleDescription(spoken(self._player.step.mathematics))
+        self.formula.update()
+        self._place_link()
+        if self.isVisible():
+            self._lay_out_at_once()
+        self._watching.start()
+
+    def _lay_out_at_once(self) -> None:
+        """A picture would otherwise wait, in case the window were still being resized."""
+        pane = self.pane
+        self._column.activate()
+        pane.draw()
+        if isinstance(pane, PicturePane):
+            pane.lay_out()
+
+    def _unveil_if_ready(self) -> None:
+        if self.pane.ready or not self.veil.covering:
+            self._watching.stop()
+            self.veil.fade()
+
+    def _fit_formula(self) -> None:
+        self.formula.setFixedHeight(round(FORMULA_SHARE * self.height()))
+        self.formula.setVisible(bool(self._player.step.formula))
+
+    def _draw_formula(self, painter: QPainter, area: QRectF) -> None:
+        canvas = Canvas(painter, self._player.preferences.look, area)
+        draw_formula(canvas, self._player.step.mathematics, area.adjusted(4, 4, -4, -4), 0.3 * area.height())
+
+    def _place_link(self) -> None:
+        self.again.setVisible(self._player.can_start_again)
+        self.again.adjustSize()
+        self.again.move(self.width() - self.again.width() - 8, 4)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_formula()
+        self._place_link()
+        self.veil.hide()
+
+
+def _subject(step: Step) -> object:
+    experiment, shown = step.experiment, step.shown
+    return experiment.game, experiment.trial, experiment.strategies, shown.filled, shown.plot, bool(step.formula)

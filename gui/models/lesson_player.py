@@ -1,0 +1,206 @@
+"""Going through a lesson. It has tab states of its own, so that nothing in the simulator is disturbed."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from core.experiments.charts.catalog import RUN_CHARTS
+from core.experiments.experiment import Experiment
+from core.experiments.lessons.cards import Card, cards_at
+from core.experiments.lessons.lesson import Lesson, Step
+from core.experiments.results import Result
+from core.experiments.shown import Shown
+from core.model.record import Attempt
+from gui.common.preferences import Preferences
+from gui.common.theme import Look
+from gui.models.tab_state import TabState
+
+SMALLEST_TEXT = 15  # A lesson's one picture has room for larger type.
+
+
+class LessonPreferences(Preferences):
+    """The window's theme and size of type, but the lesson's own counting and hiding."""
+
+    def __init__(self, window: Preferences, base: int) -> None:
+        super().__init__(window.store)
+        self._window = window
+        self._base = base
+        window.changed.connect(self.changed)
+
+    @property
+    def look(self) -> Look:
+        look = self._window.look
+        return Look(look.theme, self._base, self.hidden, max(SMALLEST_TEXT, look.text))
+
+
+class _AsLeft(NamedTuple):
+    experiment: Experiment
+    shown: Shown
+    attempt: Attempt[Any] | None
+    was_playing: bool
+    results: list[Result]
+    points: list[Any]  # Of a sweep that finished.
+
+
+class LessonPlayer(QObject):
+    leaving = Signal(object)  # The step that is about to be shown.
+    moved = Signal()
+    changed = Signal()  # The reader did something.
+    refused = Signal(object)
+
+    def __init__(self, parent: QObject, lesson: Lesson, preferences: Preferences, place: int = 0) -> None:
+        """Any strategy files that the lesson names must have been agreed to."""
+        super().__init__(parent)
+        self.lesson = lesson
+        self.preferences = LessonPreferences(preferences, lesson.base)
+        self.preferences.setParent(self)
+        self.place = min(max(0, place), len(lesson.steps) - 1)
+        self.choices: dict[int, int] = {}
+        self._states: dict[str, TabState] = {}
+        self._as_left: dict[int, _AsLeft] = {}
+        self._once_drawn: Callable[[], None] | None = None
+        self._arrive()
+
+    @property
+    def step(self) -> Step:
+        return self.lesson.steps[self.place]
+
+    @property
+    def is_last(self) -> bool:
+        return self.place == len(self.lesson.steps) - 1
+
+    @property
+    def state(self) -> TabState:
+        """One for each puzzle, so that a picture can move from one step's view to the next."""
+        experiment = self.step.experiment
+        if experiment.key not in self._states:
+            state = TabState(self, Experiment(experiment.key), self.preferences)
+            state.document.refused.connect(self.refused)
+            state.playback.changed.connect(self._follow)
+            for signal in (state.document.changed, state.playback.changed, state.arranged):
+                signal.connect(self.changed)
+            self._states[experiment.key] = state
+        return self._states[experiment.key]
+
+    # Moving.
+
+    def go(self, place: int) -> None:
+        if place != self.place and 0 <= place < len(self.lesson.steps):
+            self.leaving.emit(self.lesson.steps[place])
+            self._as_left[self.place] = self._as_it_is()
+            self.stop()
+            self.place = place
+            self._arrive()
+
+    def start_again(self) -> None:
+        self.leaving.emit(self.step)
+        self._as_left.pop(self.place, None)
+        self.stop()
+        self.state.run.reset()
+        self._arrive()
+
+    def stop(self) -> None:
+        state = self.state
+        self._once_drawn = None
+        state.playback.play(False)
+        state.run.pause()
+        state.sweep.cancel()
+        state.proof.cancel()
+
+    def _as_it_is(self) -> _AsLeft:
+        state, playback = self.state, self.state.playback
+        experiment = replace(state.experiment, watch=state.document.wish_to_watch)
+        was_playing = playback.playing or self._once_drawn is not None
+        points = [] if state.sweep.worker.busy else state.sweep.findings
+        return _AsLeft(experiment, state.shown, playback.moment.attempt, was_playing, state.run.results, points)
+
+    def _arrive(self) -> None:
+        state, step, left = self.state, self.step, self._as_left.get(self.place)
+        experiment, shown = (left.experiment, left.shown) if left else (step.experiment, step.shown)
+        state.document.open(experiment, None)
+        state.show(shown)
+        if shown.filled in ("convergence", "page"):
+            self._start_plot(left)
+        elif step.task.action == "play" and (left is None or left.attempt or left.was_playing):
+            self._start_turn(left.attempt if left else None)
+        elif step.task.action == "watch" and (left is None or left.was_playing):
+            self._start_playback()
+        self.moved.emit()
+        self._follow()
+
+    def _start_plot(self, left: _AsLeft | None) -> None:
+        """Only now, so that no plot gives its answer before its step."""
+        state = self.state
+        plot = state.experiment.plot
+        if plot in RUN_CHARTS:
+            state.run.carry_on_from(left.results if left else state.run.results)
+        elif plot == "sweep" and left and left.points:
+            state.sweep.restore(left.points)
+        elif plot == "sweep":
+            state.sweep.start()
+        elif plot == "proof" and not state.proof.count:
+            state.proof.start()
+
+    def _start_turn(self, so_far: Attempt[Any] | None) -> None:
+        playback = self.state.playback
+        playback.begin_attempt(self.step.shown.prisoner or 0)
+
+        def replay() -> None:
+            for move in so_far.moves if so_far else ():
+                playback.move(move)
+
+        self._once_drawn = replay
+
+    def _start_playback(self) -> None:
+        playback, prisoner = self.state.playback, self.step.shown.prisoner
+        self.state.show(replace(self.step.shown, step=0))
+        playback.set_speed(self.step.task.speed)
+        self._once_drawn = (lambda: playback.play(True)) if prisoner is None else playback.play_turn
+
+    def _follow(self) -> None:
+        playback = self.state.playback
+        if self._once_drawn and playback.ready and not playback.awaiting:
+            run, self._once_drawn = self._once_drawn, None
+            run()
+
+    # What the reader does.
+
+    def choose(self, answer: int) -> None:
+        if self.step.bet and 0 <= answer < len(self.step.bet.answers):
+            self.choices[self.place] = answer
+            self.changed.emit()
+
+    @property
+    def is_edited(self) -> bool:
+        now, given = self.state.experiment, self.step.experiment
+        return (now.deal, now.table) != (given.deal, given.table)
+
+    @property
+    def can_start_again(self) -> bool:
+        state, action = self.state, self.step.task.action
+        attempt = state.playback.moment.attempt
+        has_played = action == "play" and (attempt is None or bool(attempt.moves))
+        return has_played or action == "watch" or self.is_edited or state.filled != self.step.shown.filled
+
+    @property
+    def succeeded(self) -> bool | None:
+        """In the step's task, by the referee's word. None until the reader has done something."""
+        state, action = self.state, self.step.task.action
+        attempt = state.playback.moment.attempt
+        if action == "play" and attempt and attempt.finished:
+            return bool(attempt.turn.succeeded)
+        if action != "edit" or not self.is_edited:
+            return None
+        if state.filled == "table":
+            rules = state.experiment.rules
+            win = state.document.table_strategy.exact(rules).win
+            return math.isclose(win or 0, state.puzzle.extras.ceiling(rules).win or 1)
+        scene = state.playback.scene
+        return scene.trial.story.verdict(self.lesson.base).good if scene else None
+
+    @property
+    def cards(self) -> list[Card]:
+        return cards_at(self.lesson, self.place, self.choices, self.succeeded)
