@@ -8,7 +8,18 @@ from contextlib import contextmanager
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPaintEngine, QPainter, QPainterPath, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPaintEngine,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QStaticText,
+)
 from PySide6.QtWidgets import QWidget
 
 from core.model.batch import Numbers
@@ -34,9 +45,22 @@ def text_width(text: str, size: float, bold: bool = False) -> float:
     return metrics.horizontalAdvance(text)
 
 
+@functools.lru_cache(maxsize=4096)
+def _typeset(number: int, size: int) -> tuple[QStaticText, float]:
+    """With half its width."""
+    return QStaticText(str(number)), text_width(str(number), size) / 2
+
+
 def label_size(label: str, width: float, most: float) -> float:
     """The size at which a number fits this width. A digit is nearly two thirds as wide as its size."""
     return min(most, width / (0.62 * len(label)))
+
+
+def by_digits(numbers: Numbers) -> Iterator[tuple[str, Numbers]]:
+    """For each length of number: a label as long, and which of these have that length."""
+    digits = np.log10(np.maximum(numbers, 1)).astype(int) + 1
+    for length in set(digits.tolist()):
+        yield "0" * length, digits == length
 
 
 def wrapped(text: str, size: float, width: float, bold: bool = False) -> list[str]:
@@ -119,6 +143,10 @@ class Canvas:
             with self.placed(x, y, unit):
                 shape(self, unit, *details)
 
+    def as_stamped(self, spots: Numbers) -> Numbers:
+        """Where stamps at these spots would fall, for whatever must line up with them."""
+        return spots.round() if self._sharpness else spots
+
     def text(
         self, x: float, y: float, text: str, size: float, colour: str, bold: bool = False, anchor: float = 0.5
     ) -> None:
@@ -132,6 +160,21 @@ class Canvas:
                 self._outline_text(corner, text, face, colour)
             else:
                 self.painter.drawText(corner, text)
+
+    def numbers(self, spots: Numbers, numbers: Numbers, size: float, colour: str) -> None:
+        """As `text` would write each. On screen it is far quicker, since each is typeset only once."""
+        pairs = zip(spots.tolist(), numbers.tolist(), strict=True)
+        if not self._sharpness:
+            for (x, y), number in pairs:
+                self.text(x, y, str(number), size, colour)
+        elif (size := round(size)) >= SMALLEST_TEXT:
+            face, metrics = _face(size, False)
+            self.painter.setFont(face)
+            self.painter.setPen(QColor(colour))
+            rise = metrics.ascent() - metrics.capHeight() / 2
+            for (x, y), number in pairs:
+                typeset, half = _typeset(number, size)
+                self.painter.drawStaticText(QPointF(x - half, y - rise), typeset)
 
     def _outline_text(self, corner: QPointF, text: str, face: QFont, colour: str) -> None:
         """Qt writes such text to SVG in pieces with no direction, and each viewer then orders them in its own way."""
@@ -167,6 +210,12 @@ class Canvas:
         dx, dy = size * math.cos(angle), size * math.sin(angle)
         base_x, base_y = x - dx, y - dy
         self.polygon((x, y), (base_x - dy / 2, base_y + dx / 2), (base_x + dy / 2, base_y - dx / 2))
+
+    def arrowheads(self, tips: Numbers, spans: Numbers) -> None:
+        """Quicker for many. Each span leads from the middle of a head's base to its tip."""
+        bases, aside = tips - spans, spans[:, ::-1] * (-0.5, 0.5)
+        for xs, ys in np.stack([tips, bases + aside, bases - aside], axis=2).tolist():
+            self.painter.drawPolygon(list(map(QPointF, xs, ys)))
 
     def arrow(self, start: Numbers, end: Numbers, gap: float, colour: str, width: float, dashed: bool = False) -> None:
         """Stops `gap` short at each end."""

@@ -1,18 +1,19 @@
 """Drawing cycles as rings: numbered boxes and arrows from close up, and plain lines from afar."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from core.model.batch import Numbers
-from gui.common.canvas import Canvas, label_size
+from gui.common.canvas import Canvas, by_digits, label_size
 from gui.scenes.boxes.clearance import Area, discs
 from gui.scenes.boxes.ring_labels import RingLabels
 from gui.scenes.boxes.ring_layout import lay_out
 from gui.scenes.boxes.ring_shapes import NODE, disc_radius
-from gui.scenes.boxes.styles import LIT, Marking, inks, strength_of
+from gui.scenes.boxes.styles import LIT, Inks, Marking, inks, strength_of
 from gui.scenes.boxes.tags import RingTags
 
 MOST_NODES = 1200  # Drawn one by one. Past this, a frame would take too long.
@@ -81,7 +82,7 @@ class Rings:
         shown = np.flatnonzero(canvas.shows(spots, 1.5 * pitch + 6))
         if pitch >= NODES_PITCH and len(shown) <= MOST_NODES:
             if pitch >= ARROWS_PITCH:
-                self._paint_arrows(canvas, spots, styles, shown, pitch)
+                self._paint_arrows(canvas, canvas.as_stamped(spots), styles, shown, pitch)
             draw_nodes(canvas, self.boxes[shown], spots[shown], marking, pitch)
             if self._tags:
                 self._tags.paint(canvas, spots[shown], shown, pitch)
@@ -181,9 +182,7 @@ def _draw_arrows(
         canvas.circle(x, y - 1.2 * radius, 0.58 * radius)
 
     canvas.style(colour)
-    sizes = np.where(paired, 0.75 * head, head)
-    for (x, y), (dx, dy), size in zip(tips.tolist(), along.tolist(), sizes.tolist(), strict=True):
-        canvas.arrowhead(x, y, math.atan2(dy, dx), size)
+    canvas.arrowheads(tips, along * np.where(paired[:, None], 0.75 * head, head))
     for x, y in lone.tolist():
         canvas.arrowhead(x + 0.5 * radius, y - 0.85 * radius, 0.52 * math.pi, min(head, 0.62 * radius))
 
@@ -193,25 +192,40 @@ def draw_nodes(
 ) -> None:
     """Numbered discs, which square off as `round_` falls to 0."""
     radius = disc_radius(pitch)
-    corner = radius * (0.2 + 0.8 * round_)
     line_width = min(2, max(1, pitch / 28))
-    styles = marking.styles[boxes]
-    for style in np.unique(styles):
-        ink = inks(canvas.theme)[style]
-        alike = styles == style
-        labels = [str(box + canvas.look.base) for box in boxes[alike].tolist()]
-        sizes = [node_text_size(label, pitch) for label in labels]
-        nodes = list(zip(spots[alike].tolist(), labels, sizes, strict=True))
-        canvas.style(ink.fill, ink.line, line_width, marking.dashes(style))
-        for (x, y), label, size in nodes:
-            across = max(radius, 0.319 * len(label) * size)
-            outline = QRectF(x - across, y - radius, 2 * across, 2 * radius)
-            if round_ == 1:
-                canvas.painter.drawEllipse(outline)
-            else:
-                canvas.painter.drawRoundedRect(outline, corner, corner)
-        for (x, y), label, size in nodes:
-            canvas.text(x, y, label, size, ink.text)
+    styles, numbers = marking.styles[boxes], boxes + canvas.look.base
+    spots = canvas.as_stamped(spots)
+    for label, as_long in by_digits(numbers):
+        size = node_text_size(label, pitch)
+        across = max(radius, 0.319 * len(label) * size)
+        for style in set(styles[as_long].tolist()):
+            alike, ink = as_long & (styles == style), inks(canvas.theme)[style]
+            disc = _Disc(across, radius, round_, ink, line_width, marking.dashes(style))
+            for x, y in spots[alike].tolist():
+                canvas.stamp(_draw_disc, x, y, across + line_width, disc)
+            canvas.numbers(spots[alike], numbers[alike], size, ink.text)
+
+
+class _Disc(NamedTuple):
+    """In pixels."""
+
+    half_width: float
+    half_height: float
+    round_: float
+    ink: Inks
+    line_width: float
+    dashed: bool
+
+
+def _draw_disc(canvas: Canvas, unit: float, disc: _Disc) -> None:
+    across, down = disc.half_width / unit, disc.half_height / unit
+    outline = QRectF(-across, -down, 2 * across, 2 * down)
+    canvas.style(disc.ink.fill, disc.ink.line, disc.line_width / unit, disc.dashed)
+    if disc.round_ == 1:
+        canvas.painter.drawEllipse(outline)
+    else:
+        corner = down * (0.2 + 0.8 * disc.round_)
+        canvas.painter.drawRoundedRect(outline, corner, corner)
 
 
 def draw_dots(canvas: Canvas, spots: Numbers, colour: str, pitch: float) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from core.model.batch import Numbers
-from gui.common.canvas import Canvas, label_size, text_width
+from gui.common.canvas import Canvas, by_digits, label_size, text_width
 from gui.common.theme import Theme
 from gui.scenes.boxes.grid import Grid
 from gui.scenes.boxes.styles import BAD, GOOD, NEUTRAL
@@ -129,12 +129,13 @@ class Team:
     def _paint_figures(self, canvas: Canvas, tones: Numbers, pitch: float) -> None:
         shown = self._grid.shown(canvas)
         spots = canvas.pixels(self.places[shown]).round()  # As a stamp is, so that a number stays in the middle.
-        for prisoner, (x, y) in zip(shown.tolist(), spots.tolist(), strict=True):
-            canvas.stamp(_draw_figure, x, y, pitch, int(tones[prisoner]))
-            if pitch >= NUMBERS_PITCH:
-                label = str(prisoner + canvas.look.base)
+        for (x, y), tone in zip(spots.tolist(), tones[shown].tolist(), strict=True):
+            canvas.stamp(_draw_figure, x, y, pitch, tone)
+        if pitch >= NUMBERS_PITCH:
+            numbers, bodies = shown + canvas.look.base, spots + np.array([0, BODY * pitch])
+            for label, alike in by_digits(numbers):
                 size = label_size(label, 0.9 * pitch, min(0.47 * pitch, 0.2 * pitch + 7))
-                canvas.text(x, y + BODY * pitch, label, size, canvas.theme.ink)
+                canvas.numbers(bodies[alike], numbers[alike], size, canvas.theme.ink)
 
     def _paint_marks(self, canvas: Canvas, tones: Numbers, pitch: float) -> None:
         shown = self._grid.shown(canvas)
