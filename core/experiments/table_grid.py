@@ -11,8 +11,11 @@ from core.model.table import Table
 from core.model.table_strategy import TableStrategy
 
 
-def table_grid(game: Game, table: Table) -> TeamGrid:
+def table_grid(game: Game, table: Table, earlier: TeamGrid | None = None) -> TeamGrid:
+    """It is quicker given the `earlier` grid of a table that is much the same."""
     strategy = TableStrategy(game.puzzle, table)
+    if earlier and isinstance(before := earlier.teams[0].strategy, TableStrategy):
+        strategy.carry_on_from(before)
     won, successes, succeeded = strategy.outcomes
     blundered = [list(map(game.puzzle.referee.blundered, record.turns.values())) for record in strategy.records]
     marks = np.where(blundered, Mark.BLUNDERED, succeeded).astype(np.uint8)

@@ -1,7 +1,7 @@
 """A strategy without code: for each prisoner and each thing that they might see, what they say."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -51,16 +51,18 @@ class Size(NamedTuple):
 
     def check(self) -> None:
         """Refuses a game that can have no table."""
-        if not FEWEST_PRISONERS <= self.prisoners <= MOST_PRISONERS:
-            limit = f"{FEWEST_PRISONERS} to {MOST_PRISONERS} prisoners"
+        if self.prisoners < FEWEST_PRISONERS:
+            cause = f"A table needs at least {FEWEST_PRISONERS} prisoners."
+        elif self.prisoners > MOST_PRISONERS:
+            cause = f"A table has room for {MOST_PRISONERS} prisoners at most, and this game has {self.prisoners:,}."
         elif self.colours > MOST_COLOURS:
-            limit = f"at most {MOST_COLOURS} colours"
+            cause = f"A table has room for {MOST_COLOURS} colours at most, and this game has {self.colours:,}."
         elif self.deals > MOST_DEALS:
-            limit = f"at most {MOST_DEALS} deals, and these make {self.deals:,}"
+            cause = f"A table has room for {MOST_DEALS} deals at most, and {self} make {self.deals:,}."
         else:
             return
         smaller = Size(3, min(3, self.colours) if self.colours > 1 else 2)
-        raise TooLargeForTable(f"A table cannot hold a game of {self}. It is for {limit}.", smaller)
+        raise TooLargeForTable(cause, smaller)
 
 
 class Cell(NamedTuple):
@@ -101,6 +103,19 @@ class Table:
             if place != prisoner and hat is not None:
                 row = row * self.size.colours + hat
         return Cell(prisoner, row)
+
+    def deals_using(self, cell: Cell) -> range:
+        """Their places in the order of a proof. They differ only in this prisoner's own hat."""
+        prisoners, colours = self.size
+        step = colours ** (prisoners - 1 - cell.prisoner)
+        hats_before, hats_after = divmod(cell.row, step)
+        first = hats_before * colours * step + hats_after
+        return range(first, first + colours * step, step)
+
+    def cells_unlike(self, other: Self) -> Iterator[Cell]:
+        """The other is of the same size."""
+        for prisoner, (ours, theirs) in enumerate(zip(self.says, other.says, strict=True)):
+            yield from (Cell(prisoner, row) for row, said in enumerate(ours) if said != theirs[row])
 
     def play(self, prisoner: int, hats: Sequence[int | None], colours: int) -> Said:
         return self[self.cell_for(prisoner, hats)]

@@ -4,7 +4,7 @@ import itertools
 from fractions import Fraction
 from functools import cached_property
 from threading import Event
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -89,12 +89,24 @@ class TableStrategy(Strategy):
         assert self.table is not None
         return self.table
 
+    def _record(self, deal: Deal) -> Record[Any]:
+        """A table's size is all that its referee needs of the rules."""
+        assert self.table is not None
+        return self._referee.record(self.table.size, self.table.play, deal, Randomness(seed=0, trial=1))
+
     @cached_property
     def records(self) -> list[Record[Any]]:
-        """Of all the deals. A table's size is all that its referee needs of the rules."""
+        """Of all the deals."""
         assert self.table is not None
-        size, unused = self.table.size, Randomness(seed=0, trial=1)
-        return [self._referee.record(size, self.table.play, deal, unused) for deal in all_deals(size)]
+        return [self._record(deal) for deal in all_deals(self.table.size)]
+
+    def carry_on_from(self, earlier: Self) -> None:
+        """Keep its records, and have the referee play again only the deals that use a changed cell."""
+        table = self.table
+        if table and earlier.table and table.size == earlier.table.size and self._referee is earlier._referee:
+            changed = {place for cell in table.cells_unlike(earlier.table) for place in table.deals_using(cell)}
+            records = enumerate(earlier.records)
+            self.records = [self._record(record.deal) if place in changed else record for place, record in records]
 
     @cached_property
     def outcomes(self) -> Outcomes:

@@ -1,5 +1,6 @@
 """Where a table's cells stand: a band for each prisoner, as in the team grid, wrapped if it is too long."""
 
+import itertools
 import math
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,6 +41,10 @@ class TableLayout:
         return QPointF(across + GAP, CELL_HEIGHT + GAP) * self.unit
 
     @cached_property
+    def cell_width(self) -> float:
+        return self.pitch.x() - GAP * self.unit
+
+    @cached_property
     def in_a_line(self) -> int:
         """A multiple of the colours unless that wastes much room, so that the last hat is the same down a column."""
         room = max(1, int((self.width - HEADINGS_WIDTH * self.unit) / self.pitch.x()))
@@ -65,15 +70,25 @@ class TableLayout:
         return [Cell(prisoner, row) for prisoner in range(self.size.prisoners) for row in range(self.rows)]
 
     def rect(self, cell: Cell) -> QRectF:
+        """Its middle is on a whole pixel, as a stamp's is."""
         line, place = divmod(cell.row, self.in_a_line)
-        left = self.left + HEADINGS_WIDTH * self.unit + place * self.pitch.x()
-        top = cell.prisoner * self.band_height + line * self.pitch.y() + (BAND_GAP + GAP) / 2 * self.unit
-        return QRectF(left, top, self.pitch.x() - GAP * self.unit, CELL_HEIGHT * self.unit)
+        x = self.left + (HEADINGS_WIDTH - GAP / 2) * self.unit + (place + 0.5) * self.pitch.x()
+        y = cell.prisoner * self.band_height + (line + 0.5) * self.pitch.y() + BAND_GAP / 2 * self.unit
+        width, height = self.cell_width, CELL_HEIGHT * self.unit
+        return QRectF(round(x) - width / 2, round(y) - height / 2, width, height)
+
+    def cells_between(self, top: float, bottom: float) -> list[Cell]:
+        """Those of every line that reaches between these heights."""
+        found = []
+        for prisoner, first in itertools.product(range(self.size.prisoners), range(0, self.rows, self.in_a_line)):
+            rect = self.rect(Cell(prisoner, first))
+            if rect.top() <= bottom and rect.bottom() >= top:
+                found += [Cell(prisoner, row) for row in range(first, min(first + self.in_a_line, self.rows))]
+        return found
 
     def cell_at(self, point: QPointF) -> Cell | None:
-        prisoner = int(point.y() // self.band_height)
-        band = (Cell(prisoner, row) for row in range(self.rows) if 0 <= prisoner < self.size.prisoners)
-        return next((cell for cell in band if self.rect(cell).contains(point)), None)
+        line = self.cells_between(point.y(), point.y())
+        return next((cell for cell in line if self.rect(cell).contains(point)), None)
 
     def beside(self, cell: Cell, by: int) -> Cell:
         """In the order of reading, as far as either end."""

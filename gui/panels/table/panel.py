@@ -59,7 +59,7 @@ class TablePanel(QWidget):
         if (table, look) != self._shown:
             self._shown = (table, look)
             self._show_offer(table is None)
-            self.grid = table_grid(self.state.experiment.game, table) if table else None
+            self.grid = table_grid(self.state.experiment.game, table, self.grid) if table else None
             if self.grid:
                 self.score.setText(table_score(self.grid, with_best=not look.hidden))
                 self.view.draw(TeamChart(self.state.experiment, self.grid), look)
@@ -78,11 +78,10 @@ class TablePanel(QWidget):
 
     def _point(self) -> None:
         cell, table = self.cells.pointed, self.cells.table
-        governed = []
+        governed = range(0)
         words = HINT
         if cell and table and self.grid:
-            deals = enumerate(self.grid.deals)
-            governed = [place for place, deal in deals if table.cell_for(cell.prisoner, deal) == cell]
+            governed = table.deals_using(cell)
             words = f"{self.cells.sentence(cell)} Those deals are outlined below."
         self.view.mark(governed)
         source = self.editor.source

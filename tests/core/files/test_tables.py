@@ -60,7 +60,7 @@ def test_a_typed_table_is_read_as_meant(value):
         ("0:01/0:10", "two rows for seeing 0"),
         ("00:111/01:---/11:000", "no row for seeing 1 0"),
         ("1:12/2:21", "no row for seeing 0"),
-        ("000000:0000000", "2 to 6 prisoners"),
+        ("000000:0000000", "room for 6 prisoners at most"),
     ],
 )
 def test_a_fault_is_named(text, cause):

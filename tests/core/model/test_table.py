@@ -9,8 +9,10 @@ from hypothesis import strategies as st
 
 from core.engine.proof import prove
 from core.experiments.experiment import Experiment
+from core.experiments.table_grid import table_grid
 from core.model.errors import Refusal, TooLargeForTable
 from core.model.table import TABLE_KEY, Cell, Size, Table
+from core.model.table_strategy import all_deals
 from core.model.trial import play_trial
 from tests.support.games import scored
 from tests.support.tables import table_experiments, with_table
@@ -44,6 +46,28 @@ def test_the_exact_values_are_those_of_a_proof(experiment):
     assert (exact.win, exact.mean) == pytest.approx((proof.tally.rate, proof.tally.mean))
     assert np.allclose(exact.successes * proof.deals, proof.tally.successes)
     assert exact.win <= experiment.puzzle.extras.ceiling(experiment.rules).win + 1e-12
+
+
+@pytest.mark.parametrize("size", [Size(2, 8), Size(3, 1), Size(4, 3), Size(6, 2)])
+def test_a_cell_knows_the_deals_that_use_it(size):
+    table, deals = Table.blank(size), all_deals(size)
+    for cell in {table.cell_for(prisoner, deal) for prisoner in range(size.prisoners) for deal in deals}:
+        using = [deal for deal in deals if table.cell_for(cell.prisoner, deal) == cell]
+        assert [deals[place] for place in table.deals_using(cell)] == using
+
+
+@settings(max_examples=30, deadline=None)
+@given(table_experiments(), table_experiments(), st.data())
+def test_a_grid_that_follows_another_is_the_same_as_a_fresh_one(experiment, unrelated, data):
+    game, table, size = experiment.game, experiment.table, experiment.table.size
+    cells = st.builds(Cell, st.integers(0, size.prisoners - 1), st.integers(0, len(size.rows) - 1))
+    changes = st.lists(st.tuples(cells, st.sampled_from([None, *range(size.colours)])), max_size=4)
+    grid = table_grid(unrelated.game, unrelated.table)
+    for _ in range(3):
+        grid = table_grid(game, table, grid)
+        assert grid.teams[0].strategy.records == table_grid(game, table).teams[0].strategy.records
+        for cell, said in data.draw(changes):
+            table = table.with_cell(cell, said)
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_seven_hats_are_refused_and_three_offered(user):
     user.go_to("hats")
     user.choose("Fill In a Table")
     panel = user.tab.table
-    assert "7 prisoners and 7 colours" in panel.offer.words.text() and not panel.cells.isVisible()
+    assert "this game has 7" in panel.offer.words.text() and not panel.cells.isVisible()
     user.click(panel.offer.accept)
     assert panel.score.text() == "0 of 27 deals won; the best possible is 27."
     assert panel.cells.hasFocus() and not panel.offer.isVisible()
