@@ -78,6 +78,10 @@ class Story(ABC, Generic[T]):
     def attempt_verdict(self, attempt: Attempt[T], base: int) -> Verdict:
         if attempt.team:
             return self.retold(attempt.team).verdict(base)
-        if attempt.turn.succeeded:
+        return self.own_verdict(attempt.turn)
+
+    def own_verdict(self, turn: T) -> Verdict:
+        """On the user's turn alone, with nothing of the team."""
+        if turn.succeeded:
             return Verdict(VerdictKind.SUCCEEDED, "you succeeded")
         return Verdict(VerdictKind.FAILED, "you failed")

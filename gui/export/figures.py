@@ -146,7 +146,7 @@ class PictureFigure(Figure):
         verdict = self._scene.verdict(self.moment, look)
         self.set_titles(title, str(verdict or puzzle.words.heading(rules)))
         settings_and_seed = Experiment(puzzle.key, puzzle.applied(rules), seed=trial.game.seed).caption()
-        what = f"{trial.name}, {trial.strategy.label}"
+        what = trial.name if look.hidden else f"{trial.name}, {trial.strategy.label}"
         self.caption = f"{self._scene.caption(self.moment, look)} {settings_and_seed}. {what}."
 
     def paint_body(self, canvas: Canvas) -> None:

@@ -13,6 +13,7 @@ from core.model.errors import Refusal
 from core.model.record import Move, Turn
 from core.model.strategy import Strategy
 from core.model.trial import Trial, play_trial
+from gui.common.preferences import Preferences
 from gui.models.document import Document
 from gui.models.worker import Worker
 from gui.scenes.catalog import SCENES, scene_of
@@ -47,9 +48,10 @@ class Playback(QObject):
     changed = Signal()
     touched = Signal()  # The user is looking into this trial.
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, preferences: Preferences) -> None:
         super().__init__(document)
         self.document = document
+        self._preferences = preferences
         self.scene_type = SCENES[document.puzzle.key]
         self.scene: Scene | None = None
         self.moment = Moment()
@@ -59,6 +61,7 @@ class Playback(QObject):
         self._stale = True  # The scene is not yet of the document's trial.
         self._awaited: Position | None = None  # To be shown once its scene or its turn has come.
         self._awaited_attempt: int | None = None  # Whom the user will play, once the scene has come.
+        self._one_turn = False  # Whether playing stops at the end of this prisoner's turn.
         self._waiting: list[Callable[[], object]] = []
 
         self._builder = Worker(self, 4)
@@ -97,6 +100,16 @@ class Playback(QObject):
     def prisoner(self) -> int | None:
         turn = self.moment.attempt.turn if self.moment.attempt else self.moment.turn
         return turn.prisoner if turn else None
+
+    @property
+    def shown(self) -> Moment:
+        """As it is drawn. `moment` keeps the view that was chosen, for when the answer is revealed."""
+        return self.scene_type.as_shown(self.moment, self._preferences.hidden)
+
+    @property
+    def _prelude(self) -> int:
+        """How many steps it has. It would give the answer away."""
+        return self.scene.prelude if self.scene and not self._preferences.hidden else 0
 
     @property
     def position(self) -> Position:
@@ -244,17 +257,17 @@ class Playback(QObject):
     def _after(self, scene: Scene) -> Position:
         """What follows a finished turn, a step of the prelude or the whole trial."""
         turn, order = self.moment.turn, scene.order()
-        if turn is None and self.moment.step < scene.prelude:
+        if turn is None and self.moment.step < self._prelude:
             return Position(None, self.moment.step + 1)
         place = order.index(turn.prisoner) + 1 if turn else 0
         return Position(order[place]) if place < len(order) else Position()
 
     def _before(self, scene: Scene) -> Position:
         turn, order = self.moment.turn, scene.order()
-        if self.moment.in_prelude:
+        if self.shown.in_prelude:
             return Position(None, self.moment.step - 1)
         place = order.index(turn.prisoner) if turn else len(order)
-        return Position(order[place - 1], LAST) if place else Position(None, scene.prelude)
+        return Position(order[place - 1], LAST) if place else Position(None, self._prelude)
 
     def step_by_hand(self, by: int) -> None:
         self.play(False)
@@ -262,14 +275,24 @@ class Playback(QObject):
 
     def play(self, playing: bool) -> None:
         self._clock.stop()
+        self._one_turn = False
         if playing and self.scene and self.ready:
             turn = self.moment.turn
-            if turn is None and not self.moment.in_prelude:
+            if turn is None and not self.shown.in_prelude:
                 self.step(1)
             elif turn and self.moment.step == self.scene.last_step(turn):
                 self.go(turn.prisoner)
             self._clock.start(self._tick_milliseconds())
         self.changed.emit()
+
+    def play_turn(self) -> None:
+        """Play the turn of the prisoner who is shown, or is on the way, from its start, and stop at its end."""
+        prisoner = self.position.prisoner
+        if prisoner is not None and not self.moment.attempt:
+            self.go_when_ready(Position(prisoner))
+            self._one_turn = True
+            self._clock.start(self._tick_milliseconds())
+            self.changed.emit()
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -283,9 +306,17 @@ class Playback(QObject):
         return max(SHORTEST_TICK, round(self._step_milliseconds()))
 
     def _tick(self) -> None:
-        if not self._replayer.busy:
+        if self._replayer.busy or self._stale:
+            return
+        if not self._played_its_turn():
             self.step(max(1, round(SHORTEST_TICK / self._step_milliseconds())))
             self._clock.setInterval(self._tick_milliseconds())
+        if self._played_its_turn():
+            self.play(False)
+
+    def _played_its_turn(self) -> bool:
+        turn = self.moment.turn
+        return bool(self._one_turn and self.scene and turn and self.moment.step == self.scene.last_step(turn))
 
     # Playing it yourself.
 
@@ -297,7 +328,7 @@ class Playback(QObject):
         if self.scene and not self._stale:
             prisoner = min(prisoner, self.scene.count - 1)  # They may have been chosen in a larger game.
             attempt = self.scene.trial.attempt(prisoner)
-            self.show(Moment(view=self.scene.attempt_view, attempt=attempt, pointed=self.moment.pointed))
+            self.show(Moment(view=self.scene.plain_view, attempt=attempt, pointed=self.moment.pointed))
 
     def move(self, move: Move) -> None:
         attempt = self.moment.attempt

@@ -34,7 +34,7 @@ class TabState(QObject):
         self.preferences = preferences
         self.document = Document(self, experiment)
         self.deals = Deals(self.document)
-        self.playback = Playback(self.document)
+        self.playback = Playback(self.document, preferences)
         self.run = Run(self.document)
         self.sweep = SweepTask(self.document)
         self.proof = ProofTask(self.document)

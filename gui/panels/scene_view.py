@@ -46,7 +46,7 @@ class SceneView(QWidget):
         commands.zoom_out.triggered.connect(lambda: self.zoom_by(1 / ZOOM_STEP))
         commands.fit.triggered.connect(lambda: self.fit())
         self.playback.changed.connect(self._follow)
-        self.preferences.changed.connect(self.update)
+        self.preferences.changed.connect(self._follow)
 
     def _animation(self, milliseconds: int, easing: QEasingCurve.Type) -> QVariantAnimation:
         animation = QVariantAnimation(self, duration=milliseconds, easingCurve=QEasingCurve(easing))
@@ -67,11 +67,11 @@ class SceneView(QWidget):
     def _scene(self) -> Scene | None:
         """As it stands at the moment shown."""
         scene = self.playback.scene
-        return scene.at(self.playback.moment) if scene else None
+        return scene.at(self.playback.shown) if scene else None
 
     def _follow(self) -> None:
         old, before = self._shown
-        scene, moment = self._scene, self.playback.moment
+        scene, moment = self._scene, self.playback.shown
         self._shown = scene, moment
         if old and scene:
             same_trial = (old.trial.number, old.trial.game) == (scene.trial.number, scene.trial.game)
@@ -90,9 +90,12 @@ class SceneView(QWidget):
         self.update()
 
     def _move(self, motion: Motion, scene: Scene, view: int) -> None:
+        if self._motion and self.moving and self._moving.currentTime() == 0:
+            motion = self._motion  # The last change was never drawn, so things still stand where they did before it.
         self._motion = motion
         self._moving.stop()
-        if motion.view != view or not np.array_equal(motion.places, scene.places(view)):
+        moved = motion.view != view or not np.array_equal(motion.places, scene.places(view))
+        if moved and self.isVisible():
             self._moving.start()
 
     def _reframe(self, stay_close_to: int | None) -> None:
@@ -114,7 +117,7 @@ class SceneView(QWidget):
         scene = self._scene
         assert scene
         scale, origin = self._camera(scene)
-        return origin + QPointF(*scene.places(self.playback.moment.view)[number]) * scale
+        return origin + QPointF(*scene.places(self.playback.shown.view)[number]) * scale
 
     def fit(self) -> None:
         self.zoom, self._focus = 1.0, np.array([0.5, 0.5])
@@ -123,7 +126,7 @@ class SceneView(QWidget):
 
     def zoom_by(self, factor: float, around: QPointF | None = None) -> None:
         if scene := self._scene:
-            closest = max(2, CLOSEST_PITCH / scene.pitch(self.playback.moment.view))
+            closest = max(2, CLOSEST_PITCH / scene.pitch(self.playback.shown.view))
             zoom = float(min(max(1, self.zoom * factor), closest))
             offset = QPointF() if around is None else around - QRectF(self.rect()).center()
             factor, self.zoom = zoom / self.zoom, zoom
@@ -141,7 +144,7 @@ class SceneView(QWidget):
     def point_at(self, number: int, closer: bool = False) -> None:
         """Mark a box or prisoner, and bring it into view."""
         if scene := self._scene:
-            pitch = scene.pitch(self.playback.moment.view) * self.zoom
+            pitch = scene.pitch(self.playback.shown.view) * self.zoom
             closer = closer and pitch < 22
             if closer:
                 self.zoom_by(FOUND_PITCH / pitch)
@@ -156,7 +159,7 @@ class SceneView(QWidget):
             painter.fillRect(self.rect(), QColor(look.theme.paper))
             if scene is None:
                 return
-            moment = self.playback.moment
+            moment = self.playback.shown
             if self._motion and self.moving:
                 moment = moment._replace(motion=self._motion._replace(done=self._moving.currentValue()))
             if self._lifting.state() == QVariantAnimation.State.Running:
@@ -186,7 +189,7 @@ class SceneView(QWidget):
         elif target.on_value and self._edits.step:
             self.state.edit(self._edits.step, target.number, -1 if back else 1)
         else:
-            prisoner = scene.prisoner_at(target.number)
+            prisoner = scene.prisoner_at(target.number, self.preferences.hidden)
             self.playback.play(False)
             already_followed = moment.turn is not None and moment.turn.prisoner == prisoner
             self.playback.go(None if already_followed else prisoner, LAST)
@@ -205,8 +208,8 @@ class SceneView(QWidget):
             return None
         scale, origin = self._camera(scene)
         point = (position - origin) / scale
-        moment = self.playback.moment
-        target = scene.target_at(point.x(), point.y(), moment.view, scale)
+        moment = self.playback.shown
+        target = scene.target_at(point.x(), point.y(), moment.view, scale, self.preferences.hidden)
         needs_a_place = moment.users_turn or moment.held is not None
         return None if target and target.by_proxy and needs_a_place else target
 
@@ -225,7 +228,7 @@ class SceneView(QWidget):
             if not self._dragging and (position - start).manhattanLength() >= QApplication.startDragDistance():
                 self._dragging = True
                 scene = self._scene
-                distinct = scene is not None and scene.pitch(playback.moment.view) * self.zoom >= DISTINCT_PITCH
+                distinct = scene is not None and scene.pitch(playback.shown.view) * self.zoom >= DISTINCT_PITCH
                 if pressed and not pressed.by_proxy and distinct and self._can_swap():
                     self._pick_up(pressed.number)
             if self._dragging and playback.moment.held is None:
@@ -258,7 +261,7 @@ class SceneView(QWidget):
         self.zoom_by(1.3 ** (event.angleDelta().y() / 120), event.position())
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        scene, moment = self._scene, self.playback.moment
+        scene, moment = self._scene, self.playback.shown
         key, pointed = Qt.Key(event.key()), moment.pointed
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if scene is None or event.modifiers() & Qt.KeyboardModifier.ControlModifier:

@@ -19,7 +19,7 @@ def _verdict(playback: Playback, look: Look) -> Verdict | str:
     verdict = scene.verdict(moment, look)
     if verdict is None:
         return "Your turn" if moment.users_turn else "Won or lost?"
-    if scene.trial.strategy.bends_rules:
+    if scene.trial.strategy.bends_rules and not look.hidden:
         return verdict._replace(reason=f"{verdict.reason} (bends the rules)")
     return verdict
 

@@ -73,7 +73,7 @@ class Scene(ABC):
 
     tip: str
     views: tuple[View, ...] = ()  # If there is a choice.
-    attempt_view = 0
+    plain_view = 0  # The one that gives nothing away.
     findable = ""  # What a number can find.
     prelude = 0  # How many steps come before the first prisoner's turn. They count from 1.
     steps_a_second = 0.5
@@ -118,13 +118,21 @@ class Scene(ABC):
         """How far apart they stand."""
 
     @abstractmethod
-    def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None: ...
+    def target_at(self, x: float, y: float, view: int, zoom: float, hidden: bool = False) -> Target | None: ...
 
     def verdict(self, moment: Moment, look: Look) -> Verdict | None:
         """None while it is concealed."""
-        if moment.attempt:
-            return self.trial.story.attempt_verdict(moment.attempt, look.base) if moment.attempt.finished else None
-        return None if look.hidden else self.trial.story.verdict(look.base)
+        story, attempt = self.trial.story, moment.attempt
+        if attempt and attempt.finished:
+            return story.own_verdict(attempt.turn) if look.hidden else story.attempt_verdict(attempt, look.base)
+        return None if attempt or look.hidden else story.verdict(look.base)
+
+    @classmethod
+    def as_shown(cls, moment: Moment, hidden: bool) -> Moment:
+        """With the answer hidden, the chosen view and the prelude give way to the plain view."""
+        if not hidden:
+            return moment
+        return moment._replace(view=cls.plain_view, step=0 if moment.in_prelude else moment.step)
 
     def at(self, moment: Moment) -> "Scene":
         """The scene whose places hold at this moment: another, if things stand elsewhere in the prelude."""
@@ -142,7 +150,7 @@ class Scene(ABC):
         """Where an arrow key leads."""
         return (number + across + down) % self.count
 
-    def prisoner_at(self, number: int) -> int:
+    def prisoner_at(self, number: int, hidden: bool = False) -> int:
         return number
 
     def choices(self) -> Sequence[Choice]:

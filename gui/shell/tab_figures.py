@@ -38,4 +38,6 @@ def figure_of(state: TabState, subject: Subject, title: str, table: bool = False
         return figure_of_chart(chart, state.preferences.look, title)
     scene = state.playback.scene
     assert scene
+    if state.preferences.hidden and title == state.experiment.title:  # It may well name the trick.
+        title = ""
     return PictureFigure(scene.trial, state.preferences.look, title, state.playback.moment)

@@ -52,7 +52,8 @@ def painted(scene, moment=None, sharpness=2, **look):
     image = QImage(QSize(scene.width, scene.height) * sharpness, QImage.Format.Format_RGB32)
     image.fill(QColor(look.theme.paper))
     paint(image, sharpness)
-    return Picture(scene.at(moment), moment.view, look.theme, image, paint)
+    shown = scene.as_shown(moment, look.hidden)
+    return Picture(scene.at(shown), shown.view, look.theme, image, paint)
 
 
 def on_screen(user):
@@ -63,8 +64,8 @@ def on_screen(user):
     for animation in widget.findChildren(QVariantAnimation):
         animation.setCurrentTime(animation.duration())
     theme = user.preferences.look.theme
-    scene = playback.scene.at(playback.moment)
-    return Picture(scene, playback.moment.view, theme, widget.grab().toImage(), widget.render)
+    scene = playback.scene.at(playback.shown)
+    return Picture(scene, playback.shown.view, theme, widget.grab().toImage(), widget.render)
 
 
 # Any picture.

@@ -145,9 +145,7 @@ class User:
     def spot(self, number, above=0.0):
         """A box or prisoner; `above` is in prisoners' widths, and 0.55 is the hat."""
         view, playback = self.tab.watch.view, self.tab.state.playback
-        return (
-            view.spot(number) - QPointF(0, above * playback.scene.pitch(playback.moment.view) * view.zoom)
-        ).toPoint()
+        return (view.spot(number) - QPointF(0, above * playback.scene.pitch(playback.shown.view) * view.zoom)).toPoint()
 
     def click_on(self, number, above=0.0, modifier=PLAIN):
         QTest.mouseClick(self.tab.watch.view, LEFT, modifier, self.spot(number, above))

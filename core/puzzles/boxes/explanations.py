@@ -37,7 +37,7 @@ class RelabelledStory(LoopStory):
     def cycles_heading(self) -> str:
         return "Cycles, under the team's secret labels:"
 
-    def overview(self, base: int, hidden: bool) -> str:
+    def overview(self, base: int, judged: bool = True) -> str:
         return f"By the secret labels on the boxes' tags, the prisoners really follow {self.cycle_lengths()}."
 
 

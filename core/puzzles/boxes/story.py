@@ -72,11 +72,12 @@ class BoxesStory(Story[BoxesTurn]):
         how_many = "all" if self.record.won else f"{self.record.successes:,} of"
         return f"{how_many} {len(self.deal):,} found their number"
 
-    def overview(self, base: int, hidden: bool) -> str:
+    def overview(self, base: int, judged: bool = True) -> str:
+        """`judged` is whether the picture shows who succeeded."""
         if self.swap:
             one, other = (box + base for box in self.swap)
             return f"The spy swapped the slips in boxes {one} and {other}, leaving {self.cycle_lengths()}."
-        if self.follows_cycles or hidden:
+        if self.follows_cycles or not judged:
             return f"{self.cycle_lengths()}. Each box's slip names the next box in its cycle."
         return (
             f"{self.cycle_lengths()}. A solid outline marks a prisoner who found their number, "
@@ -103,6 +104,11 @@ class BoxesStory(Story[BoxesTurn]):
             "spy_swap": list(self.swap) if self.swap else None,
         }
 
+    def puzzle_sentence(self) -> str:
+        """What anyone knows before a box is opened."""
+        boxes = plural(len(self.deal), "closed box")
+        return f"{boxes}, with one prisoner’s number on a slip in each. Each prisoner may open {self.rules.opens:,}."
+
     def cycle_lengths(self) -> str:
         return lengths_in_words(self.cycles)
 
@@ -118,44 +124,47 @@ class BoxesStory(Story[BoxesTurn]):
         found = lengths_in_words(self.cycles_before_swap)
         return f"Before anyone enters, the spy will swap {slips}. The warden left {found}."
 
-    def box_sentence(self, path: list[int], base: int, hidden: bool) -> str:
+    def box_sentence(self, path: list[int], base: int) -> str:
         """About the first box of `path`, which goes once round its cycle."""
         box, opens = path[0], self.rules.opens
         sentence = f"Box {box + base} holds slip {self.slips[box] + base}, on a cycle of {len(path):,}."
-        if hidden or not self.follows_cycles:
+        if not self.follows_cycles:
             return sentence
         who = f"Prisoner {self.slips[path[-1]] + base} starts here"
         if len(path) <= opens:
             return f"{sentence} {who} and finds their number in box {path[-1] + base}."
         return f"{sentence} {who} and runs out at box {path[opens - 1] + base}, {len(path) - opens:,} short."
 
-    def attempt_sentence(self, attempt: Attempt[BoxesTurn], base: int) -> str:
+    def attempt_sentence(self, attempt: Attempt[BoxesTurn], base: int, hidden: bool = False) -> str:
         turn, opens = attempt.turn, self.rules.opens
         own = turn.prisoner + base
         if attempt.finished:
             found = "found" if turn.succeeded else "did not find"
+            outcome = f"You {found} slip {own} in {plural(len(turn.opened), 'opening')}."
+            if hidden:
+                where = f"It was in box {self.slips.index(turn.prisoner) + base}."
+                return outcome if turn.succeeded else f"{outcome} {where}"
             cycle = next(len(cycle) for cycle in self.cycles if turn.prisoner in cycle)
             loop = f"finds it in {cycle:,}" if cycle <= opens else "fails"
-            return (
-                f"You {found} slip {own} in {plural(len(turn.opened), 'opening')}. "
-                f"Your cycle has {plural(cycle, 'box')}, so following the loop {loop}."
-            )
+            return f"{outcome} Your cycle has {plural(cycle, 'box')}, so following the loop {loop}."
         left = f"{plural(opens - len(turn.opened), 'opening')} left"
         if not turn.opened:
             return f"You are prisoner {own}. Click boxes to find slip {own}, with {left}."
         box = turn.opened[-1]
         return f"Box {box + base} holds slip {self.slips[box] + base}. You want slip {own}, and have {left}."
 
-    def step_sentence(self, turn: BoxesTurn, step: int, base: int) -> str:
-        """Step 0 is entering the room, and step s the opening of the sth box."""
+    def step_sentence(self, turn: BoxesTurn, step: int, base: int, hidden: bool = False) -> str:
+        """Step 0 is entering the room, and step s the opening of the sth box. `hidden` leaves out the strategy."""
         who = f"Prisoner {turn.prisoner + base}"
         if step == 0:
             enters = f"{who} enters, and may open {plural(self.rules.opens, 'box')}."
-            sentences = [enters, self.on_entering(turn), "" if turn.opened else "They open none."]
+            thinks = "" if hidden else self.on_entering(turn)
+            sentences = [enters, thinks, "" if turn.opened else "They open none."]
         else:
             box = turn.opened[step - 1]
-            opens = f"{who} opens {self.box_name(box, base)} and finds slip {self.slips[box] + base}"
-            leaves = self.on_leaving(turn, base) if step == len(turn.opened) else ""
+            name = f"box {box + base}" if hidden else self.box_name(box, base)
+            opens = f"{who} opens {name} and finds slip {self.slips[box] + base}"
+            leaves = self.on_leaving(turn, base) if step == len(turn.opened) and not hidden else ""
             sentences = [opens + self._after_opening(turn, step), leaves]
         return " ".join(filter(None, sentences))
 

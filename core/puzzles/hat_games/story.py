@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from core.model.numerals import listed
+from core.model.numerals import listed, plural
 from core.model.record import Attempt
 from core.model.story import Story
 from core.puzzles.hat_games import colours
@@ -13,6 +13,7 @@ from core.puzzles.hat_games.sums import Clock
 
 HINT = "Click a prisoner to see through their eyes, or a hat to change it."
 MOST_HATS_LISTED = 16
+MOST_HATS_NAMED = 6
 
 
 class Row(NamedTuple):
@@ -53,9 +54,11 @@ def prisoners_named(prisoners: Sequence[int], base: int, most: int) -> str:
 
 class HatStory(Story[HT]):
     calls = "guesses"  # What a prisoner does with a colour.
+    in_sight = "every hat but their own"
+    question = "What colour is your hat?"
 
     @abstractmethod
-    def overview(self, base: int, hidden: bool) -> Working:
+    def overview(self, base: int) -> Working:
         """Of the whole trial."""
 
     @abstractmethod
@@ -65,7 +68,7 @@ class HatStory(Story[HT]):
         """The sum behind a call, if the strategy has one."""
         return None
 
-    def team_clock(self, base: int, hidden: bool) -> Clock | None:
+    def team_clock(self, base: int) -> Clock | None:
         """The sum behind the whole trial."""
         return None
 
@@ -91,17 +94,40 @@ class HatStory(Story[HT]):
         """Every hat but this prisoner's own."""
         return [*self.deal[:prisoner], *self.deal[prisoner + 1 :]]
 
+    def seen(self, prisoner: int) -> list[int]:
+        """The hats that the rules let them see."""
+        return self.others(prisoner)
+
+    def puzzle_sentence(self) -> str:
+        """What anyone knows before a hat is seen."""
+        hats = f"{plural(len(self.deal), 'hat')}, each in one of {plural(self.rules.colours, 'colour')}"
+        return f"{hats}. Each prisoner sees {self.in_sight}. {HINT}"
+
+    def sight_sentence(self, prisoner: int, base: int) -> str:
+        """A turn, with nothing of the strategy."""
+        seen = self.seen(prisoner)
+        if not seen:
+            return f"Prisoner {prisoner + base} sees no hats at all."
+        hats = listed([self.name(hat) for hat in seen]) if len(seen) <= MOST_HATS_NAMED else plural(len(seen), "hat")
+        return f"Prisoner {prisoner + base} sees {hats}, but not their own hat."
+
     def through_eyes(self, turn: HT, base: int, rows: list[Row], does: str) -> Working:
         number = turn.prisoner + base
         return Working(f"Through the eyes of prisoner {number}", rows, f"Prisoner {number} {does}.")
 
-    def attempt_sentence(self, attempt: Attempt[HT], base: int) -> str:
+    def attempt_sentence(self, attempt: Attempt[HT], base: int, hidden: bool = False) -> str:
         turn = attempt.turn
         if not attempt.finished:
-            return f"You are prisoner {turn.prisoner + base}. What colour is your hat?"
-        outcome = "and you are right" if turn.succeeded else f"but your hat is {self.name(self.deal[turn.prisoner])}"
+            return f"You are prisoner {turn.prisoner + base}. {self.question}"
+        if hidden:
+            return self.own_outcome(turn)
         planned = self.record.turns[turn.prisoner].call
-        return f"You said {self.name(turn.call)}, {outcome}. The strategy says {self.name(planned)}."
+        return f"{self.own_outcome(turn)} The strategy says {self.name(planned)}."
+
+    def own_outcome(self, turn: HT) -> str:
+        """Of the user's call."""
+        outcome = "and you are right" if turn.succeeded else f"but your hat is {self.name(self.deal[turn.prisoner])}"
+        return f"You said {self.name(turn.call)}, {outcome}."
 
     def lines(self, base: int) -> list[str]:
         rows = [("Prisoner", "wears", self.calls, "")]

@@ -32,7 +32,7 @@ class SumSeenStory(HatsStory):
         ending = f"That hour is the guess: {self.name(turn.call)}."
         return self.hats_seen(turn.prisoner)._replace(guess=turn.call, ending=ending)
 
-    def team_clock(self, base: int, hidden: bool) -> Clock:
+    def team_clock(self, base: int) -> Clock:
         return self.all_hats()._replace(ending="Nobody sees them all. Choose a prisoner to see their own sum.")
 
     def reasoning(self, turn: HatsTurn, base: int) -> Reasoning:
@@ -54,13 +54,11 @@ class AssumedTotalStory(SumSeenStory):
         aiming = f"Prisoner {turn.prisoner + base} owns hour {aim}, and assumes that all the hats land there."
         return self.closing(self.hats_seen(turn.prisoner)._replace(aim=aim, aiming=aiming), turn)
 
-    def team_clock(self, base: int, hidden: bool) -> Clock:
+    def team_clock(self, base: int) -> Clock:
         owners: dict[int, list[int]] = {}
         for prisoner in range(len(self.deal)):
             owners.setdefault(self.assumed(prisoner), []).append(prisoner)
         aiming = "Each prisoner owns one hour, and assumes that all the hats land there."
-        if hidden:
-            return Clock(self.rules.colours, (), owners=owners, aiming=aiming)
         clock = self.all_hats()
         if self.record.won:
             ending = f"That hour belongs to {self._named_right(base)}, and nobody else is right."
@@ -81,7 +79,7 @@ class AssumedTotalStory(SumSeenStory):
     def hindsight(self, turn: HatsTurn) -> list[Row]:
         return [Row("True total", f"hour {self.all_hats().reached}, so this is {self.fate(turn)}")]
 
-    def summing_up(self, base: int) -> Working:
+    def overview(self, base: int) -> Working:
         clock = self.all_hats()
         rows = [Row("All hats", summed(self.deal)), Row("Assumed by", self._named_right(base))]
         lands = (

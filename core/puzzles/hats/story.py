@@ -23,7 +23,7 @@ class HatsStory(HatStory[HatsTurn]):
         """What shows why a guess was right or wrong."""
         return []
 
-    def summing_up(self, base: int) -> Working:
+    def overview(self, base: int) -> Working:
         return Working(self.strategy_label, [Row("Right", f"{self.record.successes:,} of {len(self.deal):,}")], HINT)
 
     def signal(self, watched: HatsTurn | None) -> Signal | None:
@@ -37,9 +37,6 @@ class HatsStory(HatStory[HatsTurn]):
         if successes == 1:
             return f"prisoner {self.record.succeeded.index(True) + base} guessed right"
         return f"{successes:,} prisoners guessed right" if successes else "nobody guessed right"
-
-    def overview(self, base: int, hidden: bool) -> Working:
-        return Working("Who is right?", [], HINT) if hidden else self.summing_up(base)
 
     def working(self, turn: HatsTurn, base: int, hidden: bool) -> Working:
         reasoning = self.reasoning(turn, base)

@@ -35,7 +35,7 @@ class SumStory(LineStory):
             ending=f"The hat must close the gap: {meant}.",
         )
 
-    def team_clock(self, base: int, hidden: bool) -> Clock:
+    def team_clock(self, base: int) -> Clock:
         clock = counting(f"The hats ahead of prisoner {base}", self.rules.colours, self.ahead(0))
         ending = "The first call is meant to name that hour. Each of the others finds the hat that is missing from it."
         return clock._replace(guess=self.record.turns[0].meant, ending=ending)

@@ -11,6 +11,7 @@ MOST_DEAD_NAMED = 3
 
 class LineStory(HatStory[LineTurn]):
     calls = "calls"
+    in_sight = "the hats ahead, and hears the calls behind"
 
     # What a strategy may tell in its own way.
 
@@ -34,6 +35,9 @@ class LineStory(HatStory[LineTurn]):
 
     def ahead(self, prisoner: int) -> list[int]:
         return list(self.deal[prisoner + 1 :])
+
+    def seen(self, prisoner: int) -> list[int]:
+        return self.ahead(prisoner)
 
     def mistaken(self) -> list[int]:
         return [turn.prisoner for turn in self.record.turns.values() if turn.mistaken]
@@ -69,9 +73,7 @@ class LineStory(HatStory[LineTurn]):
         by_luck = f", and {lucky:,} by luck" if lucky else ""
         return f"{everyone} whom the plan protects{by_luck}"
 
-    def overview(self, base: int, hidden: bool) -> Working:
-        if hidden:
-            return Working("Who survives?", [], HINT)
+    def overview(self, base: int) -> Working:
         rows = self.summing_up()
         if mistaken := self.mistaken():
             rows.append(Row("Mistakes by", prisoners_named(mistaken, base, most=8)))

@@ -1,6 +1,6 @@
 """A trial of hats with passing in words."""
 
-from core.model.record import Attempt
+from core.model.story import Verdict, VerdictKind
 from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working, prisoners_named, spaced
 from core.puzzles.passing.referee import PassingTurn
 
@@ -9,6 +9,7 @@ MOST_NAMED = 3
 
 class PassingStory(HatStory[PassingTurn]):
     calls = "says"
+    question = "Guess the colour of your hat, or pass."
 
     # What a strategy may tell in its own way.
 
@@ -36,9 +37,7 @@ class PassingStory(HatStory[PassingTurn]):
         right = [turn.prisoner for turn in guesses]
         return f"{prisoners_named(right, base, MOST_NAMED)} guessed right, and nobody wrong"
 
-    def overview(self, base: int, hidden: bool) -> Working:
-        if hidden:
-            return Working("Who is right?", [], HINT)
+    def overview(self, base: int) -> Working:
         turns = self.record.turns.values()
         rows = [
             Row("Right", f"{self.record.successes:,}"),
@@ -57,12 +56,12 @@ class PassingStory(HatStory[PassingTurn]):
             does += f": wrong, it is {self.name(self.deal[turn.prisoner])}"
         return self.through_eyes(turn, base, rows, reasoning.words + does)
 
-    def attempt_sentence(self, attempt: Attempt[PassingTurn], base: int) -> str:
-        turn = attempt.turn
-        if not attempt.finished:
-            return f"You are prisoner {turn.prisoner + base}. Guess the colour of your hat, or pass."
-        if not turn.passed:
-            return super().attempt_sentence(attempt, base)
-        planned = self.record.turns[turn.prisoner].call
-        hat = self.name(self.deal[turn.prisoner])
-        return f"You passed, and your hat is {hat}. The strategy says {self.name(planned)}."
+    def own_outcome(self, turn: PassingTurn) -> str:
+        if turn.passed:
+            return f"You passed, and your hat is {self.name(self.deal[turn.prisoner])}."
+        return super().own_outcome(turn)
+
+    def own_verdict(self, turn: PassingTurn) -> Verdict:
+        if turn.passed:
+            return Verdict(VerdictKind.NO_PLAN, "that is neither right nor wrong", "You passed")
+        return super().own_verdict(turn)

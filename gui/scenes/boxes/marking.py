@@ -20,23 +20,43 @@ class Marker:
         self._outcomes = np.where(np.array(story.record.succeeded)[label_of], GOOD, BAD)
 
     def marking(self, moment: Moment, hidden: bool, in_the_room: bool) -> Marking:
+        if hidden:
+            return self._bare(moment)
         attempt = moment.attempt
         if attempt and attempt.finished:
-            return self._on_its_cycle(attempt.turn, len(attempt.turn.opened), hidden)
+            return self._on_its_cycle(attempt.turn, len(attempt.turn.opened))
         if attempt:
             return self._alone(attempt.turn, len(attempt.turn.opened), failed=False)
         if moment.in_prelude:  # Nobody has succeeded or failed yet.
-            return self._whole(None, hidden=True)
+            return self._unmarked(lids=np.ones(self._count, bool))
         if moment.turn:
-            return self._following(moment.turn, moment.step, hidden, in_the_room)
-        return self._whole(moment.pointed if moment.held is None else None, hidden)
+            return self._following(moment.turn, moment.step, in_the_room)
+        return self._whole(moment.pointed if moment.held is None else None)
 
-    def _following(self, turn: BoxesTurn, step: int, hidden: bool, in_the_room: bool) -> Marking:
+    def _bare(self, moment: Moment) -> Marking:
+        """Only what a prisoner in the room would see, and at the end of the user's turn, where their slip was."""
+        attempt = moment.attempt
+        if attempt is None:
+            return (
+                self._alone(moment.turn, moment.step, failed=False) if moment.turn else self._unmarked(self._lids([]))
+            )
+        turn = attempt.turn
+        failed = attempt.finished and not turn.succeeded
+        search = self._alone(turn, len(turn.opened), failed)
+        if not failed:
+            return search
+        missed = self._story.slips.index(turn.prisoner)
+        return search._replace(open=self._lids([*turn.opened, missed]), latest=None, missed=missed)
+
+    def _unmarked(self, lids: Numbers) -> Marking:
+        return Marking(self._styles(np.full(self._count, NEUTRAL), lit=[]), lids)
+
+    def _following(self, turn: BoxesTurn, step: int, in_the_room: bool) -> Marking:
         over = step == len(turn.opened)
         # In the room, the cycle would give away where an unfinished search is going.
         if self._story.follows_cycles and (over or not in_the_room):
-            return self._on_its_cycle(turn, step, hidden)
-        return self._alone(turn, step, failed=over and not turn.succeeded and not hidden)
+            return self._on_its_cycle(turn, step)
+        return self._alone(turn, step, failed=over and not turn.succeeded)
 
     def _alone(self, turn: BoxesTurn, step: int, failed: bool) -> Marking:
         """A search by itself, whose tone is known only at its end."""
@@ -46,30 +66,27 @@ class Marker:
         styles = self._styles(tones, lit=opened)
         return Marking(styles, self._lids(opened), latest=opened[-1] if opened else None)
 
-    def _on_its_cycle(self, turn: BoxesTurn, step: int, hidden: bool) -> Marking:
+    def _on_its_cycle(self, turn: BoxesTurn, step: int) -> Marking:
         opened = list(turn.opened[:step])
         path = self._rings.path(self._story.box_called[turn.prisoner])
         return Marking(
-            self._styles(self._tones(hidden), lit=opened, path=path),
+            self._styles(self._outcomes, lit=opened, path=path),
             self._lids(opened),
             first=int(path[0]),
             latest=opened[-1] if opened else None,
-            runs_out=None if hidden else self._runs_out(path),
+            runs_out=self._runs_out(path),
         )
 
-    def _whole(self, pointed: int | None, hidden: bool) -> Marking:
+    def _whole(self, pointed: int | None) -> Marking:
         """With the cycle of any box that is pointed at."""
         follows, all_open = self._story.follows_cycles, np.ones(self._count, bool)
         if pointed is None:
-            return Marking(self._styles(self._tones(hidden), lit=[]), all_open, dashed=not follows)
+            return Marking(self._styles(self._outcomes, lit=[]), all_open, dashed=not follows)
         path = self._rings.path(pointed)
-        runs_out = self._runs_out(path) if follows and not hidden else None
+        runs_out = self._runs_out(path) if follows else None
         lit = path if runs_out is None else path[: self._story.rules.opens]
-        styles = self._styles(self._tones(hidden), lit, path)
+        styles = self._styles(self._outcomes, lit, path)
         return Marking(styles, all_open, first=pointed, runs_out=runs_out, dashed=not follows)
-
-    def _tones(self, hidden: bool) -> Numbers:
-        return np.full(self._count, NEUTRAL) if hidden else self._outcomes
 
     def _runs_out(self, path: Numbers) -> int | None:
         opens = self._story.rules.opens

@@ -109,7 +109,7 @@ class Room:
                 self._paint_box(canvas, marking, box, x, y, pitch, _lift(marking, box, settled))
         else:
             self._paint_squares(canvas, marking.styles[shown], spots, pitch)
-        if self._labels is not None and pitch >= TAGS_PITCH:
+        if self._labels is not None and pitch >= TAGS_PITCH and not canvas.look.hidden:
             draw_tags(canvas, spots + TAG * pitch, self._labels[shown], 0.85 * tag_size(pitch))
 
     def _paint_box(

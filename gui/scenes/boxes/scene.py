@@ -35,7 +35,7 @@ class BoxesScene(Scene):
         View("cycles", "Cycles", "Show each box in its cycle"),
         View("room", "Room", "Show the boxes as the prisoners meet them"),
     )
-    attempt_view = ROOM
+    plain_view = ROOM
     findable = "box"
     steps_a_second = 2.5
     top_speed = 2000
@@ -85,9 +85,9 @@ class BoxesScene(Scene):
     def pitch(self, view: int) -> float:
         return self.room.pitch if view == ROOM else self.rings.pitch
 
-    def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None:
+    def target_at(self, x: float, y: float, view: int, zoom: float, hidden: bool = False) -> Target | None:
         if (prisoner := self.team.prisoner_at(x, y)) is not None:
-            return Target(int(self.box_called[prisoner]), by_proxy=True)
+            return Target(prisoner if hidden else int(self.box_called[prisoner]), by_proxy=True)
         offsets = self.places(view) - (x, y)
         box = int(np.einsum("ij,ij->i", offsets, offsets).argmin())
         distance = np.abs(offsets[box]).max() if view == ROOM else np.hypot(*offsets[box])
@@ -103,8 +103,8 @@ class BoxesScene(Scene):
         path = rings.path(number)
         return int(path[across % len(path)])
 
-    def prisoner_at(self, number: int) -> int:
-        return int(self.label_of[number])
+    def prisoner_at(self, number: int, hidden: bool = False) -> int:
+        return number if hidden else int(self.label_of[number])
 
     def last_step(self, turn: BoxesTurn) -> int:
         return len(turn.opened)
@@ -124,15 +124,17 @@ class BoxesScene(Scene):
 
     def told(self, moment: Moment, look: Look) -> str:
         if moment.attempt:
-            return self.story.attempt_sentence(moment.attempt, look.base)
-        return self.story.step_sentence(moment.turn, moment.step, look.base)
+            return self.story.attempt_sentence(moment.attempt, look.base, look.hidden)
+        return self.story.step_sentence(moment.turn, moment.step, look.base, look.hidden)
 
     def overview(self, moment: Moment, look: Look) -> str:
+        if look.hidden:
+            return self.story.puzzle_sentence()
         if step := self._spy_step(moment):
             return self.story.swap_sentence(look.base, done=step == AFTER_SWAP)
         if moment.pointed is not None:
-            return self.story.box_sentence(self.rings.path(moment.pointed).tolist(), look.base, look.hidden)
-        overview = self.story.overview(look.base, look.hidden)
+            return self.story.box_sentence(self.rings.path(moment.pointed).tolist(), look.base)
+        overview = self.story.overview(look.base)
         fits_two_lines = len(overview + self.tip) * look.text < 3.4 * self.width
         return f"{overview} {self.tip}" if fits_two_lines else overview
 
@@ -144,10 +146,11 @@ class BoxesScene(Scene):
         return super().sentence(moment, look)
 
     def key(self, moment: Moment, look: Look) -> str:
-        if self._spy_step(moment):
+        moment = self.as_shown(moment, look.hidden)
+        if look.hidden or self._spy_step(moment):
             sentences = [self.overview(moment, look)]
         else:
-            sentences = [self.story.overview(look.base, look.hidden or moment.turn is not None)]
+            sentences = [self.story.overview(look.base, judged=moment.turn is None)]
         if moment.view == ROOM:
             sentences.insert(0, "Each box bears its number, and an open one shows its slip above.")
         if not (look.hidden or moment.attempt or moment.in_prelude):
@@ -160,10 +163,12 @@ class BoxesScene(Scene):
         return self._marker.marking(moment, hidden, in_the_room=moment.view == ROOM)
 
     def paint(self, canvas: Canvas, moment: Moment) -> None:
+        hidden = canvas.look.hidden
+        moment = self.as_shown(moment, hidden)
         self.at(moment)._paint_boxes(canvas, moment)
-        pointed = None if moment.pointed is None or moment.users_turn else self.prisoner_at(moment.pointed)
+        pointed = None if moment.pointed is None or moment.users_turn else self.prisoner_at(moment.pointed, hidden)
         self.team.paint(canvas, moment, pointed)
-        if isinstance(self.story, SignalStory) and not moment.attempt:
+        if isinstance(self.story, SignalStory) and not (moment.attempt or hidden):
             signal_band.paint(canvas, self.story, str(self.trial.strategy.warnings[0]), moment)
 
     def _paint_boxes(self, canvas: Canvas, moment: Moment) -> None:
@@ -177,7 +182,7 @@ class BoxesScene(Scene):
             self.rings.paint(canvas, marking)
         rings = self.rings if view == CYCLES else None
         pointers = Pointers(canvas, self.places(view), self.pitch(view), rings, self._area)
-        if not moment.users_turn:
+        if not (moment.users_turn or canvas.look.hidden):
             self._point_at_the_spy(pointers, moment, canvas.theme.series[1])
         self._point_at_the_search(pointers, canvas, moment, marking)
         if moment.held is not None:
@@ -196,7 +201,7 @@ class BoxesScene(Scene):
             for style, ink in enumerate(inks(canvas.theme)):
                 draw_dots(canvas, spots[shown[marking.styles[shown] == style]], ink.line, pitch)
             return
-        if self.count <= MOST_MOVING_LINES:
+        if self.count <= MOST_MOVING_LINES and not canvas.look.hidden:
             canvas.style(None, canvas.theme.tint(canvas.theme.muted, 0.7 * roundness**2))
             canvas.lines(spots, spots[self.box_called[list(self._slips)]])
         draw_nodes(canvas, shown, spots[shown], marking, pitch, roundness)
@@ -215,14 +220,17 @@ class BoxesScene(Scene):
 
     def _point_at_the_search(self, pointers: Pointers, canvas: Canvas, moment: Moment, marking: Marking) -> None:
         ink = canvas.theme.ink
-        if moment.view == ROOM and moment.turn and moment.step > 1 and self.story.follows_cycles:
+        shows_the_way = self.story.follows_cycles and not canvas.look.hidden
+        if moment.view == ROOM and moment.turn and moment.step > 1 and shows_the_way:
             last, latest = moment.turn.opened[moment.step - 2 : moment.step]
             pointers.arrow(last, latest, ink)
-        for box in {marking.first, marking.latest, marking.runs_out, moment.pointed}:
+        for box in {marking.first, marking.latest, marking.runs_out, marking.missed, moment.pointed}:
             if box is not None:
                 pointers.outline(box, ink)
         if marking.runs_out is not None:
             pointers.note(marking.runs_out, "openings run out", canvas.theme.bad)
+        if marking.missed is not None:
+            pointers.note(marking.missed, "your slip", ink)
 
     def _point_at_the_swap(self, pointers: Pointers, held: int, pointed: int | None, colour: str) -> None:
         pointers.outline(held, colour, dashed=True)

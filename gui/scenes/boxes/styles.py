@@ -39,6 +39,7 @@ class Marking(NamedTuple):
     first: int | None = None  # Where a search began,
     latest: int | None = None  # has got to,
     runs_out: int | None = None  # and must end, on a cycle that is too long.
+    missed: int | None = None  # Holds the slip that the user did not find.
     dashed: bool = False  # Whether the bad tone marks single prisoners, and so needs more than colour.
 
     def dashes(self, style: int) -> bool:

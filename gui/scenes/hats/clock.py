@@ -36,20 +36,20 @@ class ClockScene(HatScene):
 
     def clock(self, moment: Moment, look: Look) -> Clock | None:
         turn = self.watched(moment)
-        clock = self.story.clock(turn, look.base) if turn else self.story.team_clock(look.base, look.hidden)
+        clock = self.story.clock(turn, look.base) if turn else self.story.team_clock(look.base)
         return clock._replace(guess=None, ending="") if clock and moment.users_turn else clock
 
     def _no_sums(self) -> str:
         return f"“{self.story.strategy_label}” has no sums to show on the clock."
 
     def overview(self, moment: Moment, look: Look) -> str:
-        if moment.view == CLOCK and self.clock(moment, look):
+        if moment.view == CLOCK and not look.hidden and self.clock(moment, look):
             return f"{self.story.remark()} Click a prisoner to see their sum, or a hat to change it."
         return super().overview(moment, look)
 
     def key(self, moment: Moment, look: Look) -> str:
         people = super().key(moment, look)
-        if moment.view != CLOCK:
+        if moment.view != CLOCK or look.hidden:
             return people
         clock = self.clock(moment, look)
         if clock is None:

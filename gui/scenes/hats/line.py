@@ -7,6 +7,7 @@ from core.puzzles.line.story import LineStory
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 from gui.scenes.hats.clock import ClockScene
+from gui.scenes.hats.hat_rows import HatRow
 from gui.scenes.hats.people import Person, Stance
 from gui.scenes.hats.scene import BOARD_SHARE, CROWDED
 from gui.scenes.scene import Moment
@@ -47,6 +48,19 @@ class LineScene(ClockScene):
             right=self.mark(turn) if judged else None,
             glad=turn.succeeded if judged else None,
         )
+
+    def bare_person(self, prisoner: int, watched: int | None, moment: Moment) -> Person:
+        """The calls are the strategy's, so they are shown only to a user who needs them to play."""
+        if watched is None or prisoner > watched:
+            return super().bare_person(prisoner, watched, moment)
+        says = self.speech(self.trial.turn(prisoner)) if moment.attempt else None
+        return Person(prisoner, hat=None, says=says, right=None)
+
+    def given(self, prisoner: int, moment: Moment, look: Look) -> tuple[str, list[HatRow]]:
+        if not moment.attempt:
+            return super().given(prisoner, moment, look)
+        heard = HatRow("You hear", self.story.heard(prisoner), "nothing yet", spoken=True)
+        return f"Prisoner {prisoner + look.base}", [heard, HatRow("You see", self.story.seen(prisoner), "no hats")]
 
     def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
         theme = canvas.theme

@@ -12,6 +12,7 @@ NAMED_HATS = ("#d9452b", "#ffffff", "#0072b2", "#009e73", "#f0e442", "#dd8fba", 
 SKINS = ("#f3cfae", "#c68e63", "#e8b88f", "#9b6a47", "#f7dcc3")
 DARK_INK = "#1c2733"
 HAT_TOP, BRIM = -0.76, -0.33
+CROWN = -0.555  # Where a hat bears its value.
 BUBBLE_WIDTH, WORD_BUBBLE_WIDTH = 0.46, 0.74
 NOTE_ACROSS = 0.23  # Midway under the body and its mark.
 DETAILED_UNIT = 22  # Smaller than this, a prisoner has no face or stripes.
@@ -118,6 +119,11 @@ def _draw_hat(canvas: Canvas, unit: float, colour: int | None) -> None:
     canvas.painter.drawPath(hat_shape())
 
 
+def draw_lone_hat(canvas: Canvas, x: float, y: float, unit: float, colour: int) -> None:
+    """With the middle of its crown at the point."""
+    canvas.stamp(_draw_hat, x, y - CROWN * unit, unit, colour)
+
+
 def _draw_bubble(canvas: Canvas, unit: float, colour: int | None, dashed: bool, above: bool) -> None:
     theme = canvas.theme
     fill = theme.tint(theme.muted, 0.16) if colour is None else hat_colours(colour)[0]
@@ -183,9 +189,9 @@ def _letter(canvas: Canvas, x: float, y: float, unit: float, person: Person, lab
         canvas.text(x + at[0] * unit, y + at[1] * unit, text, label_size(text, width * unit, most * unit), ink, bold)
 
     if person.hat is None:
-        write((0, -0.555), "?", 0.36, 0.27, theme.muted)
+        write((0, CROWN), "?", 0.36, 0.27, theme.muted)
     else:
-        write((0, -0.555), str(person.hat), 0.36, 0.27, hat_colours(person.hat)[1])
+        write((0, CROWN), str(person.hat), 0.36, 0.27, hat_colours(person.hat)[1])
     write((0, 0.335), label, 0.47, 0.25 if unit < 60 else 0.2, DARK_INK, bold=False)
     if says and says.colour is not None:
         write(stance.bubble, says.text, 0.38, 0.27, hat_colours(says.colour)[1])

@@ -9,12 +9,14 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from core.model.batch import Numbers
+from core.model.numerals import plural
 from core.model.record import Attempt, Record
 from core.puzzles.hat_games.colours import NAMES
 from core.puzzles.hat_games.referee import HatTurn
 from core.puzzles.hat_games.story import HatStory, Working
 from gui.common.canvas import SMALLEST_TEXT, Canvas, text_width
 from gui.common.theme import Look
+from gui.scenes.hats.hat_rows import MOST_IN_A_ROW, HatRow, HatRows
 from gui.scenes.hats.people import Person, Speech, Stance, draw_person, hat_colours
 from gui.scenes.hats.spotlight import draw_spotlight, point_out
 from gui.scenes.hats.standing import Standing, in_rows
@@ -39,6 +41,10 @@ class HatScene(Scene):
     def person(self, prisoner: int, watched: int | None, moment: Moment, look: Look) -> Person:
         """How a prisoner appears while `watched` takes their turn."""
 
+    def bare_person(self, prisoner: int, watched: int | None, moment: Moment) -> Person:
+        """The same with the answer hidden: only what the rules give to `watched`."""
+        return Person(prisoner, None if prisoner == watched else self.trial.deal[prisoner], says=None, right=None)
+
     def speech(self, turn: HatTurn) -> Speech:
         return Speech(str(turn.call), turn.call)
 
@@ -60,7 +66,7 @@ class HatScene(Scene):
     def pitch(self, view: int) -> float:
         return self.standing(view).unit
 
-    def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None:
+    def target_at(self, x: float, y: float, view: int, zoom: float, hidden: bool = False) -> Target | None:
         return self.standing(view).target_at(x, y)
 
     def order(self) -> Sequence[int]:
@@ -75,27 +81,31 @@ class HatScene(Scene):
     def working(self, moment: Moment, look: Look) -> Working:
         turn = self.watched(moment)
         if turn is None:
-            return self.story.overview(look.base, look.hidden)
+            return self.story.overview(look.base)
         return self.story.working(turn, look.base, hidden=not self.judges(moment, look))
 
     def told(self, moment: Moment, look: Look) -> str:
         if moment.attempt:
-            return self.story.attempt_sentence(moment.attempt, look.base)
+            return self.story.attempt_sentence(moment.attempt, look.base, look.hidden)
+        if look.hidden:
+            return self.story.sight_sentence(moment.turn.prisoner, look.base)
         return self.working(moment, look).sentence
 
     def overview(self, moment: Moment, look: Look) -> str:
-        return self.story.overview(look.base, look.hidden).sentence
+        return self.story.puzzle_sentence() if look.hidden else self.story.overview(look.base).sentence
 
     def key_to_marks(self) -> str:
         return "A tick marks a right answer, and a cross a wrong one."
 
     def key(self, moment: Moment, look: Look) -> str:
         colours = self.trial.rules.colours
-        values = "Hats and answers bear their colour's value"
+        bearers = "Hats" if look.hidden else "Hats and answers"
+        values = f"{bearers} bear their colour's value"
         if colours <= len(NAMES):
             values += f" ({', '.join(f'{name} {value}' for value, name in enumerate(NAMES[:colours]))})"
-        marks = "" if look.hidden else self.key_to_marks()
-        return " ".join(filter(None, [f"{values}.", marks, self.story.remark()]))
+        if look.hidden:
+            return f"{values}."
+        return " ".join(filter(None, [f"{values}.", self.key_to_marks(), self.story.remark()]))
 
     # Painting.
 
@@ -109,13 +119,14 @@ class HatScene(Scene):
 
     def judges(self, moment: Moment, look: Look) -> bool:
         """Whether the calls that have been made are shown to be right or wrong."""
-        return moment.attempt.finished if moment.attempt else not look.hidden
+        return not (look.hidden or moment.users_turn)
 
     def standing_out(self, moment: Moment, look: Look) -> Sequence[int]:
         """Those who must not be lost in a crowd."""
         return ()
 
     def paint(self, canvas: Canvas, moment: Moment) -> None:
+        moment = self.as_shown(moment, canvas.look.hidden)
         canvas.painter.save()
         canvas.painter.setOpacity(moment.motion.done**3 if moment.motion else 1)
         self.paint_scenery(canvas, moment)
@@ -125,7 +136,10 @@ class HatScene(Scene):
     def paint_scenery(self, canvas: Canvas, moment: Moment) -> None:
         """Everything but the people."""
         self.paint_floor(canvas, moment)
-        self.paint_board(canvas, moment)
+        if canvas.look.hidden:
+            self._paint_bare_board(canvas, moment)
+        else:
+            self.paint_board(canvas, moment)
 
     @abstractmethod
     def paint_floor(self, canvas: Canvas, moment: Moment) -> None: ...
@@ -153,12 +167,13 @@ class HatScene(Scene):
         attempt = moment.attempt
         turn = attempt.turn if attempt else moment.turn
         watched = turn.prisoner if turn else None
-        if attempt and attempt.team:
-            person = self.person(prisoner, None, moment, look)
+        with_the_team = attempt and attempt.team and not look.hidden
+        if look.hidden:
+            person = self.bare_person(prisoner, watched, moment)
         else:
-            person = self.person(prisoner, watched, moment, look)
-            if attempt and prisoner == watched:
-                person = self._as_the_user(person, attempt)
+            person = self.person(prisoner, None if with_the_team else watched, moment, look)
+        if attempt and prisoner == watched and not with_the_team:
+            person = self._as_the_user(person, attempt)
         return person._replace(watched=prisoner == watched, pointed=prisoner == moment.pointed)
 
     def _as_the_user(self, person: Person, attempt: Attempt[HatTurn]) -> Person:
@@ -184,6 +199,27 @@ class HatScene(Scene):
         canvas.style(canvas.theme.panel, canvas.theme.rule)
         canvas.painter.drawRoundedRect(card, 8, 8)
         return card, size
+
+    def given(self, prisoner: int, moment: Moment, look: Look) -> tuple[str, list[HatRow]]:
+        """A title and rows for the board, with the answer hidden."""
+        title = "You see" if moment.attempt else f"Prisoner {prisoner + look.base} sees"
+        return title, [HatRow("", self.story.seen(prisoner), "no hats")]
+
+    def _paint_bare_board(self, canvas: Canvas, moment: Moment) -> None:
+        if turn := self.watched(moment):
+            title, rows = self.given(turn.prisoner, moment, canvas.look)
+        else:
+            colours = self.trial.rules.colours
+            title = plural(colours, "colour")
+            rows = [HatRow("", range(colours), names=NAMES if colours <= len(NAMES) else ())]
+        most = max(canvas.look.text + 2, self.height / 26)
+
+        def size_of(board: HatRows) -> float:
+            return min(most, self.board(board.width / board.height)[1] / board.height)
+
+        longest = max(1, *(min(len(row.colours), MOST_IN_A_ROW) for row in rows))
+        board = max((HatRows(title, rows, math.ceil(longest / lines)) for lines in (1, 2, 3)), key=size_of)
+        board.draw(canvas, *self.draw_card(canvas, board.width, board.height, most))
 
     def paint_board(self, canvas: Canvas, moment: Moment) -> None:
         theme = canvas.theme

@@ -17,7 +17,8 @@ class HatsScene(ClockScene, CircleScene):
 
     def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
         super().paint_floor(canvas, moment)
-        if signal := self.story.signal(self.watched(moment)):
+        signal = self.story.signal(self.watched(moment))
+        if signal and not canvas.look.hidden:
             start, end = canvas.pixels(self.spots[list(signal)] + np.array([0.2 * self.unit, 0]))
             canvas.arrow(start, end, 0.8 * self.unit * canvas.zoom, canvas.theme.series[1], 2.5)
 

@@ -90,7 +90,7 @@ def test_a_worked_example_of_the_boxes(strategy):
 
 def test_the_cycles_are_listed_with_their_lengths():
     story = played("boxes", "loop", SLIPS).story
-    assert story.overview(1, hidden=False).startswith("2 cycles, of length 4 and 2. ")
+    assert story.overview(1).startswith("2 cycles, of length 4 and 2. ")
     assert story.lines(1) == [
         "Slips, box by box: 3 5 4 6 2 1",
         "Cycles:",
@@ -108,21 +108,18 @@ def test_a_cycle_as_long_as_the_openings_is_not_too_long():
 
 def test_a_box_tells_where_its_prisoner_ends_up():
     story = played("boxes", "loop", SLIPS).story
-    assert story.box_sentence([2, 3, 5, 0], 1, hidden=False) == (
+    assert story.box_sentence([2, 3, 5, 0], 1) == (
         "Box 3 holds slip 4, on a cycle of 4. Prisoner 3 starts here and runs out at box 6, 1 short."
     )
-    assert story.box_sentence([4, 1], 1, hidden=False) == (
+    assert story.box_sentence([4, 1], 1) == (
         "Box 5 holds slip 2, on a cycle of 2. Prisoner 5 starts here and finds their number in box 2."
     )
-    assert story.box_sentence([4, 1], 1, hidden=True) == "Box 5 holds slip 2, on a cycle of 2."
 
 
 def test_the_spy_cuts_a_cycle_in_two():
     story = played("boxes", "loop", (1, 2, 3, 4, 0, 5), spy=True).story
     assert str(story.verdict(1)) == "Won: the spy cut a cycle of 5 into 3 and 2"
-    assert story.overview(1, hidden=False) == (
-        "The spy swapped the slips in boxes 1 and 3, leaving 3 cycles, of length 3, 2 and 1."
-    )
+    assert story.overview(1) == ("The spy swapped the slips in boxes 1 and 3, leaving 3 cycles, of length 3, 2 and 1.")
 
 
 def test_the_users_search_is_counted_down_and_compared_with_the_loop():
@@ -388,7 +385,7 @@ def test_a_worked_example_of_hats(puzzle, strategy):
 
 
 def test_the_true_total_says_who_is_right():
-    overview = played("hats", "sum", CIRCLE).story.overview(1, hidden=False)
+    overview = played("hats", "sum", CIRCLE).story.overview(1)
     assert overview.title == "The total lands on hour 1"
     assert rows_of(overview) == {"All hats": "1+3+2+3 = 9", "Assumed by": "prisoner 2"}
     assert overview.sentence == f"Round a clock with an hour for each colour, the hats’ total of 9 lands on 1. {HINT}"
@@ -401,7 +398,7 @@ def test_a_mistake_is_told_with_what_was_meant_and_costs_the_next_life_too():
     assert working.sentence.endswith("so means blue (2) but calls red (0) and dies: the hat is blue (2).")
     assert rows_of(working)["Calls"] == "red (0) by mistake, meaning blue (2)"
     assert str(story.verdict(1)) == "3 of 5 survived: the plan protects 4, but lost prisoners 3 and 4"
-    assert rows_of(story.overview(1, hidden=False)) == {
+    assert rows_of(story.overview(1)) == {
         "The first sees": "2+2+1+2 = 7 → hour 1 on the clock",
         "Survivors": "3 of 5",
         "Mistakes by": "prisoner 3",

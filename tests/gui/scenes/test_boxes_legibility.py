@@ -83,10 +83,11 @@ def test_every_length_says_boxes_and_the_longest_is_written_largest(seed):
 @pytest.mark.parametrize("seed", range(1, 9))
 def test_most_of_an_arrowhead_shows_between_a_hundred_boxes(seed):
     scene = usual(seed, warden="malicious" if seed == 1 else "fair")
-    picture, deal = painted(scene, hidden=True), scene.trial.deal
+    picture, deal = painted(scene), scene.trial.deal
+    colour = LIGHT.good if scene.trial.record.won else LIGHT.bad
     for box in cycles(deal)[0][:20]:
         gap = picture.pixels(picture.places[[box, deal[box]]].mean(axis=0), 5)
-        solid = (np.abs(gap - QColor(LIGHT.muted).getRgb()[:3]) < 25).all(axis=2)
+        solid = (np.abs(gap - QColor(colour).getRgb()[:3]) < 25).all(axis=2)
         assert solid.sum() / 4 > 28  # Square pixels.
 
 

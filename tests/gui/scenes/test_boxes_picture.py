@@ -244,16 +244,6 @@ def test_pointing_at_a_box_lights_as_much_of_its_cycle_as_can_be_opened():
 
 @in_both_views
 @pytest.mark.parametrize("game", ["loop", "random"])
-def test_hiding_the_answer_leaves_no_outcome(game, view):
-    picture = painted(small(game), Moment(view=view), sharpness=1, hidden=True)
-    assert {(box.tone, box.dashed) for box in read_boxes(picture)} == {(NEUTRAL, False)}
-    assert not picture.has_tone(GOOD)
-    assert not picture.has_tone(BAD)
-    assert not beside(picture, "too long")
-
-
-@in_both_views
-@pytest.mark.parametrize("game", ["loop", "random"])
 def test_with_the_answer_hidden_a_failed_search_does_not_look_failed(game, view):
     scene = small(game)
     turn = scene.trial.turn(scene.trial.record.succeeded.index(False))

@@ -103,13 +103,6 @@ def test_hours_may_be_shared_or_have_no_owner():
     assert "nobody owns that one" in scene.key(Moment(view=CLOCK), Look())
 
 
-def test_hiding_the_answer_leaves_the_owners_and_takes_away_the_total():
-    scene = scene_for("hats", "sum", deal=DEAL)
-    clock = face(scene, hidden=True)
-    assert (clock.total, clock.reached, clock.hats, clock.owner(3)) == ([], [], [], "4")
-    assert "lands on" not in scene.key(Moment(view=CLOCK), Look(hidden=True))
-
-
 def test_in_the_line_the_gap_is_from_all_that_is_known_to_the_first_call():
     scene = scene_for("line", "sum", prisoners=6, colours=5, forced=[2])
     calls = [turn.call for turn in scene.trial.record.turns.values()]

@@ -178,14 +178,6 @@ def test_the_prisoner_who_waits_to_hand_in_answers_last():
     assert [number for number, prisoner in enumerate(prisoners) if prisoner.bubble] == [1, 2]
 
 
-def test_hiding_the_answer_takes_away_the_marks_and_the_expressions():
-    scene = scene_for("hats", "sum", deal=DEAL)
-    picture = painted(scene, hidden=True)
-    assert read_prisoners(picture) == [unjudged(prisoner) for prisoner in at_the_end(scene.trial.record)]
-    assert {text.colour for text in picture.texts if text.words.startswith("assumes")} == {LIGHT.muted}
-    assert not [words for words in picture.words if "lands on" in words.lower()]
-
-
 def test_the_user_sees_neither_their_own_hat_nor_any_guess():
     scene = scene_for("hats", "sum", deal=DEAL)
     picture = painted(scene, Moment(attempt=scene.trial.attempt(4)))

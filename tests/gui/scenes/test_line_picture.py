@@ -116,13 +116,6 @@ def test_in_a_crowd_too_a_prisoner_sees_only_the_hats_ahead():
     assert [number for number, one in enumerate(prisoners) if one.bubble] == list(range(251))
 
 
-def test_hiding_the_answer_takes_away_the_marks_the_expressions_and_the_dashes():
-    scene = with_a_mistake()
-    picture = painted(scene, hidden=True)
-    assert read_prisoners(picture) == [unjudged(prisoner) for prisoner in at_the_end(scene.trial.record)]
-    assert not {"Survivors", "Mistakes by"} & set(picture.words)
-
-
 def test_the_user_hears_the_calls_behind_but_not_which_were_wrong():
     scene = with_a_mistake()
     picture = painted(scene, Moment(attempt=scene.trial.attempt(5)))

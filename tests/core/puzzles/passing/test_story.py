@@ -26,7 +26,7 @@ def test_three_go_by_whether_the_hats_are_alike():
     ]
     assert working(trial, 0, hidden=True).sentence.endswith("guesses red (0).")
     assert str(trial.story.verdict(0)) == "Won: prisoner 0 guessed right, and nobody wrong"
-    assert [row[:2] for row in trial.story.overview(1, False).rows] == [("Right", "1"), ("Wrong", "0"), ("Passed", "3")]
+    assert [row[:2] for row in trial.story.overview(1).rows] == [("Right", "1"), ("Wrong", "0"), ("Passed", "3")]
 
 
 def test_seven_show_their_xor():
