@@ -13,7 +13,7 @@ from gui.scenes.boxes.ring_packing import Ring, least_width, nest, shelve
 from gui.scenes.boxes.ring_shapes import NODE, RIM
 
 # Pitches, in pixels.
-WIDEST_PITCH = 96.0
+WIDEST_PITCH = 150.0
 NEARLY_READABLE_PITCH, READABLE_PITCH = 17.0, 23.0
 ROOMY_PITCH = 28.0  # Arrows are plain too.
 WIDEST_WOUND_PITCH, NARROWEST_WOUND_PITCH = 30.5, 12.5

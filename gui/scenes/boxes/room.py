@@ -14,7 +14,8 @@ from gui.scenes.boxes.grid import Grid
 from gui.scenes.boxes.styles import FAINT, LIT, PLAIN, Marking, inks, strength_of
 from gui.scenes.boxes.tags import draw_tags, tag_size
 
-WIDEST_PITCH = 130
+WIDEST_PITCH = 210
+FEW = 20  # Among so few boxes, a short last row is most conspicuous.
 DETAILED_PITCH = 24  # Closer together than this, boxes are plain squares.
 MOST_SQUARES = 2500  # Past this they are the pixels of an image.
 TAGS_PITCH = 34  # Closer together than this, a tag would hide its box's number.
@@ -68,7 +69,7 @@ def _best_columns(count: int, width: float, height: float) -> int:
         """Full rows, and tens above all, make a box easy to find, and are worth a little size."""
         worth = 1.0
         if count % columns == 0:
-            worth += 0.1
+            worth += 0.3 if count <= FEW else 0.1
         if columns % 10 == 0:
             worth += 0.12
         return _pitch_with(columns, count, width, height) * worth, columns

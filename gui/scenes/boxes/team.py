@@ -19,7 +19,7 @@ HEAD, BODY = -0.27, 0.3  # How far down from the middle of that place, in widths
 # In pixels.
 HEADING = 38
 GAP = 5  # Shared between its two sides.
-WIDEST_PITCH = 56
+WIDEST_PITCH = 68
 NUMBERS_PITCH = 17  # From here up, prisoners bear their numbers,
 FIGURES_PITCH = 10  # from here they have a head and a body,
 MARKS_PITCH = 5  # and from here, a tick or a cross.

@@ -1,6 +1,7 @@
 """Prisoners who all see each other, and answer at once: in a circle, with the board in its middle."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF
@@ -15,6 +16,23 @@ from gui.scenes.scene import Moment
 MOST_IN_A_CIRCLE = 20
 NOTE_HEIGHT = 0.26
 BOARD_GAP = 4  # Pixels.
+
+
+class _Ring(NamedTuple):
+    """How a circle is drawn."""
+
+    across: float = 3.75  # How many prisoners the picture's width could hold, at the least,
+    down: float = 3.75  # and its height.
+    flatness: float = 1.5  # Its width against its height, at the most.
+    turns: tuple[float, ...] = ()  # Where each stands, clockwise from the top, if not at even steps.
+    board_drop: float = 0  # How far below the middle the board is, as a share of the way to the edge.
+
+
+# So few can be larger, as nobody stands below the board.
+SMALL_RINGS = {
+    2: _Ring(4, 1.8, flatness=2.4, turns=(-0.25, 0.25)),
+    3: _Ring(4.6, 2.5, flatness=2.2, turns=(0, 0.33, 0.67), board_drop=0.5),
+}
 
 
 class CircleScene(HatScene):
@@ -36,23 +54,27 @@ class CircleScene(HatScene):
         bottom += NOTE_HEIGHT
         self.stance = self.plain_stance._replace(extent=(left, top, right, bottom))
         cell, room = np.array([right - left, bottom - top]), np.array([self.width, self.height])
-        for unit in (room / cell).min() / 3.75 * 0.97 ** np.arange(60):
+        ring = SMALL_RINGS.get(self.count, _Ring())
+        for unit in (room / cell / (ring.across, ring.down)).min() * 0.97 ** np.arange(60):
             reach = (room - cell * unit) / 2 - 2
-            reach = np.minimum(reach, 1.5 * reach[::-1])
-            centres = _round_an_ellipse(self.count, reach, cell)
+            reach = np.minimum(reach, (ring.flatness * reach[1], 1.5 * reach[0]))
+            centres = _on_an_ellipse(ring.turns, reach) if ring.turns else _round_an_ellipse(self.count, reach, cell)
             gaps = (np.abs(centres - np.roll(centres, 1, 0)) / cell).max(axis=1)
             if self.count == 1 or gaps.min() >= unit:
                 break
         self.unit = float(unit)
         self._reach = reach
-        self._clearance = np.abs(centres) - cell * unit / 2 - BOARD_GAP
+        drop = np.array([0, ring.board_drop * reach[1]])
+        self._board_middle = room / 2 + drop
+        self._clearance = np.abs(centres - drop) - cell * unit / 2 - BOARD_GAP
         self.spots = room / 2 + centres - np.array([left + right, top + bottom]) / 2 * unit
 
     def board(self, aspect: float) -> tuple[Numbers, float]:
         if not self.in_a_circle:
             return super().board(aspect)
         clear_of_everyone = 2 * (self._clearance / (aspect, 1)).max(axis=1).min()
-        return np.array([self.width, self.height]) / 2, min(clear_of_everyone, 0.9 * self.width / aspect)
+        above_the_edge = 2 * (self.height - self._board_middle[1] - BOARD_GAP)
+        return self._board_middle, min(clear_of_everyone, above_the_edge, 0.9 * self.width / aspect)
 
     @property
     def all_at_once(self) -> bool:
@@ -97,9 +119,13 @@ class CircleScene(HatScene):
             canvas.painter.drawEllipse(QPointF(*middle), *(self._reach * canvas.zoom))
 
 
+def _on_an_ellipse(turns: Sequence[float] | Numbers, reach: Numbers) -> Numbers:
+    angles = 2 * np.pi * np.asarray(turns)
+    return np.asarray(np.column_stack([np.sin(angles), -np.cos(angles)]) * reach)
+
+
 def _round_an_ellipse(count: int, reach: Numbers, cell: Numbers) -> Numbers:
     """Clockwise from the top. Even steps in cells, not in angle, keep tall people apart at the sides."""
-    angles = np.linspace(0, 2 * np.pi, 721)
-    outline = np.column_stack([np.sin(angles), -np.cos(angles)]) * reach
+    outline = _on_an_ellipse(np.linspace(0, 1, 721), reach)
     travelled = np.cumsum([0, *np.abs(np.diff(outline / cell, axis=0)).max(axis=1)])
     return np.asarray(outline[np.searchsorted(travelled, np.arange(count) * travelled[-1] / count)])

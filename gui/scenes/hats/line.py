@@ -74,4 +74,10 @@ class LineScene(ClockScene):
         x, y = canvas.pixels(np.array([self.width / 2, HEADER / 2]))
         rows = "" if self.stance is ON_A_STAIR else ", row after row"
         words = f"The back is on the left. Everyone faces right{rows}."
-        canvas.text(x, y, words, min(canvas.look.text, HEADER - 4, self.width / 34) * canvas.zoom, theme.muted)
+        canvas.text(
+            x,
+            y,
+            words,
+            min(max(canvas.look.text, self.height / 40), HEADER - 4, self.width / 34) * canvas.zoom,
+            theme.muted,
+        )

@@ -200,7 +200,7 @@ def _letter(canvas: Canvas, x: float, y: float, unit: float, person: Person, lab
         write((across + (WORD_BUBBLE_WIDTH - BUBBLE_WIDTH) / 2, down), says.text, 0.62, 0.27, theme.ink)
     if person.note:
         bottom = stance.extent[-1]
-        size = min(0.24, (canvas.look.text + 1) * canvas.zoom / unit)
+        size = min(0.24, max(0.15, (canvas.look.text + 1) * canvas.zoom / unit))
         ink = theme.good if person.right else theme.muted
         write((NOTE_ACROSS, bottom - 0.14), person.note, 1.3, size, ink, bool(person.right))
 

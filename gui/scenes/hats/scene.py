@@ -231,7 +231,7 @@ class HatScene(Scene):
         # Measure at one size, then take the largest that fits.
         names = max((text_width(row.name, 20) + 14 for row in rows), default=0)
         widest = max([text_width(title, 20, bold=True), *(names + text_width(row.text, 20) for row in rows)])
-        most = max(canvas.look.text + 2, self.height / 34)
+        most = max(canvas.look.text + 2, self.height / 30)
         width, height = widest / 20 + 2, BOARD_LINE * len(rows) + 2
         _, room = self.board(width / height)
         # In a small window the title gives way, so that the working can still be read.
