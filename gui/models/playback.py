@@ -1,7 +1,7 @@
 """The trial on screen: playing it in a worker, stepping through it, and letting the user take a turn."""
 
 import functools
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from threading import Event
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from gui.common.preferences import Preferences
 from gui.models.document import Document
 from gui.models.worker import Worker
 from gui.scenes.catalog import SCENES, scene_of
-from gui.scenes.scene import Moment, Scene
+from gui.scenes.scene import Choice, Moment, Scene
 
 Size = tuple[int, int]
 SHORTEST_TICK = 40  # Milliseconds. Faster playback takes several steps at a time.
@@ -47,6 +47,7 @@ def _replayed(trial: Trial, prisoner: int, stop: Event) -> Generator[Turn, None,
 class Playback(QObject):
     changed = Signal()
     touched = Signal()  # The user is looking into this trial.
+    answer_begun = Signal(str)  # They have typed the first digit of an answer that may have more.
 
     def __init__(self, document: Document, preferences: Preferences) -> None:
         super().__init__(document)
@@ -329,6 +330,14 @@ class Playback(QObject):
             prisoner = min(prisoner, self.scene.count - 1)  # They may have been chosen in a larger game.
             attempt = self.scene.trial.attempt(prisoner)
             self.show(Moment(view=self.scene.plain_view, attempt=attempt, pointed=self.moment.pointed))
+
+    @property
+    def choices(self) -> Sequence[Choice]:
+        """What the user may say just now."""
+        return self.scene.choices() if self.scene and self.moment.users_turn else ()
+
+    def consider(self, choice: int) -> None:
+        self.show(self.moment._replace(considered=choice))
 
     def move(self, move: Move) -> None:
         attempt = self.moment.attempt

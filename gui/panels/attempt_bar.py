@@ -1,63 +1,99 @@
 """The controls that take the playback bar's place while the user plays."""
 
 import functools
-from collections.abc import Sequence
 
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QIcon, QKeyEvent
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from core.model.settings import Setting
 from gui.common.number_field import PlaceField
-from gui.common.widgets import button, named, row, swatch
+from gui.common.widgets import button, focus_on, named, row, swatch
 from gui.models.commands import Commands
 from gui.models.playback import Playback
+from gui.panels.answer_keys import ENTER, MOST_BY_ONE_KEY, answer_by_key
 from gui.scenes.scene import Choice
 
 COLOUR = Setting("The colour", "Colour", "The value of the colour to say", int, 0)
-MOST_BUTTONS = 8  # With more choices, one is picked by its number.
+MOST_SWATCHES = 8
 MOST_NAMED_BUTTONS = 4
 
 
 class AttemptBar(QWidget):
-    def __init__(self, playback: Playback, commands: Commands) -> None:
+    def __init__(self, playback: Playback, commands: Commands, answers_only: bool = False) -> None:
+        """`answers_only` leaves out Play again and Done."""
         super().__init__()
         self.playback = playback
-        self._choices: Sequence[Choice] = ()
-        self.buttons = [button("", "Say this", functools.partial(self._choose, place)) for place in range(MOST_BUTTONS)]
-        self.number = PlaceField(COLOUR, lambda _: None, playback.document.refused.emit)
+        self._answers_only = answers_only
+        self._typed_from: QWidget | None = None  # It gets the focus back once the number is said.
+        places = range(MOST_BY_ONE_KEY)
+        self.buttons = [button("", "Say this", functools.partial(self._choose, place)) for place in places]
+        self.number = PlaceField(COLOUR, playback.consider, playback.document.refused.emit)
         self.say = button("Say this colour", "Give your answer", self._choose_by_number, "primary")
         self.again = button("Play again", "Take another turn, on a new deal", commands.play_yourself.trigger)
         self.done = button("Done", "Stop playing (Esc)", lambda: playback.go(None))
         self.setLayout(row(*self.buttons, self.number, self.say, None, self.again, self.done, spacing=4))
+        for control in self.buttons:
+            control.setCheckable(True)
+        for child in (*self.buttons, self.number, self.say, self.again, self.done):
+            child.installEventFilter(self)
+        playback.answer_begun.connect(self._begin_typing)
         playback.changed.connect(self._refresh)
+        self._refresh()
 
     def _choose(self, place: int) -> None:
-        self.playback.move(self._choices[place].move)
+        if choices := self.playback.choices:
+            self.playback.move(choices[place].move)
+
+    def _begin_typing(self, digit: str) -> None:
+        if self.number.isVisible():
+            self._typed_from = QApplication.focusWidget()
+            focus_on(self.number)
+            self.number.lineEdit().insert(digit)
 
     def _choose_by_number(self) -> None:
         if self.number.commit():
+            if self._typed_from:
+                self._typed_from.setFocus()
+            self._typed_from = None
             self._choose(self.number.value)
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        event.setAccepted(answer_by_key(self.playback, event))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.FocusIn and watched in self.buttons and self.playback.choices:
+            self.playback.consider(self.buttons.index(watched))
+        if event.type() != QEvent.Type.KeyPress or not isinstance(event, QKeyEvent):
+            return False
+        if event.key() not in ENTER:
+            return watched in self.buttons and answer_by_key(self.playback, event)
+        if not event.isAutoRepeat():
+            (watched if isinstance(watched, QPushButton) else self.say).click()
+        return True
+
     def _refresh(self) -> None:
-        scene, moment = self.playback.scene, self.playback.moment
-        if not scene or not moment.attempt:
-            return
-        self._choices = scene.choices() if moment.users_turn else ()
-        few = len(self._choices) <= MOST_BUTTONS
+        moment, choices = self.playback.moment, self.playback.choices
+        # First, so that the focus passes to them from an answer that is put away.
+        self.again.setVisible(not (moment.users_turn or self._answers_only))
+        self.done.setVisible(not self._answers_only)
+        few = len(choices) <= MOST_BY_ONE_KEY
+        offered = choices if few else ()
         for place, control in enumerate(self.buttons):
-            offered = few and place < len(self._choices)
-            control.setVisible(offered)
-            if offered:
-                self._offer(control, place)
+            control.setChecked(place == moment.considered)
+            control.setVisible(place < len(offered))
+        for control, choice in zip(self.buttons, offered, strict=False):
+            _offer(control, choice, among=len(offered))
+        if offered and QApplication.focusWidget() in self.buttons:
+            self.buttons[moment.considered].setFocus()
         if not few:
-            self.number.set_range(0, len(self._choices) - 1)
-            self.number.set_value(min(self.number.value, len(self._choices) - 1))
+            self.number.set_range(0, len(choices) - 1)
+            self.number.set_value(moment.considered)
         self.number.setVisible(not few)
         self.say.setVisible(not few)
-        self.again.setVisible(not moment.users_turn)
 
-    def _offer(self, control: QPushButton, place: int) -> None:
-        choice = self._choices[place]
-        control.setText(choice.name if len(self._choices) <= MOST_NAMED_BUTTONS else str(place))
-        control.setIcon(swatch(choice.fill) if choice.fill else QIcon())
-        named(control, choice.name, f"Say {choice.name}")
+
+def _offer(control: QPushButton, choice: Choice, among: int) -> None:
+    control.setText(choice.name if among <= MOST_NAMED_BUTTONS else choice.key)
+    control.setIcon(swatch(choice.fill) if choice.fill and among <= MOST_SWATCHES else QIcon())
+    named(control, choice.name, f"Say {choice.name}, or press {choice.key}")

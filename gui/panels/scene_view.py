@@ -2,13 +2,14 @@
 
 import numpy as np
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QTimer, QVariantAnimation, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from core.experiments.shown import LAST
 from gui.common.canvas import Canvas
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
+from gui.panels.answer_keys import answer_by_key
 from gui.scenes.scene import Moment, Motion, Scene, Target
 
 CLOSEST_PITCH = 170  # Pixels. Zooming stops here.
@@ -16,6 +17,8 @@ ZOOM_STEP = 1.5
 DISTINCT_PITCH = 10  # Places closer than this cannot be picked up, so that a drag still pans.
 FOUND_PITCH = 56  # Close enough to read any number.
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
+BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason, Qt.FocusReason.ShortcutFocusReason)
+RETURNS = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason)
 
 
 class SceneView(QWidget):
@@ -30,6 +33,7 @@ class SceneView(QWidget):
         self._focus = np.array([0.5, 0.5])  # The point of the scene that is in the middle, as shares of it.
         self._pressed: tuple[QPointF, Target | None] | None = None
         self._dragging = False
+        self._ringed = False  # Only a focus that came by keyboard shows, so that a projected picture has no frame.
         self._shown: tuple[Scene | None, Moment] = (None, Moment())
         self._motion: Motion | None = None
         self._moving = self._animation(900, QEasingCurve.Type.InOutCubic)
@@ -90,8 +94,9 @@ class SceneView(QWidget):
         self.update()
 
     def _move(self, motion: Motion, scene: Scene, view: int) -> None:
-        if self._motion and self.moving and self._moving.currentTime() == 0:
-            motion = self._motion  # The last change was never drawn, so things still stand where they did before it.
+        just_started = self.moving and self._moving.currentTime() == 0
+        if self._motion and just_started and motion.view != view:
+            motion = self._motion  # The view in between was never drawn, and must not flash by.
         self._motion = motion
         self._moving.stop()
         moved = motion.view != view or not np.array_equal(motion.places, scene.places(view))
@@ -157,17 +162,24 @@ class SceneView(QWidget):
         look, scene = self.preferences.look, self.playback.scene
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(look.theme.paper))
-            if scene is None:
-                return
-            moment = self.playback.shown
-            if self._motion and self.moving:
-                moment = moment._replace(motion=self._motion._replace(done=self._moving.currentValue()))
-            if self._lifting.state() == QVariantAnimation.State.Running:
-                moment = moment._replace(settled=self._lifting.currentValue())
-            scene.paint(Canvas(painter, look, QRectF(self.rect()), *self._camera(scene)), moment)
-            if self.playback.overdue:
-                painter.setOpacity(0.8)
-                painter.fillRect(self.rect(), QColor(look.theme.paper))
+            if scene:
+                self._paint_scene(Canvas(painter, look, QRectF(self.rect()), *self._camera(scene)), scene)
+            if self._ringed and self.hasFocus():
+                canvas = Canvas(painter, look, QRectF(self.rect()))
+                canvas.style(None, look.theme.tint(look.theme.good, 0.5))
+                painter.drawRoundedRect(canvas.window.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+
+    def _paint_scene(self, canvas: Canvas, scene: Scene) -> None:
+        moment = self.playback.shown
+        if self._motion and self.moving:
+            moment = moment._replace(motion=self._motion._replace(done=self._moving.currentValue()))
+        if self._lifting.state() == QVariantAnimation.State.Running:
+            moment = moment._replace(settled=self._lifting.currentValue())
+        scene.paint(canvas, moment)
+        if self.playback.overdue:
+            canvas.painter.setOpacity(0.8)
+            canvas.painter.fillRect(self.rect(), QColor(canvas.theme.paper))
+            canvas.painter.setOpacity(1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resizing.start(60 if self.playback.scene else 0)
@@ -219,6 +231,8 @@ class SceneView(QWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         left = event.button() == Qt.MouseButton.LeftButton
         self._pressed = event.position(), self._target(event.position()) if left else None
+        self._ringed = False
+        self.update()
         self._dragging = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -260,7 +274,14 @@ class SceneView(QWidget):
     def wheelEvent(self, event: QWheelEvent) -> None:
         self.zoom_by(1.3 ** (event.angleDelta().y() / 120), event.position())
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() not in RETURNS:
+            self._ringed = event.reason() in BY_KEYBOARD
+        self.update()
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        if answer_by_key(self.playback, event):
+            return
         scene, moment = self._scene, self.playback.shown
         key, pointed = Qt.Key(event.key()), moment.pointed
         shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)

@@ -34,7 +34,8 @@ class Choice(NamedTuple):
     """Something that the user can say, when playing."""
 
     move: Move
-    name: str
+    key: str  # What to type for it.
+    name: str  # Which shows the key too.
     fill: str | None
 
 
@@ -56,6 +57,7 @@ class Moment(NamedTuple):
     attempt: Attempt[Any] | None = None  # The user is playing, or has just played.
     pointed: int | None = None  # By the pointer or the keyboard.
     held: int | None = None  # Picked up, to be swapped.
+    considered: int = 0  # Among the scene's `choices`, the one that Enter would say.
     settled: float = 1  # How far the latest step's movement has got.
     motion: Motion | None = None
 

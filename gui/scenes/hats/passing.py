@@ -25,7 +25,7 @@ class PassingScene(CircleScene):
         return None if turn.call is None else super().mark(turn)
 
     def choices(self) -> Sequence[Choice]:
-        return [*super().choices(), Choice(None, "pass", None)]
+        return [*super().choices(), Choice(None, "P", "pass (P)", None)]
 
     def key_to_marks(self) -> str:
         return "A tick marks a right guess, and a cross a wrong one. A pass has neither."

@@ -74,7 +74,7 @@ class HatScene(Scene):
 
     def choices(self) -> Sequence[Choice]:
         colours = range(self.trial.rules.colours)
-        return [Choice(colour, self.story.name(colour), hat_colours(colour)[0]) for colour in colours]
+        return [Choice(colour, str(colour), self.story.name(colour), hat_colours(colour)[0]) for colour in colours]
 
     # Words.
 

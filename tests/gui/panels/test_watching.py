@@ -10,6 +10,7 @@ from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP
 from core.model.trial import play_trial
 from core.puzzles import catalog
 from core.puzzles.boxes.rules import cycles
+from gui.models.playback import Position
 from gui.panels.deal_dialog import DealDialog
 from gui.scenes.boxes.styles import LIT
 from tests.support.user import LEFT, PLAIN, wait_until
@@ -382,3 +383,45 @@ def test_taking_a_turn_just_as_the_game_shrinks(user):
     user.click(user.tab.watch.yourself)
     user.settle()
     assert user.sentence.startswith("You are prisoner 4.")
+
+
+def test_the_picture_has_a_ring_only_when_the_keyboard_brought_the_focus(user):
+    view = user.tab.watch.view
+
+    def ringed():
+        return view.grab().toImage().pixelColor(view.width() // 2, 0).name() != user.preferences.look.theme.paper
+
+    user.click_on(3)
+    assert view.hasFocus() and not ringed()
+    user.press("Tab")
+    assert not ringed()
+    user.press("Shift+Tab")
+    assert view.hasFocus() and ringed()
+    user.click_on(3)
+    assert not ringed()
+
+
+@pytest.mark.parametrize("speed", [20, 2000])
+def test_one_turn_is_played_from_its_start_and_no_further(user, speed):
+    playback, positions = user.tab.state.playback, []
+    user.paste("(1 2 3)(4 5 6)")
+    playback.set_speed(speed)
+    playback.go(1, 2)
+    playback.changed.connect(lambda: positions.append(playback.position))
+    playback.play_turn()
+    assert playback.playing
+    wait_until(lambda: not playback.playing)
+    assert (positions[0], positions[-1]) == ((1, 0), (1, 3))
+    playback.play(True)
+    wait_until(lambda: not playback.playing)
+    assert (5, 3) in positions
+
+
+def test_one_turn_can_be_played_of_a_trial_that_has_yet_to_come(user):
+    state = user.tab.state
+    state.playback.set_speed(2000)
+    state.deals.go_to(5)
+    state.playback.go_when_ready(Position(7))
+    state.playback.play_turn()
+    wait_until(lambda: not state.playback.playing)
+    assert (user.trial.number, *state.playback.position) == (5, 7, len(user.trial.turn(7).opened))

@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
+from core.experiments.shown import Shown
 from gui.common.theme import LIGHT, Look
 from gui.export.figures import PictureFigure
 from gui.scenes.scene import Moment
@@ -133,6 +134,13 @@ def test_revealing_moves_the_boxes_back_to_the_chosen_view(user):
     user.press("Ctrl+B")
     assert view.moving
     assert playback.scene.views[on_screen(user).view].key == "cycles"
+
+
+def test_revealing_into_the_room_shows_no_cycles_on_the_way(user):
+    user.press("Ctrl+B")
+    on_screen(user)
+    user.tab.state.show(Shown("room"))
+    assert not user.tab.watch.view.moving
 
 
 def test_stepping_passes_over_the_spy(user):

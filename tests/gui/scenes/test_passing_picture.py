@@ -84,7 +84,7 @@ def test_the_user_guesses_or_passes_and_then_sees_the_whole_team(user, answer, v
     ]
 
     buttons = [button for button in watch.attempt_bar.buttons if button.isVisible()]
-    assert [button.text() for button in buttons] == ["red (0)", "white (1)", "pass"]
+    assert [button.text() for button in buttons] == ["red (0)", "white (1)", "pass (P)"]
     user.click(buttons[[0, 1, None].index(answer)])
     assert read_prisoners(on_screen(user)) == answering((1, 1, 0), (None, answer, 0))
     assert watch.verdict.plain_text.startswith(verdict)
