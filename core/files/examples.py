@@ -11,9 +11,19 @@ from core.model.settings import quoted, suggestion
 FOLDER = Path(__file__).resolve().parents[2] / "seeds"  # Beside core/, in a checkout and in a wheel.
 
 
+def topics() -> dict[str, str]:
+    """Each example's name and its topic, in the order of the menu."""
+    found, topic = {}, ""
+    for line in (FOLDER / "menu.txt").read_text("utf-8").splitlines():
+        if line.startswith("["):
+            topic = line.strip("[]")
+        elif line and not line.startswith("#"):
+            found[line] = topic
+    return found
+
+
 def names() -> list[str]:
-    lines = (FOLDER / "menu.txt").read_text("utf-8").splitlines()
-    return [line for line in lines if line and not line.startswith("#")]
+    return list(topics())
 
 
 def find(name: str) -> str | None:

@@ -18,6 +18,9 @@ Statistic = Literal["wins", "mean"]  # The team's win rate, or the mean number w
 class Words(NamedTuple):
     heading: Callable[[Any], str]  # From the rules: "100 prisoners, 100 boxes".
     summary: Callable[[Any], str]  # The rules, in a sentence or two.
+    rules: Callable[[Any], list[str]]  # The rules in full, with no hint of a strategy.
+    question: str  # What the puzzle asks.
+    picture: str  # How to read the picture, for someone who knows only the rules.
     won: str  # 31% "went free"
     succeeded: str  # 50 prisoners "found their number"
     new_deal: str  # The button that deals again.

@@ -50,6 +50,28 @@ def _summary(rules: Rules) -> str:
     return f"Each may open {plural(rules.opens, 'box')} to find their own number. All go free only if all succeed."
 
 
+def _warden(rules: Rules) -> str:
+    if rules.warden == "lazy":
+        return f"The warden is lazy: the slips start in order, and get only {plural(rules.swaps, 'random swap')}."
+    if rules.warden == "malicious":
+        return "The warden is malicious, and places the slips to defeat the best-known plan."
+    return "The warden shuffles the slips fairly."
+
+
+def _rules(rules: Rules) -> list[str]:
+    spy = ["A spy looks in every box first and may swap two slips, but can tell the prisoners nothing."]
+    return [
+        f"Each prisoner has a number. A room holds {plural(rules.prisoners, 'closed box')}, "
+        "each hiding a slip with a different prisoner’s number.",
+        _warden(rules),
+        *(spy if rules.spy else []),
+        f"Each prisoner goes in alone, and may open {plural(rules.opens, 'box')} to find their own number.",
+        "They close the boxes again, move nothing and leave no message.",
+        "They may agree a plan beforehand.",
+        "All go free if everyone finds their number. If even one fails, nobody does.",
+    ]
+
+
 def _longest_safe_cycle(rules: Rules) -> Threshold:
     return Threshold(rules.opens, f"Up to {rules.opens:,}: the loop wins", "Longer: it loses")
 
@@ -77,6 +99,10 @@ PUZZLE = Puzzle(
     words=Words(
         heading=_heading,
         summary=_summary,
+        rules=_rules,
+        question="How often can a good plan free them?",
+        picture="The boxes are drawn open, each with its slip above its number. "
+        "Click a prisoner to watch their search.",
         won="went free",
         succeeded="found their number",
         new_deal="New shuffle",

@@ -26,6 +26,10 @@ def heading(rules: HatRules) -> str:
     return f"{plural(rules.prisoners, 'prisoner')}, {plural(rules.colours, 'colour')}"
 
 
+def dealing_rule(rules: HatRules) -> str:
+    return f"Each prisoner is given a hat at random, in one of {plural(rules.colours, 'colour')}. Colours may repeat."
+
+
 def _change_hat(rules: HatRules, deal: Deal, prisoner: int, by: int) -> Deal:
     hats = list(deal)
     hats[prisoner] = (hats[prisoner] + by) % rules.colours

@@ -3,7 +3,7 @@
 from core.model.dealer import Edits
 from core.model.puzzle import Extras, Puzzle, Words
 from core.model.strategy import BuiltIn
-from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, heading
+from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, dealing_rule, heading
 from core.puzzles.hats import strategies, theory
 from core.puzzles.hats.explanations import (
     AnnounceStory,
@@ -46,12 +46,26 @@ def strategy(prisoner, hats, colours):
 
 SUMMARY = "Each sees every hat but their own, and all guess at once. All go free if anyone is right."
 
+
+def _rules(rules: Rules) -> list[str]:
+    return [
+        dealing_rule(rules),
+        "Each sees every hat but their own.",
+        "All at once, each guesses the colour of their own hat.",
+        "They may agree a plan beforehand. Once the hats are on, no signals are allowed.",
+        "All go free if at least one guess is right.",
+    ]
+
+
 PUZZLE = Puzzle(
     key="hats",
     title="Seven hats",
     words=Words(
         heading=heading,
         summary=lambda rules: SUMMARY,
+        rules=_rules,
+        question="Is there a plan that is sure to free them?",
+        picture="Each colour has a number, and each bubble is a guess. Click a prisoner to see through their eyes.",
         won="went free",
         succeeded="guessed right",
         new_deal="New hats",

@@ -4,7 +4,7 @@ from core.model.dealer import Edits
 from core.model.errors import Refusal
 from core.model.puzzle import Extras, Puzzle, Words
 from core.model.strategy import BuiltIn
-from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, heading
+from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, dealing_rule, heading
 from core.puzzles.line import strategies, theory
 from core.puzzles.line.explanations import PairsStory, RandomStory, SumStory
 from core.puzzles.line.referee import LineReferee
@@ -39,6 +39,18 @@ def strategy(prisoner, heard, ahead, colours):
 SUMMARY = "From the back, each calls a colour, seeing only the hats ahead. A right call survives."
 
 
+def _rules(rules: Rules) -> list[str]:
+    mistakes = [f"Each call has a {100 * rules.mistakes:.10g}% chance of coming out as another colour, by mistake."]
+    return [
+        dealing_rule(rules),
+        "They stand in a line. Each sees the hats ahead, but not their own or those behind.",
+        "From the back, each in turn calls one colour and says nothing else. Everyone hears every call.",
+        *(mistakes if rules.mistakes else []),
+        "They may agree a plan beforehand.",
+        "Whoever calls the colour of their own hat survives. Nobody is told who has until the end.",
+    ]
+
+
 class LineDealer(HatDealer[Rules]):
     def count(self, rules: Rules) -> int:
         if rules.mistakes:
@@ -52,6 +64,9 @@ PUZZLE = Puzzle(
     words=Words(
         heading=heading,
         summary=lambda rules: SUMMARY,
+        rules=_rules,
+        question="With the best plan, how many can be saved?",
+        picture="Each colour has a number, and each bubble is a call. Click a prisoner to see through their eyes.",
         won="saved everyone",
         succeeded="survived",
         new_deal="New hats",

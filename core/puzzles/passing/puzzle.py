@@ -47,12 +47,23 @@ SUMMARY = (
     "All go free if someone is right and nobody is wrong."
 )
 
+RULES = [
+    "A fair coin gives each prisoner a red or a white hat.",
+    "Each sees every hat but their own.",
+    "All at once, each either guesses the colour of their own hat, or passes.",
+    "They may agree a plan beforehand. Once the hats are on, no signals are allowed.",
+    "All go free if someone guesses right and nobody guesses wrong. If all pass, they lose.",
+]
+
 PUZZLE = Puzzle(
     key="passing",
     title="Hats with passing",
     words=Words(
         heading=heading,
         summary=lambda rules: SUMMARY,
+        rules=lambda rules: list(RULES),
+        question="Can any plan free them more than half the time?",
+        picture="Red is 0 and white is 1. Each bubble is an answer. Click a prisoner to see through their eyes.",
         won="went free",
         succeeded="guessed right",
         new_deal="New hats",
