@@ -12,6 +12,7 @@ from gui.common.widgets import button, named
 # On a Mac these keys need fn. Qt's "Ctrl" is Cmd there, and its "Meta" is Control.
 MAC_KEYS = {
     "F1": "Ctrl+Shift+H",
+    "F2": "Ctrl+Shift+U",
     "F3": "Ctrl+K",
     "Shift+F3": "Ctrl+L",
     "F5": "Ctrl+Shift+P",

@@ -4,9 +4,9 @@ import contextlib
 import json
 import sys
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
-from PySide6.QtCore import QObject, QSettings, Qt, Signal
+from PySide6.QtCore import QObject, QSettings, QSize, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 
 from gui.common.theme import DARK, LIGHT, Look, ordinary_text_size
@@ -14,10 +14,17 @@ from gui.common.theme import DARK, LIGHT, Look, ordinary_text_size
 T = TypeVar("T")
 THEMES = ("system", "light", "dark")
 MOST_RECENT = 8
+Fold = Literal["choices", "running", "trial"]  # The groups of controls that are put away at first.
+FOLDS: tuple[Fold, ...] = get_args(Fold)
+
+
+def screen_size() -> QSize:
+    return QGuiApplication.primaryScreen().size()
 
 
 class Preferences(QObject):
     changed = Signal()
+    folded = Signal()  # A fold has been opened or closed.
 
     def __init__(self, store: QSettings | None = None) -> None:
         super().__init__()
@@ -25,6 +32,7 @@ class Preferences(QObject):
         theme = self.recall("theme", "system")
         self.theme = theme if theme in THEMES else "system"
         self.from_zero = self.recall("from_zero", False)
+        self._open = {fold for fold in FOLDS if self.recall(f"open/{fold}", False)}
         self.hidden = False
         self.presenting = False
         QGuiApplication.styleHints().colorSchemeChanged.connect(self.changed)
@@ -35,7 +43,7 @@ class Preferences(QObject):
         dark = self.theme == "dark" or (self.theme == "system" and system_dark)
         text = ordinary_text_size()
         if self.presenting:
-            screen = QGuiApplication.primaryScreen().size()
+            screen = screen_size()
             fitting = min(screen.height() // 42, screen.width() // 68)
             text = max(text + 2, fitting)
         base = 0 if self.from_zero else 1
@@ -47,6 +55,14 @@ class Preferences(QObject):
             if name in ("theme", "from_zero"):
                 self.remember(name, value)
             self.changed.emit()
+
+    def is_open(self, fold: Fold) -> bool:
+        return fold in self._open
+
+    def set_open(self, fold: Fold, is_open: bool) -> None:
+        self._open = self._open | {fold} if is_open else self._open - {fold}
+        self.remember(f"open/{fold}", is_open)
+        self.folded.emit()
 
     def recall(self, key: str, default: T) -> T:
         """Anything damaged, or of the wrong type, gives the default."""

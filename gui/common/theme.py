@@ -121,12 +121,17 @@ def _style_sheet(look: Look) -> str:
         QWidget {{ font-size: {size}px; }}
         QWidget[role=panel] {{ background: {t.panel}; }}
         QLabel[role=heading] {{ font-size: {size + 1}px; font-weight: bold; }}
+        QLabel[role=title] {{ font-size: {round(size * 1.6)}px; font-weight: bold; }}
+        QLabel[role=eyebrow] {{ color: {t.muted}; font-size: {size - 1}px; font-weight: bold; }}
+        QLabel[role=numeral] {{ color: {t.good}; font-weight: bold; }}
         QLabel[role=verdict] {{ font-size: {round(size * 1.2)}px; }}
         QLabel[role=muted] {{ color: {t.muted}; }}
         QLabel[role=small] {{ color: {t.muted}; font-size: {size - 2}px; }}
         QLabel[role=problem] {{ color: {t.bad}; }}
         QFrame[role=notice] {{ background: {wash}; border: 1px solid {t.tint(t.good, 0.4)}; border-radius: 6px; }}
         QFrame[role=alarm] {{ background: {t.tint(t.bad, 0.14)}; border: 1px solid {t.bad}; border-radius: 6px; }}
+        QFrame[role=card] {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 8px; }}
+        QFrame[role=card] QPushButton {{ padding: {round(size * 0.65)}px 10px; }}
         QFrame#banner {{ border: none; border-radius: 0; }}
         QPushButton {{ background: {t.paper}; border: 1px solid {t.rule}; border-radius: 5px; padding: 5px 10px; }}
         QPushButton:hover, QPushButton:checked {{ background: {wash}; }}
@@ -142,12 +147,14 @@ def _style_sheet(look: Look) -> str:
             font-weight: bold; }}
         QPushButton[role=primary]:hover {{ background: {t.tint(t.good, 0.85)}; }}
         QPushButton[role=primary]:disabled {{ background: {t.rule}; border-color: {t.rule}; }}
-        QPushButton:focus {{ border-color: {t.ink}; }}
+        QCheckBox {{ padding: 2px 3px; }}
         QPushButton::menu-indicator {{ width: 0; }}
         QTabWidget::pane {{ border: none; border-top: 1px solid {t.rule}; }}
-        QTabBar::tab {{ background: {t.paper}; padding: 7px 18px; border-bottom: 3px solid transparent; }}
-        QTabBar::tab:selected {{ border-color: {t.good}; color: {t.good}; }}
-        QTabBar::tab:hover, QTabBar::tab:focus {{ background: {wash}; }}
+        QTabBar::tab {{ background: {t.paper}; padding: 5px 14px 7px; border: 2px solid transparent;
+            border-bottom-width: 3px; }}
+        QTabBar::tab:selected {{ border-bottom-color: {t.good}; color: {t.good}; }}
+        QTabBar::tab:hover {{ background: {wash}; }}
+        QTabBar::tab:selected:focus {{ border-color: {t.ink}; }}
         QProgressBar {{ background: {t.rule}; border: none; border-radius: 2px; max-height: 4px; }}
         QProgressBar::chunk {{ background: {t.good}; border-radius: 2px; }}
         QSplitter::handle {{ background: {t.paper}; }}

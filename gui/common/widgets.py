@@ -1,7 +1,7 @@
 """Small widgets and layouts. Every control made here has an accessible name and a tooltip."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import TypeVar
 
 from PySide6.QtCore import QRectF, Qt, QTimer, Signal
@@ -110,6 +110,20 @@ def holding(layout: QLayout) -> QWidget:
     widget = QWidget()
     widget.setLayout(layout)
     return widget
+
+
+def show_those_that_fit(wanted: dict[QWidget, bool], beside: Iterable[QWidget], width: int, spacing: int) -> None:
+    """For a row. They come most useful first, and take what room is left by those `beside` them."""
+
+    def room_for(widget: QWidget) -> int:
+        return min(max(widget.sizeHint().width(), widget.minimumWidth()), widget.maximumWidth()) + spacing
+
+    spare = width - sum(room_for(widget) for widget in beside if not widget.isHidden())
+    for widget, is_wanted in wanted.items():
+        fits = is_wanted and room_for(widget) <= spare
+        widget.setVisible(fits)
+        if fits:
+            spare -= room_for(widget)
 
 
 def form_layout(widget: QWidget) -> QFormLayout:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from core.experiments.charts.counted import CountChart
 from core.experiments.charts.team import TeamChart
 from gui.common.canvas import Canvas
+from gui.common.focus_ring import give_ring
 from gui.common.readout import Readout
 from gui.common.theme import Look
 from gui.diagrams.catalog import diagram_of
@@ -38,6 +39,7 @@ class DiagramView(QWidget):
         self._sorting.setEndValue(1.0)
         self._sorting.valueChanged.connect(self._settle)
         self.setAccessibleName(name)
+        give_ring(self)
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -98,9 +100,6 @@ class DiagramView(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             canvas = Canvas(painter, self.look, QRectF(self.rect()))
-            if self.hasFocus():
-                canvas.style(None, canvas.theme.tint(canvas.theme.good, 0.5))
-                painter.drawRoundedRect(canvas.window.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
             canvas.style(None, canvas.theme.ink, 1.6)
             for item in set(self._items()) & {*self._marked, self.pointed}:
                 assert self.diagram and item is not None

@@ -68,10 +68,10 @@ class Commands(QObject):
         self.find.setVisible(bool(playback.scene_type.findable))
 
         self.play = add(
-            "&Play or Pause",
+            "Ste&p Through or Pause",
             lambda: playback.play(not playback.playing),
             "Ctrl+P",
-            tip="Play this trial step by step, or pause",
+            tip="Watch this trial one step after another, or pause",
         )
         self.step_forward = add(
             "&Step Forward", lambda: playback.step_by_hand(1), "PgDown", short="▶", tip="Step forward ({key})"
@@ -112,14 +112,12 @@ class Commands(QObject):
             short="Fill in a table…",
             tip="Make a strategy of your own by clicking, with no code",
         )
-        self.fill_in_table.setVisible(state.puzzle.extras.tables is not None)
 
     def _add_view_commands(self) -> None:
         state, add = self._state, functools.partial(action, self)
         playback, views = state.playback, state.playback.scene_type.views
         either = " or ".join(view.title for view in views)
         self.switch_view = add(either, lambda: playback.choose_view(playback.moment.view + 1), "Ctrl+T")
-        self.switch_view.setVisible(bool(views))
         self.zoom_in = add("Zoom &In", None, "Ctrl++", "Ctrl+=")
         self.zoom_out = add("Zoom &Out", None, "Ctrl+-")
         self.fit = add("&Fit to View", None, "Ctrl+0", short="Fit to view", tip="Zoom out to the whole picture")
@@ -132,20 +130,38 @@ class Commands(QObject):
             "&Hide the Answer",
             functools.partial(state.preferences.choose, "hidden"),
             "Ctrl+B",
-            tip="Conceal or show the verdict and the exact values",
+            tip="Show only the rules and the picture, or everything again ({key})",
         )
         self.robbins = switch(
             self,
             "Robbins’ &Band (holds at any stopping time)",
             lambda chosen: state.document.edit("Change Band", band="robbins" if chosen else "wilson"),
         )
-        self.why = add("&Why It Works", None, "F1", short="Why it works", tip="The argument, in a few lines")
+        self.rules = switch(
+            self, "The &Rules", lambda _: None, "F2", short="Rules", tip="Show the rules, or the plots again ({key})"
+        )
+        self.settings = switch(
+            self, "S&ettings", lambda _: None, "Ctrl+,", short="Settings", tip="Show or hide the settings ({key})"
+        )
+        self.settings.setMenuRole(QAction.MenuRole.NoRole)  # Or macOS would take it for the app's preferences.
+        self.lesson = add(
+            "Take the &Lesson", None, "F1", short="Take the lesson", tip="Be led to the answer, a step at a time"
+        )
 
     def _copy_deal(self, form: DealForm) -> None:
         state = self._state
         if scene := state.playback.scene:
             QGuiApplication.clipboard().setText(form.write(scene.trial.deal, state.preferences.look.base))
             state.document.told.emit(f"Copied the deal as {form.title.lower()}.")
+
+    def _keep_the_secret(self, hidden: bool) -> None:
+        state = self._state
+        for gives_it_away in (self.next_win, self.next_loss, self.prove, self.sort):
+            gives_it_away.setEnabled(not hidden)
+        for names_it in self.copy_deal[1:]:
+            names_it.setVisible(not hidden)
+        self.switch_view.setVisible(bool(state.playback.scene_type.views) and not hidden)
+        self.fill_in_table.setVisible(state.puzzle.extras.tables is not None and not hidden)
 
     def _refresh(self) -> None:
         state, history = self._state, self._state.document.history
@@ -155,9 +171,8 @@ class Commands(QObject):
         self.redo.setText(f"&Redo {history.redoText()}".strip())
         self.redo.setEnabled(history.canRedo())
 
-        for search in (self.next_win, self.next_loss):  # They would give the answer away.
-            search.setEnabled(not hidden)
-        self.play.setIconText("Pause" if state.playback.playing else "Play")
+        self._keep_the_secret(hidden)
+        self.play.setIconText("Pause" if state.playback.playing else "Step through")
         self.call_wrongly.setIconText("Call properly" if state.mistake_is_forced else "Call wrongly")
         self.call_wrongly.setEnabled(not state.playback.moment.attempt)
 

@@ -15,6 +15,7 @@ from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.preferences import Preferences
 from gui.common.widgets import Painted, named
 from gui.models.run import Run
+from gui.panels.secret import secret_name
 from gui.plots.legend import KEY, ROW, draw_key
 
 TOP = 3.7  # The height of the large number and the line under it, in sizes of type.
@@ -84,7 +85,9 @@ class Headline(Painted):
         if value:
             canvas.text(2, 1.15 * size, value, 1.9 * size, theme.colour(place), bold=True, anchor=0)
             left = 2 + text_width(value, 1.9 * size, bold=True) + 0.6 * size
-            canvas.text(left, 1.45 * size, meaning, _fitted(meaning, size, width - left), theme.ink, anchor=0)
+            fitted = max(size - 2, _fitted(meaning, size, width - left))
+            for above, line in enumerate(reversed(wrapped(meaning, fitted, width - left))):
+                canvas.text(left, (1.45 - above) * size, line, fitted, theme.ink, anchor=0)
         else:
             canvas.text(2, 1.2 * size, meaning, _fitted(meaning, 1.2 * size, width - 2), theme.ink, anchor=0)
         canvas.text(2, 2.85 * size, details, _fitted(details, size - 1, width - 4), theme.muted, anchor=0)
@@ -104,7 +107,8 @@ class Headline(Painted):
             right -= 0.6 * size
 
         short = _short(experiment, result) if result and strategy is not self.document.watched else ""
-        name = f"{strategy.label}: {short}" if short else strategy.label
+        title = secret_name(place, len(self.document.fitting)) if canvas.look.hidden else strategy.label
+        name = f"{title}: {short}" if short else title
         left = KEY * size + 2
         fitted = _fitted(name, size, right - left)
         first, *cut_off = wrapped(name, fitted, right - left)

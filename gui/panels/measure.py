@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
@@ -20,6 +20,7 @@ from gui.panels.fill_button import fill_button
 from gui.panels.headline import Headline
 from gui.panels.pages import page_of, pages_of
 from gui.panels.proof import ProofPage
+from gui.panels.secret import with_secret_names
 from gui.panels.sweep import SweepPage
 from gui.panels.team import TeamPage
 from gui.plots.view import ChartView
@@ -36,6 +37,14 @@ class _Pages(QStackedWidget):
         """Or a page with a wrapped label would claim all the height that it likes, from the plot above."""
         return False
 
+    def minimumSizeHint(self) -> QSize:
+        """Of the page on show, and not of the tallest."""
+        page = self.currentWidget()
+        return page.minimumSizeHint() if page else QSize()
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSizeHint()
+
 
 class MeasurePanel(QWidget):
     def __init__(self, state: TabState, commands: Commands) -> None:
@@ -51,11 +60,10 @@ class MeasurePanel(QWidget):
         self._add_upper_plot(commands)
         self._add_lower_pages(commands)
         for part in (self.convergence, self._pages):
-            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._column = column(self.headline, warnings, self.convergence, self._page_bar, self._pages, spacing=4)
+            part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
+        self._column = column(self.headline, warnings, self.convergence, self._page_bar, self._pages, spacing=2)
         self.setLayout(self._column)
-        self.setContentsMargins(8, 8, 8, 4)
-        self.setMinimumWidth(350)
+        self.setContentsMargins(6, 8, 6, 2)
 
         # Many changes can come at once, and a tab out of sight need draw none.
         self._due = QTimer(self, singleShot=True, interval=0)
@@ -99,6 +107,7 @@ class MeasurePanel(QWidget):
         self._pages = _Pages()
         for page in (self.distribution, self.sweep, self.proof):
             self._pages.addWidget(page)
+        self._pages.currentChanged.connect(lambda _: self._pages.updateGeometry())
 
     @functools.cached_property
     def team(self) -> TeamPage:
@@ -158,7 +167,10 @@ class MeasurePanel(QWidget):
         if self._is_new(self.convergence, self._content()):
             any_time = experiment.band == "robbins" and experiment.statistic == "wins"
             note = "with its any-time 95% band" if any_time else "with its 95% band"
-            self.convergence.draw(self.state.chart("convergence"), self.preferences.look, note, False, self.run.running)
+            chart = self.state.chart("convergence")
+            if self.preferences.hidden:
+                chart = with_secret_names(chart)
+            self.convergence.draw(chart, self.preferences.look, note, False, self.run.running)
         # During a run the two plots take turns, which halves the longest wait for a click.
         if not (self.run.running and self.run.trials) or self._lower != page:
             self._draw_lower()
@@ -166,14 +178,17 @@ class MeasurePanel(QWidget):
             self._lower_due.start()
 
     def _arrange(self, page: Plot) -> None:
-        filled = self.state.filled
+        filled, hidden = self.state.filled, self.preferences.hidden
+        only_the_page = filled == "page" and not hidden
         page_is_of_the_run = page in RUN_CHARTS
         self.selector.setCurrentIndex(self.selector.findData(page))
         self.sort.setVisible(page == "team")
-        self.headline.setVisible(filled != "page" or page_is_of_the_run)
-        self.convergence.setVisible(filled != "page")
-        self._page_bar.setVisible(filled != "convergence")
-        self._pages.setVisible(filled != "convergence")
+        self.headline.setVisible(not only_the_page or page_is_of_the_run)
+        self.convergence.setVisible(not only_the_page)
+        for lower in (self._page_bar, self._pages):
+            lower.setVisible(filled != "convergence" and not hidden)
+        for control in self.statistics.values():
+            control.setVisible(not hidden)
         # The usual Run button is out of sight while a plot fills the tab.
         self._run_above.setVisible(bool(filled))
         self._run_below.setVisible(bool(filled) and page_is_of_the_run)
@@ -184,19 +199,22 @@ class MeasurePanel(QWidget):
         lines = []
         for result in self._flagged():
             kinds = "; ".join(doubt.kind.value.lower() for doubt in result.doubts)
-            lines.append(f"{result.strategy.title} is flagged: {kinds}.")
+            name = "A plan" if self.preferences.hidden else result.strategy.title
+            lines.append(f"{name} is flagged: {kinds}.")
         show_text(self.warnings, "\n".join(lines))
-        self.details.setVisible(bool(lines))
+        self.details.setVisible(bool(lines) and not self.preferences.hidden)
 
     def _content(self) -> tuple[object, ...]:
         """Flipping through trials changes the experiment often, but not the plots."""
         experiment, run = self.document.experiment, self.run
         shown = (experiment.statistic, experiment.band, experiment.trials, experiment.rules)
-        return run.results, run.running, run.endless, self.preferences.look, shown
+        return run.results, run.running, run.endless, self.preferences.look, self.state.filled, shown
 
     def _draw_lower(self) -> None:
         look, page = self.preferences.look, self.page
         self._lower = page
+        if look.hidden:
+            return
         if page not in RUN_CHARTS:
             task = getattr(self, page)
             self._pages.setCurrentWidget(task)
@@ -206,7 +224,7 @@ class MeasurePanel(QWidget):
             if self._is_new(self.distribution, (self._content(), page, self.document.watched)):
                 # With many strategies a legend would squeeze the plot, and the headline has their colours.
                 crowded = page != "measure" and len(self.run.results) > 2
-                note = "with exact values as lines" if crowded and not look.hidden else ""
+                note = "with exact values as lines" if crowded else ""
                 self.distribution.draw(self.state.chart(page), look, note, not crowded, self.run.running)
 
     def _is_new(self, view: ChartView, content: object) -> bool:

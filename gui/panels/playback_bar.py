@@ -1,17 +1,20 @@
 """The controls under the picture, for stepping through a trial."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QComboBox, QSlider, QWidget
 
 from core.experiments.shown import LAST
 from core.model.settings import Setting
 from gui.common.actions import action_button
 from gui.common.number_field import PlaceField
-from gui.common.widgets import label, named, row
+from gui.common.widgets import label, named, row, show_those_that_fit
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 
 PRISONER = Setting("The prisoner", "Prisoner", "The prisoner to follow", int, 0)
+SPACING = 4
+LEAST_SLIDER_WIDTH = 40
 SPEEDS = {"½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16, "100×": 100, "2000×": 2000}
 
 
@@ -34,8 +37,13 @@ class PlaybackBar(QWidget):
         self.speed.setCurrentIndex(self.speed.findData(1))
         self.speed.currentIndexChanged.connect(lambda _: self.playback.set_speed(self.speed.currentData()))
 
-        parts = (self.back, self.play, self.forward, self.slider, label("Prisoner", wrap=False), self.prisoner)
-        self.setLayout(row(*parts, self.speed))
+        self._name = label("Prisoner", wrap=False)
+        parts = (self.play, self.back, self.forward, self.slider, self._name, self.prisoner, self.speed)
+        layout = row(*parts, spacing=SPACING)
+        layout.setStretchFactor(self.slider, 1)
+        layout.addStretch(0)
+        self.setLayout(layout)
+        self.preferences.folded.connect(self._refresh)
         self.playback.changed.connect(self._refresh)
         self.preferences.changed.connect(self._refresh)
 
@@ -47,9 +55,23 @@ class PlaybackBar(QWidget):
         prisoner = number - self.preferences.look.base
         self.playback.go(None if prisoner < 0 else prisoner, 0 if self.playback.playing else LAST)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        is_open, presenting = self.preferences.is_open("trial"), self.preferences.presenting
+        moment = self.playback.moment
+        is_stepping = moment.turn is not None or moment.in_prelude
+        for control in (self.back, self.forward, self.slider):
+            control.setVisible(is_open or presenting or is_stepping or control.hasFocus())
+        # Whichever word it shows, so that it stays under the pointer.
+        self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Step through") + 24)
+        extras: dict[QWidget, bool] = dict.fromkeys((self.prisoner, self.speed, self._name), is_open and not presenting)
+        show_those_that_fit(extras, (self.back, self.play, self.forward), self.width() - LEAST_SLIDER_WIDTH, SPACING)
+
     def _refresh(self) -> None:
         playback, base = self.playback, self.preferences.look.base
-        self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Pause") + 24)
+        self._arrange()
         if not playback.scene:
             return
         value, most = playback.scene.slider(playback.moment)

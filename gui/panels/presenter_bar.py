@@ -1,26 +1,35 @@
-"""In presentation mode the settings and menus are hidden, and these few controls stay beside the tabs."""
+"""Beside the tabs while the settings are put away: in presentation mode, and in a window too narrow for them."""
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from gui.common.actions import action_button
-from gui.common.widgets import label, row
+from gui.common.widgets import button, retitle, row
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 
 
 class PresenterBar(QWidget):
-    def __init__(self, state: TabState, commands: Commands, leave: QAction) -> None:
+    def __init__(self, state: TabState, commands: Commands, examples: QAction, leave: QAction) -> None:
         super().__init__()
         self._state = state
-        self.heading = label(role="muted", wrap=False)
+        self.settings = action_button(commands.settings, "link")
+        self.examples = action_button(examples, "link")
+        self.lesson = button("Lesson", commands.lesson.toolTip(), commands.lesson.trigger, "link")
+        self.rules = action_button(commands.rules, "link")
         self.run = action_button(commands.run, "link")
         self.hide_answer = action_button(commands.hide_answer, "link")
         self.leave = action_button(leave, "link")
-        self.setLayout(row(self.heading, self.run, self.hide_answer, self.leave, spacing=14))
-        self.setContentsMargins(0, 0, 10, 0)
-        state.document.changed.connect(self._refresh)
+        self._in_the_menus = (self.examples, self.lesson, self.hide_answer, self.leave)
+        places = (self.settings, self.examples, self.lesson, self.rules)
+        self.setLayout(row(*places, self.run, self.hide_answer, self.leave, spacing=2))
+        self.setContentsMargins(0, 0, 4, 2)
+        commands.run.changed.connect(self._refresh)
+        state.preferences.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        self.heading.setText(self._state.puzzle.words.heading(self._state.experiment.rules))
+        if self._state.run.finished:
+            retitle(self.run, "Run again")  # There is no room for its usual words.
+        for control in self._in_the_menus:
+            control.setVisible(self._state.preferences.presenting)

@@ -41,6 +41,7 @@ class ProofPage(QWidget):
         self._body.setStretchFactor(self.count, 1)
         self._body.addStretch(0)
         scroller = scroll_area()
+        scroller.setMinimumHeight(140)
         scroller.setWidget(holding(self._body))
         self.setLayout(column(top, scroller))
         self._shown: object = None
@@ -80,7 +81,7 @@ class ProofPage(QWidget):
     def draw(self, look: Look) -> None:
         proofs, busy = self.task.proofs, self.task.worker.busy
         self.progress.setValue(1000 * proofs[0].tally.trials // proofs[0].deals if proofs else 0)
-        count = None if busy or look.hidden else self.task.count
+        count = None if busy else self.task.count
         all_drawn = bool(count and count.played and self.state.filled)
         self.draw_all.setVisible(self.document.puzzle.key in MINIATURES and not all_drawn)
         self.count.setMinimumHeight((LEAST_HEIGHT_FOR_DEALS if all_drawn else LEAST_HEIGHT_FOR_BARS) * look.text)
@@ -104,17 +105,16 @@ class ProofPage(QWidget):
         counted_last = sorted(
             proofs, key=lambda proof: count is not None and proof is count.proof
         )  # Next to its count.
-        self._list([] if busy else counted_last, look)
+        self._list([] if busy else counted_last)
 
-    def _list(self, proofs: list[Proof], look: Look) -> None:
+    def _list(self, proofs: list[Proof]) -> None:
         layout, self.losing = column(spacing=3), []
         for proof in proofs:
-            concealed = look.hidden and proof.complete
             layout.addWidget(label(proof.strategy.label, "heading"))
-            layout.addWidget(label("The answer is hidden." if concealed else " ".join(proof.sentences())))
+            layout.addWidget(label(" ".join(proof.sentences())))
             for doubt in proof.doubts:
                 layout.addWidget(label(str(doubt), "problem"))
-            if proof.complete and proof.tally.first_loss and not concealed:
+            if proof.complete and proof.tally.first_loss:
                 show = functools.partial(self._show_loss, proof)
                 self.losing.append(button("Show a losing deal", "Put it in the picture", show, "link"))
                 layout.addLayout(row(self.losing[-1], None))

@@ -9,18 +9,25 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 from core.model.errors import Refusal
 from core.model.settings import Setting, Value
 from gui.common.number_field import NumberField
+from gui.common.preferences import Preferences
 from gui.common.widgets import form_layout, named
 from gui.models.deals import Deals
 
+ALWAYS_SHOWN = 2  # A puzzle lists the size of its game first.
+
 
 class SettingsForm(QWidget):
-    def __init__(self, deals: Deals) -> None:
+    def __init__(self, deals: Deals, preferences: Preferences) -> None:
         super().__init__()
         self.deals, self.document = deals, deals.document
+        self._preferences = preferences
+        self._on_show: set[str] = set()  # While folded. One that is put back to its usual value must not vanish.
         self.form = form_layout(self)
         self.controls = {setting.name: self._add(setting) for setting in self.document.puzzle.settings}
         self._shown: object = None
         self.document.changed.connect(self._refresh)
+        preferences.changed.connect(self._refresh)
+        preferences.folded.connect(self._fold)
         self._refresh()
 
     def _add(self, setting: Setting) -> QWidget:
@@ -56,19 +63,28 @@ class SettingsForm(QWidget):
             self._refresh()
             self.document.refused.emit(refusal)
 
+    def _fold(self) -> None:
+        self._on_show.clear()
+        self._shown = None
+        self._refresh()
+
     def _refresh(self) -> None:
-        rules = self.document.experiment.rules
-        if rules == self._shown:
+        rules, hidden = self.document.experiment.rules, self._preferences.hidden
+        if (rules, hidden) == self._shown:
             return
-        self._shown, values = rules, rules._asdict()
-        for setting in self.document.puzzle.settings:
+        self._shown, values = (rules, hidden), rules._asdict()
+        is_open = self._preferences.is_open("choices")
+        for place, setting in enumerate(self.document.puzzle.settings):
             control, value = self.controls[setting.name], values[setting.name]
-            self.form.setRowVisible(control, setting.applies(values))
+            if place < ALWAYS_SHOWN or setting.needs or value != setting.default:
+                self._on_show.add(setting.name)
+            self.form.setRowVisible(control, setting.applies(values) and (is_open or setting.name in self._on_show))
             with QSignalBlocker(control):
                 if isinstance(control, QCheckBox):
                     control.setChecked(value)
                 elif isinstance(control, QComboBox):
                     control.setCurrentIndex(list(setting.choices).index(value))
+                    control.setToolTip(setting.label if hidden else setting.help)  # It says what each choice does.
                 elif isinstance(control, NumberField):
                     low, high = setting.low, setting.high_for(values)
                     control.set_range(low, high)

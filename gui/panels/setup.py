@@ -21,38 +21,49 @@ from gui.common.widgets import (
 )
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
+from gui.panels.fold import fold_button
+from gui.panels.secret import secret_name
 from gui.panels.settings_form import SettingsForm
 from gui.panels.strategy_list import StrategyList
-
-MORE = "Seed, trials and more"
 
 
 class SetupPanel(QFrame):
     def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
         self.document, self.run = state.document, state.run
+        self.preferences = state.preferences
+        self._beside_the_rules = True
         self.setProperty("role", "panel")
-        self.heading, self.summary = label(role="heading"), label()
-        self.why = action_button(commands.why, "link")
-        self.form = SettingsForm(state.deals)
-        self.strategies = StrategyList(self.document, commands)
-        top = column(self.heading, self.summary, row(self.why, None), spacing=3)
-        body = holding(column(top, self.form, self.strategies, None, spacing=8))
+        self.heading = label(role="heading")
+        self.rules = action_button(commands.rules, "link")
+        self.lesson = action_button(commands.lesson, "link")
+        self._links = holding(row(self.rules, self.lesson, None))
+        self.form = SettingsForm(state.deals, self.preferences)
+        self.strategies = StrategyList(self.document, commands, self.preferences)
+        self.secret = label(role="muted")
+        self.choices = fold_button(self.preferences, "choices", "More choices", "Every strategy and every setting")
+        top = column(self.heading, self._links, spacing=3)
+        body = holding(column(top, self.form, self.strategies, self.secret, row(self.choices, None), None, spacing=8))
         body.setContentsMargins(12, 12, 12, 0)
         body.setProperty("role", "panel")
         self.scroller = scroll_area()
         self.scroller.setWidget(body)
-        foot = column(row(self._fold(), None), self._more(), self._buttons(commands), spacing=5)
+        self.fold = fold_button(self.preferences, "running", "Seed, trials and more", "How the trials are run")
+        self._runner = holding(self._buttons(commands))
+        foot = column(row(self.fold, None), self._more(), self._runner, spacing=5)
         foot.setContentsMargins(12, 2, 12, 10)
         self.setLayout(column(self.scroller, foot, spacing=0))
         self.document.changed.connect(self._refresh)
         self.run.changed.connect(self._show_run)
+        self.preferences.changed.connect(self._arrange)
+        self.preferences.folded.connect(self._arrange)
         self._refresh()
+        self._arrange()
 
-    def _fold(self) -> QWidget:
-        self.fold = button(f"▸ {MORE}", "Show or hide the rarer settings", self._unfold, "quiet")
-        self.fold.setAccessibleName(MORE)
-        return self.fold
+    def stand_beside_the_rules(self, beside: bool) -> None:
+        """They have their own buttons for the lesson and for Run."""
+        self._beside_the_rules = beside
+        self._arrange()
 
     def _more(self) -> QWidget:
         self.more = QWidget()
@@ -64,14 +75,13 @@ class SetupPanel(QFrame):
         self.endless.toggled.connect(self.run.set_endless)
         self.title = named(QLineEdit(maxLength=500), "Title", "A title for the saved experiment and its figures")
         self.title.textEdited.connect(lambda text: edit("Change Title", title=text, gradual=True))
-        form = form_layout(self.more)
+        form = self._more_form = form_layout(self.more)
         form.addRow("Seed", row(self.seed, reseed, spacing=2))
         form.addRow(self.seed.problem)
         form.addRow("Trials", self.trials)
         form.addRow(self.trials.problem)
         form.addRow(self.endless)
         form.addRow("Title", self.title)
-        self.more.hide()
         return self.more
 
     def _buttons(self, commands: Commands) -> QLayout:
@@ -86,9 +96,14 @@ class SetupPanel(QFrame):
         steps = row(self.one, self.hundred, self.reset)
         return column(self.full_speed, steps, self.start, self.progress, self.status, spacing=5)
 
-    def _unfold(self) -> None:
-        self.more.setHidden(not self.more.isHidden())
-        self.fold.setText(f"{'▸' if self.more.isHidden() else '▾'} {MORE}")
+    def _arrange(self) -> None:
+        hidden, is_open = self.preferences.hidden, self.preferences.is_open("running")
+        self._links.setVisible(not self._beside_the_rules)
+        self.strategies.setVisible(not hidden)
+        self.secret.setVisible(hidden)
+        self.more.setVisible(is_open)
+        self._more_form.setRowVisible(self.title, not hidden)
+        self._runner.setVisible(is_open or not self._beside_the_rules)
 
     def _reseed(self) -> None:
         self.seed.revert()
@@ -97,7 +112,8 @@ class SetupPanel(QFrame):
     def _refresh(self) -> None:
         experiment = self.document.experiment
         self.heading.setText(experiment.puzzle.words.heading(experiment.rules))
-        self.summary.setText(experiment.puzzle.words.summary(experiment.rules))
+        playing = len(self.document.fitting)
+        self.secret.setText(secret_name(0, 1) if playing == 1 else plural(playing, "secret plan"))
         self.seed.set_value(experiment.seed)
         self.trials.set_value(experiment.trials)
         if self.title.text() != experiment.title:

@@ -13,6 +13,7 @@ from core.model.strategy import Strategy
 from core.model.strategy_file import path_of
 from core.model.table import TABLE_KEY
 from gui.common.actions import action_button, literal
+from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, holding, label, named, plain_tip, row, show_text
 from gui.models.commands import Commands
 from gui.models.document import Document
@@ -20,11 +21,14 @@ from gui.models.document import Document
 
 class _Row(QWidget):
     def __init__(self, owner: "StrategyList", key: str) -> None:
-        super().__init__()
+        super().__init__(owner)
         self.box, self.note = QCheckBox(), label(role="small")
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.toggled.connect(functools.partial(owner.document.tick, key))
-        self.note.setContentsMargins(20, 0, 0, 2)
+        self.explanation = label(role="muted")
+        for words in (self.note, self.explanation):
+            words.setContentsMargins(22, 0, 0, 1)
+            words.setMinimumWidth(1)  # A file's words may be of any length.
         top = row(self.box, spacing=0)
         top.setStretch(0, 1)
         if key in owner.document.files:
@@ -34,17 +38,19 @@ class _Row(QWidget):
             top.addWidget(named(remove, "Take this file off the list"))
         elif key == TABLE_KEY:
             top.addWidget(named(button("×", "", owner.document.remove_table, "link"), "Remove this table"))
-        self.setLayout(column(top, self.note, spacing=0))
+        self.setLayout(column(top, self.note, self.explanation, spacing=0))
 
-    def describe(self, strategy: Strategy, rules: Any) -> None:
+    def describe(self, strategy: Strategy, rules: Any, ticked: bool) -> None:
         reason = strategy.unfit_reason(rules)
         tip = " ".join([strategy.explanation, *map(str, strategy.warnings)])
         self._show(strategy.title, tip, reason)
+        show_text(self.explanation, strategy.explanation[:400] if ticked and not reason else "")
         if strategy.bends_rules and not reason:
             show_text(self.note, "bends the rules")
 
     def describe_broken(self, key: str, refusal: Refusal) -> None:
         self._show(Path(path_of(key)).name, str(refusal), "cannot be loaded")
+        self.explanation.hide()
 
     def _show(self, title: str, tip: str, unfit_reason: str | None) -> None:
         self.box.setText(literal(title))
@@ -56,9 +62,11 @@ class _Row(QWidget):
 class StrategyList(QWidget):
     edit_asked = Signal(str)
 
-    def __init__(self, document: Document, commands: Commands) -> None:
+    def __init__(self, document: Document, commands: Commands, preferences: Preferences) -> None:
         super().__init__()
         self.document = document
+        self._preferences = preferences
+        self._on_show: set[str] = set()  # While folded. One that is unticked must not vanish.
         self.rows: dict[str, _Row] = {}
         self._rows = column(spacing=2)
         self.new = action_button(commands.new_strategy, "link")
@@ -69,13 +77,19 @@ class StrategyList(QWidget):
         watching = row(label("Watch", wrap=False), self.watched)
         watching.setStretch(1, 1)
         self._watching = holding(watching)
-        self.explanation = label(role="muted")
-        links = column(row(self.new, None), row(self.fill_in, None), spacing=0)
-        parts = (label("Strategies", "heading"), self._rows, links, self._watching, self.explanation)
+        self.none_ticked = label("Tick a strategy to run.", "problem")
+        self._links = holding(column(row(self.new, None), row(self.fill_in, None), spacing=0))
+        parts = (label("Strategies", "heading"), self._rows, self.none_ticked, self._watching, self._links)
         self.setLayout(column(*parts, spacing=4))
-        self.fill_in.setVisible(commands.fill_in_table.isVisible())
+        self.fill_in.setVisible(document.puzzle.extras.tables is not None)
         self._shown: object = None
         document.changed.connect(self._refresh)
+        preferences.folded.connect(self._fold)
+        self._refresh()
+
+    def _fold(self) -> None:
+        self._on_show.clear()
+        self._shown = None
         self._refresh()
 
     def _refresh(self) -> None:
@@ -83,6 +97,8 @@ class StrategyList(QWidget):
         if (shown := (rules, document.offered, document.ticked, document.watched)) == self._shown:
             return
         self._shown = shown
+        self._on_show |= {*document.ticked, *document.files, TABLE_KEY}
+        is_open = self._preferences.is_open("choices")
         for key in set(self.rows) - set(document.offered):
             self.rows[key].hide()
             self.rows.pop(key).deleteLater()
@@ -92,8 +108,9 @@ class StrategyList(QWidget):
                 self._rows.addWidget(self.rows[key])
                 self._put_in_tab_order()
             listed = self.rows[key]
+            listed.setVisible(is_open or key in self._on_show)
             if isinstance(strategy, Strategy):
-                listed.describe(strategy, rules)
+                listed.describe(strategy, rules, key in document.ticked)
             else:
                 listed.describe_broken(key, strategy)
             with QSignalBlocker(listed.box):
@@ -103,11 +120,12 @@ class StrategyList(QWidget):
             self.watched.addItem(strategy.title, strategy.key)
         self.watched.setCurrentIndex(self.watched.findData(document.watched.key))
         self._watching.setVisible(len(document.fitting) > 1)
-        self.explanation.setText(document.watched.explanation[:400] if document.fitting else "Tick a strategy to run.")
+        self.none_ticked.setVisible(not document.fitting)
+        self._links.setVisible(is_open)
 
     def _put_in_tab_order(self) -> None:
         """A row added later would otherwise come last in the whole window."""
         controls = [one for row in self.rows.values() for one in row.findChildren(QAbstractButton)]
-        for earlier, later in pairwise([*controls, self.new, self.fill_in, self.watched]):
+        for earlier, later in pairwise([*controls, self.watched, self.new, self.fill_in]):
             if earlier.window() is later.window():
                 self.setTabOrder(earlier, later)

@@ -7,6 +7,8 @@ from gui.common.widgets import column
 from gui.diagrams.view import DiagramView
 from gui.models.tab_state import TabState
 
+LEAST_HEIGHT_EACH = 7  # For a strategy, in sizes of type.
+
 
 class TeamPage(QWidget):
     def __init__(self, state: TabState) -> None:
@@ -25,15 +27,14 @@ class TeamPage(QWidget):
         """Its deals are played only once it is looked at."""
         task = self.state.team
         task.start_once()
-        chart = None if look.hidden else self.state.team_chart()
+        chart = self.state.team_chart()
         shown = (task.grid, task.worker.busy and not chart, chart and (chart.sorted, chart.doubted), look)
+        self.view.setMinimumHeight(LEAST_HEIGHT_EACH * look.text * max(2, len(self.state.document.fitting)))
         if shown != self._shown:
             self._shown = shown
-            self.view.draw(chart, look, self._why_empty(look))
+            self.view.draw(chart, look, self._why_empty())
 
-    def _why_empty(self, look: Look) -> str:
-        if look.hidden:
-            return "The answer is hidden."
+    def _why_empty(self) -> str:
         if not self.state.document.fitting:
             return "Tick a strategy to see its team."
         return "Playing the deals…" if self.state.team.worker.busy else "These deals could not be played."

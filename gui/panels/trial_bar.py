@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from core.model.errors import Refusal
@@ -17,7 +17,10 @@ TRIAL = replace(TRIALS, name="trial", label="Trial", help="The trial on screen. 
 
 
 class TrialBar(QWidget):
+    """Its owner finds a place for `finder`, if there is room."""
+
     found = Signal(int)
+    arranged = Signal()
 
     def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
@@ -43,13 +46,22 @@ class TrialBar(QWidget):
 
         edits = (self.edited, self.undo, self.restore)
         parts = (self.name, self.number, *edits, self.win, self.loss, self.searching, self.cancel)
-        self.setLayout(row(*parts, None, self.finder, spacing=4))
+        self.setLayout(row(*parts, None, spacing=4))
         commands.go_to_trial.triggered.connect(lambda: focus_on(self.number))
         commands.find.triggered.connect(lambda: focus_on(self.finder))
         state.document.changed.connect(self._refresh)
         state.deals.searched.connect(self._refresh)
         state.preferences.changed.connect(self._refresh)
+        state.preferences.folded.connect(self._refresh)
+        for field in (self.number, self.finder):
+            field.installEventFilter(self)
         self._refresh()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A field that is put away comes out for its key, and stays while it has the focus."""
+        if event.type() in (QEvent.Type.FocusIn, QEvent.Type.FocusOut):
+            QTimer.singleShot(0, self, self._refresh)
+        return False
 
     def _find(self) -> None:
         first = self.state.preferences.look.base
@@ -64,15 +76,21 @@ class TrialBar(QWidget):
             self.found.emit(number - first)
 
     def _refresh(self) -> None:
-        deals, text = self.state.deals, self.state.preferences.look.text
+        deals, preferences = self.state.deals, self.state.preferences
+        text = preferences.look.text
+        is_open = preferences.is_open("trial")
+        wants_number = (is_open and not preferences.presenting) or self.number.hasFocus()
+        wants_searches = (is_open or preferences.presenting) and not preferences.hidden
         searching = deals.sought is not None
         edited = deals.edited and not searching
+        plain = not searching and not deals.edited
         just_edited = self.state.document.history.last_changed_the_deal
         self.number.set_value(self.state.experiment.trial)
         self.number.setFixedWidth(round(6.4 * text))
         self.finder.setFixedWidth(round(5.4 * text))
         for widgets, shown in (
-            ((self.name, self.number, self.win, self.loss), not searching and not deals.edited),
+            ((self.name, self.number), plain and wants_number),
+            ((self.win, self.loss), plain and wants_searches),
             ((self.edited,), edited),
             ((self.undo,), edited and just_edited),
             ((self.restore,), edited and not just_edited),
@@ -81,3 +99,4 @@ class TrialBar(QWidget):
             for widget in widgets:
                 widget.setVisible(shown)
         self.searching.setText(f"No {'win' if deals.sought else 'loss'} up to trial {deals.reached:,}…")
+        self.arranged.emit()

@@ -2,30 +2,37 @@
 
 import functools
 
-from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLayout, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from gui.common.actions import action_button
-from gui.common.widgets import Notice, button, column, label, row
+from gui.common.widgets import Notice, button, column, label, row, show_those_that_fit
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
 from gui.panels.fill_button import fill_button
+from gui.panels.fold import fold_button
 from gui.panels.playback_bar import PlaybackBar
 from gui.panels.scene_view import SceneView
 from gui.panels.trial_bar import TrialBar
 from gui.panels.verdict import VerdictLabel
 
 REVEAL_MILLISECONDS = 700  # From the end of the user's turn until the usual view comes back.
+LEAST_VERDICT_WIDTH = 20  # In sizes of type. With less beside the buttons, it goes above them.
+NARROW = 520  # Pixels.
 
 
 class WatchPanel(QWidget):
     def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
         self.playback, self.preferences = state.playback, state.preferences
+        self._state = state
+        self._is_first_look = True
+        self.playback.choose_view(self.playback.scene_type.attempt_view)
         rows = (self._verdict_row(state, commands), self._trial_row(state, commands))
         self.view = SceneView(state, commands)
+        self.view.setMinimumHeight(120)
         self.notice = Notice(self)
         self.fit = action_button(commands.fit)
         self.fit.setParent(self.view)
@@ -39,13 +46,16 @@ class WatchPanel(QWidget):
         self._bars.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._bars.addWidget(self.playback_bar)
         self._bars.addWidget(self.attempt_bar)
-        self.setLayout(column(*rows, self.view, self.sentence, self._bars, spacing=4))
+        layout = column(*rows, self.view, self.sentence, self._bars, spacing=4)
+        layout.setStretchFactor(self.view, 1)
+        self.setLayout(layout)
         self.setContentsMargins(12, 8, 6, 8)
-        self.setMinimumWidth(380)
         self._has_mistakes = commands.call_wrongly.isVisible()
 
         self._was_users_turn = False
         self.trials.found.connect(self._find)
+        self.trials.arranged.connect(self._show_controls)
+        state.arranged.connect(self._show_controls)
         self.notice.said.connect(self._place_overlays)
         self.view.installEventFilter(self)
         self.view.zoomed.connect(self._place_overlays)
@@ -56,6 +66,8 @@ class WatchPanel(QWidget):
 
     def _verdict_row(self, state: TabState, commands: Commands) -> QLayout:
         self.verdict = VerdictLabel()
+        self.first_words = label(role="verdict")  # In place of a verdict in words that a newcomer has not met.
+        self.first_words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.reveal = action_button(commands.hide_answer)
         self.views = []
         for place, view in enumerate(self.playback.scene_type.views):
@@ -64,17 +76,28 @@ class WatchPanel(QWidget):
         self.mistake = action_button(commands.call_wrongly)
         self.new_deal = action_button(commands.new_deal)
         self.fill = fill_button(state, "picture", "the picture")
-        layout = row(self.verdict, self.reveal, *self.views, self.mistake, self.new_deal, self.fill, spacing=4)
-        layout.setStretch(0, 1)
-        return layout
+        self._buttons = row(None, self.reveal, *self.views, self.mistake, self.new_deal, self.fill, spacing=4)
+        self._top = row(self.verdict, self.first_words, self._buttons, spacing=2)
+        for words in (self.verdict, self.first_words):
+            self._top.setStretchFactor(words, 1)
+        return self._top
 
     def _trial_row(self, state: TabState, commands: Commands) -> QLayout:
         self.trials = TrialBar(state, commands)
         self.enter = action_button(commands.enter_deal, "link")
         self.yourself = action_button(commands.play_yourself, "link")
-        layout = row(self.trials, self.enter, self.yourself, spacing=2)
+        self.fold = fold_button(self.preferences, "trial", "More", "Choose a trial or a prisoner, or enter a deal")
+        layout = row(self.trials, self.trials.finder, self.enter, self.yourself, self.fold, spacing=2)
         layout.setStretch(0, 1)
         return layout
+
+    def end_first_look(self) -> None:
+        """A tab opens on the deal as the prisoners meet it, and goes on to the view that explains it."""
+        if self._is_first_look:
+            self._is_first_look = False
+            if not self.preferences.hidden and not self.playback.moment.attempt:
+                self.playback.choose_view(0)
+            self._refresh()
 
     def _choose_view(self, view: int) -> None:
         self.playback.choose_view(view)
@@ -89,38 +112,73 @@ class WatchPanel(QWidget):
         if self._was_users_turn and moment.attempt and moment.attempt.finished and self.views:
             QTimer.singleShot(REVEAL_MILLISECONDS, self, self._show_what_was_hidden)
         self._was_users_turn = moment.users_turn
+        if moment.view != self.playback.scene_type.attempt_view:
+            self._is_first_look = False
         self._show_controls()
         self._show_words()
         self._place_overlays()
 
     def _show_controls(self) -> None:
+        moment, presenting = self.playback.moment, self.preferences.presenting
+        is_open = self.preferences.is_open("trial")
+        self._show_top_row(is_open or presenting)
+        self._bars.setCurrentWidget(self.attempt_bar if moment.attempt else self.playback_bar)
+        sheet = "QPushButton { padding: 5px 2px; }" if self.width() < NARROW else ""
+        if sheet != self.attempt_bar.styleSheet():
+            self.attempt_bar.setStyleSheet(sheet)
+
+        # On a narrow screen the extras give way. The menus still have them.
+        finder, rare = self.trials.finder, is_open and not presenting
+        can_find = bool(self.playback.scene_type.findable)
+        extras: dict[QWidget, bool] = {finder: True} if finder.hasFocus() else {}
+        extras[self.yourself] = True
+        extras.setdefault(finder, rare and can_find)
+        extras[self.enter] = rare
+        self.fold.setVisible(not presenting and not finder.hasFocus())
+        show_those_that_fit(extras, (self.trials, self.fold), self.contentsRect().width(), 2)
+
+    def _show_top_row(self, in_full: bool) -> None:
         look, moment = self.preferences.look, self.playback.moment
         for view, control in enumerate(self.views):
             control.setChecked(view == moment.view)
             control.setEnabled(not moment.users_turn)
+            control.setVisible(not look.hidden)
         self.reveal.setVisible(look.hidden and not self.preferences.presenting)
-        self._bars.setCurrentWidget(self.attempt_bar if moment.attempt else self.playback_bar)
-
-        # On a narrow screen the extras give way. The menus still have them.
-        room, finder = self.width() / look.text, self.trials.finder
-        self.enter.setVisible(room > 47)
-        self.mistake.setVisible(self._has_mistakes and room > 40)
-        self.yourself.setVisible(room > 33)
-        finder.setVisible(bool(self.playback.scene_type.findable) and (room > 40 or finder.hasFocus()))
+        self.mistake.setVisible(self._has_mistakes and (in_full or self._state.mistake_is_forced))
+        self.fill.setVisible(in_full or not self._is_first_look or bool(self._state.filled))
+        beside = self.contentsRect().width() - self._buttons.sizeHint().width()
+        has_room = beside >= LEAST_VERDICT_WIDTH * look.text
+        self._top.setDirection(QBoxLayout.Direction.LeftToRight if has_room else QBoxLayout.Direction.TopToBottom)
 
     def _show_words(self) -> None:
         scene, moment = self.playback.scene, self.playback.moment
-        look = self.preferences.look
+        look, words = self.preferences.look, self._state.puzzle.words
         self.verdict.refresh(self.playback, look)
+        heading = self.verdict.plain_text
         sentence = scene.sentence(moment, look) if scene else ""
-        lines = 2 if self.width() > 45 * look.text else 3
-        self.sentence.setFixedHeight(lines * self.sentence.fontMetrics().lineSpacing() + 4)
-        self.sentence.setText(sentence)
         key = scene.key(moment, look) if scene and not moment.users_turn else ""
-        self.view.setAccessibleDescription(" ".join(dict.fromkeys([self.verdict.plain_text, sentence, key])))
+        is_first_look = self._is_first_look and not (look.hidden or moment.attempt or self.playback.overdue)
+        if scene and is_first_look:
+            heading = f"In this try, {scene.trial.successes:,} of {scene.count:,} {words.succeeded}"
+            self.first_words.setText(heading)
+            if moment.turn is None and moment.held is None and not moment.in_prelude:
+                sentence, key = words.picture, ""
+        self.first_words.setMinimumHeight(self.verdict.minimumHeight())
+        self.first_words.setVisible(is_first_look and scene is not None)
+        self.verdict.setVisible(self.first_words.isHidden())
+        self._say(sentence)
+        self.view.setAccessibleDescription(" ".join(dict.fromkeys([heading, sentence, key])))
+
+    def _say(self, sentence: str) -> None:
+        """With room for most sentences, so that the picture seldom changes size from one step to the next."""
+        metrics = self.sentence.fontMetrics()
+        lines = 2 if self.width() > 45 * self.preferences.look.text else 3
+        needed = metrics.boundingRect(0, 0, self.contentsRect().width(), 0, Qt.TextFlag.TextWordWrap, sentence)
+        self.sentence.setFixedHeight(max(lines * metrics.lineSpacing() + 4, needed.height()))
+        self.sentence.setText(sentence)
 
     def _show_what_was_hidden(self) -> None:
-        if self.playback.moment.attempt:
+        if self.playback.moment.attempt and not self.preferences.hidden:
             self.playback.choose_view(0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -1,19 +1,23 @@
 """A chart in the window: its title and legend, a readout under the cursor, and clicks and keys."""
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from core.experiments.chart import Chart
-from gui.common.canvas import Canvas, text_width
+from gui.common.canvas import Canvas, text_width, wrapped
+from gui.common.focus_ring import give_ring
 from gui.common.readout import Readout
 from gui.common.theme import Look
 from gui.common.widgets import Painted, column, label
+from gui.plots.areas import areas_height
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
 from gui.plots.readout import nearest_stop, readout, stops
 
-BUTTONS_WIDTH = 11  # Kept clear at the right of the title, in sizes of type.
+# In sizes of type.
+TITLE_LINE = 1.2
+LEAST_PLOT_HEIGHT = 8.5
 
 
 class ChartView(QWidget):
@@ -27,11 +31,18 @@ class ChartView(QWidget):
         self.cursor_x: float | None = None
         self._legend = True
         self._lettering: object = None
+        self._title_lines: list[str] = []
         self.header = Painted(self._paint_header)
         self._column = column(self.header, None, spacing=0)
         self.setLayout(self._column)
         self.setAccessibleName(name)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setContentsMargins(3, 3, 3, 3)  # For the ring.
+        give_ring(self)
+
+    def sizeHint(self) -> QSize:
+        """It takes whatever room it is given, where pyqtgraph would ask for a great deal."""
+        return self.minimumSizeHint()
 
     def _make_plot(self) -> None:
         """Left until the first chart, since most plots are out of sight at launch and each is slow to make."""
@@ -46,6 +57,7 @@ class ChartView(QWidget):
         self._column.takeAt(1)
         self._column.addWidget(self.plot, 1)
         self.plot.show()
+        self.plot.lower()
 
     def draw(self, chart: Chart, look: Look, note: str = "", legend: bool = True, busy: bool = False) -> None:
         if self.chart is None:
@@ -76,13 +88,23 @@ class ChartView(QWidget):
 
     def _fit_header(self, chart: Chart) -> None:
         size = self.look.text
-        legend = legend_height(chart, size - 1, self.width() - 8) if self._legend else 0
-        self.header.setFixedHeight(round(1.9 * size + legend))
+        legend = legend_height(chart, size - 1, self.contentsRect().width() - 8) if self._legend else 0
+        self._title_lines = wrapped(chart.title, size, self._room_for_title(), bold=True)
+        buttons = self.header.minimumSizeHint().height()
+        self.header.setFixedHeight(round(max(buttons, 1.9 * size + self._extra_title_height() + legend)))
+        self.plot.setMinimumHeight(round(LEAST_PLOT_HEIGHT * size + (areas_height(self.look) if chart.areas else 0)))
         labels = [series.label for series in chart.series] if self._legend else []
-        lettering = (chart.title, labels, self.look, self.note)
+        lettering = (self._title_lines, labels, self.look, self.note)
         if lettering != self._lettering:
             self._lettering = lettering
             self.header.update()
+
+    def _room_for_title(self) -> int:
+        """The owner may have put buttons in the header."""
+        return self.contentsRect().width() - max(0, self.header.minimumSizeHint().width()) - 6
+
+    def _extra_title_height(self) -> float:
+        return max(0, len(self._title_lines) - 1) * TITLE_LINE * self.look.text
 
     def _place_empty_notice(self) -> None:
         self._empty.adjustSize()
@@ -97,12 +119,13 @@ class ChartView(QWidget):
         if chart := self.chart:
             canvas, size = Canvas(painter, self.look, area), self.look.text
             painter.fillRect(area, QColor(canvas.theme.paper))
-            canvas.text(2, 0.85 * size, chart.title, size, canvas.theme.ink, bold=True, anchor=0)
+            for place, line in enumerate(self._title_lines):
+                canvas.text(2, (0.85 + place * TITLE_LINE) * size, line, size, canvas.theme.ink, bold=True, anchor=0)
             left = text_width(chart.title, size, bold=True) + 0.6 * size
-            if left + text_width(self.note, size - 2) + BUTTONS_WIDTH * size < area.width():
+            if left + text_width(self.note, size - 2) < self._room_for_title():
                 canvas.text(left, 0.9 * size, self.note, size - 2, canvas.theme.muted, anchor=0)
             if self._legend:
-                draw_legend(canvas, chart, area.adjusted(2, 1.6 * size, -6, 0), size - 1)
+                draw_legend(canvas, chart, area.adjusted(2, 1.6 * size + self._extra_title_height(), -6, 0), size - 1)
 
     def point_at(self, x: float | None) -> None:
         if self.chart is None:

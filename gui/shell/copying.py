@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
@@ -9,20 +10,26 @@ from PySide6.QtGui import QGuiApplication
 from core.experiments.command import command_line
 from core.model.errors import Refusal
 from core.model.strategy import Strategy
-from gui.export import files
-from gui.export.figures import Figure, Page
 from gui.models.tab_state import TabState
-from gui.shell.tab_figures import Subject, figure_of, subjects
+
+# Figures are imported only as they are needed, since they bring pyqtgraph, which would slow the launch.
+if TYPE_CHECKING:
+    from gui.export.figures import Figure, Page
+    from gui.shell.tab_figures import Subject
 
 
-def put_on_clipboard(figure: Figure, page: Page) -> None:
+def put_on_clipboard(figure: "Figure", page: "Page") -> None:
+    from gui.export import files
+
     data = QMimeData()
     data.setImageData(files.image(figure, page))
     data.setData("image/svg+xml", files.encoded(figure, page, ".svg"))
     QGuiApplication.clipboard().setMimeData(data)
 
 
-def copy_figure(state: TabState, subject: Subject) -> None:
+def copy_figure(state: TabState, subject: "Subject") -> None:
+    from gui.shell.tab_figures import figure_of, subjects
+
     if subject in subjects(state):
         figure = figure_of(state, subject, state.snapshot().title)
         put_on_clipboard(figure, figure.page)

@@ -6,9 +6,9 @@ from pathlib import Path
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar
 
-from core.files import examples
 from gui.common.actions import literal
 from gui.shell.documents import Documents
+from gui.shell.examples_menu import ExamplesMenu
 from gui.shell.tabs import Tabs
 from gui.shell.window_commands import WindowCommands
 
@@ -24,7 +24,9 @@ class Menus:
         self.edit = bar.addMenu("&Edit")
         self.trial = bar.addMenu("&Trial")
         self.run = bar.addMenu("&Run")
-        self.examples = bar.addMenu("E&xamples")
+        self.examples = ExamplesMenu(bar, tabs.preferences, documents.open_example)
+        bar.addMenu(self.examples)
+        commands.examples.triggered.connect(lambda: self.examples.drop_from_the_top_of(tabs))
         self.view = bar.addMenu("&View")
         self.help = bar.addMenu("&Help")
 
@@ -32,9 +34,8 @@ class Menus:
         self.recent.aboutToShow.connect(self._list_recent)
         self.themes = QMenu("&Theme", bar)
         self.themes.addActions(list(commands.themes.values()))
-        # Not only when they are opened: macOS hides a menu that is empty.
+        # Not only when it is opened: macOS hides a menu that is empty.
         self._list_recent()
-        self._list_examples()
         tabs.currentChanged.connect(lambda _: self._fill())
         self._fill()
 
@@ -60,10 +61,11 @@ class Menus:
             self.run: [[tab.run, tab.one_more, tab.hundred_more, tab.reset, tab.full_speed], [tab.prove]],
             self.view: [
                 window.go_to_tab,
+                [tab.rules, tab.settings, window.examples],
                 [tab.switch_view, tab.zoom_in, tab.zoom_out, tab.fit, tab.fill_tab, tab.sort],
                 [window.present, tab.hide_answer, window.count_from_zero, tab.robbins, self.themes.menuAction()],
             ],
-            self.help: [[tab.why, window.shortcuts, window.about]],
+            self.help: [[tab.lesson, window.shortcuts, window.about]],
         }
 
     def _fill(self) -> None:
@@ -84,12 +86,3 @@ class Menus:
             self.recent.addAction(literal(path), functools.partial(self._documents.open_any, Path(path)))
         if self.recent.isEmpty():
             self.recent.addAction("Nothing yet").setEnabled(False)
-
-    def _list_examples(self) -> None:
-        last_puzzle = None
-        for name in examples.names():
-            example = examples.load(name)
-            if last_puzzle not in (None, example.key):
-                self.examples.addSeparator()
-            last_puzzle = example.key
-            self.examples.addAction(literal(example.title), functools.partial(self._documents.open_example, name))

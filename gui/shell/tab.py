@@ -1,6 +1,6 @@
 """One puzzle's tab: its three panels, and the messages and dialogs that belong to it."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
@@ -11,19 +11,34 @@ from core.model.errors import Refusal, StrategyFault
 from gui.common import dialogs
 from gui.common.number_field import NumberField, commit_fields
 from gui.common.preferences import Preferences
-from gui.common.widgets import Notice, column, row, scroll_area
+from gui.common.widgets import Notice, column, holding, row, scroll_area
 from gui.models.commands import Commands
+from gui.models.shown import Part
 from gui.models.tab_state import TabState
 from gui.panels.deal_dialog import DealDialog
-from gui.panels.measure import MeasurePanel
 from gui.panels.setup import SetupPanel
+from gui.panels.side import SidePanel
 from gui.panels.watch import WatchPanel
 from gui.shell.strategy_files import StrategyFiles
 
 if TYPE_CHECKING:
+    from gui.panels.measure import MeasurePanel
     from gui.panels.table.panel import TablePanel
 
-ROOM_FOR_SETUP_AND_TABLE = 75  # In sizes of type.
+
+class Widths(NamedTuple):
+    """The least that each panel needs. Its words grow with the type, but its margins do not."""
+
+    setup: int
+    watch: int
+    side: int
+
+    @classmethod
+    def for_type(cls, size: int) -> "Widths":
+        return cls(round(18.6 * size), 20 * size + 156, 20 * size + 90)
+
+
+DIVIDER_AND_SCROLL_BAR = 20  # Pixels.
 
 
 class Tab(QWidget):
@@ -40,21 +55,27 @@ class Tab(QWidget):
         self._strip = Notice()  # For messages, while the picture and its own are out of sight.
         self.setup = SetupPanel(state, commands)
         self.watch = WatchPanel(state, commands)
-        self.measure = MeasurePanel(state, commands)
+        self.side = SidePanel(state, commands)
+        self._settings_asked = False  # Where they are put away unless they are.
         self.table: TablePanel | None = None  # Until it is first opened.
-        splitter = QSplitter(childrenCollapsible=False)
+        self.splitter = splitter = QSplitter(childrenCollapsible=False)
         splitter.addWidget(self.watch)
-        splitter.addWidget(self.measure)
+        splitter.addWidget(self.side)
         splitter.setSizes([6800, 4400])
-        scroller = scroll_area()  # In a window too narrow for both panels, they would otherwise overlap.
+        scroller = scroll_area()  # Under a long banner, or in very large type, the panels would otherwise overlap.
         scroller.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
         scroller.setWidget(splitter)
-        right = column(self.banner, scroller, self._strip, spacing=0)
+        self._banner_place = holding(column(self.banner))  # Hiding this does not dismiss it.
+        right = column(self._banner_place, scroller, self._strip, spacing=0)
         right.setStretchFactor(scroller, 1)
         self._panels, self._right = scroller, right
         self.setLayout(row(self.setup, right, spacing=0))
 
-        commands.why.triggered.connect(self._explain)
+        commands.lesson.triggered.connect(self._explain)
+        commands.settings.triggered.connect(self._toggle_settings)
+        self.side.asked.connect(self._make_way_for_the_side)
+        self.side.dropped_focus.connect(self.take_focus)
+        self.side.plots_first_shown.connect(self.watch.end_first_look)
         commands.enter_deal.triggered.connect(self._ask_for_deal)
         commands.new_strategy.triggered.connect(self.strategy_files.new)
         commands.back_out.triggered.connect(self._back_out)
@@ -81,6 +102,27 @@ class Tab(QWidget):
     def notice(self) -> Notice:
         return self._strip if self.watch.isHidden() else self.watch.notice
 
+    @property
+    def measure(self) -> "MeasurePanel":
+        return self.side.measure
+
+    @property
+    def _filled(self) -> Part:
+        """A table holds the answer, so it waits while that is hidden."""
+        is_put_away = self.state.filled == "table" and self.preferences.hidden
+        return "" if is_put_away else self.state.filled
+
+    @property
+    def _is_wide(self) -> bool:
+        return self.width() >= sum(Widths.for_type(self.preferences.look.text)) + DIVIDER_AND_SCROLL_BAR
+
+    def take_focus(self) -> None:
+        """On the likeliest next step, and never in a field, which would take a clicker's keys for itself."""
+        self._show_panels()
+        in_sight = [one for one in (self.side.rules.lesson, self.setup.start) if one.isVisibleTo(self)]
+        usable = [one for one in in_sight if one.isEnabled() and not self.preferences.presenting]
+        (usable[0] if usable else self.watch.view).setFocus()
+
     def showEvent(self, event: QShowEvent) -> None:
         self.state.flipper.in_sight = True
 
@@ -88,13 +130,37 @@ class Tab(QWidget):
         self.state.flipper.in_sight = False
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._show_setup()
+        self._show_panels()
 
-    def _show_setup(self) -> None:
-        """It stays beside a table if there is room, so that the game can be changed."""
-        is_wide = self.width() >= ROOM_FOR_SETUP_AND_TABLE * self.preferences.look.text
-        has_room = not self.state.filled or (self.state.filled == "table" and is_wide)
-        self.setup.setVisible(has_room and not self.preferences.presenting)
+    def _show_panels(self) -> None:
+        """Where there is room for only two, the settings take turns with the rules and plots."""
+        filled, is_wide = self._filled, self._is_wide
+        are_docked = is_wide and not self.preferences.presenting
+        if are_docked:
+            self._settings_asked = False
+        has_room = not filled or (filled == "table" and is_wide)  # Beside a table, so that the game can be changed.
+        shows_setup = has_room and (are_docked or self._settings_asked)
+        shows_side = filled != "picture" and (is_wide or not shows_setup)
+        self.setup.stand_beside_the_rules(shows_side and not self.side.shows_plots)
+        self.setup.setVisible(shows_setup)
+        self.watch.setVisible(filled in ("", "picture"))
+        self.side.setVisible(shows_side)
+        self.commands.settings.setChecked(shows_setup)
+        self.commands.settings.setEnabled(not are_docked)
+
+    def _toggle_settings(self) -> None:
+        self._settings_asked = self.setup.isHidden()
+        self.state.fill("")
+        self._show_panels()
+        if self._settings_asked:
+            next(iter(self.setup.form.controls.values())).setFocus()
+        else:
+            self.watch.view.setFocus()  # A spin box would take the clicker's keys for itself.
+
+    def _make_way_for_the_side(self) -> None:
+        if self._settings_asked and not self._is_wide:
+            self._toggle_settings()
+        self._show_panels()
 
     def _show_table(self, wanted: bool) -> None:
         if wanted != self._panels.isHidden():
@@ -116,25 +182,25 @@ class Tab(QWidget):
             self.state.fill("")
 
     def _restyle(self) -> None:
-        filled = self.state.filled
-        self._show_setup()
-        self.watch.setVisible(filled in ("", "picture"))
-        self.measure.setVisible(filled in ("", "convergence", "page"))
-        self._show_table(filled == "table")
+        widths = Widths.for_type(self.preferences.look.text)
+        self.setup.setFixedWidth(widths.setup)
+        self.watch.setMinimumWidth(widths.watch)
+        self.side.setMinimumWidth(widths.side)
+        self._show_panels()
+        self._show_table(self._filled == "table")
         if self.notice is not self._strip:
             self._strip.hide()
-        self.setup.setFixedWidth(round(18.6 * self.preferences.look.text))
-        self.banner.text.setVisible(bool(self.banner.text.text()) and not self.preferences.hidden)
+        self._banner_place.setVisible(not self.preferences.hidden)
 
     def _fill_or_shrink(self) -> None:
         """With whichever part has the focus, or else the picture."""
         focus = self.focusWidget() or self
         if self.state.filled:
             self.state.fill("")
-        elif self.measure.convergence.isAncestorOf(focus):
-            self.state.fill("convergence")
+        elif not self.side.shows_plots or not self.side.isAncestorOf(focus):
+            self.state.fill("picture")
         else:
-            self.state.fill("page" if self.measure.isAncestorOf(focus) else "picture")
+            self.state.fill("convergence" if self.measure.convergence.isAncestorOf(focus) else "page")
 
     def _finish_typing(self) -> bool:
         refused = commit_fields(self)
@@ -145,7 +211,10 @@ class Tab(QWidget):
     def _drop_typing(self) -> None:
         for field in self.findChildren(NumberField):
             field.revert()
-        self.measure.sweep.drop_typing()
+        self._drop_sweep_typing()
+
+    def _drop_sweep_typing(self) -> bool:
+        return self.side.has_shown_plots and self.measure.sweep.drop_typing()
 
     def _introduce(self) -> None:
         experiment = self.state.experiment
@@ -179,9 +248,9 @@ class Tab(QWidget):
         DealDialog(self, self.state.deals, self.preferences).open()
 
     def _back_out(self) -> None:
-        """Esc undoes the innermost thing: typing, a search, a message, a prisoner's view, a filled tab, presenting."""
+        """Esc undoes the innermost thing: typing, a search, a message, a prisoner's view, a filled tab, and so on."""
         deals, playback = self.state.deals, self.state.playback
-        if self.measure.sweep.drop_typing():
+        if self._drop_sweep_typing():
             return
         if deals.sought is not None:
             deals.stop_search()
@@ -191,5 +260,7 @@ class Tab(QWidget):
             playback.go(None)
         elif self.state.filled:
             self.state.fill("")
+        elif self._settings_asked:
+            self._toggle_settings()
         else:
             self.preferences.choose("presenting", False)

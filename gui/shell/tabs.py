@@ -11,6 +11,7 @@ from core.model.errors import Refusal
 from core.model.randomness import new_seed
 from core.model.strategy_file import is_file
 from core.puzzles import catalog
+from gui.common.number_field import NumberField
 from gui.common.preferences import Preferences
 from gui.models.document import first_experiment
 from gui.shell.tab import Tab
@@ -33,6 +34,7 @@ class Tabs(QTabWidget):
             self.addTab(tab, puzzle.title)
         self._mark_unsaved()
         self.setCurrentIndex(preferences.recall("tab", 0) % len(self.all))
+        self.currentChanged.connect(self._keep_focus_out_of_fields)
 
     @property
     def front(self) -> Tab:
@@ -44,6 +46,12 @@ class Tabs(QTabWidget):
     def go_to(self, key: str) -> Tab:
         self.setCurrentWidget(self.of(key))
         return self.front
+
+    def _keep_focus_out_of_fields(self) -> None:
+        """Qt gives it to a tab's first control."""
+        focus = self.window().focusWidget()
+        if isinstance(focus, NumberField) and not focus.typed:
+            self.front.take_focus()
 
     def _mark_unsaved(self) -> None:
         for place, tab in enumerate(self.all):

@@ -5,6 +5,7 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from gui.common import theme
+from gui.common.focus_ring import FocusRings
 from gui.common.preferences import Preferences
 from gui.common.widgets import holding, row
 from gui.models.worker import Worker
@@ -36,12 +37,16 @@ class Window(QMainWindow):
         self._draft_offer = DraftOffer(self.tabs)
         self.commands = WindowCommands(self, self.tabs, self.documents)
         self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents)
-        self.presenter_bars = [PresenterBar(tab.state, tab.commands, self.commands.present) for tab in self.tabs.all]
+        self.presenter_bars = [
+            PresenterBar(tab.state, tab.commands, self.commands.examples, self.commands.present)
+            for tab in self.tabs.all
+        ]
         self._corner = holding(row(*self.presenter_bars))
         self.tabs.setCornerWidget(self._corner)
 
         for tab in self.tabs.all:
             tab.state.document.changed.connect(self._refresh)
+            tab.commands.settings.enabledChanged.connect(self._refresh)
         self.tabs.currentChanged.connect(self._refresh)
         preferences.changed.connect(self._refresh)
         self._apply_theme()  # Last, or each widget would be styled anew whenever it was put in another.
@@ -49,7 +54,8 @@ class Window(QMainWindow):
         self.resize(self.screen().availableSize().boundedTo(QSize(1366, 768)))
         self.restoreGeometry(QByteArray.fromHex(preferences.recall("geometry", "").encode(errors="ignore")))
         self._refresh()
-        self.tab.setup.start.setFocus()
+        FocusRings(self)
+        self.tab.take_focus()
 
     @property
     def tab(self) -> Tab:
@@ -73,14 +79,14 @@ class Window(QMainWindow):
         self._show_title()
         for tab, bar in zip(self.tabs.all, self.presenter_bars, strict=True):
             bar.setVisible(tab is self.tab)
-        self._corner.setVisible(presenting)
+        self._corner.setVisible(self.tab.commands.settings.isEnabled())  # That is, while they are put away.
         if presenting != self._presenting:
             self._present(presenting)
 
     def _show_title(self) -> None:
         """Qt puts the platform's mark for unsaved work in place of `[*]`."""
         document = self.tab.state.document
-        name = document.path.name.replace("[*]", "[*][*]") if document.path else ""
+        name = document.path.name.replace("[*]", "[*][*]") if document.path and not self.preferences.hidden else ""
         self.setWindowTitle(f"{name}[*] – Cellmates" if name else "Cellmates[*]")
         self.setWindowModified(document.modified)
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMainWindow
 
 from gui.common.actions import action, switch
 from gui.common.preferences import THEMES
+from gui.models.tab_state import TabState
 from gui.shell import about, copying
 from gui.shell.documents import Documents
-from gui.shell.export_dialog import ExportDialog
 from gui.shell.tabs import Tabs
 
 
@@ -40,10 +40,15 @@ class WindowCommands(QObject):
         self.open_deal = add("Open &Deal…", documents.browse_deal)
         self.paste = add("&Paste Deal", documents.paste, "Ctrl+V")
         # On X11 a text field keeps Ctrl+E for itself.
-        export = self._in_front(lambda state: ExportDialog(tabs.front, state).open())
+        export = self._in_front(self._export)
         self.export = add("&Export…", export, "Ctrl+Shift+E", "Ctrl+E")
         self.quit = add("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
+
+    def _export(self, state: TabState) -> None:
+        from gui.shell.export_dialog import ExportDialog  # With pyqtgraph, which would slow the launch.
+
+        ExportDialog(self._tabs.front, state).open()
 
     def _add_copy_commands(self) -> None:
         add, in_front = functools.partial(action, self), self._in_front
@@ -76,6 +81,9 @@ class WindowCommands(QObject):
             "F11",
             short="Leave",
             tip="Leave presentation mode ({key})",
+        )
+        self.examples = action(
+            self, "Choose an E&xample…", None, "Ctrl+Shift+X", short="Examples", tip="Open an example ({key})"
         )
         self.count_from_zero = switch(self, "Count from &0", functools.partial(choose, "from_zero"))
         self.themes = {}

@@ -168,7 +168,7 @@ class Monkey:
         pause(self.rng.randrange(60))
 
     def resize(self):
-        self.user.window.resize(self.rng.randint(900, 1600), self.rng.randint(560, 900))
+        self.user.window.resize(self.rng.randint(800, 1600), self.rng.randint(500, 900))
 
     def export(self):
         figure = figure_of(self.user.tab.state, self.rng.choice(list(subjects(self.user.tab.state))), "", table=True)
@@ -191,7 +191,7 @@ def main(actions, seed=1):
     errors, process = [], psutil.Process()
     process_settings.apply(app, lambda *error: (errors.append(error), sys.__excepthook__(*error)))
     with tempfile.TemporaryDirectory() as folder:
-        monkey = Monkey(User(Path(folder)), seed, Path(folder))
+        monkey = Monkey(User(Path(folder), calm=True), seed, Path(folder))
         for done in range(1, actions + 1):
             monkey.act()
             if done % 1000 == 0:

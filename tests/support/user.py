@@ -32,9 +32,14 @@ def wait_until(condition, seconds=90):
 
 
 class User:
-    def __init__(self, folder, size=(1366, 768), seed=7):
+    def __init__(self, folder, size=(1366, 768), seed=7, calm=False):
+        """Unless `calm`, they have been here before: the folds are open, and the plots are on show."""
         self.preferences = Preferences(QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat))
+        for fold in () if calm else ("choices", "trial"):
+            self.preferences.set_open(fold, True)
         self.window = Window(self.preferences)
+        for tab in () if calm else self.window.tabs.all:
+            tab.side.show_plots()
         for tab in self.window.tabs.all if seed else ():
             tab.state.document.update(seed=seed)
         if size:
@@ -114,7 +119,9 @@ class User:
     @property
     def menu_items(self):
         """By name, but for the examples and the recent files."""
-        menus = set(self.window.menuBar().findChildren(QMenu)) - {self.window.menus.examples, self.window.menus.recent}
+        examples = self.window.menus.examples
+        others = {examples, *examples.findChildren(QMenu), self.window.menus.recent}
+        menus = set(self.window.menuBar().findChildren(QMenu)) - others
         items = [item for menu in menus for item in menu.actions() if item.isVisible() and not item.isSeparator()]
         named = {item.text().replace("&", "").rstrip("…"): item for item in items if not QMenu.menuInAction(item)}
         return dict(sorted(named.items()))

@@ -153,4 +153,4 @@ def test_it_ends_the_users_turn_or_the_wait_for_it_and_stops_playback(user):
         assert tab.state.playback.playing
         tab.state.show(shown)
         assert_on_screen(user, shown)
-        assert tab.watch.playback_bar.play.text() == "Play"
+        assert tab.watch.playback_bar.play.text() == "Step through"

@@ -5,7 +5,7 @@ import shlex
 
 import numpy as np
 import pytest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 import main
 from core.files import examples, experiment_file
@@ -151,8 +151,8 @@ def test_a_bad_file_or_a_failed_save_changes_nothing(user, tmp_path):
 
 def test_every_example_opens_on_its_plot_with_its_words(user):
     menu = user.window.menus.examples
-    menu.aboutToShow.emit()
-    actions = [action for action in menu.actions() if not action.isSeparator()]
+    submenus = [QMenu.menuInAction(title) for title in menu.actions()]
+    actions = [item for submenu in submenus for item in submenu.actions() if item.isEnabled() and item.text()]
     for name, action in zip(examples.names(), actions, strict=True):
         action.trigger()
         example, tab = examples.load(name), user.tab

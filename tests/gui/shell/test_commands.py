@@ -84,7 +84,7 @@ COMMANDS = [
         lambda state: state.playback.prisoner == 0,
     ),
     Command(
-        "Play or Pause",
+        "Step Through or Pause",
         "Ctrl+P",
         lambda tab: tab.watch.playback_bar.play,
         follow_the_second_prisoner,
@@ -193,7 +193,7 @@ def check_that_hiding_the_answer_disables_the_searches(user, tab):
 
 def check_that_play_and_run_become_pause(user, tab):
     for name, key, button, resting in (
-        ("Play or Pause", "Ctrl+P", tab.watch.playback_bar.play, {"Play"}),
+        ("Step Through or Pause", "Ctrl+P", tab.watch.playback_bar.play, {"Step through"}),
         ("Run or Pause", "Ctrl+R", tab.setup.start, {"Run", "Resume"}),
     ):
         for give in ways_to_give(user, name, key, button).values():

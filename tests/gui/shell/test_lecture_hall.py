@@ -59,7 +59,7 @@ def test_tab_reaches_the_controls_from_left_to_right(user):
     for _ in range(80):
         user.press("Tab")
         reached.append(QApplication.focusWidget())
-    reached = reached[reached.index(tab.setup.why) :]
+    reached = reached[reached.index(tab.setup.lesson) :]
     wanted = [tab.setup.strategies.rows["loop"].box, tab.setup.start, tab.watch.new_deal, tab.watch.view]
     wanted += [tab.watch.playback_bar.play, tab.measure.convergence, tab.measure.distribution]
     places = [reached.index(widget) for widget in wanted]
@@ -76,7 +76,7 @@ def test_no_shortcut_is_bound_twice_and_help_lists_them_all(user, tab):
 
 
 def test_each_tab_says_why_it_works(user, tab):
-    user.click(tab.setup.why)
+    user.click(tab.setup.lesson)
     assert len(user.dialog(QDialog).findChild(QTextBrowser).toPlainText()) > 400
 
 
