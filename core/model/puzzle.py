@@ -25,7 +25,6 @@ class Words(NamedTuple):
     succeeded: str  # 50 prisoners "found their number"
     new_deal: str  # The button that deals again.
     typing: str  # How to type a deal.
-    why_it_works: str  # Markdown.
 
 
 class Ceiling(NamedTuple):

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextBlockFormat, QTextCursor
 from PySide6.QtWidgets import (
     QDialog,
     QFileDialog,
@@ -103,8 +102,6 @@ def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> 
         page.setMarkdown(text)
     else:
         page.setPlainText(text)
-    if markdown and "|" not in text:  # Qt sets paragraphs too close together, but a table's cells must stay so.
-        _space_paragraphs(page, dialog.fontMetrics().height())
     dialog.fill(column(page, row(None, button("Close", "Close this page", dialog.close))))
     width = 34 * dialog.fontMetrics().height()
     measured = page.document().clone(dialog)
@@ -112,11 +109,3 @@ def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> 
     wanted_height = round(measured.size().height()) + 90
     dialog.resize(width, min(wanted_height, parent.window().height() - 40))
     dialog.show()
-
-
-def _space_paragraphs(page: QTextBrowser, gap: int) -> None:
-    spaced = QTextBlockFormat()
-    spaced.setBottomMargin(gap)
-    everything = QTextCursor(page.document())
-    everything.select(QTextCursor.SelectionType.Document)
-    everything.mergeBlockFormat(spaced)

@@ -17,7 +17,9 @@ from gui.common.theme import font
 ITEM = "- "
 LINE_HEIGHT, BOLD_LINE_HEIGHT = 122, 104  # Per cent of the font's own.
 # In sizes of type.
-PARAGRAPH_GAP, ITEM_GAP, INDENT = 0.7, 0.35, 1.15
+PARAGRAPH_GAP = 0.7
+ITEM_GAP = 0.35
+INDENT = 1.15
 
 
 class Prose:

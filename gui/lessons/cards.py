@@ -78,10 +78,7 @@ class Answer(QAbstractButton):
         with QPainter(self) as painter:
             canvas = Canvas(painter, self._look, QRectF(self.rect()))
             fill = theme.tint(colour, 0.12) if self._is_chosen or self.underMouse() else theme.paper
-            if self.hasFocus():
-                canvas.style(fill, theme.ink, 2)
-            else:
-                canvas.style(fill, colour if self._is_chosen else theme.rule, 1.6 if self._is_chosen else 1)
+            canvas.style(fill, colour if self._is_chosen else theme.rule, 1.6 if self._is_chosen else 1)
             painter.drawRoundedRect(canvas.window.adjusted(1, 1, -1, -1), 6, 6)
             x, y = ANSWER_INDENT * size / 2, self.height() / 2
             if self.mark is None:

@@ -1,8 +1,8 @@
 """A lesson, in the place of the tabs. It holds the focus itself, so that plain keys move through the steps."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QHideEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from core.experiments.lessons.lesson import Lesson
 from gui.common.preferences import Preferences
@@ -11,12 +11,14 @@ from gui.lessons.commands import LessonCommands
 from gui.lessons.side import Side
 from gui.lessons.stage import Stage
 from gui.models.lesson_player import LessonPlayer
+from gui.models.worker import Worker
+from gui.panels.answer_keys import ENTER, answer_by_key
 
 SIDE_SHARE = 0.31  # Of the width.
 NARROWEST_SIDE = 300  # Pixels.
+DIGITS = 10
 
 Key = Qt.Key
-ENTER = (Key.Key_Return, Key.Key_Enter)
 FORWARD = (Key.Key_Right, Key.Key_Down, Key.Key_Space, *ENTER)  # Some clickers send arrows.
 BACKWARD = (Key.Key_Left, Key.Key_Up, Key.Key_Backspace)
 
@@ -34,15 +36,16 @@ class LessonPage(QWidget):
         self.setLayout(row(self.side, self.stage, spacing=0))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(f"Lesson: {lesson.title}")
-        self._is_passing_on = False
         self.player.moved.connect(self.setFocus)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self.side.setFixedWidth(max(NARROWEST_SIDE, round(SIDE_SHARE * self.width())))
 
-    def hideEvent(self, event: QHideEvent) -> None:
-        if not event.spontaneous():  # Not when the window is only minimised.
-            self.player.stop()
+    def close_down(self) -> None:
+        self.player.stop()
+        for worker in self.findChildren(Worker):
+            worker.cancel()
+        self.deleteLater()
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """The first Tab goes to whatever the step asks the reader to use."""
@@ -56,7 +59,7 @@ class LessonPage(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """These are the keys that the widget with the focus had no use for."""
         key, focus = event.key(), self.focusWidget()
-        if self._is_passing_on or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
+        if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             event.ignore()
         elif key in ENTER and isinstance(focus, QAbstractButton):
             focus.click()
@@ -83,19 +86,14 @@ class LessonPage(QWidget):
             self.setFocus()
 
     def _answer(self, event: QKeyEvent) -> None:
+        """A digit says a colour, opens one of a few boxes, or makes a bet."""
         playback = self.player.state.playback
-        digit = int(event.text()) if event.text().isdecimal() else None
-        if playback.scene and playback.moment.users_turn:
-            place = None if digit is None else digit - self.player.lesson.base
-            if playback.scene.choices():
-                self._pass_on(event)
-            elif place is not None and 0 <= place < playback.scene.count < 10:
-                playback.move(place)
-        elif digit is not None:
+        if answer_by_key(playback, event) or not event.text().isdecimal():
+            return
+        digit = int(event.text())
+        if not playback.moment.users_turn:
             self.player.choose(digit - 1)
-
-    def _pass_on(self, event: QKeyEvent) -> None:
-        """To the picture. If that has no use for the key, it comes back here."""
-        self._is_passing_on = True
-        QApplication.sendEvent(self.stage.pane.focusProxy(), event)
-        self._is_passing_on = False
+        elif playback.scene and not playback.choices:
+            place = digit - self.player.lesson.base
+            if 0 <= place < playback.scene.count < DIGITS:
+                playback.move(place)

@@ -4,13 +4,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.common.widgets import column, label
+from gui.common.widgets import column, label, row
 from gui.diagrams.view import DiagramView
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
 from gui.panels.headline import Headline
 from gui.panels.scene_view import SceneView
+from gui.panels.secret import with_secret_names
 from gui.panels.table.panel import TablePanel
 from gui.panels.team import TeamPage
 from gui.panels.verdict import VerdictLabel
@@ -53,10 +54,10 @@ class PicturePane(Pane):
         self.view = SceneView(state, commands)
         self.sentence = label()
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.attempt_bar = AttemptBar(state.playback, commands)
+        self.attempt_bar = AttemptBar(state.playback, commands, answers_only=True)
         for words in (self.verdict, self.sentence):
             words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.setLayout(column(self.verdict, self.view, self.sentence, self.attempt_bar, spacing=2))
+        self.setLayout(column(self.verdict, self.view, self.sentence, row(None, self.attempt_bar, None), spacing=2))
         self.setFocusProxy(self.view)
 
     @property
@@ -64,9 +65,15 @@ class PicturePane(Pane):
         playback = self.state.playback
         return playback.ready and not playback.busy
 
+    def lay_out(self) -> None:
+        layout = self.layout()
+        assert layout
+        layout.activate()
+        self.state.playback.resize((self.view.width(), self.view.height()))
+
     def draw(self) -> None:
         playback, look = self.state.playback, self.state.preferences.look
-        scene, moment = playback.scene, playback.moment
+        scene, moment = playback.scene, playback.shown
         self.verdict.refresh(playback, look)
         self.verdict.setFixedHeight(round(2.2 * look.text))
         is_whole = moment.turn is None and moment.attempt is None and not moment.in_prelude
@@ -76,7 +83,7 @@ class PicturePane(Pane):
         needs_no_sentence = is_whole and moment.pointed is None and moment.held is None
         self.sentence.setText("" if needs_no_sentence else sentence)
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
-        self.attempt_bar.setVisible(bool(scene and moment.users_turn and scene.choices()))
+        self.attempt_bar.setVisible(bool(playback.choices))
         self.view.setAccessibleDescription(scene.caption(moment, look) if scene else "")
 
 
@@ -94,7 +101,10 @@ class PlotPane(Pane):
         self.headline.setVisible(has_headline)
         self.headline.refresh()
         is_busy = state.run.running or state.sweep.worker.busy
-        self.view.draw(state.chart(plot), state.preferences.look, legend=not has_headline, busy=is_busy)
+        chart = state.chart(plot)
+        if state.preferences.hidden and has_headline:
+            chart = with_secret_names(chart)
+        self.view.draw(chart, state.preferences.look, legend=not has_headline, busy=is_busy)
 
 
 class TeamPane(Pane):

@@ -99,8 +99,7 @@ class Stage(QWidget):
             self.veil.cover(self)
 
     def _show_pane(self) -> None:
-        if not self._player.moving:
-            self._stack.setCurrentWidget(self.pane)
+        self._stack.setCurrentWidget(self.pane)
 
     def _show_step(self) -> None:
         self._show_pane()

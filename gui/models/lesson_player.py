@@ -58,6 +58,7 @@ class LessonPlayer(QObject):
         self.preferences = LessonPreferences(preferences, lesson.base)
         self.preferences.setParent(self)
         self.place = min(max(0, place), len(lesson.steps) - 1)
+        self._moving = False  # The state is then part of the way from one step to another.
         self.choices: dict[int, int] = {}
         self._states: dict[str, TabState] = {}
         self._as_left: dict[int, _AsLeft] = {}
@@ -79,9 +80,8 @@ class LessonPlayer(QObject):
         if experiment.key not in self._states:
             state = TabState(self, Experiment(experiment.key), self.preferences)
             state.document.refused.connect(self.refused)
-            state.playback.changed.connect(self._follow)
             for signal in (state.document.changed, state.playback.changed, state.arranged):
-                signal.connect(self.changed)
+                signal.connect(self._follow)
             self._states[experiment.key] = state
         return self._states[experiment.key]
 
@@ -91,6 +91,7 @@ class LessonPlayer(QObject):
         if place != self.place and 0 <= place < len(self.lesson.steps):
             self.leaving.emit(self.lesson.steps[place])
             self._as_left[self.place] = self._as_it_is()
+            self._moving = True
             self.stop()
             self.place = place
             self._arrive()
@@ -98,6 +99,7 @@ class LessonPlayer(QObject):
     def start_again(self) -> None:
         self.leaving.emit(self.step)
         self._as_left.pop(self.place, None)
+        self._moving = True
         self.stop()
         self.state.run.reset()
         self._arrive()
@@ -118,7 +120,9 @@ class LessonPlayer(QObject):
         return _AsLeft(experiment, state.shown, playback.moment.attempt, was_playing, state.run.results, points)
 
     def _arrive(self) -> None:
-        state, step, left = self.state, self.step, self._as_left.get(self.place)
+        state, step = self.state, self.step
+        left = self._as_left.get(self.place)
+        self._moving = True
         experiment, shown = (left.experiment, left.shown) if left else (step.experiment, step.shown)
         state.document.open(experiment, None)
         state.show(shown)
@@ -128,8 +132,9 @@ class LessonPlayer(QObject):
             self._start_turn(left.attempt if left else None)
         elif step.task.action == "watch" and (left is None or left.was_playing):
             self._start_playback()
+        self._go_on_if_drawn()
+        self._moving = False
         self.moved.emit()
-        self._follow()
 
     def _start_plot(self, left: _AsLeft | None) -> None:
         """Only now, so that no plot gives its answer before its step."""
@@ -138,7 +143,7 @@ class LessonPlayer(QObject):
         if plot in RUN_CHARTS:
             state.run.carry_on_from(left.results if left else state.run.results)
         elif plot == "sweep" and left and left.points:
-            state.sweep.restore(left.points)
+            state.sweep.take(left.points)
         elif plot == "sweep":
             state.sweep.start()
         elif plot == "proof" and not state.proof.count:
@@ -155,14 +160,20 @@ class LessonPlayer(QObject):
         self._once_drawn = replay
 
     def _start_playback(self) -> None:
-        playback, prisoner = self.state.playback, self.step.shown.prisoner
-        self.state.show(replace(self.step.shown, step=0))
+        playback = self.state.playback
         playback.set_speed(self.step.task.speed)
-        self._once_drawn = (lambda: playback.play(True)) if prisoner is None else playback.play_turn
+        if self.step.shown.prisoner is None:
+            self._once_drawn = lambda: playback.play(True)
+        else:
+            playback.play_turn()
 
     def _follow(self) -> None:
-        playback = self.state.playback
-        if self._once_drawn and playback.ready and not playback.awaiting:
+        if not self._moving:
+            self._go_on_if_drawn()
+            self.changed.emit()
+
+    def _go_on_if_drawn(self) -> None:
+        if self._once_drawn and self.state.playback.ready:
             run, self._once_drawn = self._once_drawn, None
             run()
 

@@ -108,6 +108,16 @@ class Run(QObject):
         self.running, self._step_to = bool(self.document.fitting), 0
         self._work(self.goal)
 
+    def carry_on_from(self, results: list[Result]) -> None:
+        """Results that were put aside. Any that are not of this game and these strategies are dropped."""
+        game, strategies = self.document.experiment.game, self.document.fitting
+        are_ours = [(result.game, result.strategy) for result in results] == [(game, one) for one in strategies]
+        self.results = results if are_ours else []
+        if self.trials == self.goal:
+            self.changed.emit()
+        else:
+            self.start()
+
     def pause(self) -> None:
         self.running, self._step_to = False, 0
         self._work(0)

@@ -35,7 +35,7 @@ class Task(QObject):
         self.findings: list[Any] = []
         self.worker = Worker(self, 20)
         self.worker.spacing = 0.06
-        self.worker.yielded.connect(self._take)
+        self.worker.yielded.connect(self.take)
         self.worker.ended.connect(self._end)
         self._subject = self.subject()
         document.changed.connect(self._follow)
@@ -61,7 +61,7 @@ class Task(QObject):
             self._subject, self.findings = subject, []
             self.cancel()
 
-    def _take(self, findings: list[Any]) -> None:
+    def take(self, findings: list[Any]) -> None:
         self.findings = findings
         self.changed.emit()
 

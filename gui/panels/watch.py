@@ -29,7 +29,7 @@ class WatchPanel(QWidget):
         self.playback, self.preferences = state.playback, state.preferences
         self._state = state
         self._is_first_look = True
-        self.playback.choose_view(self.playback.scene_type.attempt_view)
+        self.playback.choose_view(self.playback.scene_type.plain_view)
         rows = (self._verdict_row(state, commands), self._trial_row(state, commands))
         self.view = SceneView(state, commands)
         self.view.setMinimumHeight(120)
@@ -112,7 +112,7 @@ class WatchPanel(QWidget):
         if self._was_users_turn and moment.attempt and moment.attempt.finished and self.views:
             QTimer.singleShot(REVEAL_MILLISECONDS, self, self._show_what_was_hidden)
         self._was_users_turn = moment.users_turn
-        if moment.view != self.playback.scene_type.attempt_view:
+        if moment.view != self.playback.scene_type.plain_view:
             self._is_first_look = False
         self._show_controls()
         self._show_words()

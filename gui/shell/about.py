@@ -30,6 +30,14 @@ Reach it with Tab.
 |---|---|
 | Left, Right | Read each point or bar |
 | Enter | Show that trial, or load that point's settings |
+
+### In a lesson
+
+| Keys | What they do |
+|---|---|
+| Right, Space, Enter; Left | The next step; the last |
+| A digit | Make that guess, say that colour, or open that box |
+| Tab, Esc | Go into the picture, and come out of it |
 """
 
 
@@ -71,7 +79,7 @@ def show_about(parent: QWidget) -> None:
 
 
 def show_shortcuts(window: QMainWindow) -> None:
-    lines = ["### On this tab", "", "| Keys | What they do |", "|---|---|"]
+    lines = ["### In the menus", "", "| Keys | What they do |", "|---|---|"]
     for menu in window.menuBar().findChildren(QMenu):
         for action in menu.actions():
             keys = [key_name(key) for key in action.shortcuts()]

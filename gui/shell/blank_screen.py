@@ -12,8 +12,7 @@ class BlankScreen(QWidget):
         self.setCursor(Qt.CursorShape.BlankCursor)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._had_focus = window.focusWidget()
-        self.setGeometry(window.screen().geometry().united(window.rect()).translated(0, 0).united(window.rect()))
-        self.move(0, 0)
+        self.resize(window.size())
         self.show()
         self.setFocus()
 

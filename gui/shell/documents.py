@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QMimeData
+from PySide6.QtCore import QMimeData, QObject, Signal
 from PySide6.QtGui import QGuiApplication
 
 from core.experiments.experiment import Experiment
@@ -21,8 +21,12 @@ from gui.shell.tab import Tab
 from gui.shell.tabs import Tabs
 
 
-class Documents:
+class Documents(QObject):
+    lesson_read = Signal(object, object)  # With its path.
+    refused = Signal()
+
     def __init__(self, tabs: Tabs) -> None:
+        super().__init__(tabs)
         self.tabs, self.preferences = tabs, tabs.preferences
 
     @contextmanager
@@ -30,16 +34,24 @@ class Documents:
         try:
             yield
         except Refusal as refusal:
+            self.refused.emit()
             self.tabs.front.state.document.refused.emit(refusal)
 
     # Experiments.
 
     def browse(self) -> None:
-        dialogs.ask_for_path(self.tabs, self.preferences, "Open an experiment", EXPERIMENT_FILES, self.open_file)
+        dialogs.ask_for_path(
+            self.tabs, self.preferences, "Open an experiment or a lesson", EXPERIMENT_FILES, self.open_file
+        )
 
     def open_file(self, path: Path) -> None:
+        from core.files import lesson_file  # It would slow the launch.
+
         with self._reporting():
-            self.open(experiment_file.read(path), path)
+            if lesson_file.is_lesson(disk.read_text(path)):
+                self.lesson_read.emit(lesson_file.read(path), path)
+            else:
+                self.open(experiment_file.read(path), path)
 
     def open_any(self, path: Path, otherwise: Callable[[Path], None] | None = None) -> None:
         openers = {".toml": self.open_file, ".py": self.tabs.front.strategy_files.offer}
@@ -60,6 +72,15 @@ class Documents:
                     self._ask_about_code(experiment, path)
 
         self._replace(tab, go_on)
+
+    def open_agreed(self, experiment: Experiment, then: Callable[[], object]) -> None:
+        """For one whose strategy files the user has already agreed to run."""
+
+        def go_on() -> None:
+            self._show(experiment, None)
+            then()
+
+        self._replace(self.tabs.of(experiment.key), go_on)
 
     def _ask_about_code(self, experiment: Experiment, path: Path | None) -> None:
         """Code that it names is loaded only if the user agrees."""

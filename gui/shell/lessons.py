@@ -33,7 +33,8 @@ class Lessons(QStackedWidget):
         for tab in tabs.all:
             tab.commands.lesson.triggered.connect(functools.partial(self.open_built_in, tab.state.puzzle.key))
             tab.state.opened.connect(self.leave)
-            tab.state.document.refused.connect(lambda _: self.leave())  # Or its message would not be seen.
+        documents.lesson_read.connect(self.open_file)
+        documents.refused.connect(self.leave)  # Or the message would not be seen.
 
     def open_built_in(self, key: str) -> None:
         from core.files import lessons
@@ -73,7 +74,7 @@ class Lessons(QStackedWidget):
         if page:
             self.removeWidget(page)
             page.close_down()
-            self._tabs.front.watch.view.setFocus()
+            self._tabs.front.take_focus()
             self.changed.emit()
 
     def _escape(self) -> None:

@@ -2,6 +2,7 @@
 
 import functools
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar
@@ -9,14 +10,21 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 from gui.common.actions import literal
 from gui.shell.documents import Documents
 from gui.shell.examples_menu import ExamplesMenu
+from gui.shell.lessons import Lessons
 from gui.shell.tabs import Tabs
 from gui.shell.window_commands import WindowCommands
+
+if TYPE_CHECKING:
+    from gui.lessons.commands import LessonCommands
 
 Group = list[QAction]  # A line parts each from the next.
 
 
 class Menus:
-    def __init__(self, bar: QMenuBar, tabs: Tabs, commands: WindowCommands, documents: Documents) -> None:
+    def __init__(
+        self, bar: QMenuBar, tabs: Tabs, commands: WindowCommands, documents: Documents, lessons: Lessons
+    ) -> None:
+        self._lessons = lessons
         self._tabs = tabs
         self._commands = commands
         self._documents = documents
@@ -24,9 +32,10 @@ class Menus:
         self.edit = bar.addMenu("&Edit")
         self.trial = bar.addMenu("&Trial")
         self.run = bar.addMenu("&Run")
+        self.lesson = bar.addMenu("&Lesson")
         self.examples = ExamplesMenu(bar, tabs.preferences, documents.open_example)
         bar.addMenu(self.examples)
-        commands.examples.triggered.connect(lambda: self.examples.drop_from_the_top_of(tabs))
+        commands.examples.triggered.connect(lambda: self.examples.drop_from_the_top_of(lessons))
         self.view = bar.addMenu("&View")
         self.help = bar.addMenu("&Help")
 
@@ -37,9 +46,24 @@ class Menus:
         # Not only when it is opened: macOS hides a menu that is empty.
         self._list_recent()
         tabs.currentChanged.connect(lambda _: self._fill())
+        lessons.changed.connect(self._fill)
         self._fill()
 
+    def _groups_in_lesson(self, lesson: "LessonCommands") -> dict[QMenu, list[Group]]:
+        window = self._commands
+        return {
+            self.file: [[window.open, self.recent.menuAction()], [window.quit]],
+            self.edit: [],
+            self.trial: [],
+            self.run: [],
+            self.lesson: [[lesson.next, lesson.back, lesson.again], lesson.chapters, [lesson.explore, lesson.leave]],
+            self.view: [window.go_to_tab, [window.present, window.blank, self.themes.menuAction()]],
+            self.help: [[window.shortcuts, window.about]],
+        }
+
     def _groups(self) -> dict[QMenu, list[Group]]:
+        if self._lessons.page:
+            return self._groups_in_lesson(self._lessons.page.commands)
         window, tab = self._commands, self._tabs.front.commands
         return {
             self.file: [
@@ -59,13 +83,15 @@ class Menus:
                 [tab.play_yourself, tab.call_wrongly],
             ],
             self.run: [[tab.run, tab.one_more, tab.hundred_more, tab.reset, tab.full_speed], [tab.prove]],
+            self.lesson: [[tab.lesson]],
             self.view: [
                 window.go_to_tab,
                 [tab.rules, tab.settings, window.examples],
                 [tab.switch_view, tab.zoom_in, tab.zoom_out, tab.fit, tab.fill_tab, tab.sort],
-                [window.present, tab.hide_answer, window.count_from_zero, tab.robbins, self.themes.menuAction()],
+                [window.present, window.blank, tab.hide_answer],
+                [window.count_from_zero, tab.robbins, self.themes.menuAction()],
             ],
-            self.help: [[tab.lesson, window.shortcuts, window.about]],
+            self.help: [[window.shortcuts, window.about]],
         }
 
     def _fill(self) -> None:
@@ -79,6 +105,7 @@ class Menus:
                 if not menu.isEmpty():
                     menu.addSeparator()
                 menu.addActions(group)
+            menu.menuAction().setVisible(bool(groups))
 
     def _list_recent(self) -> None:
         self.recent.clear()

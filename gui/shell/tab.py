@@ -7,13 +7,12 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.experiments.experiment import Experiment
+from core.experiments.shown import Part
 from core.model.errors import Refusal, StrategyFault
-from gui.common import dialogs
 from gui.common.number_field import NumberField, commit_fields
 from gui.common.preferences import Preferences
 from gui.common.widgets import Notice, column, holding, row, scroll_area
 from gui.models.commands import Commands
-from gui.models.shown import Part
 from gui.models.tab_state import TabState
 from gui.panels.deal_dialog import DealDialog
 from gui.panels.setup import SetupPanel
@@ -71,7 +70,6 @@ class Tab(QWidget):
         self._panels, self._right = scroller, right
         self.setLayout(row(self.setup, right, spacing=0))
 
-        commands.lesson.triggered.connect(self._explain)
         commands.settings.triggered.connect(self._toggle_settings)
         self.side.asked.connect(self._make_way_for_the_side)
         self.side.dropped_focus.connect(self.take_focus)
@@ -239,10 +237,6 @@ class Tab(QWidget):
                 self.notice.hide()
         if self.state.past_example:
             self.banner.hide()
-
-    def _explain(self) -> None:
-        puzzle = self.state.puzzle
-        dialogs.show_page(self, f"Why it works: {puzzle.title}", puzzle.words.why_it_works)
 
     def _ask_for_deal(self) -> None:
         DealDialog(self, self.state.deals, self.preferences).open()

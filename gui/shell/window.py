@@ -13,6 +13,7 @@ from gui.panels.presenter_bar import PresenterBar
 from gui.shell import about
 from gui.shell.documents import Documents
 from gui.shell.draft_offer import DraftOffer
+from gui.shell.lessons import Lessons
 from gui.shell.menus import Menus
 from gui.shell.tab import Tab
 from gui.shell.tabs import Tabs
@@ -32,11 +33,12 @@ class Window(QMainWindow):
         # Connected before the tabs are, so that they measure the new type and not the old.
         preferences.changed.connect(self._apply_theme)
         self.tabs = Tabs(preferences)
-        self.setCentralWidget(self.tabs)
         self.documents = Documents(self.tabs)
+        self.lessons = Lessons(self.tabs, self.documents)
+        self.setCentralWidget(self.lessons)
         self._draft_offer = DraftOffer(self.tabs)
-        self.commands = WindowCommands(self, self.tabs, self.documents)
-        self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents)
+        self.commands = WindowCommands(self, self.tabs, self.documents, self.lessons)
+        self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents, self.lessons)
         self.presenter_bars = [
             PresenterBar(tab.state, tab.commands, self.commands.examples, self.commands.present)
             for tab in self.tabs.all
@@ -48,6 +50,7 @@ class Window(QMainWindow):
             tab.state.document.changed.connect(self._refresh)
             tab.commands.settings.enabledChanged.connect(self._refresh)
         self.tabs.currentChanged.connect(self._refresh)
+        self.lessons.changed.connect(self._refresh)
         preferences.changed.connect(self._refresh)
         self._apply_theme()  # Last, or each widget would be styled anew whenever it was put in another.
         self.setMinimumSize(780, 460)
@@ -86,9 +89,11 @@ class Window(QMainWindow):
     def _show_title(self) -> None:
         """Qt puts the platform's mark for unsaved work in place of `[*]`."""
         document = self.tab.state.document
-        name = document.path.name.replace("[*]", "[*][*]") if document.path and not self.preferences.hidden else ""
-        self.setWindowTitle(f"{name}[*] – Cellmates" if name else "Cellmates[*]")
-        self.setWindowModified(document.modified)
+        name = document.path.name if document.path and not self.preferences.hidden else ""
+        if self.lessons.page:
+            name = self.lessons.page.player.lesson.title
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Cellmates" if name else "Cellmates[*]")
+        self.setWindowModified(document.modified and not self.lessons.page)
 
     def _present(self, presenting: bool) -> None:
         self._remember_geometry()
@@ -96,7 +101,9 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not presenting)
         full_screen = Qt.WindowState.WindowFullScreen
         if presenting:
-            self.tab.watch.view.setFocus()  # A spin box would take the clicker's keys for itself.
+            (
+                self.lessons.page or self.tab.watch.view
+            ).setFocus()  # A spin box would take the clicker's keys for itself.
             self.setWindowState(self.windowState() | full_screen)
         else:
             self.setWindowState(self.windowState() & ~full_screen)
@@ -106,6 +113,7 @@ class Window(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
+        self.lessons.leave()
         self.documents.take(event.mimeData())
 
     def _remember_geometry(self) -> None:
@@ -136,6 +144,7 @@ class Window(QMainWindow):
             event.ignore()
             self.documents.close_all(self.close_without_asking)
             return
+        self.lessons.leave()
         for worker in self.findChildren(Worker):
             worker.cancel()
         for tab in self.tabs.all:

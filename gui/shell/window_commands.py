@@ -11,23 +11,28 @@ from gui.common.actions import action, switch
 from gui.common.preferences import THEMES
 from gui.models.tab_state import TabState
 from gui.shell import about, copying
+from gui.shell.blank_screen import BlankScreen
 from gui.shell.documents import Documents
+from gui.shell.lessons import Lessons
 from gui.shell.tabs import Tabs
 
 
 class WindowCommands(QObject):
-    def __init__(self, window: QMainWindow, tabs: Tabs, documents: Documents) -> None:
+    def __init__(self, window: QMainWindow, tabs: Tabs, documents: Documents, lessons: Lessons) -> None:
         super().__init__(window)
+        self._lessons = lessons
         self._tabs = tabs
         self._preferences = tabs.preferences
         self._add_file_commands(window, tabs, documents)
         self._add_copy_commands()
         self._add_view_commands(tabs)
+        self.blank = action(self, "Blan&k the Screen", lambda: BlankScreen(window), "B", ".")
         self.shortcuts = action(self, "&Keyboard Shortcuts", lambda: about.show_shortcuts(window), "Ctrl+/")
         self.about = action(self, "&About Cellmates", lambda: about.show_about(window))
         self.about.setMenuRole(QAction.MenuRole.AboutRole)
         window.addActions(self.findChildren(QAction))  # Their keys must work while the menu bar is hidden.
         self._preferences.changed.connect(self._refresh)
+        lessons.changed.connect(self._refresh)
         self._refresh()
 
     def _add_file_commands(self, window: QMainWindow, tabs: Tabs, documents: Documents) -> None:
@@ -70,7 +75,7 @@ class WindowCommands(QObject):
     def _add_view_commands(self, tabs: Tabs) -> None:
         choose = self._preferences.choose
         self.go_to_tab = [
-            action(self, tab.state.puzzle.title, functools.partial(tabs.setCurrentIndex, place), f"Ctrl+{place + 1}")
+            action(self, tab.state.puzzle.title, functools.partial(self._go_to_tab, place), f"Ctrl+{place + 1}")
             for place, tab in enumerate(tabs.all)
         ]
         self.present = switch(
@@ -93,7 +98,17 @@ class WindowCommands(QObject):
             self.themes[theme].setCheckable(True)
             group.addAction(self.themes[theme])
 
+    def _go_to_tab(self, place: int) -> None:
+        self._lessons.leave()
+        self._tabs.setCurrentIndex(place)
+
     def _refresh(self) -> None:
+        in_lesson = self._lessons.page is not None
+        of_files = (self.save, self.save_as, self.close, self.open_strategy, self.open_deal, self.paste, self.export)
+        of_copying = (self.copy_picture, self.copy_plot, self.copy_command, self.copy_trial_command)
+        for needs_a_tab in (*of_files, *of_copying):
+            needs_a_tab.setEnabled(not in_lesson)
+        self.blank.setEnabled(in_lesson or self._preferences.presenting)
         self.present.setChecked(self._preferences.presenting)
         self.count_from_zero.setChecked(self._preferences.from_zero)
         self.themes[self._preferences.theme].setChecked(True)

@@ -20,7 +20,7 @@ def cards_at(lesson: Lesson, place: int, choices: Mapping[int, int], succeeded: 
     """`choices` are the reader's answers, by the place of the step. `succeeded` is of this step's task."""
     step, cards = lesson.steps[place].finished, []
     earlier = lesson.bet_recalled_at(place)
-    if earlier in choices and (bet := lesson.steps[earlier].finished.bet):
+    if earlier is not None and earlier in choices and (bet := lesson.steps[earlier].finished.bet):
         cards.append(_recalled(bet, choices[earlier]))
     if step.task.prompt or succeeded is not None:
         cards.append(_task(step.task, succeeded))

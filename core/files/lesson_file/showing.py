@@ -33,8 +33,8 @@ def sights(experiment: Experiment) -> dict[str, Shown]:
     return found
 
 
-def _switch(key: str, value: object) -> bool:
-    return bool(Setting(key, "", "", bool, False).parse(value))
+def _switch(own: dict[str, Any], key: str, inherited: bool) -> bool:
+    return bool(Setting(key, "", "", bool, False).parse(own.get(key, inherited)))
 
 
 def _plain(key: str, value: object) -> str:
@@ -42,7 +42,7 @@ def _plain(key: str, value: object) -> str:
 
 
 def shown_by(own: dict[str, Any], before: Shown, experiment: Experiment, base: int) -> Shown:
-    shown = replace(before, **{key: _switch(key, own[key]) for key in ("hidden", "sorted") if key in own})
+    shown = replace(before, hidden=_switch(own, "hidden", before.hidden), sorted=_switch(own, "sorted", before.sorted))
     if "show" in own:
         name, named = _plain("show", own["show"]), sights(experiment)
         if name not in named:

@@ -12,22 +12,6 @@ from core.puzzles.boxes.referee import BoxesReferee
 from core.puzzles.boxes.rules import MAX_SEARCHED_BOXES, SETTINGS, Rules
 from core.puzzles.boxes.story import BoxesStory
 
-WHY_IT_WORKS = """\
-**Every box is on a cycle.** Each slip names a box, and each box is named by just one slip. So if you keep
-going to the box that the last slip names, you must come back to where you began.
-
-**Your own slip closes your cycle.** Begin at the box with your number. The slip that would send you back
-there is your number. You find it in time if your cycle has at most 50 boxes.
-
-**So you all stand or fall together.** Each prisoner still has an even chance. But the team now loses only
-if some cycle is longer than 50, and there is room for just one of those.
-
-**That is less likely than it sounds.** Of all shuffles, exactly 1 in L has a cycle of length L, for each L
-above 50. The team wins with chance
-1&nbsp;−&nbsp;(1/51&nbsp;+&nbsp;…&nbsp;+&nbsp;1/100), about 31%. With more prisoners this
-falls only to 1&nbsp;−&nbsp;ln&nbsp;2, about 30.7%.
-"""
-
 TEMPLATE = '''\
 def strategy(prisoner, boxes):
     """Start at my own box, and work along the row."""
@@ -108,7 +92,6 @@ PUZZLE = Puzzle(
         new_deal="New shuffle",
         typing="Type or paste the slip in each box, such as 2 3 1 5 4 6, or cycles such as\n(1 2 3)(4 5)(6). "
         "Lists from Python, numpy, R or a spreadsheet work too.",
-        why_it_works=WHY_IT_WORKS,
     ),
     settings=SETTINGS,
     rules_type=Rules,

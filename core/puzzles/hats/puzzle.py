@@ -18,20 +18,6 @@ from core.puzzles.hats.rules import SETTINGS, Rules
 from core.puzzles.hats.story import HatsStory
 from core.puzzles.hats.table import TABLES
 
-WHY_IT_WORKS = """\
-**Give the colours numbers,** 0 to 6, and picture a clock with those seven hours: after 6 comes 0 again. Start at
-0, and move the hand on by each hat's number. It lands on one hour, but nobody knows which, because nobody sees
-their own hat.
-
-**Share out the seven hours.** The first prisoner assumes that the total lands on 0, the next on 1, and so on. Each
-counts the hats they see round the clock, and guesses the one colour that would close the gap to their own hour.
-
-**One of them has assumed the truth.** That prisoner's guess must be right, and every other must be wrong.
-
-**Nobody guesses better than chance.** Each is right 1 time in 7, as with any strategy. The trick is that no
-two are ever right together, so the seven chances add up to certainty.
-"""
-
 TEMPLATE = '''\
 def strategy(prisoner, hats, colours):
     """Guess the lowest colour that I cannot see."""
@@ -71,7 +57,6 @@ PUZZLE = Puzzle(
         new_deal="New hats",
         typing="Type or paste each prisoner's hat, as values such as 0 2 2 4 5 5 6, "
         "or as names or initials of colours.",
-        why_it_works=WHY_IT_WORKS,
     ),
     settings=SETTINGS,
     rules_type=Rules,

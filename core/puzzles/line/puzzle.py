@@ -11,21 +11,6 @@ from core.puzzles.line.referee import LineReferee
 from core.puzzles.line.rules import SETTINGS, Rules
 from core.puzzles.line.story import LineStory
 
-WHY_IT_WORKS = """\
-**Give the colours numbers:** red 0, white 1, blue 2. Picture a clock with those three hours: after 2 comes 0
-again. The prisoner at the back counts all the hats ahead round it, and calls the hour reached. That call is only
-right by luck.
-
-**The next prisoner sees the same hats but one:** their own. So the gap from the hour that they reach to the hour
-that they heard is their own colour.
-
-**Each right call is one more known hat.** Every later prisoner counts the calls since the first and the hats
-ahead, and calls the colour that closes the gap. All but the back prisoner are certain to survive.
-
-**A mistake does not run down the line.** It misleads the next prisoner by just as much the other way, so
-the two wrong calls cancel and everyone after them is safe.
-"""
-
 TEMPLATE = '''\
 def strategy(prisoner, heard, ahead, colours):
     """Call the colour of the hat just in front."""
@@ -71,7 +56,6 @@ PUZZLE = Puzzle(
         succeeded="survived",
         new_deal="New hats",
         typing="Type or paste each hat from the back of the line, such as 1 2 0 1, or white blue red white, or WBRW.",
-        why_it_works=WHY_IT_WORKS,
     ),
     settings=SETTINGS,
     rules_type=Rules,

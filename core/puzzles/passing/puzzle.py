@@ -11,25 +11,6 @@ from core.puzzles.passing.rules import SETTINGS, Rules
 from core.puzzles.passing.story import PassingStory
 from core.puzzles.passing.table import TABLES
 
-WHY_IT_WORKS = """\
-**Every guess is a coin toss.** The hats that you see say nothing about your own. So whatever the plan, over all
-the deals there are just as many wrong guesses as right ones.
-
-**But a win needs only one right guess,** and a loss can hold many wrong ones. So spread the right guesses thin, and
-pile the wrong ones up.
-
-**With three: if you see two hats alike, name the other colour. Otherwise pass.** In six of the eight deals one hat
-is the odd one out, and its wearer alone guesses, rightly. In the other two, all three are wrong together. Six right
-guesses and six wrong ones win 3 times in 4.
-
-**Seven win 7 times in 8.** Label them 1 to 7, and take the XOR of the labels under white hats: add them in binary,
-without carrying. Everyone bets that it is not 0. If one colour of your own hat would make it 0, guess the other;
-if neither would, pass. The deals that lose are the words of Hamming's error-correcting code.
-
-**There is a limit.** Each lost deal holds at most n wrong guesses, which pay for at most n wins. So n prisoners
-cannot win more than n times in n&nbsp;+&nbsp;1.
-"""
-
 TEMPLATE = '''\
 def strategy(prisoner, hats, colours):
     """Guess white if every hat that I see is red. Otherwise pass."""
@@ -68,7 +49,6 @@ PUZZLE = Puzzle(
         succeeded="guessed right",
         new_deal="New hats",
         typing="Type or paste each prisoner's hat, such as 0 1 1, or red white white, or RWW.",
-        why_it_works=WHY_IT_WORKS,
     ),
     settings=SETTINGS,
     rules_type=Rules,

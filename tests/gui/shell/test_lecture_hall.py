@@ -75,11 +75,6 @@ def test_no_shortcut_is_bound_twice_and_help_lists_them_all(user, tab):
     assert not [key for key in keys if key not in listed]
 
 
-def test_each_tab_says_why_it_works(user, tab):
-    user.click(tab.setup.lesson)
-    assert len(user.dialog(QDialog).findChild(QTextBrowser).toPlainText()) > 400
-
-
 def test_settings_are_remembered(open_window):
     user = open_window()
     user.go_to("line")
