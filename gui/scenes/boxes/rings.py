@@ -177,7 +177,7 @@ def _draw_arrows(
     tips = ends + aside - along * radius * stop_short
 
     canvas.style(None, colour, min(2.2, max(1, pitch / 26)))
-    canvas.lines(starts + aside, tips - along * head / 2)
+    canvas.lines(starts + aside + along * 0.8 * radius, tips - along * head / 2)
     for x, y in lone.tolist():
         canvas.circle(x, y - 1.2 * radius, 0.58 * radius)
 
@@ -194,15 +194,19 @@ def draw_nodes(
     radius = disc_radius(pitch)
     line_width = min(2, max(1, pitch / 28))
     styles, numbers = marking.styles[boxes], boxes + canvas.look.base
-    spots = canvas.as_stamped(spots)
+    stamped = pitch >= ARROWS_PITCH  # On whole pixels, a ring of smaller discs would look ragged.
+    spots = canvas.as_stamped(spots) if stamped else spots
     for label, as_long in by_digits(numbers):
         size = node_text_size(label, pitch)
         across = max(radius, 0.319 * len(label) * size)
         for style in set(styles[as_long].tolist()):
             alike, ink = as_long & (styles == style), inks(canvas.theme)[style]
             disc = _Disc(across, radius, round_, ink, line_width, marking.dashes(style))
-            for x, y in spots[alike].tolist():
-                canvas.stamp(_draw_disc, x, y, across + line_width, disc)
+            if stamped:
+                for x, y in spots[alike].tolist():
+                    canvas.stamp(_draw_stamp, x, y, across + line_width, disc)
+            else:
+                disc.draw(canvas, spots[alike])
             canvas.numbers(spots[alike], numbers[alike], size, ink.text)
 
 
@@ -216,16 +220,21 @@ class _Disc(NamedTuple):
     line_width: float
     dashed: bool
 
+    def draw(self, canvas: Canvas, spots: Numbers) -> None:
+        across, down = self.half_width, self.half_height
+        corner = down * (0.2 + 0.8 * self.round_)
+        canvas.style(self.ink.fill, self.ink.line, self.line_width, self.dashed)
+        for x, y in spots.tolist():
+            outline = QRectF(x - across, y - down, 2 * across, 2 * down)
+            if self.round_ == 1:
+                canvas.painter.drawEllipse(outline)
+            else:
+                canvas.painter.drawRoundedRect(outline, corner, corner)
 
-def _draw_disc(canvas: Canvas, unit: float, disc: _Disc) -> None:
-    across, down = disc.half_width / unit, disc.half_height / unit
-    outline = QRectF(-across, -down, 2 * across, 2 * down)
-    canvas.style(disc.ink.fill, disc.ink.line, disc.line_width / unit, disc.dashed)
-    if disc.round_ == 1:
-        canvas.painter.drawEllipse(outline)
-    else:
-        corner = down * (0.2 + 0.8 * disc.round_)
-        canvas.painter.drawRoundedRect(outline, corner, corner)
+
+def _draw_stamp(canvas: Canvas, unit: float, disc: _Disc) -> None:
+    canvas.painter.scale(1 / unit, 1 / unit)
+    disc.draw(canvas, np.zeros((1, 2)))
 
 
 def draw_dots(canvas: Canvas, spots: Numbers, colour: str, pitch: float) -> None:
