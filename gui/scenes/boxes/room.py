@@ -69,7 +69,7 @@ def _best_columns(count: int, width: float, height: float) -> int:
         """Full rows, and tens above all, make a box easy to find, and are worth a little size."""
         worth = 1.0
         if count % columns == 0:
-            worth += 0.3 if count <= FEW else 0.1
+            worth += 0.4 if count <= FEW else 0.1
         if columns % 10 == 0:
             worth += 0.12
         return _pitch_with(columns, count, width, height) * worth, columns

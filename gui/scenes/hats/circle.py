@@ -28,7 +28,8 @@ class _Ring(NamedTuple):
     board_drop: float = 0  # How far below the middle the board is, as a share of the way to the edge.
 
 
-# So few can be larger, as nobody stands below the board.
+# In a wide picture so few can be larger, with the board between two of them.
+WIDE = 1.3
 SMALL_RINGS = {
     2: _Ring(4, 1.8, flatness=2.4, turns=(-0.25, 0.25)),
     3: _Ring(4.6, 2.5, flatness=2.2, turns=(0, 0.33, 0.67), board_drop=0.5),
@@ -54,7 +55,8 @@ class CircleScene(HatScene):
         bottom += NOTE_HEIGHT
         self.stance = self.plain_stance._replace(extent=(left, top, right, bottom))
         cell, room = np.array([right - left, bottom - top]), np.array([self.width, self.height])
-        ring = SMALL_RINGS.get(self.count, _Ring())
+        is_wide = self.width >= WIDE * self.height
+        ring = SMALL_RINGS.get(self.count, _Ring()) if is_wide else _Ring()
         for unit in (room / cell / (ring.across, ring.down)).min() * 0.97 ** np.arange(60):
             reach = (room - cell * unit) / 2 - 2
             reach = np.minimum(reach, (ring.flatness * reach[1], 1.5 * reach[0]))
