@@ -14,6 +14,7 @@ from gui.scenes.catalog import MINIATURES
 
 # A card's side, with its margin, in pixels.
 LARGEST_CARD = 110
+ROOMY_CARD = 64  # Down to this, it is worth shrinking so that no group takes a second line.
 SMALLEST_CARD = 36
 FEW_CARDS = 24
 # In sizes of type.
@@ -68,7 +69,9 @@ class CountDiagram(Diagram):
 
     def _card_side(self, width: float, height: float) -> int | None:
         if self._miniature and self.chart.played:
-            for side in range(LARGEST_CARD, SMALLEST_CARD - 1, -1):
+            in_one_line = int(width // max(group.deals for group in self.chart.groups))
+            largest = min(LARGEST_CARD, in_one_line) if in_one_line >= ROOMY_CARD else LARGEST_CARD
+            for side in range(largest, SMALLEST_CARD - 1, -1):
                 if side <= width and sum(self._heights(side)) <= height:
                     return side
         return None
@@ -102,8 +105,10 @@ class CountDiagram(Diagram):
     def _place_bars(self) -> None:
         area, groups = self._area, self.chart.groups
         height = min((area.height() - FORMULA_HEIGHT * self._size) / len(groups), TALLEST_BAR_ROW * self._size)
+        spare = area.height() - FORMULA_HEIGHT * self._size - len(groups) * height
+        top = area.top() + 0.4 * spare
         self.placed = [
-            Row(group, QRectF(area.left(), area.top() + place * height, area.width(), height), {})
+            Row(group, QRectF(area.left(), top + place * height, area.width(), height), {})
             for place, group in enumerate(groups)
         ]
 

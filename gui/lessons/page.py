@@ -63,6 +63,8 @@ class LessonPage(QWidget):
             event.ignore()
         elif key in ENTER and isinstance(focus, QAbstractButton):
             focus.click()
+        elif key in ENTER and self.player.state.playback.choices:
+            self._answer(event)
         elif key in FORWARD:
             self.commands.next.trigger()
         elif key in BACKWARD:

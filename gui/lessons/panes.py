@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gui.common.theme import Look
 from gui.common.widgets import column, label, row
 from gui.diagrams.view import DiagramView
 from gui.models.commands import Commands
@@ -16,6 +17,7 @@ from gui.panels.table.panel import TablePanel
 from gui.panels.team import TeamPage
 from gui.panels.verdict import VerdictLabel
 from gui.plots.view import ChartView
+from gui.scenes.scene import Moment, Scene
 
 
 class Pane(QWidget):
@@ -46,6 +48,13 @@ class Pane(QWidget):
         self._due.start()
 
 
+def _needs_sentence(scene: Scene, moment: Moment) -> bool:
+    """The step has words of its own, so only what changes as the reader watches or acts is told."""
+    if moment.turn:
+        return scene.last_step(moment.turn) > 0
+    return bool(moment.attempt) or moment.in_prelude or moment.held is not None
+
+
 class PicturePane(Pane):
     def __init__(self, state: TabState) -> None:
         super().__init__(state)
@@ -65,6 +74,11 @@ class PicturePane(Pane):
         playback = self.state.playback
         return playback.ready and not playback.busy
 
+    def _restyle(self, look: Look) -> None:
+        sheet = f"* {{ font-size: {look.text + 1}px; }} QLabel[role=verdict] {{ font-size: {look.text + 4}px; }}"
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
+
     def lay_out(self) -> None:
         layout = self.layout()
         assert layout
@@ -74,14 +88,13 @@ class PicturePane(Pane):
     def draw(self) -> None:
         playback, look = self.state.playback, self.state.preferences.look
         scene, moment = playback.scene, playback.shown
+        self._restyle(look)
         self.verdict.refresh(playback, look)
-        self.verdict.setFixedHeight(round(2.2 * look.text))
+        self.verdict.setFixedHeight(round(2.4 * look.text))
         is_whole = moment.turn is None and moment.attempt is None and not moment.in_prelude
         if look.hidden or not is_whole:
             self.verdict.clear()
-        sentence = scene.sentence(moment, look) if scene else ""
-        needs_no_sentence = is_whole and moment.pointed is None and moment.held is None
-        self.sentence.setText("" if needs_no_sentence else sentence)
+        self.sentence.setText(scene.sentence(moment, look) if scene and _needs_sentence(scene, moment) else "")
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
         self.attempt_bar.setVisible(bool(playback.choices))
         self.view.setAccessibleDescription(scene.caption(moment, look) if scene else "")

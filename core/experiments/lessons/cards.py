@@ -21,7 +21,7 @@ def cards_at(lesson: Lesson, place: int, choices: Mapping[int, int], succeeded: 
     step, cards = lesson.steps[place].finished, []
     earlier = lesson.bet_recalled_at(place)
     if earlier is not None and earlier in choices and (bet := lesson.steps[earlier].finished.bet):
-        cards.append(_recalled(bet, choices[earlier]))
+        cards.append(_recalled(bet, choices[earlier], is_recent=earlier == place - 1))
     if step.task.prompt or succeeded is not None:
         cards.append(_task(step.task, succeeded))
     if step.bet:
@@ -46,10 +46,11 @@ def _bet(bet: Bet, chosen: int | None, settled_later: bool) -> Card:
     return card._replace(right=bet.right, reply=_reply(bet, chosen), good=_is_right(bet, chosen))
 
 
-def _recalled(bet: Bet, chosen: int) -> Card:
+def _recalled(bet: Bet, chosen: int, is_recent: bool) -> Card:
     good = _is_right(bet, chosen)
     heading = {True: "You guessed right", False: "You guessed otherwise", None: "Your guess"}[good]
-    return Card(heading, f"You said “{bet.answers[chosen]}”. {_reply(bet, chosen)}".strip(), good=good)
+    sentences = ["" if is_recent else bet.question, f"You said “{bet.answers[chosen]}”.", _reply(bet, chosen)]
+    return Card(heading, " ".join(filter(None, sentences)), good=good)
 
 
 def _task(task: Task, succeeded: bool | None) -> Card:
