@@ -114,7 +114,7 @@ class Run(QObject):
         are_ours = [(result.game, result.strategy) for result in results] == [(game, one) for one in strategies]
         self.results = results if are_ours else []
         if self.trials == self.goal:
-            self.changed.emit()
+            self.pause()
         else:
             self.start()
 

@@ -26,6 +26,12 @@ def table():
     return measure()
 
 
+def lessons():
+    from tests.benchmark.lessons import measure
+
+    return measure()
+
+
 PARTS = {key: partial(speed.over_plain_python, key) for key in catalog.KEYS} | {
     part.__name__: part
     for part in (
@@ -39,6 +45,7 @@ PARTS = {key: partial(speed.over_plain_python, key) for key in catalog.KEYS} | {
         limits.stopping,
         window,
         table,
+        lessons,
     )
 }
 

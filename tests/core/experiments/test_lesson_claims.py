@@ -1,0 +1,82 @@
+"""What the built-in lessons say in words about their own deals and plots, and how they are paced."""
+
+import itertools
+
+import pytest
+
+from core.files import lessons
+from core.model.trial import play_trial
+from core.puzzles import catalog
+from core.puzzles.boxes.rules import cycles
+
+
+def step_called(key, title):
+    return next(step for step in lessons.load(key).steps if step.title == title)
+
+
+def trial_at(key, title):
+    experiment = step_called(key, title).experiment
+    strategy = experiment.load_strategies()[0]
+    return play_trial(experiment.game, strategy, experiment.trial, experiment.deal, experiment.forced)
+
+
+@pytest.mark.parametrize("key", catalog.KEYS)
+def test_steps_are_short_and_the_reader_acts_at_least_every_third(key):
+    steps = lessons.load(key).steps
+    assert steps[0].shown.hidden
+    assert max(len(step.finished.text.replace("- ", "").split()) for step in steps) <= 68
+    acts = [bool(step.bet or step.task.prompt) for step in steps]
+    assert max(len(list(run)) for has_act, run in itertools.groupby(acts) if not has_act) <= 2
+
+
+@pytest.mark.parametrize(
+    ("key", "title", "figure"),
+    [
+        ("boxes", "With no plan, no hope", "7.9 × 10⁻³¹"),
+        ("boxes", "Count a small prison", "24 ways"),
+        ("boxes", "Add up the ways to lose", "1 − (1/51 + 1/52 + ⋯ + 1/100) ≈ 31.2%"),
+        ("boxes", "It levels off at {limit}", "30.7%"),
+        ("hats", "Not one guess to waste", "right in 9 deals"),
+        ("hats", "All {deals} deals", "823,543"),
+        ("hats", "An hour with no owner", "7 times in 8"),
+        ("line", "Work in pairs", "saves 5"),
+        ("line", "Nothing does better", "9 + 1/3 ≈ 9.33"),
+        ("passing", "Pile up the wrong guesses", "6/8 = 75%"),
+        ("passing", "{odds}", "112 right guesses"),
+    ],
+)
+def test_figures(key, title, figure):
+    said = step_called(key, title).as_json()
+    assert figure in f"{said['title']} {said['text']} {said['formula']}"
+
+
+def test_the_boxes_deals_are_as_told():
+    before, after = (trial_at("boxes", title) for title in ("One cycle, one fate", "Split, or join"))
+    assert [box + 1 for box in range(8) if before.deal[box] != after.deal[box]] == [2, 8]
+    assert not before.won and after.won
+    guessed, looped = (trial_at("boxes", title) for title in ("With no plan, no hope", "The same, but larger"))
+    assert guessed.deal == looped.deal and looped.won and not guessed.won
+    assert len(cycles(trial_at("boxes", "A cycle of 70").deal)[0]) == 70
+    assert trial_at("boxes", "A secret renumbering").won
+
+
+def test_the_hats_are_as_told():
+    second = trial_at("hats", "Each owns one hour").turn(1)
+    assert (second.call, second.succeeded) == (1, True)
+    assert trial_at("hats", "The team depends on you").succeeded[5]
+    assert not trial_at("hats", "An hour with no owner").won
+
+
+def test_the_line_is_as_told():
+    first = trial_at("line", "One word about all the hats")
+    assert sum(first.deal[1:]) % 2 == 1 and first.deal[1] == 1
+    slip = trial_at("line", "Two wrongs cancel")
+    assert [prisoner + 1 for prisoner in range(10) if not slip.succeeded[prisoner]] == [4, 5]
+    assert slip.turn(3).call == slip.deal[3] + 1
+
+
+def test_the_passing_deals_are_as_told():
+    hats = trial_at("passing", "A fingerprint of the hats").deal
+    assert [label for label, hat in enumerate(hats, 1) if hat] == [3, 5]
+    assert trial_at("passing", "Bet that it is not 0").succeeded[5]
+    assert all(turn.call is not None for turn in trial_at("passing", "Unless it is 0").record.turns.values())

@@ -1,0 +1,176 @@
+"""Betting, playing, moving about and leaving."""
+
+import pytest
+from PySide6.QtCore import QPoint
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from core.model.table import Cell
+from gui.shell.blank_screen import BlankScreen
+from tests.support.reader import Reader
+from tests.support.user import LEFT, PLAIN, pause, wait_until
+
+
+def take(user, key, title=None):
+    user.go_to(key)
+    user.choose("Take the Lesson")
+    reader = Reader(user)
+    if title:
+        reader.go_to(title)
+    return reader
+
+
+def own_lesson(user, tmp_path, text):
+    (tmp_path / "mine.toml").write_text(text, "utf-8")
+    user.window.documents.open_any(tmp_path / "mine.toml")
+
+
+def test_a_bet_is_marked_only_at_the_step_that_recalls_it(user):
+    reader = take(user, "boxes", "Now a hundred")
+    user.click(reader.answers[0])
+    assert [answer.mark for answer in reader.answers] == [None] * 3
+    assert reader.state.run.trials == 0
+    reader.go_to("Play it {trials} times")
+    recalled = reader.cards[0]
+    assert recalled.heading.text == "You guessed otherwise" and "trillion" in recalled.text.text
+    assert reader.state.run.trials == 20_000
+
+
+def test_any_other_bet_is_marked_at_once(user):
+    reader = take(user, "boxes", "Count a small prison")
+    reader.press("3")
+    assert [answer.mark for answer in reader.answers] == [None, True, False]
+    reader.press("Tab", "Tab", "Return")
+    assert [answer.mark for answer in reader.answers] == [None, True, None]
+    assert "pattern holds" in reader.cards[0].reply.text
+
+
+def test_a_turn_is_answered_and_is_still_there_on_coming_back(user):
+    reader = take(user, "boxes", "Try the loop")
+    reader.press("4", "1", "Right", "Left")
+    assert reader.state.playback.moment.attempt.moves == (3, 0)
+    assert not reader.cards[0].reply.text
+    reader.press("8")
+    assert reader.cards[0].reply.text.startswith("There is your slip")
+    user.click(reader.page.stage.again)
+    reader.settle()
+    reader.press("2", "3", "5", "6")
+    assert reader.cards[0].reply.text.startswith("You strayed")
+
+
+@pytest.mark.parametrize(("key", "is_right"), [("3", True), ("4", False), ("Return", False)])
+def test_a_key_says_a_colour(user, key, is_right):
+    reader = take(user, "hats", "The team depends on you")
+    reader.press(key)
+    task = reader.player.step.finished.task
+    assert reader.cards[0].reply.text == (task.success if is_right else task.failure)
+
+
+def test_a_swap_is_answered_and_kept(user):
+    reader = take(user, "boxes", "One cycle, one fate")
+    assert not reader.state.playback.scene.trial.won
+    reader.press("Tab", "Right", "S", "Right", "Right", "Right", "S")
+    swapped = reader.state.playback.scene.trial
+    assert swapped.won and reader.cards[0].reply.text.startswith("All go free")
+    reader.press("PgUp", "PgDown")
+    assert reader.state.playback.scene.trial.deal == swapped.deal
+    reader.press("Ctrl+R")
+    assert not reader.state.playback.scene.trial.won and not reader.cards[0].reply.text
+
+
+def test_a_table_is_praised_only_when_none_can_do_better(user):
+    reader = take(user, "passing", "Make a plan")
+    cells, task = reader.pane.panel.cells, reader.player.step.finished.task
+    for prisoner in range(3):
+        for row, clicks in ((0, 2), (3, 1)):
+            assert reader.cards[-1].reply.text != task.success
+            for _ in range(clicks):
+                QTest.mouseClick(cells.viewport(), LEFT, PLAIN, cells.spot(Cell(prisoner, row)).toPoint())
+    assert reader.cards[-1].reply.text == task.success
+
+
+def test_the_boxes_move_into_their_cycles(user):
+    reader = take(user, "boxes", "Try the loop")
+    wait_until(reader.page.stage.veil.isHidden)
+    user.press("PgDown")
+    assert reader.pane.view.moving and reader.page.stage.veil.isHidden()
+
+
+def test_chapters_and_dots_jump_and_the_place_is_remembered(open_window):
+    user = open_window()
+    reader = take(user, "line")
+    user.choose("More colours")
+    assert reader.words.title.text == "A third colour"
+    dots = reader.page.side.dots
+    QTest.mouseClick(dots, LEFT, PLAIN, QPoint(round(dots.places()[0][4]), 8))
+    assert reader.player.place == 4
+    user.window.close()
+    assert take(open_window(), "line").player.place == 4
+
+
+def test_leaving_disturbs_nothing(user):
+    user.paste("2 3 1 5 4 6")
+    results = user.run(300)
+    before = user.tab.state.experiment, user.tab.state.shown
+    reader = take(user, "boxes", "One cycle, one fate")
+    reader.press("Ctrl+N", "Ctrl+B", "Ctrl+Z", "Ctrl+V", "PgDown", "Home", "Esc")
+    assert reader.page is None
+    assert (user.tab.state.experiment, user.tab.state.shown) == before
+    assert user.tab.state.run.results is results and user.tab.state.document.modified
+
+
+def test_exploring_carries_the_step_over_after_asking_about_unsaved_work(user):
+    user.paste("2 3 1 5 4 6")
+    reader = take(user, "boxes", "Your slip is on your cycle")
+    step = reader.player.step
+    user.click(reader.page.side.explore)
+    user.answer("Cancel")
+    assert reader.page and len(user.tab.state.experiment.deal) == 6
+    user.click(reader.page.side.explore)
+    user.answer("Don’t Save")
+    user.settle()
+    assert reader.page is None and user.trial.deal == step.experiment.deal
+    assert (user.tab.state.shown.view, user.tab.state.shown.prisoner) == ("cycles", 2)
+    assert user.tab.state.run.trials == 0
+
+
+def test_a_clicker_blanks_the_screen_and_its_next_key_only_brings_it_back(user):
+    reader = take(user, "passing")
+    user.press("F5")
+    user.focus()
+    for key in ("B", "."):
+        user.press(key)
+        assert isinstance(QApplication.focusWidget(), BlankScreen)
+        assert user.window.grab().toImage().pixelColor(20, 300).name() == "#000000"
+        user.press("PgDown")
+        pause(1)
+        assert reader.player.place == 0 and reader.page.hasFocus()
+    reader.press("PgDown", "Esc")
+    assert reader.player.place == 1 and not user.preferences.presenting
+
+
+def test_a_lesson_spans_puzzles_and_its_text_stays_text(user, tmp_path):
+    text = "<b>R&D</b> <img src=x> {1, 2}"
+    own_lesson(user, tmp_path, f'[[step]]\npuzzle = "line"\ntext = "{text}"\n[[step]]\npuzzle = "hats"\nshow = "team"')
+    reader = Reader(user)
+    assert reader.words.text.text == text and reader.state.puzzle.key == "line"
+    reader.press("Space")
+    assert reader.pane.view.diagram.chart.grid.game.puzzle.key == "hats"
+
+
+@pytest.mark.parametrize("answer", ["Load and run", "Do not load"])
+def test_a_strategy_file_runs_only_after_asking(user, tmp_path, answer):
+    ran = tmp_path / "ran"
+    (tmp_path / "plan.py").write_text(f"open({str(ran)!r}, 'w')\ndef strategy(prisoner, hats, colours): return 0")
+    own_lesson(user, tmp_path, '[[step]]\npuzzle = "hats"\nstrategy = "plan.py"')
+    assert "plan.py" in user.question and not ran.exists()
+    user.answer(answer)
+    if user.window.lessons.page:
+        Reader(user)
+    assert ran.exists() == (answer == "Load and run")
+
+
+def test_a_faulty_lesson_is_refused_by_its_step(user, tmp_path):
+    take(user, "hats")
+    own_lesson(user, tmp_path, '[[step]]\npuzzle = "hats"\n[[step]]\nshow = "cycles"')
+    assert "step 2" in user.notice and "'cycles'" in user.notice
