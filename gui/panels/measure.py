@@ -3,7 +3,7 @@
 import functools
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QPushButton, QSizePolicy, QStackedWidget, QWidget
 
@@ -12,7 +12,7 @@ from core.experiments.charts.histograms import measure_bins, successes_bins
 from core.experiments.experiment import Plot
 from core.experiments.results import Result
 from gui.common import dialogs
-from gui.common.actions import action_button, action_check_box
+from gui.common.actions import action_check_box
 from gui.common.widgets import button, column, holding, label, named, row, show_text
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
@@ -20,6 +20,7 @@ from gui.panels.fill_button import fill_button
 from gui.panels.headline import Headline
 from gui.panels.pages import page_of, pages_of
 from gui.panels.proof import ProofPage
+from gui.panels.run_button import short_run_button
 from gui.panels.secret import with_secret_names
 from gui.panels.sweep import SweepPage
 from gui.panels.team import TeamPage
@@ -47,6 +48,8 @@ class _Pages(QStackedWidget):
 
 
 class MeasurePanel(QWidget):
+    page_changed = Signal()  # To one that was asked for.
+
     def __init__(self, state: TabState, commands: Commands) -> None:
         super().__init__()
         self.state = state
@@ -85,7 +88,7 @@ class MeasurePanel(QWidget):
             "mean": _switch("Mean", mean, lambda: self._choose(statistic="mean")),
         }
         self.fill_with_convergence = fill_button(self.state, "convergence", "this plot")
-        self._run_above = action_button(commands.run, "link")
+        self._run_above = short_run_button(self.run, commands, "link")
         buttons = (self._run_above, *self.statistics.values(), self.fill_with_convergence)
         self.convergence.header.setLayout(row(None, *buttons, spacing=2))
 
@@ -96,7 +99,7 @@ class MeasurePanel(QWidget):
             self.selector.setItemData(place, words.tip, Qt.ItemDataRole.ToolTipRole)
         self.selector.activated.connect(lambda _: self._choose(plot=self.selector.currentData()))
         self.sort = action_check_box(commands.sort)
-        self._run_below = action_button(commands.run, "link")
+        self._run_below = short_run_button(self.run, commands, "link")
         self.fill_with_page = fill_button(self.state, "page", "this page")
         self._page_bar = holding(row(self.selector, self.sort, None, self._run_below, self.fill_with_page))
 
@@ -212,6 +215,8 @@ class MeasurePanel(QWidget):
 
     def _draw_lower(self) -> None:
         look, page = self.preferences.look, self.page
+        if page != self._lower and page == self.document.experiment.plot:
+            self.page_changed.emit()
         self._lower = page
         if look.hidden:
             return

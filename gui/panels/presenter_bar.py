@@ -4,9 +4,10 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from gui.common.actions import action_button
-from gui.common.widgets import button, retitle, row
+from gui.common.widgets import button, row
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
+from gui.panels.run_button import short_run_button
 
 
 class PresenterBar(QWidget):
@@ -17,19 +18,16 @@ class PresenterBar(QWidget):
         self.examples = action_button(examples, "link")
         self.lesson = button("Lesson", commands.lesson.toolTip(), commands.lesson.trigger, "link")
         self.rules = action_button(commands.rules, "link")
-        self.run = action_button(commands.run, "link")
+        self.run = short_run_button(state.run, commands, "link")
         self.hide_answer = action_button(commands.hide_answer, "link")
         self.leave = action_button(leave, "link")
         self._in_the_menus = (self.examples, self.lesson, self.hide_answer, self.leave)
         places = (self.settings, self.examples, self.lesson, self.rules)
         self.setLayout(row(*places, self.run, self.hide_answer, self.leave, spacing=2))
         self.setContentsMargins(0, 0, 4, 2)
-        commands.run.changed.connect(self._refresh)
         state.preferences.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        if self._state.run.finished:
-            retitle(self.run, "Run again")  # There is no room for its usual words.
         for control in self._in_the_menus:
             control.setVisible(self._state.preferences.presenting)

@@ -13,6 +13,7 @@ from gui.common.widgets import button, column, holding, label, row, scroll_area
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.pages import pages_of
+from gui.panels.run_button import short_run_button
 
 NEED_NO_RUN: tuple[Plot, ...] = ("team", "proof", "sweep")
 # In sizes of type.
@@ -61,7 +62,7 @@ class RulesPage(QFrame):
     def _card(self, commands: Commands) -> QFrame:
         self.question = label(self._state.puzzle.words.question, "heading")
         self.lesson = action_button(commands.lesson, "primary")
-        self.run = action_button(commands.run)
+        self.run = short_run_button(self._state.run, commands)
         choices = row(self.lesson, self.run, spacing=8)
         choices.setStretch(0, 3)
         choices.setStretch(1, 2)

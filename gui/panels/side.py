@@ -3,7 +3,7 @@
 import functools
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from core.experiments.experiment import Plot
@@ -28,6 +28,8 @@ class SidePanel(QWidget):
         self.rules = RulesPage(state, commands)
         self._scroller = scroll_area()  # In a low window the plots keep a height that can be read.
         self._scroller.hide()
+        self._scroll_due = QTimer(self, singleShot=True, interval=50)  # Once the new page has been laid out.
+        self._scroll_due.timeout.connect(self._scroll_to_the_page)
         self.setLayout(column(self.rules, self._scroller, spacing=0))
         self.has_shown_plots = False
         self._wanted = False
@@ -52,6 +54,7 @@ class SidePanel(QWidget):
 
         panel = MeasurePanel(self._state, self._commands)
         self._scroller.setWidget(panel)
+        panel.page_changed.connect(lambda: self._scroll_due.start())
         return panel
 
     @property
@@ -73,6 +76,11 @@ class SidePanel(QWidget):
     def _open_page(self, plot: Plot) -> None:
         self._state.document.update(plot=plot)
         self.show_plots()
+
+    def _scroll_to_the_page(self) -> None:
+        """It is at the foot, and the list that chooses it must stay in sight."""
+        selector = self.measure.selector
+        self._scroller.verticalScrollBar().setValue(selector.mapTo(self.measure, selector.rect().topLeft()).y())
 
     def _follow_command(self) -> None:
         run = self._state.run
@@ -102,6 +110,7 @@ class SidePanel(QWidget):
             self._wanted_while_hidden = False
         plots = self.shows_plots
         self._commands.rules.setChecked(not plots)
+        self._commands.rules.setIconText("Rules" if plots else "Plots")
         self.rules.back.setVisible(self.has_shown_plots and not self._state.preferences.hidden)
         if plots == self.rules.isHidden():
             return

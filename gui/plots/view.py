@@ -17,7 +17,7 @@ from gui.plots.readout import nearest_stop, readout, stops
 
 # In sizes of type.
 TITLE_LINE = 1.2
-LEAST_PLOT_HEIGHT = 8.5
+LEAST_PLOT_HEIGHT = 7.5
 
 
 class ChartView(QWidget):
@@ -84,6 +84,7 @@ class ChartView(QWidget):
     def _arrange(self) -> None:
         if self.chart:
             self._fit_header(self.chart)
+            self.plot.setMinimumHeight(self._least_plot_height(self.chart))
             self._place_empty_notice()
 
     def _fit_header(self, chart: Chart) -> None:
@@ -92,12 +93,18 @@ class ChartView(QWidget):
         self._title_lines = wrapped(chart.title, size, self._room_for_title(), bold=True)
         buttons = self.header.minimumSizeHint().height()
         self.header.setFixedHeight(round(max(buttons, 1.9 * size + self._extra_title_height() + legend)))
-        self.plot.setMinimumHeight(round(LEAST_PLOT_HEIGHT * size + (areas_height(self.look) if chart.areas else 0)))
         labels = [series.label for series in chart.series] if self._legend else []
         lettering = (self._title_lines, labels, self.look, self.note)
         if lettering != self._lettering:
             self._lettering = lettering
             self.header.update()
+
+    def _least_plot_height(self, chart: Chart) -> int:
+        """The label of the upright axis is centred on it, so the axis below takes room from both ends."""
+        size = self.look.text
+        for_label = text_width(chart.y_label, size - 1) + 3 * size
+        above = areas_height(self.look) if chart.areas else 0
+        return round(max(LEAST_PLOT_HEIGHT * size + above, for_label))
 
     def _room_for_title(self) -> int:
         """The owner may have put buttons in the header."""

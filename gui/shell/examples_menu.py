@@ -18,13 +18,13 @@ class ExamplesMenu(QMenu):
         self.items: dict[str, QAction] = {}
         self._headings: list[QAction] = []
         self._titles: dict[QAction, tuple[str, str]] = {}  # As it is, and while the answer is hidden.
-        submenus: dict[str, QMenu] = {}
+        self.submenus: dict[str, QMenu] = {}
         last_topic = None
         for name, topic in examples.topics().items():
             example = examples.load(name)
-            if example.key not in submenus:
-                submenus[example.key] = self.addMenu(example.puzzle.title)
-            submenu = submenus[example.key]
+            if example.key not in self.submenus:
+                self.submenus[example.key] = self.addMenu(example.puzzle.title)
+            submenu = self.submenus[example.key]
             if (example.key, topic) != last_topic:
                 last_topic = (example.key, topic)
                 self._add_heading(submenu, topic)
@@ -53,9 +53,9 @@ class ExamplesMenu(QMenu):
         for item, (title, secret_title) in self._titles.items():
             item.setText(literal(secret_title if hidden else title))
 
-    def drop_from_the_top_of(self, window: QWidget) -> None:
-        """For when there is no menu bar. The arrows and Enter then work at once."""
+    def drop_from_the_top_of(self, window: QWidget, puzzle: str) -> None:
+        """For when there is no menu bar. It opens at that puzzle’s examples."""
         top_middle = window.rect().center()
         top_middle.setY(3 * window.fontMetrics().height())
         self.popup(window.mapToGlobal(top_middle))
-        self.setActiveAction(self.actions()[0])
+        self.setActiveAction(self.submenus[puzzle].menuAction())

@@ -35,7 +35,9 @@ class Menus:
         self.lesson = bar.addMenu("&Lesson")
         self.examples = ExamplesMenu(bar, tabs.preferences, documents.open_example)
         bar.addMenu(self.examples)
-        commands.examples.triggered.connect(lambda: self.examples.drop_from_the_top_of(lessons))
+        commands.examples.triggered.connect(
+            lambda: self.examples.drop_from_the_top_of(lessons, tabs.front.state.puzzle.key)
+        )
         self.view = bar.addMenu("&View")
         self.help = bar.addMenu("&Help")
 

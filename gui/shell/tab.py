@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 from core.experiments.experiment import Experiment
 from core.experiments.shown import Part
 from core.model.errors import Refusal, StrategyFault
+from gui.common.focus_ring import give_ring
 from gui.common.number_field import NumberField, commit_fields
 from gui.common.preferences import Preferences
 from gui.common.widgets import Notice, column, holding, row, scroll_area
@@ -171,6 +172,7 @@ class Tab(QWidget):
         from gui.panels.table.panel import TablePanel
 
         self.table = TablePanel(self.state)
+        give_ring(self.table.cells)
         self.table.buttons.finished.connect(self._leave_table)
         self._right.insertWidget(self._right.indexOf(self._panels), self.table, stretch=1)
         return self.table

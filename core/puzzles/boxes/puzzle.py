@@ -85,8 +85,7 @@ PUZZLE = Puzzle(
         summary=_summary,
         rules=_rules,
         question="How often can a good plan free them?",
-        picture="The boxes are drawn open, each with its slip above its number. "
-        "Click a prisoner to watch their search.",
+        picture="Each box has a number, and shows its slip above. Click a prisoner to watch their search.",
         won="went free",
         succeeded="found their number",
         new_deal="New shuffle",
