@@ -15,11 +15,13 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBo
 
 from core.engine.runner import Runner
 from core.files import examples, experiment_file
+from core.puzzles import catalog
 from gui.diagrams.view import DiagramView
 from gui.export import files
 from gui.plots.view import ChartView
 from gui.shell.tab_figures import figure_of, subjects
 from gui.startup import process_settings
+from tests.support.lesson_monkey import LessonMonkey
 from tests.support.user import LEFT, PLAIN, User, pause
 
 DEALS = ["2 3 1 5 4 6", "(1 2 3)(4 5)", "0", "1 1 0", "WBRW", "", "2 x", "0 2 2 4 5 5 6"]
@@ -52,10 +54,13 @@ class Monkey:
             self.export: 1,
             self.open_something: 1.5,
             self.add_a_file: 0.2,
+            self.take_a_lesson: 0.5,
         }
+        self.in_lesson = LessonMonkey(self)
 
     def act(self):
-        self.rng.choices(list(self.weights), list(self.weights.values()))[0]()
+        weights = self.in_lesson.weights if self.user.window.lessons.page else self.weights
+        self.rng.choices(list(weights), list(weights.values()))[0]()
         pause(1)
         for dialog in QApplication.topLevelWidgets():
             if isinstance(dialog, QMessageBox) and dialog.isVisible():
@@ -65,6 +70,8 @@ class Monkey:
             elif dialog is not self.user.window and dialog.isVisible():
                 dialog.close()
         self.check()
+        if self.user.window.lessons.page:
+            self.in_lesson.check()
 
     def check(self):
         """Nothing on show belongs to other settings, and now and then, that the counts are right."""
@@ -180,6 +187,9 @@ class Monkey:
         else:
             experiment_file.write(self.folder / "saved.toml", self.user.tab.state.snapshot())
             self.user.window.documents.open_file(self.folder / "saved.toml")
+
+    def take_a_lesson(self):
+        self.user.window.lessons.open_built_in(self.rng.choice(catalog.KEYS))
 
     def add_a_file(self):
         self.user.tab.state.document.add_file(str(self.folder / "mine.py"))
