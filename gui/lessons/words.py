@@ -8,7 +8,7 @@ from gui.common.widgets import column, holding, scroll_area
 from gui.lessons.cards import CardView, TextBlock
 from gui.models.lesson_player import LessonPlayer
 
-MOST_CARDS = 3
+MOST_CARDS = 4
 LINE_LENGTH = 20.5  # In sizes of type.
 SMALLEST_TEXT = 13
 TITLE_SIZE, CARD_SIZE = 1.4, 0.92  # Against that of the text.

@@ -59,7 +59,7 @@ class LessonPlayer(QObject):
         self.preferences.setParent(self)
         self.place = min(max(0, place), len(lesson.steps) - 1)
         self._moving = False  # The state is then part of the way from one step to another.
-        self.choices: dict[int, int] = {}
+        self.choices: dict[int, int | None] = {}
         self._states: dict[str, TabState] = {}
         self._as_left: dict[int, _AsLeft] = {}
         self._once_drawn: Callable[[], None] | None = None
@@ -124,6 +124,8 @@ class LessonPlayer(QObject):
         left = self._as_left.get(self.place)
         self._moving = True
         experiment, shown = (left.experiment, left.shown) if left else (step.experiment, step.shown)
+        if step.bet:
+            self.choices.setdefault(self.place, None)
         state.document.open(experiment, None)
         state.show(shown)
         if shown.filled in ("convergence", "page"):

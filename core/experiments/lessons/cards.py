@@ -5,6 +5,9 @@ from typing import NamedTuple
 
 from core.experiments.lessons.lesson import Bet, Lesson, Task
 
+# The reader's answer to each bet that they have seen, by the place of its step. None if they gave none.
+Choices = Mapping[int, int | None]
+
 
 class Card(NamedTuple):
     heading: str
@@ -16,17 +19,26 @@ class Card(NamedTuple):
     good: bool | None = None  # Whether the reader did well, once that is known.
 
 
-def cards_at(lesson: Lesson, place: int, choices: Mapping[int, int], succeeded: bool | None = None) -> list[Card]:
-    """`choices` are the reader's answers, by the place of the step. `succeeded` is of this step's task."""
+def cards_at(lesson: Lesson, place: int, choices: Choices, succeeded: bool | None = None) -> list[Card]:
+    """`succeeded` is of this step's task."""
     step, cards = lesson.steps[place].finished, []
-    earlier = lesson.bet_recalled_at(place)
-    if earlier is not None and earlier in choices and (bet := lesson.steps[earlier].finished.bet):
-        cards.append(_recalled(bet, choices[earlier], is_recent=earlier == place - 1))
+    for earlier in _bets_settled_at(lesson, place, choices):
+        bet = lesson.steps[earlier].finished.bet
+        assert bet
+        cards.append(_settled(bet, choices[earlier], is_recent=earlier == place - 1))
     if step.task.prompt or succeeded is not None:
         cards.append(_task(step.task, succeeded))
     if step.bet:
         cards.append(_bet(step.bet, choices.get(place), lesson.is_settled_later(place)))
     return [card for card in cards if card.text or card.reply]
+
+
+def _bets_settled_at(lesson: Lesson, place: int, choices: Choices) -> list[int]:
+    """One that is recalled here, and one that was just passed over, as it must be with only a clicker."""
+    recalled, last = lesson.bet_recalled_at(place), place - 1
+    was_passed_over = last in choices and choices[last] is None and not lesson.is_settled_later(last)
+    places = [recalled, last if was_passed_over else None]
+    return [one for one in places if one is not None and one in choices]
 
 
 def _is_right(bet: Bet, chosen: int) -> bool | None:
@@ -46,10 +58,14 @@ def _bet(bet: Bet, chosen: int | None, settled_later: bool) -> Card:
     return card._replace(right=bet.right, reply=_reply(bet, chosen), good=_is_right(bet, chosen))
 
 
-def _recalled(bet: Bet, chosen: int, is_recent: bool) -> Card:
+def _settled(bet: Bet, chosen: int | None, is_recent: bool) -> Card:
+    question = "" if is_recent else bet.question
+    answer = "" if bet.right is None or bet.right == chosen else f"The answer: “{bet.answers[bet.right]}”."
+    if chosen is None:
+        return Card("", f"{bet.question} {answer}" if answer else "")
     good = _is_right(bet, chosen)
     heading = {True: "You guessed right", False: "You guessed otherwise", None: "Your guess"}[good]
-    sentences = ["" if is_recent else bet.question, f"You said “{bet.answers[chosen]}”.", _reply(bet, chosen)]
+    sentences = [question, f"You said “{bet.answers[chosen]}”.", answer, _reply(bet, chosen)]
     return Card(heading, " ".join(filter(None, sentences)), good=good)
 
 

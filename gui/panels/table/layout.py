@@ -16,7 +16,8 @@ CELL_HEIGHT = 3.7
 GAP = 0.45
 BAND_GAP = 0.9
 HEADINGS_WIDTH = 8.6
-SCALES = (1.4, 1.3, 1.2, 1.1, 1.0, 0.92, 0.85)  # Of the ordinary type.
+SCALES = (1.4, 1.3, 1.2, 1.1, 1.0, 0.92, 0.85, 0.78, 0.72, 0.65)  # Of the ordinary type.
+SMALLEST_UNIT = 11  # Pixels.
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class TableLayout:
     @classmethod
     def fitting(cls, size: Size, width: float, height: float, text: float) -> "TableLayout":
         """The largest that needs no scrolling, or else the smallest."""
-        layouts = [cls(size, width, text * scale) for scale in SCALES]
+        layouts = [cls(size, width, text * scale) for scale in SCALES if text * scale >= SMALLEST_UNIT]
         return next((layout for layout in layouts if layout.height <= height), layouts[-1])
 
     @cached_property

@@ -45,6 +45,12 @@ def test_any_other_bet_is_marked_at_once(user):
     assert "pattern holds" in reader.cards[0].reply.text
 
 
+def test_a_bet_passed_over_with_a_clicker_is_answered_at_the_next_step(user):
+    reader = take(user, "boxes", "Count a small prison")
+    reader.press("PgDown")
+    assert reader.cards[0].text.text.endswith("exactly 70? The answer: “1 time in 70”.")
+
+
 def test_a_turn_is_answered_and_is_still_there_on_coming_back(user):
     reader = take(user, "boxes", "Try the loop")
     reader.press("4", "1", "Right", "Left")

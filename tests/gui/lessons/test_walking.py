@@ -92,7 +92,7 @@ def test_a_lesson_shows_each_step_and_back_shows_the_same(open_window, key):
     for place, step in enumerate(steps):
         if place:
             reader.press("PgDown")
-        if step.bet:
+        if step.bet and place % 2:
             reader.press("1")
         seen.append(checked(reader, place))
     for place in reversed(range(len(steps) - 1)):
