@@ -101,8 +101,7 @@ def test_the_grid_follows_the_settings_and_keeps_the_answer_hidden(user):
     user.set(prisoners=4)
     wait_until(lambda: view.diagram and view.diagram.chart.grid.played == 24)
     user.choose("Hide the Answer")
-    wait_until(lambda: view.diagram is None)
-    assert view.accessibleDescription() == "The answer is hidden."
+    assert not view.isVisible()
 
 
 def test_a_file_that_fails_in_a_filled_tab_is_reported_there_and_not_played_again(user, tmp_path):

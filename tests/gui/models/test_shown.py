@@ -28,8 +28,8 @@ def assert_on_screen(user, shown):
     assert shown.prisoner is None or user.sentence.startswith(f"Prisoner {shown.prisoner + 1} ")
     assert watch.reveal.isVisible() == shown.hidden
     assert (watch.verdict.plain_text == "Won or lost?") == shown.hidden
-    assert tab.measure.proof.isVisible() == (shown.plot == "proof")
-    assert shown.plot == "convergence" or tab.measure.selector.currentData() == shown.plot
+    assert tab.measure.proof.isVisible() == (shown.plot == "proof" and not shown.hidden)
+    assert shown.plot == "convergence" or shown.hidden or tab.measure.selector.currentData() == shown.plot
 
 
 def test_what_is_shown_reaches_the_widgets_and_can_be_read_back(user, tab):
@@ -43,8 +43,9 @@ def test_what_is_shown_reaches_the_widgets_and_can_be_read_back(user, tab):
 def test_what_the_user_arranges_can_be_read_and_brought_back(user):
     tab = user.go_to("boxes")
     user.paste("2 3 1 5 4 6")
-    user.press("Ctrl+T", "PgDown", "PgDown", "PgDown", "Ctrl+B")
+    user.press("Ctrl+T", "PgDown", "PgDown", "PgDown")
     user.open_page("successes")
+    user.press("Ctrl+B")
     arranged = tab.state.shown
     assert arranged == Shown("room", prisoner=0, step=2, plot="successes", hidden=True)
 

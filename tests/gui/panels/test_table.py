@@ -214,4 +214,5 @@ def test_running_puts_the_table_away_to_show_the_results(user):
 def test_a_hidden_answer_hides_the_best_possible(user):
     panel = open_table(user)
     user.choose("Hide the Answer")
+    panel.show()  # A tab puts its table away.
     assert panel.score.text() == "0 of 27 deals won."

@@ -34,13 +34,13 @@ def test_presenting_hides_the_settings_and_a_clicker_steps(user):
 def test_hiding_the_answer_conceals_exact_values_and_verdicts(user, tab):
     def on_show():
         user.settle()
-        charts = (tab.measure.convergence.chart, tab.measure.distribution.chart)
+        charts = [view.chart for view in (tab.measure.convergence, tab.measure.distribution) if view.isVisible()]
         words = tab.watch.view.accessibleDescription() + tab.measure.headline.accessibleDescription()
         exact = [series for chart in charts for series in chart.series if series.kind in ("level", "exact-bars")]
         return "exact" in words, any(lead in words for lead in ("Won:", "Lost:", "survived:")), bool(exact)
 
     user.run(100)
-    user.press("Ctrl+B")
+    user.press("Ctrl+B", "F2")
     assert on_show() == (False, False, False)
     user.click(tab.watch.reveal)
     assert on_show() == (True, True, True)
