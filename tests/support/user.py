@@ -38,8 +38,11 @@ class User:
         for fold in () if calm else ("choices", "trial"):
             self.preferences.set_open(fold, True)
         self.window = Window(self.preferences)
-        for tab in () if calm else self.window.tabs.all:
-            tab.side.show_plots()
+        if not calm:
+            for tab in self.window.tabs.all:
+                tab.watch.end_first_look()
+            self.window.tabs.currentChanged.connect(lambda _: self._ask_for_plots())
+            self._ask_for_plots()
         for tab in self.window.tabs.all if seed else ():
             tab.state.document.update(seed=seed)
         if size:
@@ -47,6 +50,11 @@ class User:
         self.window.show()
         self.focus()
         self.settle()
+
+    def _ask_for_plots(self):
+        """Only as a tab comes to the front, since they are slow to make."""
+        if not self.tab.side.has_shown_plots and not self.preferences.hidden:
+            self.tab.side.show_plots()
 
     @property
     def tab(self):

@@ -28,6 +28,7 @@ def test_presenting_hides_the_settings_and_a_clicker_steps(user):
     user.press("PgDown", "PgDown", "PgDown", "PgUp")
     assert (user.tab.state.playback.prisoner, user.tab.state.playback.moment.step) == (0, 1)
     user.press("Esc", "Esc")
+    user.settle()
     assert not user.window.isFullScreen() and user.tab.setup.isVisible()
 
 
