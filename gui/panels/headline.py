@@ -98,18 +98,19 @@ class Headline(Painted):
         y = TOP * canvas.look.text + (place + 0.5) * ROW * size
         draw_key(canvas, Series("curve", "", place, np.empty(0), np.empty(0)), 2, y, size)
 
-        right = canvas.window.width() - size
-        exact = result.exact_text(experiment.shown_statistic) if result and not canvas.look.hidden else ""
-        if exact:
-            canvas.text(right, y, f"exact {exact}", size, canvas.theme.muted, anchor=1)
-            right -= text_width(f"exact {exact}", size) + (KEY - 0.2) * size
-            draw_key(canvas, Series("level", "", place or NEUTRAL, np.empty(0), np.empty(0)), right, y, size)
-            right -= 0.6 * size
-
         short = _short(experiment, result) if result and strategy is not self.document.watched else ""
         title = secret_name(place, len(self.document.fitting)) if canvas.look.hidden else strategy.label
         name = f"{title}: {short}" if short else title
         left = KEY * size + 2
+
+        right = canvas.window.width() - size
+        exact = result.exact_text(experiment.shown_statistic) if result and not canvas.look.hidden else ""
+        key_left = right - text_width(f"exact {exact}", size) - (KEY - 0.2) * size
+        if exact and left + text_width(name, size - 3) + 0.6 * size <= key_left:  # Or else the name has the room.
+            canvas.text(right, y, f"exact {exact}", size, canvas.theme.muted, anchor=1)
+            draw_key(canvas, Series("level", "", place or NEUTRAL, np.empty(0), np.empty(0)), key_left, y, size)
+            right = key_left - 0.6 * size
+
         fitted = _fitted(name, size, right - left)
         first, *cut_off = wrapped(name, fitted, right - left)
         canvas.text(left, y, f"{first}…" if cut_off else first, fitted, canvas.theme.ink, anchor=0)

@@ -1,7 +1,7 @@
 """The left of a tab: the puzzle, its settings and strategies, and the buttons that run it."""
 
 from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QLayout, QLineEdit, QSizePolicy, QSpacerItem, QWidget
 
 from core.model.numerals import plural
 from core.model.randomness import new_seed
@@ -43,7 +43,11 @@ class SetupPanel(QFrame):
         self.secret = label(role="muted")
         self.choices = fold_button(self.preferences, "choices", "More choices", "Every strategy and every setting")
         top = column(self.heading, self._links, spacing=3)
-        body = holding(column(top, self.form, self.strategies, self.secret, row(self.choices, None), None, spacing=8))
+        parts = column(top, self.form, self.strategies, self.secret, row(self.choices, None), spacing=8)
+        # A margin that can give way, as Qt may leave wrapped text a few pixels short.
+        parts.addItem(QSpacerItem(0, 8, vData=QSizePolicy.Policy.Expanding))
+        parts.setStretch(parts.count() - 1, 1)
+        body = holding(parts)
         body.setContentsMargins(12, 12, 12, 0)
         body.setProperty("role", "panel")
         self.scroller = scroll_area()

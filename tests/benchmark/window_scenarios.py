@@ -47,6 +47,7 @@ def gaps(window, key):
     """A paced run of two strategies, and then one at full speed."""
     tab, ticks = window.tabs.go_to(key), []
     wait_until(lambda: tab.state.playback.ready)
+    tab.side.show_plots()
     tab.state.document.tick("random", True)
     pause(200)
     timer = QTimer(interval=10, timerType=Qt.TimerType.PreciseTimer)
@@ -150,6 +151,7 @@ def team_grid(window):
 def drive(window):
     try:
         wait_until(lambda: window.tab.state.playback.ready)
+        window.tab.side.show_plots()  # They are loaded only when first needed.
         print(json.dumps(globals()[sys.argv[1]](window, *sys.argv[2:])), flush=True)
     except BaseException:
         traceback.print_exc()
