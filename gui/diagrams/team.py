@@ -97,8 +97,7 @@ class TeamDiagram(Diagram):
         size, strip = canvas.look.text - 1, panel.won
         fill_runs(canvas, strip, team.won[np.newaxis], lefts, self._column_width(panel), canvas.theme.ink)
         y = strip.center().y()
-        canvas.text(strip.left() - size / 2, y, "won", size, canvas.theme.muted, anchor=1)
-        canvas.text(strip.right() + size / 2, y, f"{team.wins}", size, canvas.theme.ink, bold=True, anchor=0)
+        canvas.text(strip.right() + size / 2, y, f"{team.wins} won", size, canvas.theme.ink, bold=True, anchor=0)
 
     def _draw_totals(self, canvas: Canvas, team: Team, panel: Panel) -> None:
         """Rows that are too thin for a number get a bar, whose full length would be every deal."""

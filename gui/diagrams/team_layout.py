@@ -75,7 +75,7 @@ def _panel(chart: TeamChart, width: float, height: float, size: float) -> Panel:
     """With its corner at the origin, and no larger than it needs to be."""
     grid = chart.grid
     left = text_width("deal", size - 1) + 0.7 * size
-    right = max(text_width(f"{grid.columns}", size - 1), 2 * size) + 0.5 * size
+    right = text_width(f"{grid.columns} won", size - 1, bold=True) + 0.5 * size
     cell_width = min(max(1, width - left - right) / grid.columns, LARGEST_CELL * size)
     cells_width = cell_width * grid.columns
     words_width = max(text_width(chart.summary(team), size - 1) for team in grid.teams) + 1

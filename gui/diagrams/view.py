@@ -18,6 +18,7 @@ from gui.diagrams.team import TeamDiagram
 
 SORTING_MILLISECONDS = 1100
 MARGIN = 3  # Room for the outlines, in pixels.
+LEAST_FRAME = 6  # The width of the one round the deal in the picture.
 ARROWS = {Qt.Key.Key_Left: (-1, 0), Qt.Key.Key_Right: (1, 0), Qt.Key.Key_Up: (0, -1), Qt.Key.Key_Down: (0, 1)}
 
 
@@ -32,6 +33,8 @@ class DiagramView(QWidget):
         self.readout = Readout(self)
         self._empty = ""
         self._marked: Collection[int] = ()
+        self._shown: int | None = None
+        self._is_framed = False
         self._picture: QPixmap | None = None  # So that pointing does not repaint every cell.
         self._sorting = QVariantAnimation(self, duration=SORTING_MILLISECONDS)
         self._sorting.setEasingCurve(QEasingCurve.Type.InOutCubic)
@@ -62,6 +65,15 @@ class DiagramView(QWidget):
         """Outline these deals, until others are marked."""
         self._marked = items
         self.update()
+
+    def mark_shown(self, item: int | None, in_sight: bool) -> None:
+        """The picture's deal, from which the arrow keys start. It is framed while the picture is in sight."""
+        if (item, in_sight) != (self._shown, self._is_framed):
+            self._shown, self._is_framed = item, in_sight
+            self.update()
+
+    def _shown_here(self) -> int | None:
+        return self._shown if self._shown in self._items() else None
 
     def _lay_out(self) -> None:
         if self.diagram:
@@ -100,6 +112,9 @@ class DiagramView(QWidget):
         with QPainter(self) as painter:
             painter.drawPixmap(0, 0, self._picture)
             canvas = Canvas(painter, self.look, QRectF(self.rect()))
+            if self.diagram and self._is_framed and (shown := self._shown_here()) is not None:
+                for outline in self.diagram.outlines(shown):
+                    _point_out(canvas, outline)
             canvas.style(None, canvas.theme.ink, 1.6)
             for item in set(self._items()) & {*self._marked, self.pointed}:
                 assert self.diagram and item is not None
@@ -113,7 +128,10 @@ class DiagramView(QWidget):
             outlines = self.diagram.outlines(item)
             nearest = min(outlines, key=lambda one: (one.center() - (near or QPointF())).manhattanLength())
             top = QPointF(nearest.center().x(), nearest.top()).toPoint()
-            self.readout.say(self.diagram.readout(item, self.look.base), top, round(nearest.width() / 2))
+            lines = self.diagram.readout(item, self.look.base)
+            if self._is_framed and item == self._shown:
+                lines[0] += ", in the picture"
+            self.readout.say(lines, top, round(nearest.width() / 2))
         else:
             self.readout.hide()
         self.update()
@@ -139,13 +157,21 @@ class DiagramView(QWidget):
         if not rows or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             event.ignore()
         elif key in ARROWS:
-            self.point_at(_neighbour(rows, self.pointed, *ARROWS[key]))
+            start = self._shown_here() if self.pointed is None else self.pointed
+            self.point_at(_neighbour(rows, start, *ARROWS[key]))
         elif key in (Qt.Key.Key_Home, Qt.Key.Key_End):
             self.point_at(rows[0][0] if key == Qt.Key.Key_Home else rows[-1][-1])
         elif self.pointed is not None and key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self.chosen.emit(self.pointed, "")
         else:
             event.ignore()
+
+
+def _point_out(canvas: Canvas, outline: QRectF) -> None:
+    """In a colour of its own, and wide enough to leave a thin column in sight."""
+    canvas.style(None, canvas.theme.series[1], 1.6)
+    widening = max(1, (LEAST_FRAME - outline.width()) / 2)
+    canvas.painter.drawRoundedRect(outline.adjusted(-widening, -1, widening, 2), 2, 2)
 
 
 def _is_resorted(before: object, now: object) -> bool:

@@ -1,7 +1,7 @@
 """Choosing the trial on screen, and changing its deal by hand."""
 
 import functools
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from threading import Event
 from typing import TypeVar
@@ -31,6 +31,11 @@ def _making_room(experiment: Experiment, name: str, change: Callable[[Experiment
             raise
         kept = {other: value for other, value in experiment.settings.items() if other != refusal.setting}
         return change(replace(experiment, settings=kept))
+
+
+def with_setting(experiment: Experiment, name: str, value: Value) -> Experiment:
+    """As the user's change would leave it."""
+    return _making_room(experiment, name, lambda one: one.with_settings({name: value}))
 
 
 def _search(
@@ -64,6 +69,12 @@ class Deals(QObject):
         experiment = self.document.experiment
         return experiment.deal is not None or bool(experiment.forced)
 
+    def place_among(self, deals: Sequence[Deal]) -> int | None:
+        """Of the deal on screen, in a list of small ones."""
+        experiment = self.document.experiment
+        shown = experiment.deal or experiment.game.deal(experiment.trial)
+        return deals.index(shown) if shown in deals else None
+
     def go_to(self, trial: int) -> None:
         self.stop_search()
         before = self.document.experiment
@@ -83,7 +94,7 @@ class Deals(QObject):
 
     def change_setting(self, name: str, value: Value, idle: bool = False, gradual: bool = False) -> None:
         before = self.document.experiment
-        changed = _making_room(before, name, lambda one: one.with_settings({name: value}))
+        changed = with_setting(before, name, value)
         text = f"Change {catalog.setting(changed.puzzle, name).label}"
         self.document.become(text, changed, idle, gradual)
         self._tell_losses(before)

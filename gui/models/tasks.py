@@ -1,6 +1,5 @@
 """The sweep and the proof: work that is started, watched and perhaps cancelled."""
 
-import contextlib
 import functools
 from collections.abc import Generator, Sequence
 from threading import Event
@@ -17,6 +16,7 @@ from core.model.errors import Refusal
 from core.model.game import Game
 from core.model.strategy import Strategy
 from core.puzzles import catalog
+from gui.models.deals import with_setting
 from gui.models.document import Document
 from gui.models.worker import Work, Worker
 
@@ -156,10 +156,6 @@ class ProofTask(Task):
     def provable(self) -> Provable:
         if not self.document.fitting:
             return Provable([], [Refusal("Tick a strategy that fits these settings.")])
-        try:
-            count_deals(self.document.experiment.game)
-        except Refusal as refusal:
-            return Provable([], [refusal])
         provable = Provable([], [])
         for strategy in self.document.fitting:
             try:
@@ -168,16 +164,28 @@ class ProofTask(Task):
                 provable.refusals.append(refusal)
             else:
                 provable.strategies.append(strategy)
+        if not provable.strategies:  # No other size would help.
+            return provable
+        try:
+            count_deals(self.document.experiment.game)
+        except Refusal as refusal:
+            return Provable([], [refusal])
         return provable
 
+    def is_quick_with(self, prisoners: int) -> bool:
+        """Whether some ticked strategy could then be proved in a moment."""
+        try:
+            experiment = with_setting(self.document.experiment, "prisoners", prisoners)
+            deals = count_deals(experiment.game)
+        except Refusal:
+            return False
+        fitting = [strategy for strategy in self.document.chosen if not strategy.unfit_reason(experiment.rules)]
+        return deals <= QUICK_DEALS and any(not strategy.uses_chance for strategy in fitting)
+
     def quick_size(self) -> int | None:
-        """The most prisoners, short of those set, whose deals can all be played in a moment."""
-        experiment = self.document.experiment
-        for prisoners in range(min(MOST_QUICK_PRISONERS, experiment.rules.prisoners - 1), 1, -1):
-            with contextlib.suppress(Refusal):
-                if count_deals(experiment.with_settings({"prisoners": prisoners}).game) <= QUICK_DEALS:
-                    return prisoners
-        return None
+        """The most prisoners, short of those set, for a quick proof."""
+        most = min(MOST_QUICK_PRISONERS, self.document.experiment.rules.prisoners - 1)
+        return next(filter(self.is_quick_with, range(most, 1, -1)), None)
 
     def work(self) -> Work | None:
         strategies = self.provable().strategies

@@ -83,9 +83,11 @@ class ProofPage(QWidget):
         self.progress.setValue(1000 * proofs[0].tally.trials // proofs[0].deals if proofs else 0)
         count = None if busy else self.task.count
         all_drawn = bool(count and count.played and self.state.filled)
-        self.draw_all.setVisible(self.document.puzzle.key in MINIATURES and not all_drawn)
         self.count.setMinimumHeight((LEAST_HEIGHT_FOR_DEALS if all_drawn else LEAST_HEIGHT_FOR_BARS) * look.text)
-        if (shown := (self.task.subject(), busy, None if busy else proofs, count, look)) == self._shown:
+        deals = [played.record.deal for played in count.played] if count else []
+        self.count.mark_shown(self.deals.place_among(deals) if deals else None, in_sight=not self.state.filled)
+        shown = (self.task.subject(), self.document.chosen, busy, None if busy else proofs, count, all_drawn, look)
+        if shown == self._shown:
             return
         self._shown = shown
         strategies, refusals = self.task.provable()
@@ -99,6 +101,8 @@ class ProofPage(QWidget):
         fewer = self.task.quick_size() if too_many else None
         self.smaller.setVisible(bool(fewer))
         retitle(self.smaller, f"Prove for {fewer} prisoners")
+        can_draw = self.document.puzzle.key in MINIATURES and self.task.is_quick_with(self._drawn_size())
+        self.draw_all.setVisible(can_draw and not all_drawn)
         retitle(self.draw_all, f"Draw every deal of {self._drawn_size()}")
         self.count.setVisible(count is not None)
         self.count.draw(count, look)

@@ -33,6 +33,13 @@ class TeamPage(QWidget):
         if shown != self._shown:
             self._shown = shown
             self.view.draw(chart, look, self._why_empty())
+        self.view.mark_shown(self._column_in_the_picture(), in_sight=not self.state.filled)
+
+    def _column_in_the_picture(self) -> int | None:
+        grid, deals = self.state.team.grid, self.state.deals
+        if grid and grid.game.exhaustive:
+            return deals.place_among(grid.deals)
+        return None if deals.edited else self.state.experiment.trial - 1
 
     def _why_empty(self) -> str:
         if not self.state.document.fitting:

@@ -54,10 +54,13 @@ class TeamChart:
         return f"{self.experiment.caption(without='' if uses_seed else 'seed')}."
 
     def name(self, team: Team) -> str:
-        return flagged(team.strategy, team.strategy.key in self.doubted)
+        name = flagged(team.strategy, team.strategy.key in self.doubted)
+        if self.grid.game.exhaustive and team.strategy.uses_chance:  # Or its counts would pass for exact.
+            return f"{name}, with one throw of its luck"
+        return name
 
     def summary(self, team: Team) -> str:
-        each = [f"{words} in {_span(team.totals(mark))}" for mark, words in self.legend.items()]
+        each = [f"{words} in {_span(team.totals(mark), self.column_noun)}" for mark, words in self.legend.items()]
         return f"{team.wins:,} of {self.grid.played:,} won. Each prisoner {', and '.join(each)}."
 
     @property
@@ -91,6 +94,6 @@ class TeamChart:
         return rows
 
 
-def _span(totals: Numbers) -> str:
+def _span(totals: Numbers, noun: str) -> str:
     least, most = int(totals.min()), int(totals.max())
-    return f"{least:,}" if least == most else f"{least:,} to {most:,}"
+    return plural(most, noun) if least == most else f"{least:,} to {plural(most, noun)}"

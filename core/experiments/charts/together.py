@@ -12,7 +12,7 @@ from core.experiments.intervals import wilson
 from core.experiments.results import Result
 from core.model.batch import Numbers
 from core.model.exact import log_factorials
-from core.model.numerals import percent
+from core.model.numerals import percent, plural
 
 MOST_EVEN_SIZES = 20  # With more prisoners the axis is logarithmic, as nearly all the change comes in the first ten.
 SIZES_IN_A_DECADE = 10
@@ -74,7 +74,7 @@ def together_chart(experiment: Experiment, results: Sequence[Result], exact: boo
         if result.tally.trials:
             series.append(_points(result, colour, sizes, standing))
         if exact and standing.exact is not None:
-            series.append(Series("exact", "", colour, sizes, standing.exact))
+            series.append(_exact_line(result, colour, sizes, standing.exact))
         if table:
             rows += _rows(experiment, result, sizes, standing)
 
@@ -91,9 +91,16 @@ def together_chart(experiment: Experiment, results: Sequence[Result], exact: boo
         x_range=(1, prisoners) if logarithmic else (0.5, prisoners + 0.5),
         y_range=padded(min(1, 1.15 * tallest)),
         log_x=logarithmic,
-        empty="" if results and results[0].tally.trials else NO_TRIALS,
+        empty="" if series else NO_TRIALS,
         table=rows,
     )
+
+
+def _exact_line(result: Result, colour: int, sizes: Numbers, chances: Numbers) -> Series:
+    """It stands for its strategy in the legend until there are points to do so."""
+    if result.tally.trials:
+        return Series("exact", "", colour, sizes, chances)
+    return Series("exact", series_name(result), colour, sizes, chances, remark="exact")
 
 
 def _points(result: Result, colour: int, sizes: Numbers, standing: Standing) -> Series:
@@ -101,7 +108,7 @@ def _points(result: Result, colour: int, sizes: Numbers, standing: Standing) -> 
         if np.isnan(team_wins):
             return ""
         if team_wins == 0 and not (result.game.exhaustive or result.exact.never_wins):
-            return "once they have, the team has not yet won"
+            return f"once they have: no win seen in {plural(result.tally.trials, 'trial')}"
         return f"once they have, the team wins {percent(team_wins)}"
 
     notes = [note(team_wins) for team_wins in standing.team_wins]

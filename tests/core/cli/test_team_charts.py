@@ -35,7 +35,7 @@ def test_the_grid_of_a_proof_holds_every_deal_and_a_file_may_play(cellmates, qap
     assert ran.status == 0
     zero = [row for row in rows_of("a.csv") if row["strategy"] == "zero.py"]
     assert [row["won"] == "true" for row in zero] == ["0" in row["deal"] for row in zero] and len(zero) == 27
-    assert "19 of 27 won. Each prisoner guessed right in 9." in words_of("a.svg")
+    assert "19 of 27 won. Each prisoner guessed right in 9 deals." in words_of("a.svg")
 
 
 def test_a_proof_plots_its_count_by_default(cellmates, qapp):

@@ -18,6 +18,7 @@ from core.experiments.experiment import Experiment
 from core.experiments.results import results_of
 from core.experiments.team import Mark, growing_team_grid, team_grid
 from core.model.errors import Stopped
+from core.model.tally import Tally
 from core.model.trial import play_trial
 from core.puzzles import catalog
 
@@ -101,6 +102,15 @@ def test_the_grid_holds_the_trials_that_a_run_counts_even_of_a_crowd():
     assert "the first 200 of 1,000 prisoners" in TeamChart(experiment, grid).extent
 
 
+@pytest.mark.parametrize(("prisoners", "noun"), [(4, "deals"), (8, "trials")])
+def test_the_totals_have_a_unit_and_chance_on_every_deal_is_called_luck(prisoners, noun):
+    experiment = experiment_of("boxes", "loop", "random", prisoners=prisoners)
+    chart = TeamChart(experiment, grid_of(experiment))
+    assert ["luck" in chart.name(team) for team in chart.grid.teams] == [False, noun == "deals"]
+    for team in chart.grid.teams:
+        assert chart.summary(team).endswith(f" {team.totals().max()} {noun}.")
+
+
 def test_sorting_puts_wins_first_even_where_a_loss_has_more_successes():
     (team,) = grid_of(experiment_of("passing", "random", prisoners=4)).teams
     order = team.sorted_columns()
@@ -166,7 +176,16 @@ def test_the_groups_run_from_one_prisoner_to_all(prisoners):
 def test_a_win_that_has_not_come_up_is_not_called_impossible():
     experiment = experiment_of("boxes", "random")
     points, _exact = together_chart(experiment, results_after(experiment, 100)).series
-    assert points.notes[0] == "once they have, the team has not yet won"
+    assert points.notes[0] == "once they have: no win seen in 100 trials"
+
+
+def test_before_a_run_the_exact_lines_are_named_and_nothing_covers_them():
+    experiment = experiment_of("boxes", "loop", "random")
+    results = results_of(experiment.game, experiment.load_strategies(), [Tally.empty(100)] * 2)
+    chart = together_chart(experiment, results)
+    assert [series.label for series in chart.series] == ["Follow the loop, exact", "Open at random, exact"]
+    assert not chart.empty
+    assert together_chart(experiment, results, exact=False).empty
 
 
 # Every deal, counted.

@@ -1,6 +1,7 @@
 """The team grid and every deal counted, in the window: what is painted, and what clicks and keys do."""
 
 import itertools
+import statistics
 
 import pytest
 from PySide6.QtCore import QPointF, QVariantAnimation
@@ -85,14 +86,47 @@ def test_the_keyboard_reads_and_shows_one_of_all_the_deals(user):
     user.set(prisoners=3)
     view = filled_team(user)
     assert "All 27 deals" in view.accessibleDescription()
-    assert "27 of 27 won. Each prisoner guessed right in 9." in view.accessibleDescription()
+    assert "27 of 27 won. Each prisoner guessed right in 9 deals." in view.accessibleDescription()
     view.setFocus()
-    user.press("Right", "Right", "Right", "Right", "Right", "Right")
+    user.press("Home", "Right", "Right", "Right", "Right", "Right")
     assert view.readout.isVisible()
     assert view.readout.text() == "Deal [0, 1, 2]\nAssume a total: 1 guessed right, won"
     user.press("Return")
     user.settle()
     assert user.trial.deal == (0, 1, 2) and not user.tab.state.document.modified
+
+
+def framed_columns(user, view):
+    """Of the first team, by the top edge of the frame."""
+    image, colour = view.grab().toImage(), QColor(user.preferences.look.theme.series[1])
+    top = view.diagram.panels[0].cells.top()
+
+    def is_framed(place):
+        x = int(cell(view, 0, 0, place).x())
+        pixels = [QColor(image.pixel(x, int(top) - up)) for up in range(3)]
+        return any(abs(pixel.hue() - colour.hue()) < 10 for pixel in pixels)
+
+    return [place for place in range(view.diagram.chart.grid.columns) if is_framed(place)]
+
+
+@pytest.mark.parametrize("prisoners", [4, 8])
+def test_the_grid_frames_the_deal_in_the_picture_and_the_keys_go_on_from_it(user, prisoners):
+    user.set(prisoners=prisoners)
+    view = filled_team(user)
+    assert not framed_columns(user, view)
+    QTest.mouseClick(view, LEFT, PLAIN, cell(view, 0, 1, 17).toPoint())
+    user.settle()
+    view.point_at(None)
+    assert statistics.median(framed_columns(user, view)) == pytest.approx(17, abs=0.5)
+    view.setFocus()
+    user.press("Right")
+    assert view.pointed == 18
+    user.press("Left")
+    assert "in the picture" in view.readout.text()
+
+    view.point_at(None)
+    user.paste(" ".join(map(str, range(1, prisoners + 1))))
+    assert framed_columns(user, view) == ([0] if prisoners == 4 else [])
 
 
 def test_the_grid_follows_the_settings_and_keeps_the_answer_hidden(user):
@@ -128,7 +162,7 @@ def test_every_deal_of_four_boxes_is_drawn_and_can_be_chosen(user):
     cards = [card for row in view.diagram.placed for card in row.cards.values()]
     assert not any(one.intersects(other) for one, other in itertools.combinations(cards, 2))
     view.setFocus()
-    user.press("Right", "Down", "Down", "Return")
+    user.press("Home", "Down", "Down", "Return")
     user.settle()
     assert user.tab.watch.isVisible() and (user.trial.won, user.trial.successes) == (False, 1)
 

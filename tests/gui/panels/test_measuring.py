@@ -105,6 +105,20 @@ def test_checking_every_deal_gives_the_fraction_and_a_losing_deal(user):
     assert user.trial.edited and not user.trial.won
 
 
+def test_a_smaller_size_is_offered_only_if_something_could_then_be_proved(user):
+    page = user.tab.measure.proof
+    user.open_page("proof")
+    user.set(opens=40)
+    assert page.smaller.isVisible() and page.draw_all.isVisible()
+    user.tick("relabelled-loop", "loop")
+    assert not page.smaller.isVisible() and not page.draw_all.isVisible()
+    assert "uses chance" in page.reasons.text() and "fewer" not in page.reasons.text()
+    user.tick("loop")
+    user.tab.state.deals.change_setting("warden", "lazy")
+    user.settle()
+    assert not page.draw_all.isVisible() and "not equally likely" in page.reasons.text()
+
+
 def test_a_cancelled_check_says_that_it_proved_nothing(user):
     user.set(prisoners=12)
     user.choose("Prove for Every Deal")
