@@ -124,6 +124,10 @@ class HatStory(Story[HT]):
         planned = self.record.turns[turn.prisoner].call
         return f"{self.own_outcome(turn)} The strategy says {self.name(planned)}."
 
+    def rows_after(self, own: HT, base: int) -> list[Row]:
+        """The strategy's working, once the user has taken this turn in its place."""
+        return self.working(self.record.turns[own.prisoner], base, hidden=False).rows
+
     def own_outcome(self, turn: HT) -> str:
         """Of the user's call."""
         outcome = "and you are right" if turn.succeeded else f"but your hat is {self.name(self.deal[turn.prisoner])}"

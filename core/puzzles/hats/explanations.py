@@ -77,7 +77,7 @@ class AssumedTotalStory(SumSeenStory):
         return Reasoning(rows, counts("the hats seen", clock, aim="their own hour"))
 
     def hindsight(self, turn: HatsTurn) -> list[Row]:
-        return [Row("True total", f"hour {self.all_hats().reached}, so this is {self.fate(turn)}")]
+        return [Row("True total", f"hour {self.all_hats().reached}, so {self.name(turn.call)} is {self.fate(turn)}")]
 
     def overview(self, base: int) -> Working:
         clock = self.all_hats()

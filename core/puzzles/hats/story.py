@@ -47,3 +47,12 @@ class HatsStory(HatStory[HatsTurn]):
             rows += self.hindsight(turn)
             does += ": right" if turn.succeeded else f": wrong, it is {self.name(self.deal[turn.prisoner])}"
         return self.through_eyes(turn, base, rows, does)
+
+    def rows_after(self, own: HatsTurn, base: int) -> list[Row]:
+        planned = self.record.turns[own.prisoner]
+        return [
+            *self.reasoning(planned, base).rows,
+            Row("Strategy says", self.name(planned.call)),
+            *self.hindsight(planned),
+            Row("You said", f"{self.name(own.call)}, which is {self.fate(own)}"),
+        ]

@@ -28,7 +28,7 @@ class SumStory(LineStory):
             clock = counting("The hats ahead", colours, ahead)
             return clock._replace(guess=turn.meant, ending=f"That hour is the one to call: {meant}.")
         first, *later = self.heard(turn.prisoner)
-        return counting("The calls since the first and the hats ahead", colours, ahead, later)._replace(
+        return counting("The calls heard since the first and the hats ahead", colours, ahead, later)._replace(
             aim=first,
             aiming=f"The first call said that with this prisoner’s hat they land on hour {first}.",
             guess=turn.meant,
@@ -51,7 +51,9 @@ class SumStory(LineStory):
         hears = Row("Hears", f"{first} first, then {summed(later)}" if later else f"{first} first", given=True)
         known = landed([sum(later), sum(ahead)], clock.hours)
         rows = [hears, sees, Row("Clock", f"{known}, which is {clock.guess} short of hour {first}")]
-        return Reasoning(rows, counts("later calls and hats", clock, aim="the first call"))
+        return Reasoning(
+            rows, counts("the calls heard since the first and the hats ahead", clock, aim="the first call")
+        )
 
 
 class PairsStory(LineStory):

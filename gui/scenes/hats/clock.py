@@ -74,6 +74,8 @@ class ClockScene(HatScene):
             return
         turn = self.watched(moment)
         title = f"Prisoner {turn.prisoner + canvas.look.base}’s sum" if turn else "The whole team"
+        if moment.attempt and moment.attempt.finished:  # Its guess may not be the user's.
+            title = "The strategy’s sum"
         Dial(canvas, dial, clock).draw()
         draw_legend(canvas, legend, size, title, clock)
 

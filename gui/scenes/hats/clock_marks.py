@@ -5,7 +5,7 @@ from enum import Enum, auto
 from PySide6.QtCore import QRectF
 
 from gui.common.canvas import Canvas, label_size, text_width
-from gui.scenes.hats.people import DARK_INK, SKINS, hat_colours, hat_shape
+from gui.scenes.hats.people import BUBBLE_WIDTH, DARK_INK, SKINS, bubble_shape, hat_colours, hat_shape
 
 HAT_MIDDLE = -0.545  # In a prisoner's widths, as the hat's shape is.
 
@@ -36,6 +36,17 @@ def draw_hat(canvas: Canvas, x: float, y: float, radius: float, colour: int) -> 
         canvas.style(fill, canvas.theme.ink, 1 / unit)
         painter.drawPath(hat_shape())
     canvas.text(x, y, str(colour), label_size(str(colour), 1.65 * radius, 1.3 * radius), ink, bold=True)
+
+
+def draw_speech(canvas: Canvas, x: float, y: float, radius: float, colour: int) -> None:
+    """Edged with paper, or its tail would be lost on a band of its own colour."""
+    fill, ink = hat_colours(colour)
+    unit = 5.8 * radius
+    with canvas.placed(x, y, unit) as painter:
+        for edge, width in ((canvas.theme.paper, 4), (canvas.theme.ink, 1)):
+            canvas.style(fill, edge, width / unit)
+            painter.drawPath(bubble_shape(False, BUBBLE_WIDTH))
+    canvas.text(x, y, str(colour), label_size(str(colour), 2.1 * radius, 1.3 * radius), ink, bold=True)
 
 
 def draw_call(canvas: Canvas, x: float, y: float, radius: float, colour: int, sign: str = "") -> None:

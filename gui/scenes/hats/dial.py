@@ -10,7 +10,7 @@ from PySide6.QtGui import QPolygonF
 from core.model.batch import Numbers
 from core.puzzles.hat_games.sums import Clock, Step
 from gui.common.canvas import Canvas, label_size, pen
-from gui.scenes.hats.clock_marks import Hour, draw_call, draw_hat, draw_hour, draw_owner
+from gui.scenes.hats.clock_marks import Hour, draw_call, draw_hat, draw_hour, draw_owner, draw_speech
 from gui.scenes.hats.people import hat_colours
 
 # Distances from the middle, as shares of half the dial's width.
@@ -156,7 +156,7 @@ class Dial:
             spot = self._on_spiral(start + share * step.size)
             if all((np.abs(spot - other) > (2.8 * radius, 2 * radius)).any() for other in self._marks):
                 self._marks.append(spot)
-                draw = draw_call if step.heard else draw_hat
+                draw = draw_speech if step.heard else draw_hat
                 draw(self.canvas, spot[0], spot[1], radius, step.size)
                 return
 

@@ -93,7 +93,7 @@ def _mouth(glad: bool | None, sideways: bool) -> QPainterPath:
 
 
 @functools.cache
-def _bubble(above: bool, width: float) -> QPainterPath:
+def bubble_shape(above: bool, width: float) -> QPainterPath:
     """With its tail towards a speaker who is below it, or else to its left. A wider one grows to the right."""
     body, tail = QPainterPath(), QPainterPath()
     body.addRoundedRect(QRectF(-BUBBLE_WIDTH / 2, -0.19, width, 0.38), 0.12, 0.12)
@@ -131,7 +131,7 @@ def _draw_bubble(canvas: Canvas, unit: float, colour: int | None, dashed: bool, 
         canvas.style(fill, theme.ink, 2 * _line(unit), dashed=True)
     else:
         canvas.style(fill, theme.muted, _line(unit))
-    canvas.painter.drawPath(_bubble(above, WORD_BUBBLE_WIDTH if colour is None else BUBBLE_WIDTH))
+    canvas.painter.drawPath(bubble_shape(above, WORD_BUBBLE_WIDTH if colour is None else BUBBLE_WIDTH))
 
 
 def _draw_mark(canvas: Canvas, unit: float, right: bool) -> None:

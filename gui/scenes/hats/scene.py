@@ -228,6 +228,7 @@ class HatScene(Scene):
             title, rows = "Your turn", [row for row in rows if row.given]
         elif moment.attempt:
             title = "What the strategy would do"
+            rows = self.story.rows_after(moment.attempt.turn, canvas.look.base)
         # Measure at one size, then take the largest that fits.
         names = max((text_width(row.name, 20) + 14 for row in rows), default=0)
         widest = max([text_width(title, 20, bold=True), *(names + text_width(row.text, 20) for row in rows)])

@@ -199,7 +199,7 @@ HAT_EXAMPLES = {
                 "Assumes": "a total at hour 1",
                 "Gap": "3, from hour 2 to 1",
                 "Guesses": "green (3)",
-                "True total": "hour 1, so this is right",
+                "True total": "hour 1, so green (3) is right",
             },
             "Won: prisoner 2 guessed right",
         )
@@ -290,7 +290,7 @@ HAT_EXAMPLES = {
         Example(
             LINE,
             3,
-            "Prisoner 4 counts later calls and hats round the 3-hour clock to 0, "
+            "Prisoner 4 counts the calls heard since the first and the hats ahead round the 3-hour clock to 0, "
             "needs 1 more to reach the first call, 1, and so calls white (1) and survives.",
             {
                 "Hears": "1 first, then 2+2 = 4",

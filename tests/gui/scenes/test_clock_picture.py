@@ -115,6 +115,16 @@ def test_in_the_line_the_gap_is_from_all_that_is_known_to_the_first_call():
         assert clock.gap == [f"+{scene.trial.turn(prisoner).meant}"]
 
 
+def test_a_call_that_was_heard_has_the_tail_of_a_bubble_and_a_hat_has_none():
+    scene = scene_for("line", "sum", deal=(0, 4, 0, 4), prisoners=4, colours=7)
+    clock = face(scene, 2)
+    tails = []
+    for text in clock.between(0.15, SPIRAL_END + 0.01):
+        tip = text.middle + np.array([-0.085, 0.058]) * clock.radius
+        tails.append(clock.picture.colour(tip, 0.5) != LIGHT.panel)
+    assert tails == [True, False]
+
+
 @pytest.mark.parametrize("puzzle", ["hats", "line"])
 @pytest.mark.parametrize(("prisoners", "colours"), [(2, 2), (1000, 2), (2, 1000), (30, 25), (1000, 1000)])
 def test_the_smallest_and_the_largest_clocks(puzzle, prisoners, colours):

@@ -203,6 +203,13 @@ def test_the_users_guess_is_shown_with_the_whole_teams(user, guess, mark, mouth)
     assert read_prisoners(painted(scene, Moment(attempt=scene.trial.attempt(user, (guess,))))) == expected
 
 
+def test_the_board_says_whose_guess_it_judges():
+    scene = scene_for("hats", "sum", deal=DEAL)
+    board = " | ".join(painted(scene, Moment(attempt=scene.trial.attempt(4, (5,)))).words)
+    assert "Strategy says | orange (6) | True total | hour 3, so orange (6) is wrong" in board
+    assert "You said | pink (5), which is right" in board
+
+
 # The table and the signal.
 
 
