@@ -20,7 +20,8 @@ from core.model.trial import play_trial
 from gui.common.canvas import Canvas
 from gui.common.theme import Look, font
 from gui.scenes.boxes.ring_shapes import disc_radius
-from gui.scenes.boxes.room import SLIP_PAPER
+from gui.scenes.boxes.room import SLIP_PAPER, TAGGED_MIDDLE, TAGGED_SIZE
+from gui.scenes.boxes.tags import tag_colour
 from gui.scenes.boxes.team import HEAD
 from gui.scenes.catalog import scene_of
 from gui.scenes.hats.people import DETAILED_UNIT, hat_colours
@@ -263,6 +264,9 @@ def _box_on_a_ring(picture, place, pitch):
 
 
 def _box_in_the_room(picture, place, pitch):
+    is_tagged = (picture.pixels(place, 0.45 * pitch) == _channels(tag_colour(picture.theme))).all(axis=2).any()
+    if is_tagged:
+        place, pitch = place + np.array([0, TAGGED_MIDDLE * pitch]), TAGGED_SIZE * pitch
     slip, front, foot = (place + np.array([0, down * pitch]) for down in (-0.17, 0.24, 0.44))
     fill = picture.colour(front, (0.35 * pitch, 0.15 * pitch))
     slip_words = picture.words_at(slip, 0.08 * pitch)

@@ -43,14 +43,18 @@ def _towards(corner: Numbers, other: Numbers, reach: float) -> Numbers:
 
 def draw_arrow(canvas: Canvas, start: Numbers, end: Numbers, pitch: float, colour: str, both_ways: bool) -> None:
     points = route(start, end, pitch)
-    head = min(13, max(7, 0.19 * pitch))
+    head = min(25, max(7, 0.19 * pitch))
+    width = min(4.5, max(2, 0.025 * pitch))
     heads = []
     for tip, behind in [(-1, -2), (0, 1)] if both_ways else [(-1, -2)]:
         along = (points[tip] - points[behind]) / math.dist(points[tip], points[behind])
         heads.append((*points[tip], math.atan2(along[1], along[0])))
         points[tip] -= along * 0.6 * head
-    canvas.style(None, colour, 2)
+    # Edged with paper, as a slip or a frame may be of its own colour.
+    canvas.style(None, canvas.theme.paper, 1.8 * width)
     canvas.polyline(points)
-    canvas.style(colour)
+    canvas.style(colour, canvas.theme.paper, 0.4 * width)
     for x, y, angle in heads:
         canvas.arrowhead(x, y, angle, head)
+    canvas.style(None, colour, width)
+    canvas.polyline(points)

@@ -5,24 +5,23 @@ from functools import cached_property
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from core.model.batch import Numbers
 from gui.common.canvas import Canvas
 from gui.scenes.boxes import aisles
 from gui.scenes.boxes.clearance import Area
 from gui.scenes.boxes.notes import Notes
 from gui.scenes.boxes.ring_shapes import disc_radius
 from gui.scenes.boxes.rings import Rings
-from gui.scenes.boxes.room import DETAILED_PITCH
+from gui.scenes.boxes.room import DETAILED_PITCH, Room
 
 
 class Pointers:
-    """For one painting. `rings` is None in the room."""
+    """For one painting."""
 
-    def __init__(self, canvas: Canvas, places: Numbers, pitch: float, rings: Rings | None, area: Area) -> None:
+    def __init__(self, canvas: Canvas, boxes: Rings | Room, area: Area) -> None:
         self._canvas = canvas
-        self._places = places
-        self._pitch = pitch * canvas.zoom
-        self._rings = rings
+        self._boxes = boxes
+        self._places = boxes.places
+        self._pitch = boxes.pitch * canvas.zoom
         self._area = area
         self._rim = max(7, disc_radius(self._pitch) + 1.5)  # Of the outline of a box on a ring.
 
@@ -30,7 +29,7 @@ class Pointers:
         canvas = self._canvas
         x, y = canvas.pixels(self._places[box])
         canvas.style(None, colour, 2.2, dashed)
-        if self._rings:
+        if isinstance(self._boxes, Rings):
             canvas.circle(x, y, self._rim)
         else:
             half = max(4, 0.49 * self._pitch)
@@ -41,7 +40,7 @@ class Pointers:
         start, end = canvas.pixels(self._places[[box, other]])
         if box == other:
             return
-        if self._rings is None and self._pitch >= DETAILED_PITCH:
+        if isinstance(self._boxes, Room) and self._pitch >= DETAILED_PITCH:
             aisles.draw_arrow(canvas, start, end, self._pitch, colour, both_ways)
             return
         canvas.arrow(start, end, 0.44 * self._pitch, colour, 1.6)
@@ -53,17 +52,18 @@ class Pointers:
         spot = canvas.pixels(self._places[box])
         if not canvas.shows(spot[None], 0)[0]:
             return
-        if self._rings is None:  # Over the edge between two rows, where it hides no number.
-            canvas.pill(spot[0], spot[1] + max(0.5 * self._pitch, 4) + 0.5 * size, words, size, colour)
+        if isinstance(self._boxes, Room):
+            top = spot[1] + self._boxes.note_drop(canvas)
+            canvas.pill(spot[0], top + 0.8 * size, words, size, colour)
         else:
             self._notes.write(spot, self._rim, words, colour)
 
     @cached_property
     def _notes(self) -> Notes:
         """They stay in the window, and off the team and the band."""
-        assert self._rings
+        assert isinstance(self._boxes, Rings)
         canvas = self._canvas
         left, top = canvas.pixels(np.array(self._area[:2]))
         window = canvas.window.adjusted(2, 2, -2, -2)
         area = Area(max(left, window.left()), max(top, window.top()), window.right(), window.bottom())
-        return Notes(canvas, self._rings.obstacles(canvas), area)
+        return Notes(canvas, self._boxes.obstacles(canvas), area)

@@ -1,6 +1,7 @@
 """Drawing the room: a grid of numbered boxes, whose lids open to show the slips."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -12,14 +13,19 @@ from gui.common.theme import Theme
 from gui.scenes.boxes.clearance import Area
 from gui.scenes.boxes.grid import Grid
 from gui.scenes.boxes.styles import FAINT, LIT, PLAIN, Marking, inks, strength_of
-from gui.scenes.boxes.tags import draw_tags, tag_size
+from gui.scenes.boxes.tags import draw_tags, half_tag, tag_size
 
 WIDEST_PITCH = 210
 FEW = 20  # Among so few boxes, a short last row is most conspicuous.
 DETAILED_PITCH = 24  # Closer together than this, boxes are plain squares.
 MOST_SQUARES = 2500  # Past this they are the pixels of an image.
 TAGS_PITCH = 34  # Closer together than this, a tag would hide its box's number.
-TAG = np.array([0.32, 0.45])  # From the middle of a box's place, in pitches.
+# A box with a tag is smaller and higher, so that the tag hangs within its place, clear of frames and arrows.
+TAGGED_SIZE = 0.84
+# Down from the middle of a place, in pitches.
+TAGGED_MIDDLE = -0.125
+HIGHEST_TAG, LOWEST_TAG = 0.23, 0.455
+NUMBER_FOOT = 0.36
 MARGIN = 4
 SLIP_PAPER, SLIP_INK = "#fffdf5", "#1c2733"  # In both themes.
 SQUARE_TINTS = {FAINT: 0.5, PLAIN: 0.45, LIT: 1}  # Of the colour of a box's line, which is already pale if faint.
@@ -85,6 +91,21 @@ def _square_fills(theme: Theme) -> list[str]:
     return [theme.tint(ink.line, SQUARE_TINTS[strength_of(style)]) for style, ink in enumerate(inks(theme))]
 
 
+class _Tag(NamedTuple):
+    """In pixels, down from the middle of its box's place."""
+
+    middle: float
+    foot: float
+    lettering: float
+
+
+def _tag_at(pitch: float) -> _Tag:
+    lettering = max(0.8 * tag_size(pitch), 0.12 * pitch)
+    _, half_height = half_tag(1, lettering).tolist()
+    foot = min(HIGHEST_TAG * pitch + 2 * half_height, LOWEST_TAG * pitch)
+    return _Tag(foot - half_height, foot, lettering)
+
+
 class Room:
     def __init__(self, slips: Deal, area: Area, labels: Numbers | None) -> None:
         """`labels` are the boxes' secret ones, if they have any."""
@@ -105,13 +126,27 @@ class Room:
             self._grid.paint_as_image(canvas, _square_fills(canvas.theme), marking.styles)
             return
         spots = canvas.pixels(self.places[shown])
-        if pitch >= DETAILED_PITCH:
-            for box, (x, y) in zip(shown.tolist(), spots.tolist(), strict=True):
-                self._paint_box(canvas, marking, box, x, y, pitch, _lift(marking, box, settled))
-        else:
+        if pitch < DETAILED_PITCH:
             self._paint_squares(canvas, marking.styles[shown], spots, pitch)
-        if self._labels is not None and pitch >= TAGS_PITCH and not canvas.look.hidden:
-            draw_tags(canvas, spots + TAG * pitch, self._labels[shown], 0.85 * tag_size(pitch))
+            return
+        tags = self._tags_on(canvas)
+        size, drop = (pitch, 0) if tags is None else (TAGGED_SIZE * pitch, TAGGED_MIDDLE * pitch)
+        for box, (x, y) in zip(shown.tolist(), spots.tolist(), strict=True):
+            self._paint_box(canvas, marking, box, x, y + drop, size, _lift(marking, box, settled))
+        if tags is not None:
+            tag = _tag_at(pitch)
+            draw_tags(canvas, spots + np.array([0, tag.middle]), tags[shown], tag.lettering)
+
+    def _tags_on(self, canvas: Canvas) -> Numbers | None:
+        has_room = self.pitch * canvas.zoom >= TAGS_PITCH
+        return self._labels if has_room and not canvas.look.hidden else None
+
+    def note_drop(self, canvas: Canvas) -> float:
+        """How many pixels below the middle of its place a box's note may start, and hide no number."""
+        pitch = self.pitch * canvas.zoom
+        if pitch < DETAILED_PITCH:
+            return max(0.5 * pitch, 4)
+        return NUMBER_FOOT * pitch if self._tags_on(canvas) is None else _tag_at(pitch).foot
 
     def _paint_box(
         self, canvas: Canvas, marking: Marking, box: int, x: float, y: float, pitch: float, lift: float

@@ -180,11 +180,13 @@ class BoxesScene(Scene):
             self.room.paint(canvas, marking, moment.settled)
         else:
             self.rings.paint(canvas, marking)
-        rings = self.rings if view == CYCLES else None
-        pointers = Pointers(canvas, self.places(view), self.pitch(view), rings, self._area)
-        if not (moment.users_turn or canvas.look.hidden):
-            self._point_at_the_spy(pointers, moment, canvas.theme.series[1])
+        pointers = Pointers(canvas, self.room if view == ROOM else self.rings, self._area)
+        swap = None if moment.users_turn or canvas.look.hidden else self.story.swap
+        for box in swap or ():
+            pointers.outline(box, canvas.theme.series[1])
         self._point_at_the_search(pointers, canvas, moment, marking)
+        if swap:  # After the outlines, which would cut through its notes.
+            self._point_at_the_spy(pointers, swap, view, canvas.theme.series[1])
         if moment.held is not None:
             self._point_at_the_swap(pointers, moment.held, moment.pointed, canvas.theme.ink)
 
@@ -206,27 +208,24 @@ class BoxesScene(Scene):
             canvas.lines(spots, spots[self.box_called[list(self._slips)]])
         draw_nodes(canvas, shown, spots[shown], marking, pitch, roundness)
 
-    def _point_at_the_spy(self, pointers: Pointers, moment: Moment, colour: str) -> None:
-        if not self.story.swap:
-            return
-        if self._before_swap and moment.view == ROOM:
-            pointers.arrow(*self.story.swap, colour, both_ways=True)
-        for box in self.story.swap:
-            pointers.outline(box, colour)
-            if moment.view == CYCLES:
+    def _point_at_the_spy(self, pointers: Pointers, swap: tuple[int, int], view: int, colour: str) -> None:
+        if self._before_swap and view == ROOM:
+            pointers.arrow(*swap, colour, both_ways=True)
+        for box in swap:
+            if view == CYCLES:
                 pointers.note(box, "spy cuts here" if self._before_swap else "spy's cut", colour)
             elif not self._before_swap:
                 pointers.note(box, "spy", colour)
 
     def _point_at_the_search(self, pointers: Pointers, canvas: Canvas, moment: Moment, marking: Marking) -> None:
         ink = canvas.theme.ink
+        for box in {marking.first, marking.latest, marking.runs_out, marking.missed, moment.pointed}:
+            if box is not None:
+                pointers.outline(box, ink)
         shows_the_way = self.story.follows_cycles and not canvas.look.hidden
         if moment.view == ROOM and moment.turn and moment.step > 1 and shows_the_way:
             last, latest = moment.turn.opened[moment.step - 2 : moment.step]
             pointers.arrow(last, latest, ink)
-        for box in {marking.first, marking.latest, marking.runs_out, marking.missed, moment.pointed}:
-            if box is not None:
-                pointers.outline(box, ink)
         if marking.runs_out is not None:
             pointers.note(marking.runs_out, "openings run out", canvas.theme.bad)
         if marking.missed is not None:

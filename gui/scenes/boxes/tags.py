@@ -11,7 +11,9 @@ from gui.scenes.boxes.ring_shapes import disc_radius
 
 TAGS_PITCH = 21  # Closer together than this, boxes have no room for tags.
 MOST_FITTED = 300  # With more boxes, rings are plain circles, and every tag goes outside its own.
-TUCKED = 2  # How many pixels of a tag lie over its box.
+TUCKED = 1  # How many pixels of a tag lie over its box.
+# From a box to its tag. Level with each other, their two numbers would read as one.
+WAYS = np.array([way for way in compass(20) if abs(way[1]) > 0.5])
 
 
 def tag_colour(theme: Theme) -> str:
@@ -42,21 +44,21 @@ class RingTags:
     def __init__(self, labels: Numbers, spots: Numbers, outwards: Numbers, pitch: float) -> None:
         self._labels = labels
         self._spots = spots
-        self._ways = outwards.copy()
+        self._ways = WAYS[(outwards @ WAYS.T).argmax(axis=1)]
         self._pitch = pitch
         self._digits = len(str(len(labels) - 1))
 
     def turn_clear_of(self, obstacles: Numbers, area: Area) -> None:
         if len(self._spots) > MOST_FITTED or self._pitch < TAGS_PITCH:
             return
-        ways, half = compass(16), self._half(self._pitch)
+        half = self._half(self._pitch)
         for slot, spot in enumerate(self._spots):
-            middles = self._middles(spot, ways, self._pitch)
+            middles = self._middles(spot, WAYS, self._pitch)
             distances = np.hypot(*(obstacles[:, :2] - spot).T)
             near = obstacles[(distances > 0) & (distances < 2.5 * self._pitch)]
             room = np.minimum(clearance(middles, half, near, area), 3)
-            best = (room + 0.5 * ways @ self._ways[slot]).argmax()  # Outwards, if that is as good.
-            self._ways[slot] = ways[best]
+            best = (room + 0.5 * WAYS @ self._ways[slot]).argmax()  # Outwards, if that is as good.
+            self._ways[slot] = WAYS[best]
             obstacles = np.concatenate([obstacles, discs_over(middles[best], half)])
 
     def _half(self, pitch: float) -> Numbers:

@@ -15,9 +15,11 @@ from gui.scenes.scene import Moment
 NARROWEST, WIDEST = 0.165, 0.21  # Shares of the picture's width.
 TALLNESS = 1.24  # Of a prisoner's place, against its width.
 HEAD, BODY = -0.27, 0.3  # How far down from the middle of that place, in widths.
+MOST_HEADING_GROWTH = 1.45
 
 # In pixels.
 HEADING = 38
+USUAL_WIDTH, USUAL_HEIGHT = 680, 460  # Of the picture. In a larger one the heading grows.
 GAP = 5  # Shared between its two sides.
 WIDEST_PITCH = 68
 NUMBERS_PITCH = 17  # From here up, prisoners bear their numbers,
@@ -73,7 +75,10 @@ class Team:
         count = len(succeeded)
         spare = width - (bottom - top)
         across = min(max(spare, NARROWEST * width), WIDEST * width) - GAP
-        down = bottom - top - HEADING - 1
+        growth = min(width / USUAL_WIDTH, (bottom - top) / USUAL_HEIGHT, MOST_HEADING_GROWTH)
+        self._heading_scale = max(1, growth)
+        heading = HEADING * self._heading_scale
+        down = bottom - top - heading - 1
         columns = _best_columns(count, across, down)
         self.pitch = _pitch_with(columns, count, across, down)
         self.width = max(columns * self.pitch, NARROWEST * width - GAP) + GAP
@@ -81,7 +86,7 @@ class Team:
         cell = self.pitch * np.array([1, TALLNESS])
         middle = self.width / 2 - 1
         unused = down - math.ceil(count / columns) * cell[1]
-        self._heading = np.array([middle, top + unused / 2 + HEADING])
+        self._heading = np.array([middle, top + unused / 2 + heading])
         self._grid = Grid(count, columns, corner=self._heading - (columns * self.pitch / 2, 0), cell=cell)
         self._outcomes = np.where(succeeded, GOOD, BAD).astype(np.uint8)
 
@@ -148,8 +153,10 @@ class Team:
     def _paint_heading(self, canvas: Canvas, tones: Numbers) -> None:
         x, y = canvas.pixels(self._heading)
         room = (self.width - GAP) * canvas.zoom
-        size: float = min(canvas.look.text, 14)
-        canvas.text(x, y - 29, "Prisoners", label_size("Prisoners", room, size), canvas.theme.muted)
+        scale = self._heading_scale
+        size = min(canvas.look.text, 14) * scale
+        title_y, counts_y = y - 29 * scale, y - 12 * scale
+        canvas.text(x, title_y, "Prisoners", label_size("Prisoners", room, size), canvas.theme.muted)
         counts = {tone: f"{np.count_nonzero(tones == tone):,}" for tone in (GOOD, BAD)}
         if (tones == NEUTRAL).all():
             return
@@ -158,8 +165,8 @@ class Team:
         space = 0.5 * size
         left = x - (sum(widths.values()) + space) / 2
         for tone, count in counts.items():
-            canvas.mark(left + size / 2, y - 12, size / 2, good=tone == GOOD)
-            canvas.text(left + 1.2 * size, y - 12, count, size, _colours(canvas.theme)[tone], anchor=0)
+            canvas.mark(left + size / 2, counts_y, size / 2, good=tone == GOOD)
+            canvas.text(left + 1.2 * size, counts_y, count, size, _colours(canvas.theme)[tone], anchor=0)
             left += widths[tone] + space
 
     def _outline(self, canvas: Canvas, prisoner: int, colour: str, width: float) -> None:

@@ -12,6 +12,7 @@ from core.puzzles.boxes.rules import cycles
 from gui.common.theme import LIGHT
 from gui.scenes.boxes.ring_shapes import disc_radius
 from gui.scenes.boxes.scene import ROOM
+from gui.scenes.boxes.tags import half_tag, tag_colour
 from gui.scenes.scene import Moment
 from tests.support.pictures import Arrow, painted, scene_for
 
@@ -114,3 +115,50 @@ def test_the_rooms_arrow_passes_over_no_other_box(prisoners):
         (line,) = picture.lines(LIGHT.ink)
         x, y = ((along(line, 100)[:, None] - np.delete(picture.places, ends, axis=0)) / picture.pitch).T
         assert not ((np.abs(x) < 0.44) & (np.abs(y - 0.025) < 0.425)).any()  # A box with its lid up.
+
+
+def relabelled(seed):
+    scene = scene_for("boxes", "relabelled-loop", seed)
+    scene.lay_out(662, 558)
+    return scene
+
+
+def tags_in(picture):
+    return [text for text in picture.texts if picture.colour(text.middle, (text.width / 2, 4)) == tag_colour(LIGHT)]
+
+
+def test_in_the_room_a_tag_is_inside_its_boxs_frame_and_clear_of_the_arrow():
+    scene = relabelled(1)
+    tags = tags_in(painted(scene, Moment(view=ROOM)))
+    middles = np.array([tag.middle for tag in tags])
+    halves = np.array([half_tag(len(tag.words), tag.size) for tag in tags])
+    assert (np.abs(middles - scene.places(ROOM)) + halves < 0.48 * scene.pitch(ROOM)).all()
+    turn = max(scene.trial.record.turns.values(), key=lambda turn: len(turn.opened))
+    for step in range(2, 12):
+        (line,) = painted(scene, Moment(turn, step, ROOM), sharpness=1).lines(LIGHT.ink)
+        assert (np.abs(along(line)[:, None] - middles) > halves + 1).any(axis=2).all()
+
+
+@pytest.mark.parametrize("seed", range(1, 4))
+def test_on_a_ring_no_tag_is_level_with_its_boxs_number(seed):
+    picture = painted(relabelled(seed))
+    drops = [tag.middle[1] - picture.places[picture.nearest(tag.middle), 1] for tag in tags_in(picture)]
+    assert len(drops) == 100 and np.abs(drops).min() > 7
+
+
+def test_in_the_room_the_spys_notes_stand_on_the_boxes_that_were_swapped():
+    scene = usual(1, prisoners=10, spy=True, warden="malicious")
+    picture = painted(scene, Moment(scene.trial.turn(0), 1, ROOM))
+    notes = [picture.nearest(text.middle) for text in picture.texts if text.words == "spy"]
+    assert sorted(notes) == sorted(scene.story.swap)
+
+
+def test_the_arrow_and_the_teams_heading_grow_with_a_few_large_boxes():
+    scene = scene_for("boxes", "loop", deal=(3, 0, 6, 4, 7, 2, 5, 1), prisoners=8)
+    scene.lay_out(950, 650)
+    picture = painted(scene, Moment(scene.trial.turn(0), 2, ROOM))
+    assert picture.arrows == [Arrow(0, 3)]
+    (line,) = picture.lines(LIGHT.ink)
+    across_the_shaft = picture.pixels((picture.places[1, 0], line[:, 1].min()), (0, 6))
+    assert (picture.contrast(across_the_shaft) > 300).sum() / 2 >= 4
+    assert next(text.size for text in picture.texts if text.words == "Prisoners") >= 17
