@@ -10,8 +10,10 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
 
+    from core.cli.outputs import Deck
     from core.experiments.charts.catalog import AnyChart
     from core.experiments.experiment import Experiment
+    from core.experiments.lessons.lesson import Lesson
     from core.model.trial import Trial
 
 INTERRUPTED = 130
@@ -29,6 +31,16 @@ class Qt:
         from gui.startup.app import open_window
 
         return open_window(experiment, path)
+
+    def open_lesson(self, lesson: Lesson, source: str | Path) -> int:
+        from gui.startup.app import open_lesson
+
+        return open_lesson(lesson, source)
+
+    def deck(self, lesson: Lesson) -> Deck:
+        from gui.startup.headless import deck
+
+        return deck(lesson)
 
     def save_chart(self, chart: AnyChart, path: Path, base: int, title: str, width: int | None) -> None:
         from gui.startup.headless import save_chart

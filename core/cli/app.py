@@ -10,7 +10,7 @@ from core.cli.flags import SUBCOMMANDS, Answered, parse
 from core.cli.interrupt import Interrupt
 from core.cli.job import Job
 from core.cli.outputs import Gui, Outputs
-from core.cli.request import experiment_from, look_up
+from core.cli.request import NotAnExperiment, experiment_from, look_up
 from core.model.errors import Refusal, Stopped
 from core.user_strategies import end_children
 
@@ -59,6 +59,10 @@ def _dispatch(arguments: Sequence[str], gui: Gui, console: Console) -> int:
     if options.subcommand == "list":
         listing.run(console, options.json)
         return 0
+    if options.subcommand == "lesson":
+        from core.cli import lesson  # It would slow the other commands.
+
+        return lesson.run(options, gui, console)
     with Interrupt() as stop:
         experiment, source, understood = experiment_from(options, console)
         job = Job(experiment, options, console, Outputs(options, experiment, source, gui), stop, understood)
@@ -72,5 +76,12 @@ def _dispatch(arguments: Sequence[str], gui: Gui, console: Console) -> int:
 
 
 def _open_window(what: str | None, gui: Gui) -> int:
-    experiment, path = (None, None) if what is None else look_up(what, SUBCOMMANDS)
+    if what is None:
+        return gui.open_window(None, None)
+    try:
+        experiment, path = look_up(what, SUBCOMMANDS)
+    except NotAnExperiment:
+        from core.cli import lesson
+
+        return lesson.open_in_window(what, gui)
     return gui.open_window(experiment, Path(path).absolute() if path else None)

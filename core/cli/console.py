@@ -29,6 +29,14 @@ class Console:
     def watched(self) -> bool:
         return sys.stderr is not None and sys.stderr.isatty()
 
+    @property
+    def can_ask(self) -> bool:
+        return self.watched and sys.stdin is not None and sys.stdin.isatty()
+
+    def agrees(self, question: str) -> bool:
+        self._write(sys.stderr, f"{question} [y/N] ", end="")
+        return sys.stdin.buffer.readline().strip().lower() in (b"y", b"yes")
+
     def say(self, *lines: str) -> None:
         if self.failure is None:
             self.failure = self._write(sys.stdout, "\n".join(lines))

@@ -11,7 +11,7 @@ from core.model.settings import SEED, TRIALS, Setting, closest, quoted
 from core.puzzles import catalog
 
 SUBCOMMANDS = {
-    "list": ("name the puzzles, settings, strategies and examples", ["list --json"]),
+    "list": ("name the puzzles, settings, strategies, examples and lessons", ["list --json"]),
     "simulate": (
         "play many trials",
         [
@@ -34,6 +34,10 @@ SUBCOMMANDS = {
     "sweep": (
         "vary one setting, and play many trials at each value",
         ["sweep boxes --vary opens=5:100:5 --plot opens.pdf", "sweep the-limit --csv limit.csv"],
+    ),
+    "lesson": (
+        "open a lesson in the window, print it, or write it as slides",
+        ["lesson boxes", "lesson hats --pdf hats.pdf", "lesson mine.toml --json"],
     ),
 }
 
@@ -81,8 +85,10 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             return parse([arguments[1], "--help"])
         return parse(["--help"])
     if first in SUBCOMMANDS:
-        parser = _subcommand(first)
+        parser = _lesson() if first == "lesson" else _subcommand(first)
         options = parser.read(arguments[1:])
+        if first == "lesson" and options.what is None:
+            parser.error(f"Name a lesson ({', '.join(catalog.KEYS)}) or a lesson file")
         if first != "list" and options.what is None:
             parser.error(f"Name a puzzle ({', '.join(catalog.KEYS)}), an experiment file or an example")
         return options
@@ -115,11 +121,23 @@ def _window() -> _Parser:
     about = "See, simulate and prove prisoner puzzles. With no subcommand, open the window.\n\n"
     about += "subcommands, each with its own --help:\n"
     about += "\n".join(f"  {name:<10}  {purpose}" for name, (purpose, _) in SUBCOMMANDS.items())
-    examples = ["loop-against-random", "simulate boxes --trials 1,000,000", "prove hats"]
+    examples = ["lesson boxes", "loop-against-random", "simulate boxes --trials 1,000,000", "prove hats"]
     parser = _Parser("cellmates", about, examples, "cellmates [FILE.toml]\n       cellmates SUBCOMMAND ...")
-    parser.add_argument("what", nargs="?", metavar="FILE.toml", help="an experiment to open, or an example's name")
+    parser.add_argument("what", nargs="?", metavar="FILE.toml", help="an experiment or lesson to open, or an example")
     parser.add_argument("--version", action="store_true", help="show the version and exit")
     parser.set_defaults(subcommand=None)
+    return parser
+
+
+def _lesson() -> _Parser:
+    purpose, examples = SUBCOMMANDS["lesson"]
+    parser = _Parser("cellmates lesson", f"{purpose.capitalize()}.", examples, "cellmates lesson NAME|FILE [options]")
+    parser.add_argument("what", nargs="?", metavar="NAME|FILE", help=f"{', '.join(catalog.KEYS)}, or a lesson file")
+    parser.add_argument("--json", action="store_true", help="print its title and steps as JSON, and open no window")
+    parser.add_argument("--pdf", metavar="FILE.pdf", help="write a slide for each step, and open no window")
+    words = "for the slides, run the strategy files that the lesson names without asking"
+    parser.add_argument("--run-files", action="store_true", help=words)
+    parser.set_defaults(subcommand="lesson")
     return parser
 
 

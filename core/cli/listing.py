@@ -15,7 +15,8 @@ def run(console: Console, as_json: bool) -> None:
     titles = {name: examples.load(name).title for name in examples.names()}
     if as_json:
         puzzles = [_as_json(puzzle) for puzzle in catalog.PUZZLES]
-        console.say_json({"puzzles": puzzles, "examples": list(titles), "example_titles": titles})
+        named = {"examples": list(titles), "example_titles": titles, "lessons": list(catalog.KEYS)}
+        console.say_json({"puzzles": puzzles, **named})
         return
     for puzzle in catalog.PUZZLES:
         rules = puzzle.rules({})
@@ -30,6 +31,8 @@ def run(console: Console, as_json: bool) -> None:
             console.say(_entry(TableStrategy.key, f"{TableStrategy.explanation} Give it with --table, or in a file."))
         console.say("")
     console.say("Examples, to name in place of a puzzle", *(_entry(name, title) for name, title in titles.items()))
+    console.say("", "Lessons, to open with 'cellmates lesson NAME'")
+    console.say(*(_entry(puzzle.key, puzzle.title) for puzzle in catalog.PUZZLES))
 
 
 def _entry(name: str, words: str) -> str:

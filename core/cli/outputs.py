@@ -5,7 +5,7 @@ import os
 from argparse import Namespace
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 from core.experiments.charts.catalog import AnyChart
 from core.experiments.experiment import Experiment
@@ -15,12 +15,26 @@ from core.model.errors import Refusal
 from core.model.strategy_file import is_file, path_of
 from core.model.trial import Trial
 
+if TYPE_CHECKING:  # These would slow the launch.
+    from core.experiments.lessons.lesson import Lesson
+    from core.experiments.lessons.slides import Sight
+
 PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+
+
+class Deck(Protocol):
+    pages: int
+
+    def add(self, sight: "Sight") -> None: ...
+    def close(self) -> None: ...
+    def finish(self) -> bytes: ...
 
 
 class Gui(Protocol):
     def load(self) -> None: ...
     def open_window(self, experiment: Experiment | None, path: Path | None) -> int: ...
+    def open_lesson(self, lesson: "Lesson", source: str | Path) -> int: ...
+    def deck(self, lesson: "Lesson") -> Deck: ...
     def save_chart(self, chart: AnyChart, path: Path, base: int, title: str, width: int | None) -> None: ...
     def save_picture(self, trial: Trial, path: Path, base: int, title: str, width: int | None) -> None: ...
 
@@ -42,9 +56,9 @@ class Outputs:
         for flag, path in self.paths.items():
             _check_ending(flag, path)
             check_writable(path)
-            _check_distinct(flag, path, taken)
+            check_distinct(flag, path, taken)
             if source and flag != "save":  # An experiment may be saved over the file that it came from.
-                _check_distinct(flag, path, [source])
+                check_distinct(flag, path, [source])
             taken.append(path)
         if self.paths.keys() & {"plot", "picture"}:
             gui.load()
@@ -90,6 +104,6 @@ def _check_ending(flag: str, path: Path) -> None:
         raise Refusal(f"--{flag} writes {kind.upper()}, so end the name in .{kind}, not {ending}.")
 
 
-def _check_distinct(flag: str, path: Path, others: Iterable[str | Path]) -> None:
+def check_distinct(flag: str, path: Path, others: Iterable[str | Path]) -> None:
     if any(same_file(path, other) for other in others):
         raise Refusal(f"--{flag} would overwrite {path}, which this command also uses. Choose another name.")

@@ -4,6 +4,7 @@ import os
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from core.cli.console import Console
@@ -24,6 +25,10 @@ class Request(NamedTuple):
     understood: str | None  # How a typed deal was read.
 
 
+class NotAnExperiment(Refusal):
+    """The file is a lesson."""
+
+
 def look_up(what: str, other_words: Iterable[str] = ()) -> tuple[Experiment, str | None]:
     """A puzzle, a file or an example, in that order; and the path, if it was a file."""
     keys = catalog.KEYS
@@ -35,10 +40,23 @@ def look_up(what: str, other_words: Iterable[str] = ()) -> tuple[Experiment, str
         return examples.load(what), None
     if os.path.exists(what) or any(mark in what for mark in "./\\"):
         path = os.path.expanduser(what)
-        return experiment_file.read(path), path
+        return _read(path), path
     otherwise = f"The puzzles are {', '.join(keys)}, and 'cellmates list' names the examples."
     hint = suggestion(what, [*other_words, *keys, *examples.names()], otherwise)
     raise Refusal(f"There is no puzzle, example or file {quoted(what)}. {hint}")
+
+
+def _read(path: str) -> Experiment:
+    text = disk.read_text(path)
+    try:
+        return experiment_file.loads(text, path, Path(path).parent)
+    except Refusal:
+        from core.files import lesson_file  # Only now, as it would slow the launch.
+
+        if not lesson_file.is_lesson(text):
+            raise
+    words = command.join(["lesson", path])
+    raise NotAnExperiment(f"{path} is a lesson, not an experiment. To open it:\n  cellmates {words}")
 
 
 def experiment_from(options: Namespace, console: Console) -> Request:

@@ -51,14 +51,19 @@ def _svg(figure: Figure, page: Page, buffer: QBuffer) -> None:
         figure.paint(painter, page)
 
 
-def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
+def pdf_writer(buffer: QBuffer, page: Page, title: str) -> QPdfWriter:
     pdf = QPdfWriter(buffer)
     pdf.setResolution(DPI)
-    pdf.setTitle(figure.title)
+    pdf.setTitle(title)
     pdf.setCreator("Cellmates")
     points = QSizeF(page.width, page.height) * (POINTS_PER_INCH / DPI)
     pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     pdf.setPageMargins(QMarginsF())
+    return pdf
+
+
+def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
+    pdf = pdf_writer(buffer, page, figure.title)
     with QPainter(pdf) as painter:
         figure.paint(painter, page)
 

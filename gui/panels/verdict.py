@@ -24,7 +24,7 @@ def _verdict(playback: Playback, look: Look) -> Verdict | str:
     return verdict
 
 
-def _colour(verdict: Verdict, look: Look) -> str:
+def verdict_colour(verdict: Verdict, look: Look) -> str:
     if verdict.neutral:
         return look.theme.ink
     return look.theme.good if verdict.good else look.theme.bad
@@ -45,7 +45,7 @@ class VerdictLabel(QLabel):
         if not isinstance(verdict, Verdict):
             self.setText(f'<b style="color: {look.theme.muted}">{verdict}</b>')
             return
-        words = f'<b style="color: {_colour(verdict, look)}">{verdict.heading}: </b>{html.escape(verdict.reason)}'
+        words = f'<b style="color: {verdict_colour(verdict, look)}">{verdict.heading}: </b>{html.escape(verdict.reason)}'
         # Smaller type, before a third line takes room from the picture.
         if len(wrapped(self.plain_text, 1.2 * look.text, self.width(), bold=True)) > 2:
             words = f'<span style="font-size: {look.text}px">{words}</span>'

@@ -54,7 +54,7 @@ class Menus:
     def _groups_in_lesson(self, lesson: "LessonCommands") -> dict[QMenu, list[Group]]:
         window = self._commands
         return {
-            self.file: [[window.open, self.recent.menuAction()], [window.quit]],
+            self.file: [[window.open, self.recent.menuAction()], [window.export_slides], [window.quit]],
             self.edit: [],
             self.trial: [],
             self.run: [],

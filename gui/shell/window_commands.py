@@ -47,6 +47,7 @@ class WindowCommands(QObject):
         # On X11 a text field keeps Ctrl+E for itself.
         export = self._in_front(self._export)
         self.export = add("&Export…", export, "Ctrl+Shift+E", "Ctrl+E")
+        self.export_slides = add("&Export Slides…", self._export_slides, "Ctrl+Shift+E")
         self.quit = add("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -54,6 +55,12 @@ class WindowCommands(QObject):
         from gui.shell.export_dialog import ExportDialog  # With pyqtgraph, which would slow the launch.
 
         ExportDialog(self._tabs.front, state).open()
+
+    def _export_slides(self) -> None:
+        from gui.shell.slides_dialog import export_slides
+
+        if page := self._lessons.page:
+            export_slides(self._lessons, self._preferences, page.player.lesson)
 
     def _add_copy_commands(self) -> None:
         add, in_front = functools.partial(action, self), self._in_front
@@ -108,6 +115,7 @@ class WindowCommands(QObject):
         of_copying = (self.copy_picture, self.copy_plot, self.copy_command, self.copy_trial_command)
         for needs_a_tab in (*of_files, *of_copying):
             needs_a_tab.setEnabled(not in_lesson)
+        self.export_slides.setEnabled(in_lesson)
         self.blank.setEnabled(in_lesson or self._preferences.presenting)
         self.present.setChecked(self._preferences.presenting)
         self.count_from_zero.setChecked(self._preferences.from_zero)

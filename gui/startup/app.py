@@ -1,15 +1,32 @@
 """Starting the window, and ending it cleanly."""
 
+from collections.abc import Callable
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from core.experiments.experiment import Experiment
 from core.user_strategies import end_children
 from gui.startup.display import require_display
 
+if TYPE_CHECKING:
+    from core.experiments.lessons.lesson import Lesson
+    from gui.shell.window import Window
+
 PATIENCE = 0.05  # Seconds to wait for the workers on the way out.
 
 
 def open_window(experiment: Experiment | None = None, path: Path | None = None) -> int:
+    return _run(lambda window: window.documents.open(experiment, path) if experiment else None)
+
+
+def open_lesson(lesson: "Lesson", source: str | Path) -> int:
+    """`source` is the path of a file, or the key of a built-in lesson."""
+    if isinstance(source, Path):
+        return _run(lambda window: window.lessons.open_file(lesson, source))
+    return _run(lambda window: window.lessons.open_built_in(source))
+
+
+def _run(begin: Callable[["Window"], object]) -> int:
     require_display()  # Before Qt is imported, so that its absence is explained.
     from gui.startup import process_settings
 
@@ -27,8 +44,7 @@ def open_window(experiment: Experiment | None = None, path: Path | None = None) 
     process_settings.apply(app, ErrorReporter(app).report)
     window = Window(Preferences())
     window.show_on_screen()
-    if experiment:
-        window.documents.open(experiment, path)
+    begin(window)
     WarmUp(window.tabs)
     process_settings.keep_what_exists()
     status = app.exec()

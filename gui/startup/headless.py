@@ -11,7 +11,9 @@ from core.model.trial import Trial
 from gui.startup.display import OFFSCREEN, require_qt
 
 if TYPE_CHECKING:
+    from core.experiments.lessons.lesson import Lesson
     from gui.export.figures import Figure
+    from gui.lessons.slides import Deck
 
 
 @functools.cache
@@ -38,6 +40,13 @@ def save_chart(chart: AnyChart, path: str | Path, base: int, title: str = "", wi
     from gui.export.figures import figure_of_chart
 
     _save(figure_of_chart(chart, Look(base=base), title), path, width)
+
+
+def deck(lesson: Lesson) -> Deck:
+    _application()
+    from gui.lessons.slides import Deck
+
+    return Deck(lesson)
 
 
 def save_picture(trial: Trial, path: str | Path, base: int, title: str = "", width: int | None = None) -> None:

@@ -1,0 +1,116 @@
+"""`cellmates lesson`: open a lesson in the window, print it, or write it as slides."""
+
+import os
+from argparse import Namespace
+from contextlib import closing
+from pathlib import Path
+
+from core.cli.console import Console
+from core.cli.interrupt import Interrupt
+from core.cli.outputs import Gui, check_distinct
+from core.experiments import command
+from core.experiments.lessons.lesson import Lesson
+from core.files import disk, examples, experiment_file, lesson_file, lessons
+from core.model.errors import Refusal, Stopped
+from core.model.settings import quoted, suggestion
+from core.model.strategy_file import is_file
+from core.puzzles import catalog
+
+
+def run(options: Namespace, gui: Gui, console: Console) -> int:
+    if options.run_files and options.pdf is None:
+        raise Refusal("--run-files goes with --pdf. The window asks for itself, and --json runs no file.")
+    if options.pdf is None and not options.json:
+        return open_in_window(options.what, gui)
+    lesson, source = _look_up(options.what)
+    if options.pdf is not None:
+        path = _destination(options.pdf, [source, *lesson.strategy_files])
+        gui.load()
+        if lesson.strategy_files and not options.run_files:
+            _ask_to_run(lesson.strategy_files, console)
+        _write_slides(lesson, path, gui, console)
+    if options.json:
+        console.say_json(lesson.as_json())
+    return 0
+
+
+def open_in_window(what: str, gui: Gui) -> int:
+    lesson, source = _look_up(what)
+    return gui.open_lesson(lesson, _built_in(what) or source.absolute())
+
+
+def _built_in(what: str) -> str | None:
+    key = what.strip().lower()
+    return key if key in catalog.KEYS else None
+
+
+def _look_up(what: str) -> tuple[Lesson, Path]:
+    """A built-in lesson or a file, in that order."""
+    if key := _built_in(what):
+        return lessons.load(key), lessons.FOLDER / f"{key}.toml"
+    names = f"The lessons are {', '.join(catalog.KEYS)}."
+    if is_file(what):
+        raise Refusal(f"{what} is a strategy file, not a lesson. {names}")
+    if examples.find(what) and not os.path.isfile(what):
+        raise _not_a_lesson(what)
+    if not os.path.exists(what) and not any(mark in what for mark in "./\\"):
+        raise Refusal(f"There is no lesson or file {quoted(what)}. {suggestion(what, catalog.KEYS, names)}")
+    path = Path(os.path.expanduser(what))
+    text = disk.read_text(path)
+    if not lesson_file.is_lesson(text) and _is_experiment(text):
+        raise _not_a_lesson(what)
+    return lesson_file.loads(text, str(path), path.parent), path
+
+
+def _is_experiment(text: str) -> bool:
+    try:
+        experiment_file.loads(text)
+    except Refusal:
+        return False
+    return True
+
+
+def _not_a_lesson(what: str) -> Refusal:
+    return Refusal(
+        f"{what} is an experiment, not a lesson, whose steps each begin with [[step]]. To open it, or to run it:\n"
+        f"  cellmates {command.join([what])}\n"
+        f"  cellmates {command.join(['simulate', what])}"
+    )
+
+
+def _destination(typed: str, taken: list[str | Path]) -> Path:
+    path = Path(os.path.expanduser(typed))
+    if path.suffix.lower() != ".pdf":
+        raise Refusal(f"--pdf takes a file that ends in .pdf, not '{typed}'.")
+    disk.check_writable(path)
+    check_distinct("pdf", path, taken)
+    return path
+
+
+def _ask_to_run(files: list[str], console: Console) -> None:
+    listed = "".join(f"  {file}\n" for file in files)
+    warning = f"This lesson names strategy files:\n{listed}"
+    warning += "They are Python code, and can do whatever you can: there is no sandbox."
+    if not console.can_ask:
+        raise Refusal(f"{warning} If you trust them, add --run-files.")
+    if not console.agrees(f"{warning}\nRun them?"):
+        raise Refusal("Nothing was run, and no slides were written.")
+
+
+def _write_slides(lesson: Lesson, path: Path, gui: Gui, console: Console) -> None:
+    from core.experiments.lessons.slides import sights_of
+
+    if lesson.strategy_files:
+        from core.user_strategies.app import children
+
+        children.set_base(lesson.base)
+    with Interrupt() as stop, closing(gui.deck(lesson)) as deck:
+        with console.progress(100, "%") as reach, closing(sights_of(lesson, stop)) as work:
+            for sights, percent in work:
+                for sight in sights[deck.pages :]:
+                    deck.add(sight)
+                reach(percent)
+        slides = deck.finish()
+        if stop.is_set():
+            raise Stopped
+        disk.write_whole(path, slides)

@@ -1,0 +1,107 @@
+"""File > Export Slides: a lesson's plots are run and its pages drawn, behind a bar that can be cancelled."""
+
+import functools
+import re
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QWidget
+
+from core.experiments.lessons.lesson import Lesson
+from core.experiments.lessons.slides import Progress, sights_of
+from core.files import disk
+from core.model.errors import Refusal
+from core.model.numerals import plural
+from gui.common import dialogs
+from gui.common.preferences import Preferences
+from gui.common.widgets import button, column, label, progress_bar, retitle, row, set_role
+from gui.lessons.slides import Deck
+from gui.models.worker import Worker
+
+TITLE = "Export Slides"
+
+
+def export_slides(parent: QWidget, preferences: Preferences, lesson: Lesson) -> None:
+    """Any strategy files that the lesson names must have been agreed to."""
+    name = "-".join(re.findall(r"\w+", lesson.title.lower()))[:60] or "lesson"
+    dialogs.ask_for_path(
+        parent, preferences, TITLE, "PDF (*.pdf)", lambda path: SlidesDialog(parent, lesson, path).open(), f"{name}.pdf"
+    )
+
+
+class SlidesDialog(dialogs.Dialog):
+    """Pages must be drawn in the window's thread, so it draws one at a time."""
+
+    def __init__(self, parent: QWidget, lesson: Lesson, path: Path) -> None:
+        super().__init__(parent, TITLE)
+        self._lesson = lesson
+        self._path = path
+        self._progress = Progress((), 0)
+        self._deck = Deck(lesson)
+        self._worker = Worker(self)
+        self._worker.yielded.connect(self._take)
+        self._worker.ended.connect(self._end)
+        self._drawing = QTimer(self, singleShot=True, interval=0)
+        self._drawing.timeout.connect(self._draw_page)
+
+        self.status = label()
+        self.bar = progress_bar("Slides made")
+        self.bar.setRange(0, 100)
+        self.button = button("Cancel", "Close this dialog", self.reject)
+        self.fill(column(self.status, self.bar, row(None, self.button), spacing=12))
+        self.setMinimumWidth(24 * self.fontMetrics().height())
+        self.finished.connect(self._stop)
+        self._start()
+
+    def _start(self) -> None:
+        try:
+            disk.check_writable(self._path)
+        except Refusal as refusal:
+            self._end(refusal)
+        else:
+            self._worker.start(functools.partial(sights_of, self._lesson))
+            self._show_progress()
+
+    def _show_progress(self) -> None:
+        steps, drawn = len(self._lesson.steps), self._deck.pages
+        is_behind = drawn < len(self._progress.sights)
+        self.bar.setValue(100 * drawn // steps if is_behind else self._progress.percent)
+        self.status.setText(f"Making slide {drawn + 1} of {steps}…")
+
+    def _take(self, progress: Progress) -> None:
+        self._progress = progress
+        self._show_progress()
+        self._drawing.start()
+
+    def _draw_page(self) -> None:
+        deck, sights = self._deck, self._progress.sights
+        if deck.pages < len(sights):
+            deck.add(sights[deck.pages])
+            if deck.pages == len(self._lesson.steps):
+                self._save()
+            else:
+                self._take(self._progress)
+
+    def _save(self) -> None:
+        try:
+            disk.write_whole(self._path, self._deck.finish())
+        except Refusal as refusal:
+            self._end(refusal)
+        else:
+            self._conclude(f"Saved {plural(self._deck.pages, 'slide')} as {self._path.name}.")
+
+    def _end(self, refusal: Refusal | None) -> None:
+        if refusal:
+            set_role(self.status, "problem")
+            self._conclude(refusal.for_window())
+
+    def _conclude(self, words: str) -> None:
+        self._stop()
+        self.status.setText(words)
+        self.bar.hide()
+        retitle(self.button, "Close")
+
+    def _stop(self) -> None:
+        self._worker.cancel()
+        self._drawing.stop()
+        self._deck.close()
