@@ -17,8 +17,6 @@ _WORDS |= {"ln": "ln ", "log": "log ", "quad": "    ", ",": " ", " ": " "}
 _IGNORED = ("left", "right")  # Brackets grow with what they hold in any case.
 _COMMANDS = ("frac", "binom", "text", *_SIGNS, *_WORDS, *_IGNORED)
 _PLAIN_SIGNS = {"-": "−", "*": "×"} | {sign: sign for sign in ("+", "=", "<", ">", "−", *_SIGNS.values())}
-# Between double quotes, TOML turns the start of \frac, \times or \binom into a control character.
-_ESCAPES_UNDONE = str.maketrans({"\f": r"\f", "\t": r"\t", "\b": r"\b", "\r": r"\r"})
 _TOKEN = re.compile(r"\s*(\\[a-zA-Z]+|\\.|\d+(?:[.,]\d+)*|\S)", re.DOTALL)
 _FLAT_GROUP = re.compile(r"\s*\{([^{}]*)\}")
 
@@ -52,7 +50,7 @@ def parse_formula(text: str, find_fact: Callable[[str], str | None]) -> Row:
     """A group that names a fact, as in \\frac{1}{opens + 1}, holds that figure."""
     if len(text) > LONGEST:
         raise Refusal(f"The formula is longer than the limit of {LONGEST} characters.")
-    return _Parser(text.translate(_ESCAPES_UNDONE).strip().strip("$"), find_fact).row(until="", depth=0)
+    return _Parser(text.strip().strip("$"), find_fact).row(until="", depth=0)
 
 
 class _Parser:

@@ -1,11 +1,12 @@
 """A step's experiment: the one before it, or one that it names, with the step's own keys changed."""
 
 import os
+import re
 from dataclasses import replace
 from pathlib import Path
 
 from core.experiments.experiment import Experiment
-from core.files import examples, experiment_file
+from core.files import disk, examples, experiment_file
 from core.files.experiment_file.keys import Sections, sections_of
 from core.files.experiment_file.reading import experiment_of_sections, words_of
 from core.files.lesson_file.keys import StepKeys
@@ -50,10 +51,14 @@ def _named(name: str, folder: str | Path) -> Experiment:
     if not name.lower().endswith(".toml"):
         hint = suggestion(name, [*catalog.KEYS, *examples.names()], "A file's name must end in .toml.")
         raise Refusal(f"There is no puzzle or example {quoted(name)}. {hint}")
+    if re.search(r"[\x00-\x1f]", name):
+        raise Refusal(f"The path {name[:60]!r} has a backslash between double quotes. Write / in its place.")
     path = os.path.join(folder, os.path.expanduser(name.replace("\\", "/")))
     if not os.path.isfile(path):  # Reading a pipe would wait for ever.
         raise Refusal(f"There is no file {path!r}.")
-    return experiment_file.read(path)
+    text = disk.read_text(path)
+    experiment = experiment_file.loads(text, path, Path(path).parent)
+    return experiment if "seed" in sections_of(loose_toml.parse(text)).top else replace(experiment, seed=SEED)
 
 
 def changed(start: Experiment, own: Sections, folder: str | Path) -> Experiment:
@@ -63,7 +68,9 @@ def changed(start: Experiment, own: Sections, folder: str | Path) -> Experiment:
     if not given:
         return start
     outdated = given.union(*(_OUTDATED.get(name, ()) for name in given))
-    inherited = sections_of(loose_toml.parse(experiment_file.dumps(start)))
+    inherited = sections_of(loose_toml.parse(experiment_file.dumps(replace(start, deal=None))))
+    if start.deal is not None:  # A large one is slow to write and read again.
+        inherited.top["deal"] = list(start.deal)
     merged = [
         {name: value for name, value in old.items() if name not in outdated} | new
         for old, new in zip(inherited, own, strict=True)

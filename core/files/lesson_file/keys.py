@@ -62,3 +62,5 @@ def _refuse_misspelling(typed: str, key: str) -> None:
     meant = closest(key, [*STEP_KEYS, *KEYS, *catalog.SETTINGS, "vary", "first", "last", "step"])
     if meant in STEP_KEYS:
         raise Refusal(f"There is no key {quoted(typed)}. Did you mean '{meant}'?")
+    if meant is None:
+        raise Refusal(f"There is no key {quoted(typed)}. A step has an experiment's keys, and {', '.join(STEP_KEYS)}.")

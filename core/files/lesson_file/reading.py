@@ -22,12 +22,11 @@ from core.experiments.shown import Shown
 from core.files import disk
 from core.files.experiment_file.keys import check_format, spelt
 from core.files.experiment_file.reading import words_of
-from core.files.lesson_file import inheriting, showing
+from core.files.lesson_file import inheriting, mending, showing
 from core.files.lesson_file.keys import FORMAT, LESSON_KEYS, StepKeys, step_keys
-from core.files.lesson_file.splitting import Piece, pieces_of
+from core.files.lesson_file.splitting import LONGEST_FILE, Piece, pieces_of
 from core.model.errors import Refusal
 from core.model.settings import Setting, quoted
-from core.parsing import loose_toml
 
 _LINE_RUNNING_ON = re.compile(r"(?<!\n)\n(?!\n|- )")
 _BASE = Setting("count_from", "", "", int, 1, 0, 1)
@@ -41,6 +40,8 @@ def read(path: str | Path) -> Lesson:
 
 def loads(text: str, name: str = "the file", folder: str | Path | None = None) -> Lesson:
     """Files are named relative to `folder`. Strategy files are not opened."""
+    if len(text) > LONGEST_FILE:
+        raise Refusal(f"In {name}: There are more characters than a lesson's limit of {LONGEST_FILE:,}.")
     head, *pieces = pieces_of(text, MOST_STEPS + 1)
     try:
         lesson, opening = _head(head, len(pieces), folder or "")
@@ -62,13 +63,13 @@ def loads(text: str, name: str = "the file", folder: str | Path | None = None) -
 
 def _title_of(piece: Piece) -> str:
     with contextlib.suppress(Refusal, KeyError):
-        return f" ({quoted(loose_toml.parse(piece.body)['title'])})"
+        return f" ({quoted(mending.parse(piece.body)['title'])})"
     return ""
 
 
 def _head(head: Piece, steps: int, folder: str | Path) -> tuple[Lesson, Step | None]:
     """The lesson with no steps, and what the first inherits, if an experiment stands above it."""
-    document = loose_toml.parse(head.body)
+    document = mending.parse(head.body)
     check_format(document, FORMAT)
     if not steps:
         raise Refusal("There are no steps. Begin each with a line that says [[step]].")
@@ -77,11 +78,18 @@ def _head(head: Piece, steps: int, folder: str | Path) -> tuple[Lesson, Step | N
     top = {spelt(key): value for key, value in document.items() if spelt(key) in LESSON_KEYS}
     lesson = Lesson(_line(top, "title"), (), _BASE.read(top.get("count_from", 1)), head.source)
     rest = {key: value for key, value in document.items() if spelt(key) not in LESSON_KEYS}
-    return lesson, _step(step_keys(rest), None, lesson.base, folder) if rest else None
+    if len(top) + len(rest) < len(document):
+        raise Refusal("A key is given twice above the first step. Keep one of them.")
+    if not rest:
+        return lesson, None
+    keys = step_keys(rest)
+    if "experiment" not in keys.own and "puzzle" not in keys.experiment.top:
+        raise Refusal(f"{quoted(next(iter(rest)))} stands above the first step, with no puzzle. Move it into a step.")
+    return lesson, _step(keys, None, lesson.base, folder)
 
 
 def read_step(piece: Piece, before: Step | None, base: int, folder: str | Path) -> Step:
-    step = replace(_step(step_keys(loose_toml.parse(piece.body)), before, base, folder), source=piece.source)
+    step = replace(_step(step_keys(mending.parse(piece.body)), before, base, folder), source=piece.source)
     showing.check(step.experiment, step.shown)
     step.as_json()  # Refuses a figure or a formula that cannot be worked out.
     return step
@@ -98,7 +106,7 @@ def _step(keys: StepKeys, before: Step | None, base: int, folder: str | Path) ->
         title=_line(own, "title"),
         text=_text("text", own.get("text", "")),
         chapter=_line(own, "chapter") if "chapter" in own else inherited_chapter,
-        formula=words_of("formula", own.get("formula", "")),
+        formula=words_of("formula", own.get("formula", "")).strip().replace("\n", " "),
         bet=_bet(own),
         task=_task(own, shown),
         recalls=_line(own, "recall"),

@@ -1,16 +1,19 @@
 """A lesson's text, cut at each step's heading. Each piece is read alone, so that any fault can name its step."""
 
+import itertools
 import re
 from typing import NamedTuple
 
 from core.parsing.encoding import plain_lines
 
-_HEADING = r"^[^\S\n]*\[\[?[^\S\n]*steps?(?:[ _-]?\d+)?[^\S\n]*\]\]?[^\S\n]*(?:#[^\n]*)?$"
+LONGEST_FILE = 1_000_000  # Characters.
+
+_HEADING = r"^[^\S\n]*+\[\[?[^\S\n]*+steps?(?:[ _-]?\d++)?[^\S\n]*+\]\]?[^\S\n]*+(?:#[^\n]*+)?$"
+_IN_DOUBLE_QUOTES = r'"{3}(?:[^\\"]++|\\.|"(?!""))*+"{3}'
+_IN_CURLY_QUOTES = r"[“”„]{3}(?:[^“”„]++|(?![“”„]{3}).|[“”](?=[“”]{3}))*+[“”]{3}"
 # Only a long string can hold a line that looks like a heading. It begins where a value does.
-_LONG_STRING = r"^[^\n#=]*=[^\S\n]*(?:\"{3}(?:\\.|[^\\])*?\"{3}|'{3}.*?'{3})"
-_HEADING_OR_LONG_STRING = re.compile(
-    f"(?P<heading>{_HEADING})|{_LONG_STRING}", re.MULTILINE | re.DOTALL | re.IGNORECASE
-)
+LONG_STRING = rf"^(?P<key>[^\n#=:]*+)[=:][^\S\n]*+(?P<long>{_IN_DOUBLE_QUOTES}|{_IN_CURLY_QUOTES}|'{{3}}.*?'{{3}})"
+_HEADING_OR_LONG_STRING = re.compile(f"(?P<heading>{_HEADING})|{LONG_STRING}", re.MULTILINE | re.DOTALL | re.IGNORECASE)
 
 
 class Piece(NamedTuple):
@@ -18,19 +21,20 @@ class Piece(NamedTuple):
     body: str  # Without them, but after as many empty lines as stood above it, so that a fault has the right line.
 
 
-def _headings(text: str) -> list[re.Match[str]]:
-    return [found for found in _HEADING_OR_LONG_STRING.finditer(text) if found["heading"]]
+def _headings(text: str, most: int) -> list[re.Match[str]]:
+    headings = (found for found in _HEADING_OR_LONG_STRING.finditer(text) if found["heading"])
+    return list(itertools.islice(headings, most))
 
 
 def is_lesson(text: str) -> bool:
     """Rather than an experiment."""
-    return bool(_headings(plain_lines(text)))
+    return bool(_headings(plain_lines(text[:LONGEST_FILE]), 1))
 
 
 def pieces_of(text: str, most: int) -> list[Piece]:
     """What stands above the first step, and then up to `most` steps."""
     text = plain_lines(text)
-    headings = _headings(text)[:most]
+    headings = _headings(text, most)
     starts = [0, *(_with_comments_above(text, heading.start()) for heading in headings)]
     body_starts = [0, *(heading.end() for heading in headings)]
     ends = [*starts[1:], len(text)]
