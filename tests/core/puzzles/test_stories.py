@@ -436,7 +436,7 @@ def test_the_assumed_total_less_the_sum_seen_is_the_guess(prisoners, colours):
             assert read_gap(rows["Gap"], colours) == (turn.call, seen, assumed)
             assert numbers_in(rows["Guesses"]) == [turn.call]
             assert f"clock to {seen}, needs {turn.call} more to reach their own hour, {assumed}, and so" in sentence
-            assert (numbers_in(rows["True total"]) == [assumed]) == turn.succeeded
+            assert (numbers_in(rows["True total"]) == [assumed, turn.call]) == turn.succeeded
 
 
 @SIZES
