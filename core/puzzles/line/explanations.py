@@ -7,6 +7,12 @@ from core.puzzles.hat_games.sums import Clock, counting, counts, how_sums_wrap, 
 from core.puzzles.line.referee import LineTurn
 from core.puzzles.line.story import LineStory
 
+ODD_OR_EVEN = ("even", "odd")  # By the colour that says so.
+
+
+def _whites(count: int) -> str:
+    return f"{count:,} white: {ODD_OR_EVEN[count % 2]}"
+
 
 class SumStory(LineStory):
     def protected(self) -> Sequence[int]:
@@ -16,10 +22,9 @@ class SumStory(LineStory):
         return how_sums_wrap(self.rules.colours)
 
     def summing_up(self) -> list[Row]:
-        return [
-            Row("The first sees", f"{landed(self.ahead(0), self.rules.colours)} on the clock"),
-            *super().summing_up(),
-        ]
+        ahead = self.ahead(0)
+        seen = _whites(sum(ahead)) if self.rules.colours == 2 else f"{landed(ahead, self.rules.colours)} on the clock"
+        return [Row("The first sees", seen), *super().summing_up()]
 
     def clock(self, turn: LineTurn, base: int) -> Clock:
         colours, ahead = self.rules.colours, self.ahead(turn.prisoner)
@@ -41,6 +46,25 @@ class SumStory(LineStory):
         return clock._replace(guess=self.record.turns[0].meant, ending=ending)
 
     def reasoning(self, turn: LineTurn, base: int) -> Reasoning:
+        return self._by_odd_or_even(turn) if self.rules.colours == 2 else self._by_the_clock(turn, base)
+
+    def _by_odd_or_even(self, turn: LineTurn) -> Reasoning:
+        """The same rule, in words that need no clock."""
+        seen = sum(self.ahead(turn.prisoner))
+        if turn.prisoner == 0:
+            rows = [Row("Hears", "nothing yet", given=True), Row("Sees", _whites(seen), given=True)]
+            return Reasoning(rows, f"sees an {ODD_OR_EVEN[seen % 2]} number of white hats, and so ")
+        first, *later = self.heard(turn.prisoner)
+        known = sum(later) + seen
+        agreement = "as the first call said" if known % 2 == first else "unlike the first call"
+        rows = [
+            Row("First call", f"{self.name(first)}, meaning {ODD_OR_EVEN[first]}", given=True),
+            Row("Whites", f"{sum(later):,} called since, and {seen:,} ahead", given=True),
+            Row("In all", f"{_whites(known)}, {agreement}"),
+        ]
+        return Reasoning(rows, f"has heard and seen an {ODD_OR_EVEN[known % 2]} number of whites, {agreement}, and so ")
+
+    def _by_the_clock(self, turn: LineTurn, base: int) -> Reasoning:
         clock, ahead = self.clock(turn, base), self.ahead(turn.prisoner)
         sees = Row("Sees", summed(ahead) if ahead else "nobody: 0", given=True)
         if turn.prisoner == 0:

@@ -464,6 +464,7 @@ def test_the_row_of_the_table_that_is_named_holds_the_guess():
 
 @SIZES
 def test_the_first_call_less_all_that_is_known_is_the_call_that_was_meant(prisoners, colours):
+    colours = max(3, colours)  # Two are told as odd or even.
     for trial in seeded("line", "sum", prisoners=prisoners, colours=colours, mistakes=0.2):
         calls = [turn.call for turn in trial.record.turns.values()]
         for turn, rows, sentence in workings(trial):
@@ -480,3 +481,14 @@ def test_the_first_call_less_all_that_is_known_is_the_call_that_was_meant(prison
             assert short == f"{turn.meant} short of hour {calls[0]}"
             assert (hour + turn.meant) % colours == calls[0]
             assert f"clock to {hour}, needs {turn.meant} more to reach the first call, {calls[0]}," in sentence
+
+
+def test_two_colours_in_the_line_are_told_as_odd_or_even():
+    for trial in seeded("line", "sum", prisoners=6, colours=2, mistakes=0.2):
+        calls = [turn.call for turn in trial.record.turns.values()]
+        for prisoner in range(1, 6):
+            turn = trial.turn(prisoner)
+            rows = {row.name: row.text for row in trial.story.working(turn, 1, hidden=False).rows}
+            known = sum(calls[1:prisoner]) + sum(trial.deal[prisoner + 1 :])
+            assert rows["In all"].startswith(f"{known} white: {'odd' if known % 2 else 'even'}")
+            assert ("unlike" in rows["In all"]) == (turn.meant == 1)
