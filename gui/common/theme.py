@@ -77,6 +77,7 @@ def font(size: float, bold: bool = False) -> QFont:
     chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     chosen.setPixelSize(max(1, round(size)))
     chosen.setBold(bold)
+    chosen.setFeature(QFont.Tag("liga"), 0)  # Or a search of a PDF would miss every word with "fi" in it.
     return chosen
 
 

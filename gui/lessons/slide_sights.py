@@ -76,6 +76,13 @@ def _moment(scene: Scene, step: Step, picture: Picture) -> Moment:
     return scene.as_shown(Moment(picture.turn, reached, view), shown.hidden)
 
 
+def _needs_sentence(scene: Scene, moment: Moment) -> bool:
+    """As in the window, except where it would tell the reader to click."""
+    if moment.turn:
+        return scene.last_step(moment.turn) > 0
+    return bool(scene.choices()) if moment.attempt else moment.in_prelude
+
+
 def _paint_picture(canvas: Canvas, step: Step, picture: Picture) -> None:
     look, height = canvas.look, canvas.window.height()
     above, below = 2.8 * look.text, 2 * LINE * look.text + 4
@@ -84,13 +91,14 @@ def _paint_picture(canvas: Canvas, step: Step, picture: Picture) -> None:
     room = _part(canvas, above, below)
     scene.lay_out(room.window.width(), room.window.height())
     scene.paint(room, moment)
-    if moment.attempt and not scene.choices():  # Its sentence tells the reader to click.
-        return
-    if moment.turn or moment.attempt or moment.in_prelude:
+    is_whole = not (moment.turn or moment.attempt or moment.in_prelude)
+    if _needs_sentence(scene, moment):
         _write_centred(_part(canvas, height - below, 0), scene.sentence(moment, look), look.text, LIGHT.ink)
-    elif verdict := scene.verdict(moment, look):
+    if is_whole and (verdict := scene.verdict(moment, look)):
         words = f"{verdict} (bends the rules)" if picture.trial.strategy.bends_rules else str(verdict)
-        _write_centred(_part(canvas, 0, height - above), words, 1.2 * look.text, verdict_colour(verdict, look), bold=True)
+        _write_centred(
+            _part(canvas, 0, height - above), words, 1.2 * look.text, verdict_colour(verdict, look), bold=True
+        )
 
 
 def _paint_plot(canvas: Canvas, step: Step, plotted: Plotted) -> None:
@@ -98,7 +106,7 @@ def _paint_plot(canvas: Canvas, step: Step, plotted: Plotted) -> None:
     if canvas.look.hidden:
         count = len(step.experiment.strategies)
         series = [replace(one, name=secret_name(one.colour, count)) if one.name else one for one in chart.series]
-        chart = replace(chart, series=series)
+        chart = replace(chart, series=series, areas=(), caption="")  # These may name a strategy too.
     above = 3.9 * size if plotted.headline else 0
     below = 2 * size
     if plotted.headline:

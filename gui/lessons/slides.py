@@ -135,6 +135,8 @@ class _Words:
         if self._card:
             canvas.style(LIGHT.paper, LIGHT.rule)
             canvas.painter.drawRoundedRect(self._card, 9, 9)
+        for prose, corner, colour in self._texts:
+            prose.paint(canvas.painter, corner, colour)
         for number, box in enumerate(self._answers, 1):
             x, y = box.left() + ANSWER_INDENT * CARD / 2, box.center().y()
             canvas.style(None, LIGHT.rule)
@@ -142,5 +144,3 @@ class _Words:
             canvas.style(LIGHT.panel)
             canvas.circle(x, y, 0.62 * CARD)
             canvas.text(x, y, str(number), 0.75 * CARD, LIGHT.muted)
-        for prose, corner, colour in self._texts:
-            prose.paint(canvas.painter, corner, colour)

@@ -45,7 +45,9 @@ class VerdictLabel(QLabel):
         if not isinstance(verdict, Verdict):
             self.setText(f'<b style="color: {look.theme.muted}">{verdict}</b>')
             return
-        words = f'<b style="color: {verdict_colour(verdict, look)}">{verdict.heading}: </b>{html.escape(verdict.reason)}'
+        words = (
+            f'<b style="color: {verdict_colour(verdict, look)}">{verdict.heading}: </b>{html.escape(verdict.reason)}'
+        )
         # Smaller type, before a third line takes room from the picture.
         if len(wrapped(self.plain_text, 1.2 * look.text, self.width(), bold=True)) > 2:
             words = f'<span style="font-size: {look.text}px">{words}</span>'

@@ -92,7 +92,7 @@ class _Subject:
         if self.exact.always_wins or self.exact.never_wins:
             return percent(self.exact.never_wins)
         win = self.known(self.exact.win)
-        if win in (0, 1):
+        if 1 - win in (0, 1):
             raise Refusal("it is too near to a certainty to be written")
         return _without_zeros(percent(1 - win, 1))
 

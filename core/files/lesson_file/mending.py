@@ -38,7 +38,7 @@ def parse(body: str) -> dict[str, Any]:
 
 def _parse(body: str) -> dict[str, Any]:
     if any(line.count(".") > LONGEST_TEXT for line in body.split("\n")):  # Such a key would take minutes to read.
-        raise Refusal("A line has far too many full stops.")
+        raise Refusal(f"A line has far too many full stops. The limit of a text is {LONGEST_TEXT:,} characters.")
     is_sound = not _FORMULA_IN_DOUBLE_QUOTES.search(body) and _is_toml(body)
     return loose_toml.parse(body if is_sound else _STATEMENT.sub(_mended, body))
 
@@ -92,7 +92,7 @@ def _words(value: str) -> str:
         return '"""'
     if quoted := _QUOTED.fullmatch(value):
         return _string(quoted["inside"])
-    if not value or value.startswith(('"', "'", "“", "„", "‘", "[")):
+    if not value or value.startswith(('"', "'", "“", "„", "\u2018", "[")):
         return value
     return _string(_REMARK.split(value)[0].strip())
 
