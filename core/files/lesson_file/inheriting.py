@@ -68,6 +68,8 @@ def changed(start: Experiment, own: Sections, folder: str | Path) -> Experiment:
     if not given:
         return start
     outdated = given.union(*(_OUTDATED.get(name, ()) for name in given))
+    if "trials" not in own.top:  # A sweep's own trials replace only those of the sweep.
+        outdated.discard("trials")
     inherited = sections_of(loose_toml.parse(experiment_file.dumps(replace(start, deal=None))))
     if start.deal is not None:  # A large one is slow to write and read again.
         inherited.top["deal"] = list(start.deal)

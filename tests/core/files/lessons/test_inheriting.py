@@ -62,6 +62,12 @@ def test_other_outdated_keys():
     assert (tuple(swept.experiment.sweep.values()), swept.shown.plot) == ((1, 2, 3), "sweep")
 
 
+def test_a_sweep_has_the_trials_of_its_step_unless_it_is_given_its_own():
+    steps = steps_of(BOXES + 'vary = "opens=1:3"\ntrials = 50', "[sweep]\ntrials = 7", "seed = 2", "trials = 9")
+    trials = [(step.experiment.trials, step.experiment.sweep_trials) for step in steps]
+    assert trials == [(50, 50), (50, 7), (50, 7), (9, 9)]
+
+
 def test_a_prisoner_who_is_no_longer_there_is_not_followed():
     steps = steps_of(BOXES + "follow = 9", "prisoners = 9", "prisoners = 8", 'moment = "before swap"')
     positions = [(step.shown.prisoner, step.shown.step) for step in steps]
