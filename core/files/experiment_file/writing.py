@@ -93,10 +93,10 @@ def written_strategy(name: str, folder: str | Path | None) -> str:
     if not is_file(name):
         return name
     file = StrategyFile.named(name)
-    return str(file._replace(path=_written_path(file.path, folder)))
+    return str(file._replace(path=written_path(file.path, folder)))
 
 
-def _written_path(path: str, folder: str | Path | None) -> str:
+def written_path(path: str, folder: str | Path | None) -> str:
     """A file in or beside the experiment's folder is likely to move with it. Any other is not."""
     whole = Path(os.path.abspath(path))
     if folder is None:

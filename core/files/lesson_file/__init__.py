@@ -2,6 +2,8 @@
 
 from core.files.lesson_file.keys import FORMAT
 from core.files.lesson_file.reading import loads, read
+from core.files.lesson_file.saving import save
 from core.files.lesson_file.splitting import is_lesson
+from core.files.lesson_file.writing import dumps, with_words
 
-__all__ = ["FORMAT", "is_lesson", "loads", "read"]
+__all__ = ["FORMAT", "dumps", "is_lesson", "loads", "read", "save", "with_words"]

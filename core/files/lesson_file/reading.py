@@ -44,7 +44,7 @@ def loads(text: str, name: str = "the file", folder: str | Path | None = None) -
         raise Refusal(f"In {name}: There are more characters than a lesson's limit of {LONGEST_FILE:,}.")
     head, *pieces = pieces_of(text, MOST_STEPS + 1)
     try:
-        lesson, opening = _head(head, len(pieces), folder or "")
+        lesson, opening = read_head(head, len(pieces), folder or "")
     except Refusal as refusal:
         raise Refusal(f"In {name}: {refusal}") from None
     steps: list[Step] = []
@@ -67,7 +67,7 @@ def _title_of(piece: Piece) -> str:
     return ""
 
 
-def _head(head: Piece, steps: int, folder: str | Path) -> tuple[Lesson, Step | None]:
+def read_head(head: Piece, steps: int, folder: str | Path) -> tuple[Lesson, Step | None]:
     """The lesson with no steps, and what the first inherits, if an experiment stands above it."""
     document = mending.parse(head.body)
     check_format(document, FORMAT)
@@ -97,7 +97,7 @@ def read_step(piece: Piece, before: Step | None, base: int, folder: str | Path) 
 
 def _step(keys: StepKeys, before: Step | None, base: int, folder: str | Path) -> Step:
     own = keys.own
-    experiment, shown = _inherited(keys, before, folder)
+    experiment, shown = inherited(keys, before, folder)
     shown = showing.shown_by(own, shown, experiment, base)
     inherited_chapter = before.chapter if before else ""
     return Step(
@@ -113,7 +113,7 @@ def _step(keys: StepKeys, before: Step | None, base: int, folder: str | Path) ->
     )
 
 
-def _inherited(keys: StepKeys, before: Step | None, folder: str | Path) -> tuple[Experiment, Shown]:
+def inherited(keys: StepKeys, before: Step | None, folder: str | Path) -> tuple[Experiment, Shown]:
     start = inheriting.fresh_start(keys, before.experiment if before else None, folder)
     if start is None:
         assert before
