@@ -27,7 +27,7 @@ class Lessons(QStackedWidget):
         self._tabs = tabs
         self._documents = documents
         self._preferences = tabs.preferences
-        self._name = ""  # Under which the place in it is remembered.
+        self.name = ""  # Under which the place in it is remembered: a built-in one's key, or a file's path.
         self.addWidget(tabs)
         tabs.currentChanged.connect(lambda _: self.leave())
         for tab in tabs.all:
@@ -58,7 +58,7 @@ class Lessons(QStackedWidget):
         from gui.lessons.page import LessonPage
 
         self.leave()
-        self._name = name
+        self.name = name
         self.page = page = LessonPage(lesson, self._preferences, place)
         page.player.moved.connect(self._remember_place)
         page.commands.explore.triggered.connect(self._explore)
@@ -108,5 +108,5 @@ class Lessons(QStackedWidget):
         """A lesson that was finished begins again."""
         assert self.page
         player, places = self.page.player, self._places
-        places[self._name] = 0 if player.is_last else player.place
+        places[self.name] = 0 if player.is_last else player.place
         self._preferences.remember("lessons", places)

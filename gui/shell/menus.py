@@ -11,6 +11,7 @@ from gui.common.actions import literal
 from gui.shell.documents import Documents
 from gui.shell.examples_menu import ExamplesMenu
 from gui.shell.lessons import Lessons
+from gui.shell.my_lesson import MyLesson
 from gui.shell.tabs import Tabs
 from gui.shell.window_commands import WindowCommands
 
@@ -22,8 +23,15 @@ Group = list[QAction]  # A line parts each from the next.
 
 class Menus:
     def __init__(
-        self, bar: QMenuBar, tabs: Tabs, commands: WindowCommands, documents: Documents, lessons: Lessons
+        self,
+        bar: QMenuBar,
+        tabs: Tabs,
+        commands: WindowCommands,
+        documents: Documents,
+        lessons: Lessons,
+        mine: MyLesson,
     ) -> None:
+        self._mine = mine
         self._lessons = lessons
         self._tabs = tabs
         self._commands = commands
@@ -58,7 +66,12 @@ class Menus:
             self.edit: [],
             self.trial: [],
             self.run: [],
-            self.lesson: [[lesson.next, lesson.back, lesson.again], lesson.chapters, [lesson.explore, lesson.leave]],
+            self.lesson: [
+                [lesson.next, lesson.back, lesson.again],
+                lesson.chapters,
+                [self._mine.edit_this],
+                [lesson.explore, lesson.leave],
+            ],
             self.view: [window.go_to_tab, [window.present, window.blank, self.themes.menuAction()]],
             self.help: [[window.shortcuts, window.about]],
         }
@@ -85,7 +98,7 @@ class Menus:
                 [tab.play_yourself, tab.call_wrongly],
             ],
             self.run: [[tab.run, tab.one_more, tab.hundred_more, tab.reset, tab.full_speed], [tab.prove]],
-            self.lesson: [[tab.lesson]],
+            self.lesson: [[tab.lesson], [self._mine.add_view, self._mine.edit]],
             self.view: [
                 window.go_to_tab,
                 [tab.rules, tab.settings, window.examples],

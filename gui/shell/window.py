@@ -15,6 +15,7 @@ from gui.shell.documents import Documents
 from gui.shell.draft_offer import DraftOffer
 from gui.shell.lessons import Lessons
 from gui.shell.menus import Menus
+from gui.shell.my_lesson import MyLesson
 from gui.shell.tab import Tab
 from gui.shell.tabs import Tabs
 from gui.shell.window_commands import WindowCommands
@@ -38,7 +39,8 @@ class Window(QMainWindow):
         self.setCentralWidget(self.lessons)
         self._draft_offer = DraftOffer(self.tabs)
         self.commands = WindowCommands(self, self.tabs, self.documents, self.lessons)
-        self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents, self.lessons)
+        self.my_lesson = MyLesson(self, self.tabs, self.lessons)
+        self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents, self.lessons, self.my_lesson)
         self.presenter_bars = [
             PresenterBar(tab.state, tab.commands, self.commands.examples, self.commands.present)
             for tab in self.tabs.all
@@ -123,6 +125,7 @@ class Window(QMainWindow):
     def remember(self) -> None:
         self._remember_geometry()
         self.tabs.remember(with_deals=not self._may_close)
+        self.my_lesson.put_away(with_draft=not self._may_close)
         self.preferences.flush()
 
     def close_without_asking(self) -> None:
@@ -133,7 +136,7 @@ class Window(QMainWindow):
         documents = [tab.state.document for tab in self.tabs.all]
         for document in documents:
             document.finish_typing()
-        return any(document.modified for document in documents)
+        return self.my_lesson.unsaved or any(document.modified for document in documents)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         editors = [tab.strategy_files.opened for tab in self.tabs.all if tab.strategy_files.opened]
@@ -142,7 +145,7 @@ class Window(QMainWindow):
             return
         if not self._may_close and self._has_unsaved_work():
             event.ignore()
-            self.documents.close_all(self.close_without_asking)
+            self.my_lesson.ask_before_losing(lambda: self.documents.close_all(self.close_without_asking))
             return
         self.lessons.leave()
         for worker in self.findChildren(Worker):

@@ -1,0 +1,60 @@
+"""What a tab shows, as the steps that could be made of it, and the window's words for what a step shows."""
+
+from dataclasses import replace
+
+from core.experiments.charts.catalog import RUN_CHARTS
+from core.experiments.experiment import Experiment
+from core.experiments.lessons.lesson import Step
+from core.experiments.shown import Shown
+from gui.models.tab_state import TabState
+from gui.panels.pages import page_of, pages_of
+
+
+def sight_title(step: Step) -> str:
+    shown = step.shown
+    if shown.filled == "page":
+        return pages_of(step.experiment.puzzle)[shown.plot].title
+    if shown.filled == "convergence":
+        return "Convergence plot"
+    return "Table" if shown.filled == "table" else "Picture"
+
+
+def steps_of(state: TabState) -> list[Step]:
+    """One with no words for each thing that can be shown. The picture is first."""
+    experiment, shown = state.snapshot(), replace(state.shown, plot="convergence")
+    sights = [replace(shown, filled="picture"), replace(shown, view="", filled="convergence")]
+    sights += [replace(shown, view="", plot=plot, filled="page") for plot in pages_of(state.puzzle)]
+    if state.puzzle.extras.tables and (experiment.table or state.filled == "table"):
+        sights.append(replace(shown, view="", filled="table"))
+    return [Step(_experiment_for(sight, experiment, state), sight) for sight in sights]
+
+
+def place_of_filling(state: TabState, steps: list[Step]) -> int:
+    """Of whichever fills the tab, or else of the picture."""
+    plot = page_of(state.experiment) if state.filled == "page" else "convergence"
+    is_put_away = state.filled == "table" and state.preferences.hidden
+    sights = [(step.shown.filled, step.shown.plot) for step in steps]
+    return sights.index((state.filled, plot)) if state.filled and not is_put_away else 0
+
+
+def _experiment_for(sight: Shown, experiment: Experiment, state: TabState) -> Experiment:
+    experiment = replace(experiment, title="", description="", plot="convergence")
+    run = state.run
+    is_of_the_run = sight.filled in ("convergence", "page") and sight.plot in RUN_CHARTS
+    if is_of_the_run and run.trials and not run.running:
+        experiment = replace(experiment, trials=run.trials)
+    return replace(experiment, strategies=_strategies_in(sight, state) or experiment.strategies)
+
+
+def _strategies_in(sight: Shown, state: TabState) -> tuple[str, ...]:
+    """A tab may have others ticked that cannot play just now, but a step may not."""
+    document = state.document
+    if sight.filled == "picture":
+        strategies = document.fitting or [document.watched]
+    elif sight.filled == "table" or sight.plot == "sweep":
+        strategies = document.chosen
+    elif sight.plot == "proof":
+        strategies = state.proof.provable().strategies or document.fitting
+    else:
+        strategies = document.fitting
+    return tuple(strategy.key for strategy in strategies)

@@ -1,0 +1,295 @@
+"""Making a lesson in the window."""
+
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from core.files import lesson_file, lessons
+from gui.lessons.editor.add_dialog import AddDialog
+from tests.support import ROOT
+from tests.support.user import LEFT, PLAIN, pause, wait_until
+
+TYPED = """\
+title = "Monday"
+puzzle = "boxes"
+
+[[step]]  # first
+chapter = "A"
+title = "Bet"
+question = "Well?"
+answers = ["Yes", "No"]
+
+[[step]]
+title = "Two"
+prisoners = 6
+
+[[step]]
+chapter = "B"
+title = "Three"
+recall = "Bet"
+"""
+
+
+def ask_to_add(user):
+    user.focus()
+    user.press("Ctrl+Shift+N")
+    return user.dialog(AddDialog)
+
+
+def add(user, text, sight=None):
+    dialog = ask_to_add(user)
+    if sight:
+        dialog.sight.setCurrentText(sight)
+    user.type(dialog.text, text)
+    assert not dialog.isVisible(), dialog.problem.text()
+    pause(1)
+    return user.window.my_lesson.editor.document.step
+
+
+def edit(user):
+    user.choose("Edit My Lesson")
+    editor = user.window.my_lesson.editor
+    user.focus(editor)
+    return editor
+
+
+def rows(editor, column=1):
+    return [editor.steps.topLevelItem(row).text(column) for row in range(editor.steps.topLevelItemCount())]
+
+
+def click_row(editor, row):
+    spot = editor.steps.visualItemRect(editor.steps.topLevelItem(row)).center()
+    QTest.mouseClick(editor.steps.viewport(), LEFT, PLAIN, spot)
+    pause(1)
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "monday.toml").write_text(TYPED)
+    return tmp_path / "monday.toml"
+
+
+@pytest.fixture
+def editor(user, path):
+    editor = edit(user)
+    user.press("Ctrl+O")
+    user.pick_file(path)
+    user.focus(editor)
+    return editor
+
+
+def test_views_become_a_lesson_that_is_saved_and_plays_as_they_were(user, tmp_path):
+    user.choose("Count from 0")
+    user.set(prisoners=8)
+    user.tab.state.playback.go(2, 1)
+    user.settle()
+    first = user.tab.state.snapshot(), replace(user.tab.state.shown, filled="picture")
+    add(user, "<b>{prisoners}</b> boxes")
+    assert "Added step 1" in user.notice
+    user.go_to("hats")
+    user.choose("Presentation Mode")
+    add(user, "Hats", "The whole team")
+    user.choose("Presentation Mode")
+    editor = edit(user)
+    assert (rows(editor), rows(editor, 2)) == (["<b>8</b> boxes", "Hats"], ["Picture", "The whole team"])
+    assert editor.isWindowModified()
+    user.press("Ctrl+S")
+    user.pick_file(tmp_path / "mine.toml")
+    assert not editor.isWindowModified() and user.preferences.recent == [str(tmp_path / "mine.toml")]
+    lesson = lesson_file.read(tmp_path / "mine.toml")
+    assert (lesson.base, lesson.steps[0].experiment, lesson.steps[0].shown) == (0, *first)
+
+    user.focus(editor)
+    user.press("Ctrl+Return")
+    assert user.window.lessons.page.player.step == lesson.steps[1] and editor.isHidden()
+    user.window.lessons.page.player.go(0)
+    user.choose("Edit This Lesson")
+    assert editor.isVisible() and editor.document.place == 0 and not user.window.lessons.page
+
+
+def test_every_sight_of_every_puzzle_is_added_or_explained(user, tab):
+    dialog = ask_to_add(user)
+    titles = [dialog.sight.itemText(place) for place in range(dialog.sight.count())]
+    refused = []
+    for title in titles:
+        dialog.sight.setCurrentText(title)
+        refused += [title] if dialog.problem.isVisible() else []
+    dialog.reject()
+    assert "Sweep" in refused and set(refused) <= {"Sweep", "Every deal"}
+    for title in set(titles) - set(refused):
+        add(user, title, title)
+    lesson = user.window.my_lesson.editor.document.lesson
+    assert lesson_file.loads(lesson_file.dumps(lesson)) == lesson
+
+
+def test_a_step_shows_what_fills_the_tab_with_the_trials_reached(user):
+    state = user.tab.state
+    state.fill("page")
+    assert add(user, "Set").experiment.trials == state.experiment.trials
+    user.choose("A Hundred More")
+    user.settle()
+    step = add(user, "Reached")
+    assert (step.shown.filled, step.shown.plot, step.experiment.trials) == ("page", "measure", 100)
+    user.go_to("passing")
+    user.choose("Fill In a Table")
+    assert add(user, "Table").shown.filled == "table"
+
+
+def test_a_ticked_strategy_that_cannot_play_is_left_out(user):
+    user.tick("random")
+    user.click(user.tab.setup.form.controls["spy"])
+    assert user.tab.state.document.ticked == ("loop", "random")
+    assert add(user, "Fits").experiment.strategies == ("loop",)
+
+
+@pytest.mark.parametrize(("text", "cause"), [("{chanse}", "Did you mean {chance}?"), ("x" * 2001, "limit is 2,000")])
+def test_text_that_cannot_be_added_stays_with_its_cause(user, text, cause):
+    dialog = ask_to_add(user)
+    dialog.text.setPlainText(text)
+    QTest.keyClick(dialog.text, Qt.Key.Key_Return)
+    assert dialog.isVisible() and dialog.text.toPlainText() == text and cause in dialog.problem.text()
+    user.type(dialog.text, "Mended", enter=False)
+    assert not dialog.problem.isVisible()
+    dialog.reject()
+    assert not user.window.my_lesson.unsaved
+
+
+def test_steps_are_moved_and_removed_by_key_and_all_is_undone(user, editor, path):
+    opened = editor.document.lesson
+    user.press("Alt+Down", "Alt+Down")
+    assert rows(editor) == ["Two", "Three", "Bet"]
+    user.press("Up")
+    assert "no longer settles" in editor.form.extras.text()
+    user.press("Up", "Del", "Ctrl+S")
+    assert [(step.title, step.experiment.rules.prisoners) for step in lesson_file.read(path).steps] == [
+        ("Three", 6),
+        ("Bet", 100),
+    ]
+    user.press(*["Ctrl+Z"] * 3)
+    assert editor.document.lesson == opened and editor.isWindowModified()
+    user.press("Ctrl+S")
+    assert path.read_text() == TYPED
+    user.press("Ctrl+Shift+Z")
+    assert rows(editor) == ["Two", "Bet", "Three"]
+
+
+def test_a_chapter_and_a_bet_are_renamed_wherever_they_are_used(user, editor):
+    user.type(editor.form.chapter, "Begin")  # Through "B", which is the next chapter's name.
+    editor.form.title.setFocus()
+    editor.form.title.selectAll()
+    user.press("Backspace")
+    user.type(editor.form.title, "A wager")
+    user.type(editor.form.text, "One")
+    QTest.keyClicks(editor.form.text, "Two")
+    lesson = editor.document.lesson
+    assert [step.chapter for step in lesson.steps] == ["Begin", "Begin", "B"]
+    assert (lesson.steps[2].recalls, lesson.steps[0].text) == ("A wager", "One\n\nTwo")
+    user.press("Ctrl+Z")
+    assert editor.form.title.text() == "Bet" and not editor.isWindowModified()
+
+
+def test_refused_text_holds_everything_up_until_it_is_put_back(user, editor, path):
+    editor.form.text.setPlainText("{chanse}")
+    user.type(editor.heading.title, "Tuesday")
+    click_row(editor, 2)
+    user.press("Ctrl+S", "Alt+Down", "Ctrl+Return")
+    assert editor.form.text.toPlainText() == "{chanse}" and "{chance}" in editor.form.problem.text()
+    assert [item.text(1) for item in editor.steps.selectedItems()] == ["Bet"] == rows(editor)[:1]
+    assert path.read_text() == TYPED and not user.window.lessons.page
+    user.press("Esc")
+    click_row(editor, 2)
+    assert editor.isVisible() and editor.form.title.text() == "Three"
+
+
+def test_a_file_changed_elsewhere_is_replaced_only_after_asking(user, editor, path):
+    user.press("Del")
+    path.write_text(TYPED + "# Theirs.\n")
+    user.press("Ctrl+S")
+    user.answer("Cancel")
+    assert "Theirs" in path.read_text() and editor.isWindowModified()
+    editor.commands.save.trigger()
+    user.answer("Replace")
+    assert len(lesson_file.read(path).steps) == 2 and not editor.isWindowModified()
+
+
+def test_a_lesson_being_read_is_edited_after_asking_about_the_last(user, editor, path):
+    user.press("Del")
+    user.choose("Take the Lesson")
+    user.window.lessons.page.player.go(3)
+    user.choose("Edit This Lesson")
+    assert user.question == "Save your changes to monday.toml?"
+    user.answer("Save")
+    document = editor.document
+    assert (document.lesson, document.path, document.place) == (lessons.load("boxes"), None, 3)
+    user.window.documents.open_file(path)
+    user.choose("Edit This Lesson")
+    assert (document.path, rows(editor)) == (path, ["Two", "Three"])
+
+
+def test_closing_the_app_asks_about_the_lesson_and_a_refusal_leaves_no_draft(open_window):
+    user = open_window()
+    add(user, "Mine")
+    user.window.remember()
+    user.window.close()
+    user.answer("Cancel")
+    assert user.window.isVisible()
+    user.window.close()
+    assert user.question == "Save the lesson that you made?"
+    user.answer("Don’t Save")
+    assert not user.window.isVisible() and not user.window.my_lesson.editor.isVisible()
+    assert not list(user.window.my_lesson._drafts.folder.iterdir())
+
+
+def stop_without_asking(user):
+    user.window.remember()
+    drafts = user.window.my_lesson._drafts
+    drafts._lock.unlock()  # As the end of the process would.
+    drafts._file = drafts._lock = None
+
+
+def test_an_unsaved_lesson_is_there_at_the_next_launch_and_its_code_waits(open_window, tmp_path, path):
+    ran = tmp_path / "ran"
+    (tmp_path / "mine.py").write_text(f"open({str(ran)!r}, 'w')\ndef strategy(prisoner, *view):\n    return 0\n")
+    path.write_text(TYPED + 'strategies = ["mine.py"]\n')
+    user = open_window()
+    editor = edit(user)
+    editor.files.open(path)
+    user.press("Del")
+    stop_without_asking(user)
+    user.leave()
+
+    user = open_window()
+    wait_until(lambda: user.window.my_lesson.unsaved, 10)
+    editor = user.window.my_lesson.editor
+    assert editor.isVisible() and (editor.document.path, rows(editor)) == (path, ["Two", "Three"])
+    editor.commands.play.trigger()
+    assert str(tmp_path / "mine.py") in user.question
+    user.answer("Do not load")
+    assert not user.window.lessons.page and not ran.exists()
+    editor.commands.save.trigger()
+    assert len(lesson_file.read(path).steps) == 2 and not list((tmp_path / "drafts").iterdir())
+
+
+def test_a_draft_that_cannot_be_opened_is_set_aside(open_window, tmp_path):
+    (tmp_path / "drafts").mkdir()
+    (tmp_path / "drafts" / "lesson-1-1.json").write_text('{"text": "[[step]]\\nexperiment = \'gone.toml\'"}')
+    user = open_window()
+    (kept,) = (tmp_path / "drafts").iterdir()
+    assert "gone.toml" in kept.read_text() and str(kept) in user.window.my_lesson.editor.notice.text.text()
+
+
+def test_the_launch_loads_none_of_it(tmp_path):
+    program = f"""
+import os, pathlib, sys
+from PySide6.QtWidgets import QApplication
+from tests.support.user import User
+app = QApplication([])
+user = User(pathlib.Path({str(tmp_path)!r}), calm=True)
+print([name for name in sys.modules if "lesson_" in name or name.startswith("gui.lessons")], flush=True)
+os._exit(0)
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True, timeout=120).strip() == "[]"
