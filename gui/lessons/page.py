@@ -10,7 +10,7 @@ from gui.common.widgets import row
 from gui.lessons.commands import LessonCommands
 from gui.lessons.side import Side
 from gui.lessons.stage import Stage
-from gui.models.lesson_player import LessonPlayer
+from gui.models.lesson_player import Bookmark, LessonPlayer
 from gui.models.worker import Worker
 from gui.panels.answer_keys import ENTER, answer_by_key
 
@@ -26,9 +26,9 @@ BACKWARD = (Key.Key_Left, Key.Key_Up, Key.Key_Backspace)
 class LessonPage(QWidget):
     escaped = Signal()
 
-    def __init__(self, lesson: Lesson, preferences: Preferences, place: int = 0) -> None:
+    def __init__(self, lesson: Lesson, preferences: Preferences, bookmark: Bookmark) -> None:
         super().__init__()
-        self.player = LessonPlayer(self, lesson, preferences, place)
+        self.player = LessonPlayer(self, lesson, preferences, bookmark)
         self.commands = LessonCommands(self.player)
         self.addActions(self.commands.all)
         self.side = Side(self.player, self.commands)

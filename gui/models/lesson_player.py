@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Signal
 
 from core.experiments.charts.catalog import RUN_CHARTS
 from core.experiments.experiment import Experiment
-from core.experiments.lessons.cards import Card, cards_at
+from core.experiments.lessons.cards import Card, Choices, cards_at
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.results import Result
 from core.experiments.shown import Shown
@@ -36,6 +37,11 @@ class LessonPreferences(Preferences):
         return Look(look.theme, self._base, self.hidden, max(SMALLEST_TEXT, look.text))
 
 
+class Bookmark(NamedTuple):
+    place: int = 0
+    choices: Choices = MappingProxyType({})
+
+
 class _AsLeft(NamedTuple):
     experiment: Experiment
     shown: Shown
@@ -51,15 +57,15 @@ class LessonPlayer(QObject):
     changed = Signal()  # The reader did something.
     refused = Signal(object)
 
-    def __init__(self, parent: QObject, lesson: Lesson, preferences: Preferences, place: int = 0) -> None:
+    def __init__(self, parent: QObject, lesson: Lesson, preferences: Preferences, bookmark: Bookmark) -> None:
         """Any strategy files that the lesson names must have been agreed to."""
         super().__init__(parent)
         self.lesson = lesson
         self.preferences = LessonPreferences(preferences, lesson.base)
         self.preferences.setParent(self)
-        self.place = min(max(0, place), len(lesson.steps) - 1)
+        self.place = min(max(0, bookmark.place), len(lesson.steps) - 1)
         self._moving = False  # The state is then part of the way from one step to another.
-        self.choices: dict[int, int | None] = {}
+        self.choices = dict(bookmark.choices)
         self._states: dict[str, TabState] = {}
         self._as_left: dict[int, _AsLeft] = {}
         self._once_drawn: Callable[[], None] | None = None

@@ -14,6 +14,7 @@ from core.model.record import Move, Turn
 from core.model.strategy import Strategy
 from core.model.trial import Trial, play_trial
 from gui.common.preferences import Preferences
+from gui.common.theme import Look
 from gui.models.document import Document
 from gui.models.worker import Worker
 from gui.scenes.catalog import SCENES, scene_of
@@ -57,6 +58,7 @@ class Playback(QObject):
         self.scene: Scene | None = None
         self.moment = Moment()
         self.speed = 1.0
+        self.bare = False  # The picture shows only the puzzle, even if the answer is not hidden.
         self._size: Size | None = None  # Until the picture is first shown, no trial is played for it.
         self._subject: object = None
         self._stale = True  # The scene is not yet of the document's trial.
@@ -103,9 +105,14 @@ class Playback(QObject):
         return turn.prisoner if turn else None
 
     @property
+    def look(self) -> Look:
+        look = self._preferences.look
+        return look._replace(hidden=True) if self.bare else look
+
+    @property
     def shown(self) -> Moment:
         """As it is drawn. `moment` keeps the view that was chosen, for when the answer is revealed."""
-        return self.scene_type.as_shown(self.moment, self._preferences.hidden)
+        return self.scene_type.as_shown(self.moment, self.look.hidden)
 
     @property
     def _prelude(self) -> int:

@@ -159,7 +159,7 @@ class SceneView(QWidget):
             self.playback.show(self.playback.moment._replace(pointed=number))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        look, scene = self.preferences.look, self.playback.scene
+        look, scene = self.playback.look, self.playback.scene
         with QPainter(self) as painter:
             painter.fillRect(self.rect(), QColor(look.theme.paper))
             if scene:
@@ -221,7 +221,7 @@ class SceneView(QWidget):
         scale, origin = self._camera(scene)
         point = (position - origin) / scale
         moment = self.playback.shown
-        target = scene.target_at(point.x(), point.y(), moment.view, scale, self.preferences.hidden)
+        target = scene.target_at(point.x(), point.y(), moment.view, scale, self.playback.look.hidden)
         needs_a_place = moment.users_turn or moment.held is not None
         return None if target and target.by_proxy and needs_a_place else target
 

@@ -40,11 +40,11 @@ class _Row(QWidget):
             top.addWidget(named(button("×", "", owner.document.remove_table, "link"), "Remove this table"))
         self.setLayout(column(top, self.note, self.explanation, spacing=0))
 
-    def describe(self, strategy: Strategy, rules: Any, ticked: bool) -> None:
+    def describe(self, strategy: Strategy, rules: Any, explained: bool) -> None:
         reason = strategy.unfit_reason(rules)
         tip = " ".join([strategy.explanation, *map(str, strategy.warnings)])
         self._show(strategy.title, tip, reason)
-        show_text(self.explanation, strategy.explanation[:400] if ticked and not reason else "")
+        show_text(self.explanation, strategy.explanation[:400] if explained and not reason else "")
         if strategy.bends_rules and not reason:
             show_text(self.note, "bends the rules")
 
@@ -66,6 +66,7 @@ class StrategyList(QWidget):
         super().__init__()
         self.document = document
         self._preferences = preferences
+        self._explains = False
         self._on_show: set[str] = set()  # While folded. One that is unticked must not vanish.
         self.rows: dict[str, _Row] = {}
         self._rows = column(spacing=2)
@@ -86,6 +87,13 @@ class StrategyList(QWidget):
         document.changed.connect(self._refresh)
         preferences.folded.connect(self._fold)
         self._refresh()
+
+    def start_explaining(self) -> None:
+        """Not on the first screen, where a strategy's description would answer the puzzle before it is asked."""
+        if not self._explains:
+            self._explains = True
+            self._shown = None
+            self._refresh()
 
     def _fold(self) -> None:
         self._on_show.clear()
@@ -110,7 +118,7 @@ class StrategyList(QWidget):
             listed = self.rows[key]
             listed.setVisible(is_open or key in self._on_show)
             if isinstance(strategy, Strategy):
-                listed.describe(strategy, rules, key in document.ticked)
+                listed.describe(strategy, rules, key in document.ticked and (is_open or self._explains))
             else:
                 listed.describe_broken(key, strategy)
             with QSignalBlocker(listed.box):

@@ -29,6 +29,7 @@ class WatchPanel(QWidget):
         self.playback, self.preferences = state.playback, state.preferences
         self._state = state
         self._is_first_look = True
+        self.playback.bare = bool(self.playback.scene_type.first_words)
         self.playback.choose_view(self.playback.scene_type.plain_view)
         rows = (self._verdict_row(state, commands), self._trial_row(state, commands))
         self.view = SceneView(state, commands)
@@ -112,8 +113,12 @@ class WatchPanel(QWidget):
         if self._was_users_turn and moment.attempt and moment.attempt.finished and self.views:
             QTimer.singleShot(REVEAL_MILLISECONDS, self, self._show_what_was_hidden)
         self._was_users_turn = moment.users_turn
-        if moment.view != self.playback.scene_type.plain_view:
+        is_looked_into = self.playback.bare and (moment.turn or moment.attempt or self._state.mistake_is_forced)
+        if moment.view != self.playback.scene_type.plain_view or is_looked_into:
             self._is_first_look = False
+        if self.playback.bare and not self._is_first_look:
+            self.playback.bare = False
+            self.playback.changed.emit()
         self._show_controls()
         self._show_words()
         self._place_overlays()
@@ -159,7 +164,9 @@ class WatchPanel(QWidget):
         key = scene.key(moment, look) if scene and not moment.users_turn else ""
         is_first_look = self._is_first_look and not (look.hidden or moment.attempt or self.playback.overdue)
         if scene and is_first_look:
-            heading = f"In this try, {scene.trial.successes:,} of {scene.count:,} {words.succeeded}"
+            heading = (
+                scene.first_words or f"In this try, {scene.trial.successes:,} of {scene.count:,} {words.succeeded}"
+            )
             self.first_words.setText(heading)
             if moment.turn is None and moment.held is None and not moment.in_prelude:
                 sentence, key = words.picture, ""

@@ -76,6 +76,9 @@ class Scene(ABC):
     tip: str
     views: tuple[View, ...] = ()  # If there is a choice.
     plain_view = 0  # The one that gives nothing away.
+    first_words = (
+        ""  # If it has any, a new tab shows only the puzzle, under these, as the plain view would say too much.
+    )
     findable = ""  # What a number can find.
     prelude = 0  # How many steps come before the first prisoner's turn. They count from 1.
     steps_a_second = 0.5

@@ -14,6 +14,7 @@ from gui.shell.documents import Documents
 from gui.shell.tabs import Tabs
 
 if TYPE_CHECKING:  # These would slow the launch.
+    from core.experiments.lessons.cards import Choices
     from core.experiments.lessons.lesson import Lesson
     from gui.lessons.page import LessonPage
 
@@ -28,6 +29,7 @@ class Lessons(QStackedWidget):
         self._documents = documents
         self._preferences = tabs.preferences
         self.name = ""  # Under which the place in it is remembered: a built-in one's key, or a file's path.
+        self._last: tuple[Lesson, int, Choices] | None = None  # So that a look at the simulator loses no bet.
         self.addWidget(tabs)
         tabs.currentChanged.connect(lambda _: self.leave())
         for tab in tabs.all:
@@ -48,18 +50,22 @@ class Lessons(QStackedWidget):
 
     def open(self, lesson: "Lesson", name: str, place: int | None = None) -> None:
         """Where it was last left, unless a `place` is given. Code that it names runs only if the user agrees."""
-        show = functools.partial(self._show, lesson, name, self._places.get(name, 0) if place is None else place)
+        show = functools.partial(self._show, lesson, name, place)
         if lesson.strategy_files:
             dialogs.ask_to_run(self, lesson.strategy_files, show, declined=lambda: None)
         else:
             show()
 
-    def _show(self, lesson: "Lesson", name: str, place: int) -> None:
+    def _show(self, lesson: "Lesson", name: str, place: int | None) -> None:
         from gui.lessons.page import LessonPage
+        from gui.models.lesson_player import Bookmark
 
         self.leave()
         self.name = name
-        self.page = page = LessonPage(lesson, self._preferences, place)
+        bookmark = Bookmark(self._places.get(name, 0) if place is None else place)
+        if place is None and self._last and self._last[0] == lesson:
+            bookmark = Bookmark(*self._last[1:])
+        self.page = page = LessonPage(lesson, self._preferences, bookmark)
         page.player.moved.connect(self._remember_place)
         page.commands.explore.triggered.connect(self._explore)
         page.commands.leave.triggered.connect(self.leave)
@@ -72,6 +78,7 @@ class Lessons(QStackedWidget):
     def leave(self) -> None:
         page, self.page = self.page, None
         if page:
+            self._last = (page.player.lesson, page.player.place, page.player.choices)
             self.removeWidget(page)
             page.close_down()
             self._tabs.front.take_focus()
@@ -92,7 +99,9 @@ class Lessons(QStackedWidget):
         experiment = replace(lesson_state.experiment, sweep=sweep, watch=lesson_state.document.wish_to_watch)
 
         def show_the_same() -> None:
-            state = self._tabs.of(experiment.key).state
+            tab = self._tabs.of(experiment.key)
+            tab.watch.end_first_look()
+            state = tab.state
             state.show(replace(shown, filled="table" if shown.filled == "table" else ""))
             if not (is_plot and shown.plot in RUN_CHARTS):  # Its results may answer a question still to come.
                 state.run.reset()
@@ -105,7 +114,7 @@ class Lessons(QStackedWidget):
         return {name: place for name, place in remembered.items() if type(place) is int}
 
     def _remember_place(self) -> None:
-        """A lesson that was finished begins again."""
+        """At the next launch, a lesson that was finished begins again."""
         assert self.page
         player, places = self.page.player, self._places
         places[self.name] = 0 if player.is_last else player.place

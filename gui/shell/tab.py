@@ -75,6 +75,7 @@ class Tab(QWidget):
         self.side.asked.connect(self._make_way_for_the_side)
         self.side.dropped_focus.connect(self.take_focus)
         self.side.plots_first_shown.connect(self.watch.end_first_look)
+        self.side.plots_first_shown.connect(self.setup.strategies.start_explaining)
         commands.enter_deal.triggered.connect(self._ask_for_deal)
         commands.new_strategy.triggered.connect(self.strategy_files.new)
         commands.back_out.triggered.connect(self._back_out)

@@ -1,6 +1,7 @@
 """Compile or load the kernels of the tab in front while the user is still reading it, so that Run starts at once."""
 
 import functools
+import importlib
 from collections.abc import Generator
 from threading import Event
 
@@ -29,4 +30,5 @@ class WarmUp(QObject):
         self._due.start()
 
     def _start(self) -> None:
+        importlib.import_module("gui.plots.view")  # Left out of the launch, but it would hold up the first Run.
         self._worker.start(functools.partial(_prepare, self._tabs.front.state.experiment.game))

@@ -32,6 +32,7 @@ class HatScene(Scene):
 
     story: HatStory[Any]
     tip = "Click a prisoner to see through their eyes. Click a hat to change it, or Shift+click to change it back."
+    first_words = "The hats are on"
     plain_stance = CROWDED  # For standing in rows.
     spots: Numbers
     unit: float

@@ -114,6 +114,14 @@ def test_chapters_and_dots_jump_and_the_place_is_remembered(open_window):
     assert take(open_window(), "line").player.place == 4
 
 
+def test_a_look_at_the_simulator_loses_neither_the_place_nor_a_bet(user):
+    reader = take(user, "line", "Someone slips up")
+    reader.press("2", "End", "PgDown", "F1")
+    assert reader.player.is_last
+    reader.press("PgUp")
+    assert reader.cards[0].heading.text == "You guessed right"
+
+
 def test_leaving_disturbs_nothing(user):
     user.paste("2 3 1 5 4 6")
     results = user.run(300)

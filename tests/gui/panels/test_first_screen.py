@@ -34,7 +34,7 @@ def test_each_tab_opens_on_its_rules_and_a_deal_with_at_most_twenty_controls(use
         assert (page.lesson.text(), page.run.text()) == ("Take the lesson", "Run")
         assert QApplication.focusWidget() is page.lesson
         assert count_controls(user) <= 20
-        assert f"{user.trial.successes} of {len(user.trial.deal)}" in words_in(tab.watch)
+        assert tab.state.document.watched.explanation not in words_in(tab)
         assert not [word for word in ("cycle", "clock", "Won", "Lost") if word in words_in(tab.watch)]
 
 
@@ -112,7 +112,17 @@ def test_a_folded_field_comes_out_for_its_key(user):
         assert not field.isVisible()
 
 
+def test_hats_are_bare_until_they_are_looked_into(user):
+    playback = user.go_to("hats").state.playback
+    user.click(user.tab.watch.new_deal)
+    user.settle()
+    assert playback.look.hidden and "The hats are on" in words_in(user.tab.watch)
+    user.click_on(2)
+    assert not playback.look.hidden and "own hour" in user.sentence
+
+
 def test_a_strategy_is_described_under_its_name_and_stays_when_unticked(user):
+    user.click(user.tab.side.rules.pages["team"])
     row = user.tab.setup.strategies.rows["loop"]
     assert user.tab.state.document.watched.explanation in words_in(row)
     user.tick("loop")

@@ -6,7 +6,6 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
 from gui.common.preferences import FOLDS
-from gui.panels.scene_view import SceneView
 from tests.support.geometry import name_of
 from tests.support.user import pause
 
@@ -30,7 +29,7 @@ def stops_that_do_not_show_it(user):
         user.press("Tab")
         pause(1)
         changed = np.count_nonzero(abs(focused - greys(stop)) > CLEAR_CHANGE)
-        if changed < 4 * min(stop.height(), stop.width()) and not isinstance(stop, SceneView):
+        if changed < 4 * min(stop.height(), stop.width()):
             faint.append(name_of(stop))
     assert len(seen) > 5
     return faint

@@ -21,10 +21,8 @@ def words_of(widget):
 
 
 def secrets_on_show(user, example):
-    """But for the picture's own words, which its scene answers for."""
     user.settle()
-    picture = (user.tab.watch.view, user.tab.watch.sentence)
-    words = [text for widget in in_sight(user.window) if widget not in picture for text in words_of(widget)]
+    words = [text for widget in in_sight(user.window) for text in words_of(widget)]
     menus = user.window.menuBar().findChildren(QMenu)
     words += [item.text() for menu in menus for item in menu.actions() if item.isVisible()]
     if user.tab.measure.convergence.isVisible():
