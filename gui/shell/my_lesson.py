@@ -31,6 +31,7 @@ class MyLesson(QObject):
         self._editor: LessonEditor | None = None
         self._played: Lesson | None = None  # From the editor.
         self._editor_made_way = False
+        self._was_presenting = False
         self.add_view = action(
             self,
             "&Add This View as a Step…",
@@ -43,6 +44,7 @@ class MyLesson(QObject):
         self.edit_this = action(self, "E&dit This Lesson", self._edit_this, "Ctrl+Shift+L")
         window.addActions([self.add_view, self.edit, self.edit_this])  # For while the menu bar is hidden.
         lessons.changed.connect(self._follow)
+        tabs.preferences.changed.connect(self._hide_from_the_class)
         self._follow()
         QTimer.singleShot(0, self, self._restore)
 
@@ -110,6 +112,12 @@ class MyLesson(QObject):
             self._editor_made_way = False
             if not self._tabs.preferences.presenting:
                 self.editor.present()
+
+    def _hide_from_the_class(self) -> None:
+        presenting = self._tabs.preferences.presenting
+        if self._editor and presenting and not self._was_presenting:
+            self._editor.hide()
+        self._was_presenting = presenting
 
     # Closing.
 

@@ -49,7 +49,7 @@ class AddDialog(Dialog):
         self.fill(layout)
         self.text.setFocus()
         line = self.fontMetrics().height()
-        self.resize(30 * line, 17 * line)
+        self.resize(30 * line, 15 * line)
 
     def _step(self) -> Step:
         step = self._steps[self.sight.currentIndex()]

@@ -22,7 +22,6 @@ class TextField(QPlainTextEdit):
         self._enter_finishes = enter_finishes
         named(self, "The step’s text", "What is said beside the picture or plot")
         self.setStyleSheet("QPlainTextEdit { background: palette(base); }")  # Or in the dark it has no edge.
-        self.setMinimumHeight(3 * self.fontMetrics().height())
 
     @property
     def words(self) -> str:

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from gui.common.actions import action_button, key_name
 from gui.common.preferences import Preferences
+from gui.common.theme import ordinary_text_size
 from gui.common.widgets import column, holding, label, row
 from gui.editor.drafts import Drafts
 from gui.editor.keys import OwnKeys
@@ -71,8 +72,9 @@ class LessonEditor(QWidget):
         layout.setContentsMargins(12, 12, 12, 12)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetMinimumSize)
         self.setLayout(layout)
-        line = self.fontMetrics().height()
-        self.resize(48 * line, 29 * line)
+        size = ordinary_text_size()  # Not the present size, which may be that of presentation mode.
+        self.form.setMinimumSize(24 * size, 18 * size)
+        self.resize(55 * size, 33 * size)
 
     def _add_keys(self, add_view: QAction) -> None:
         keys = OwnKeys(self)

@@ -91,7 +91,9 @@ def test_views_become_a_lesson_that_is_saved_and_plays_as_they_were(user, tmp_pa
     add(user, "<b>{prisoners}</b> boxes")
     assert "Added step 1" in user.notice
     user.go_to("hats")
+    edit(user)
     user.choose("Presentation Mode")
+    assert user.window.my_lesson.editor.isHidden()
     add(user, "Hats", "The whole team")
     user.choose("Presentation Mode")
     editor = edit(user)
