@@ -8,14 +8,16 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from core.experiments.shown import Shown
+from tests.support.reader import Reader
 from tests.support.user import User, pause
 
 IMAGES = Path(__file__).parent / "images"
 
 
 def shoot(user: User, name: str) -> None:
-    user.settle()
-    user.tab.watch.view.setFocus()
+    if not user.window.lessons.page:
+        user.settle()
+        user.tab.watch.view.setFocus()
     pause(1100)  # For any movement to end.
     if not user.window.grab().save(str(IMAGES / f"{name}.png"), quality=0):
         raise OSError(f"cannot write {name}.png")
@@ -27,8 +29,18 @@ def main() -> None:
     gc.disable()  # A collection in a worker would destroy Qt objects there.
     IMAGES.mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as folder:
-        user = User(Path(folder), seed=1)
+        user = User(Path(folder), seed=1, calm=True)
         user.choose("Light")
+        shoot(user, "first")
+        user.choose("Take the Lesson")
+        Reader(user).go_to("Count a small prison")
+        shoot(user, "lesson")
+        user.choose("Leave the Lesson")
+
+        user.click(user.tab.setup.choices)
+        user.click(user.tab.watch.fold)
+        for tab in user.window.tabs.all:
+            tab.side.show_plots()
         user.tick("random")
         user.run(100_000)
         user.tab.state.deals.go_to(4)

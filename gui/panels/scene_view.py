@@ -166,8 +166,8 @@ class SceneView(QWidget):
                 self._paint_scene(Canvas(painter, look, QRectF(self.rect()), *self._camera(scene)), scene)
             if self._ringed and self.hasFocus():
                 canvas = Canvas(painter, look, QRectF(self.rect()))
-                canvas.style(None, look.theme.tint(look.theme.good, 0.5))
-                painter.drawRoundedRect(canvas.window.adjusted(0.5, 0.5, -0.5, -0.5), 4, 4)
+                canvas.style(None, look.theme.ink, 2)
+                painter.drawRoundedRect(canvas.window.adjusted(1, 1, -1, -1), 4, 4)
 
     def _paint_scene(self, canvas: Canvas, scene: Scene) -> None:
         moment = self.playback.shown

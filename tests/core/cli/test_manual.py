@@ -7,7 +7,9 @@ from pathlib import Path
 import pytest
 
 from core.cli.flags import SUBCOMMANDS
-from core.files import experiment_file
+from core.experiments.lessons.facts import FACTS
+from core.files import experiment_file, lesson_file
+from core.files.lesson_file.keys import LESSON_KEYS, STEP_KEYS
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
@@ -26,6 +28,14 @@ def test_a_command_runs_and_writes_its_file(cellmates, line):
 def test_the_files_are_read():
     lazy, swept = map(experiment_file.loads, re.findall(r"```toml\n(.*?)```", FILES, re.DOTALL))
     assert (lazy.rules.swaps, str(swept.sweep), swept.sweep_trials) == (3, "colours=2:20:2", 5000)
+
+
+def test_the_lesson_is_read_and_no_key_or_figure_is_left_out():
+    manual = (DOCS / "lessons.md").read_text("utf-8")
+    lesson = lesson_file.loads(re.search(r"```toml\n(.*?)```", manual, re.DOTALL)[1])
+    assert [step.experiment.key for step in lesson.steps] == ["boxes", "boxes", "hats"]
+    assert lesson.steps[1].finished.text == "Following the slips wins 33.1% of the time."
+    assert [name for name in (*LESSON_KEYS, *STEP_KEYS, *FACTS) if not re.search(f"`{name}[` ]", manual)] == []
 
 
 def test_nothing_is_left_out(cellmates):

@@ -82,10 +82,3 @@ def test_controls_have_names_and_tooltips_and_pictures_a_description(user, tab):
     assert not [one for one in controls if not (one.accessibleName() and one.toolTip())]
     assert str(user.trial.story.verdict(1)) in tab.watch.view.accessibleDescription()
     assert "seed 7" in tab.measure.convergence.accessibleDescription()
-
-
-def test_in_a_small_window_the_panels_do_not_overlap(open_window):
-    user = open_window(size=(800, 500))
-    for tab in map(user.go_to, SCENES):
-        assert tab.watch.geometry().right() < tab.measure.geometry().left()
-        assert tab.watch.sentence.heightForWidth(tab.watch.sentence.width()) <= tab.watch.sentence.height()

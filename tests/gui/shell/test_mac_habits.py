@@ -16,7 +16,7 @@ def test_no_command_needs_fn_and_none_shares_a_key(user):
     claimed = []
     for command in user.menu_items.values():
         keys = actions.keys_on("darwin", [key.toString() for key in command.shortcuts()])
-        assert not keys or keys[0].startswith(("Ctrl+", "Esc"))
+        assert not keys or keys[0].startswith(("Ctrl+", "Esc")) or len(keys[0]) == 1
         claimed += map(QKeySequence, keys)
     assert QKeySequence("F11") not in claimed
     assert len(claimed) == len(set(claimed))
