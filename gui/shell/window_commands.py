@@ -115,7 +115,7 @@ class WindowCommands(QObject):
         of_copying = (self.copy_picture, self.copy_plot, self.copy_command, self.copy_trial_command)
         for needs_a_tab in (*of_files, *of_copying):
             needs_a_tab.setEnabled(not in_lesson)
-        self.export_slides.setEnabled(in_lesson)
+        self.export_slides.setVisible(in_lesson)
         self.blank.setEnabled(in_lesson or self._preferences.presenting)
         self.present.setChecked(self._preferences.presenting)
         self.count_from_zero.setChecked(self._preferences.from_zero)

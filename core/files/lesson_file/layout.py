@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from core.files.experiment_file.keys import KEYS, Key, spelt
 from core.files.experiment_file.statements import Statement, statements_of
 from core.files.experiment_file.writing import FROM_ZERO, remark_on
+from core.files.lesson_file import mending
 from core.files.lesson_file.keys import BET_KEYS, SHOWN_KEYS, TASK_KEYS, StepKeys, step_keys
 from core.files.lesson_file.spelling import spelt_value
 from core.files.lesson_file.splitting import Piece
-from core.parsing import loose_toml
 from core.puzzles import catalog
 
 HEADING = "[[step]]\n"
@@ -60,7 +60,7 @@ class Layout:
 
     @property
     def keys(self) -> StepKeys:
-        return step_keys(loose_toml.parse(self.piece.body))
+        return step_keys(mending.parse(self.piece.body))
 
     @property
     def stated(self) -> dict[str, Any]:
@@ -122,7 +122,9 @@ class Layout:
 
 def _entries_of(text: str) -> list[_Entry]:
     entries, section = [], ""
-    for statement in statements_of(text) if text else ():
+    typed = iter(text.split("\n"))
+    for statement in statements_of(mending.mended(text)) if text else ():
+        statement.lines = [next(typed) + "\n" for _ in statement.lines]
         if statement.is_heading:
             section = _innermost(statement.data)
         entries.append(_Entry(statement, {} if statement.is_heading else _pairs(statement.data, section)))

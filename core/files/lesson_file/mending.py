@@ -31,19 +31,19 @@ _BACKSLASH = re.compile(r'(?P<escape>\\(?:[\\"\n]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8
 
 def parse(body: str) -> dict[str, Any]:
     try:
-        return _parse(body.lstrip("\n"))
+        return loose_toml.parse(mended(body.lstrip("\n")))
     except Refusal:  # The empty lines above are slow to read, and only a fault needs them.
-        return _parse(body)
+        return loose_toml.parse(mended(body))
 
 
-def _parse(body: str) -> dict[str, Any]:
+def mended(body: str) -> str:
     if any(line.count(".") > LONGEST_TEXT for line in body.split("\n")):  # Such a key would take minutes to read.
         raise Refusal(f"A line has far too many full stops. The limit of a text is {LONGEST_TEXT:,} characters.")
     is_sound = not _FORMULA_IN_DOUBLE_QUOTES.search(body) and _is_toml(body)
-    return loose_toml.parse(body if is_sound else _STATEMENT.sub(_mended, body))
+    return body if is_sound else _STATEMENT.sub(_statement, body)
 
 
-def _mended(found: re.Match[str]) -> str:
+def _statement(found: re.Match[str]) -> str:
     if found["long"]:
         return _long_string(found["key"], found["long"])
     line = found[0]

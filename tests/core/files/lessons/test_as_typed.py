@@ -1,5 +1,7 @@
 """A lesson as people save or type it is read as the clean file is."""
 
+from dataclasses import replace
+
 import pytest
 
 from core.files import lesson_file
@@ -57,6 +59,15 @@ def test_typed_otherwise(clean, typed):
     assert clean in CLEAN
     text = CLEAN.replace(clean, typed)
     assert lesson_file.is_lesson(text) and lesson_file.loads(text) == lesson_file.loads(CLEAN)
+
+
+@pytest.mark.parametrize(("clean", "typed"), RETYPED)
+def test_it_can_be_edited_and_written_again(clean, typed):
+    text = CLEAN.replace(clean, typed)
+    lesson = lesson_file.loads(text)
+    assert lesson_file.dumps(lesson) == text
+    edited = replace(lesson, steps=tuple(replace(step, title="New", text="Words") for step in lesson.steps))
+    assert lesson_file.loads(lesson_file.dumps(edited)) == edited
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
