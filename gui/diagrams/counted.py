@@ -86,7 +86,7 @@ class CountDiagram(Diagram):
     def _place_cards(self, side: int, height: float) -> None:
         groups, heights = self.chart.groups, self._heights(side)
         spare = min((height - sum(heights)) / len(groups), side / 3)
-        top = self._area.top()
+        top = self._area.top() + 0.4 * (height - sum(heights) - spare * len(groups))
         self.placed = []
         for place, (group, tall) in enumerate(zip(groups, heights, strict=True)):
             if place and _is_border(groups[place - 1], group):

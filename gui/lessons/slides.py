@@ -3,7 +3,8 @@
 from PySide6.QtCore import QBuffer, QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
-from core.experiments.lessons.lesson import Bet, Lesson, Step
+from core.experiments.lessons.cards import answers_given_at
+from core.experiments.lessons.lesson import Bet, Lesson
 from core.experiments.lessons.slides import Sight
 from gui.common.canvas import Canvas
 from gui.common.formula import draw_formula
@@ -72,7 +73,7 @@ def paint_slide(painter: QPainter, lesson: Lesson, place: int, sight: Sight) -> 
     panel = QRectF(0, 0, PANEL_WIDTH, PAGE.height)
     painter.fillRect(canvas.window, QColor(LIGHT.paper))
     painter.fillRect(panel, QColor(LIGHT.panel))
-    _paint_words(canvas, step.chapter or lesson.title, step, panel.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - FOOT))
+    _paint_words(canvas, lesson, place, panel.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - FOOT))
     canvas.text(MARGIN, PAGE.height - MARGIN, f"{place + 1} / {len(lesson.steps)}", SMALL, LIGHT.muted, anchor=0)
 
     stage = canvas.window.adjusted(PANEL_WIDTH + 24, 22, -24, -18)
@@ -85,25 +86,27 @@ def paint_slide(painter: QPainter, lesson: Lesson, place: int, sight: Sight) -> 
     draw_formula(canvas, step.mathematics, below, 0.3 * FORMULA_HEIGHT)
 
 
-def _paint_words(canvas: Canvas, chapter: str, step: Step, area: QRectF) -> None:
+def _paint_words(canvas: Canvas, lesson: Lesson, place: int, area: QRectF) -> None:
     """Too many are set in longer lines, and the whole is then scaled down."""
     scale = 1.0
-    while (words := _Words(chapter, step.finished, area.width() / scale)).height * scale > area.height():
+    while (words := _Words(lesson, place, area.width() / scale)).height * scale > area.height():
         scale *= SHRINKING
     with canvas.placed(area.left(), area.top(), scale):
         words.paint(canvas)
 
 
 class _Words:
-    def __init__(self, chapter: str, step: Step, width: float) -> None:
+    def __init__(self, lesson: Lesson, place: int, width: float) -> None:
+        step = lesson.steps[place].finished
         self.height = 0.0
         self._width = width
         self._texts: list[tuple[Prose, QPointF, str]] = []
         self._card: QRectF | None = None
         self._answers: list[QRectF] = []
-        self._write(chapter, SMALL, LIGHT.muted, bold=True)
+        self._write(step.chapter or lesson.title, SMALL, LIGHT.muted, bold=True)
         self._write(step.title, TITLE, LIGHT.ink, bold=True)
         self._write(step.text, TEXT, LIGHT.ink)
+        self._write(answers_given_at(lesson, place), CARD, LIGHT.good)
         if step.bet:
             self._write_bet(step.bet)
 

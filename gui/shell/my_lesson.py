@@ -102,8 +102,8 @@ class MyLesson(QObject):
         """The editor would cover the lesson that it plays, so it makes way until that is left."""
         is_reading = self._lessons.page is not None
         self.add_view.setEnabled(not is_reading)
-        self.edit.setEnabled(not is_reading)
-        self.edit_this.setEnabled(is_reading)
+        self.edit.setVisible(not is_reading)
+        self.edit_this.setVisible(is_reading)
         if self._is_playing:
             self._editor_made_way = True
             self.editor.hide()

@@ -21,16 +21,24 @@ class Card(NamedTuple):
 
 def cards_at(lesson: Lesson, place: int, choices: Choices, succeeded: bool | None = None) -> list[Card]:
     """`succeeded` is of this step's task."""
-    step, cards = lesson.steps[place].finished, []
-    for earlier in _bets_settled_at(lesson, place, choices):
-        bet = lesson.steps[earlier].finished.bet
-        assert bet
-        cards.append(_settled(bet, choices[earlier], is_recent=earlier == place - 1))
+    step = lesson.steps[place].finished
+    cards = _settled_cards(lesson, place, choices)
     if step.task.prompt or succeeded is not None:
         cards.append(_task(step.task, succeeded))
     if step.bet:
         cards.append(_bet(step.bet, choices.get(place), lesson.is_settled_later(place)))
     return [card for card in cards if card.text or card.reply]
+
+
+def answers_given_at(lesson: Lesson, place: int) -> str:
+    """To earlier bets, for a reader who could make none, as with slides."""
+    cards = _settled_cards(lesson, place, dict.fromkeys(range(place)))
+    return "\n".join(card.text for card in cards if card.text)
+
+
+def _settled_cards(lesson: Lesson, place: int, choices: Choices) -> list[Card]:
+    bets = {earlier: lesson.steps[earlier].finished.bet for earlier in _bets_settled_at(lesson, place, choices)}
+    return [_settled(bet, choices[earlier], is_recent=earlier == place - 1) for earlier, bet in bets.items() if bet]
 
 
 def _bets_settled_at(lesson: Lesson, place: int, choices: Choices) -> list[int]:

@@ -50,6 +50,18 @@ def test_figures(key, title, figure):
     assert figure in f"{said['title']} {said['text']} {said['formula']}"
 
 
+@pytest.mark.parametrize(
+    ("key", "answers"),
+    [
+        ("boxes", ["About 31% of the time", "Just 1 time in 2", "1 time in 70", "Still about 31%"]),
+        ("passing", ["75%", "At most 7"]),
+    ],
+)
+def test_each_right_answer_that_is_worked_out(key, answers):
+    steps = [step for step in lessons.load(key).steps if step.bet and "{" in step.bet.answers[step.bet.right]]
+    assert [step.finished.bet.answers[step.bet.right] for step in steps] == answers
+
+
 def test_the_boxes_deals_are_as_told():
     before, after = (trial_at("boxes", title) for title in ("One cycle, one fate", "Split, or join"))
     assert [box + 1 for box in range(8) if before.deal[box] != after.deal[box]] == [2, 8]
@@ -57,7 +69,8 @@ def test_the_boxes_deals_are_as_told():
     guessed, looped = (trial_at("boxes", title) for title in ("With no plan, no hope", "The same, but larger"))
     assert guessed.deal == looped.deal and looped.won and not guessed.won
     assert len(cycles(trial_at("boxes", "A cycle of 70").deal)[0]) == 70
-    assert trial_at("boxes", "A secret renumbering").won
+    relabelled = trial_at("boxes", "A secret renumbering")
+    assert relabelled.won and len(relabelled.turn(1).opened) > 2
 
 
 def test_the_hats_are_as_told():
