@@ -16,7 +16,9 @@ class LessonCommands(QObject):
         super().__init__(player)
         self._player = player
         add = functools.partial(action, self)
-        self.next = add("&Next Step", self._next, "PgDown", tip="Go on ({key}, Space or the right arrow)")
+        self.next = add(
+            "&Next Step", lambda: player.go(player.place + 1), "PgDown", short="Next", tip="Go on ({key} or Space)"
+        )
         self.back = add("&Back", lambda: player.go(player.place - 1), "PgUp", short="Back", tip="Go back ({key})")
         self.again = add(
             "Start This Step &Again", player.start_again, "Ctrl+R", short="Start again", tip="Reset this step ({key})"
@@ -44,15 +46,9 @@ class LessonCommands(QObject):
     def all(self) -> list[QAction]:
         return self.findChildren(QAction)
 
-    def _next(self) -> None:
-        if self._player.is_last:
-            self.leave.trigger()
-        else:
-            self._player.go(self._player.place + 1)
-
     def _refresh(self) -> None:
         player = self._player
-        self.next.setIconText("To the simulator" if player.is_last else "Next")
+        self.next.setEnabled(not player.is_last)  # One click too many must not drop a class into the simulator.
         self.back.setEnabled(player.place > 0)
         self.again.setEnabled(player.can_start_again)
         for command, chapter in zip(self.chapters, player.lesson.chapters, strict=True):

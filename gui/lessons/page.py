@@ -65,6 +65,8 @@ class LessonPage(QWidget):
             focus.click()
         elif key in ENTER and self.player.state.playback.choices:
             self._answer(event)
+        elif key in ENTER and self.player.is_last:
+            self.commands.leave.trigger()
         elif key in FORWARD:
             self.commands.next.trigger()
         elif key in BACKWARD:

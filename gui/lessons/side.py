@@ -30,20 +30,27 @@ class Side(QFrame):
         self.dots = Dots(player)
         self.back = action_button(commands.back)
         self.next = action_button(commands.next, "primary")
+        self.finish = button("To the simulator", "Leave the lesson (Enter)", commands.leave.trigger, "primary")
         self.explore = action_button(commands.explore, "link")
-        for large in (self.back, self.next):
+        for large in (self.back, self.next, self.finish):
             large.setObjectName("large")
 
-        top, way_on = row(self.chapter, self.leave), row(self.back, self.next, spacing=8)
+        top, way_on = row(self.chapter, self.leave), row(self.back, self.next, self.finish, spacing=8)
         top.setStretch(0, 1)
-        way_on.setStretch(0, 1)
-        way_on.setStretch(1, 2)
+        for place, share in enumerate((1, 2, 2)):
+            way_on.setStretch(place, share)
         self._column = column(top, self.words, self.dots, way_on, row(None, self.explore, None), spacing=6)
         self._column.setStretchFactor(self.words, 1)
         self.setLayout(self._column)
         self._sheet = ""
         player.moved.connect(self._name_chapter)
+        player.moved.connect(self._show_way_on)
         player.preferences.changed.connect(self._restyle)
+        self._show_way_on()
+
+    def _show_way_on(self) -> None:
+        self.next.setVisible(not self._player.is_last)
+        self.finish.setVisible(self._player.is_last)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._restyle()

@@ -35,7 +35,7 @@ Reach it with Tab.
 
 | Keys | What they do |
 |---|---|
-| Right, Space, Enter; Left | The next step; the last |
+| Right, Space, Enter; Left | The next step; the one before |
 | A digit | Make that guess, say that colour, or open that box |
 | Tab, Esc | Go into the picture, and come out of it |
 """

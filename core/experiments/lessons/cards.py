@@ -82,5 +82,6 @@ def _task(task: Task, succeeded: bool | None) -> Card:
     response = {True: task.success, False: task.failure, None: ""}[succeeded]
     if not response:
         return Card(heading, task.prompt)
-    prompt = task.prompt if task.action == "edit" and not succeeded else ""  # It may still be needed.
-    return Card(heading, prompt, reply=response, good=succeeded)
+    if task.action == "edit" and not succeeded:  # The reader is still at it, so this is a hint and no verdict.
+        return Card(heading, task.prompt, reply=response)
+    return Card(heading, "", reply=response, good=succeeded)

@@ -134,7 +134,7 @@ class AnnounceStory(SumSeenStory):
         if turn.prisoner < len(self.deal) - 1:
             return super().clock(turn, base)
         heard = turn.received[0]
-        between = counting(f"The hats seen, but for prisoner {base}’s,", self.rules.colours, self.deal[1:-1])
+        between = counting(f"Leaving out prisoner {base}’s, the hats seen", self.rules.colours, self.deal[1:-1])
         aiming = f"Prisoner {base} counted one hat more, and reached hour {heard}."
         return self.closing(between._replace(aim=heard, aiming=aiming), turn)
 

@@ -17,6 +17,11 @@ def _xor(labels: list[int]) -> int:
     return functools.reduce(operator.xor, labels, 0)
 
 
+def _in_powers_of_two(label: int) -> str:
+    powers = [str(1 << place) for place in reversed(range(label.bit_length())) if label >> place & 1]
+    return powers[0] if len(powers) == 1 else f"({'+'.join(powers)})"
+
+
 class HammingStory(PassingStory):
     """Teams of one and of three have a plainer way to put the same rule, so they do without the labels."""
 
@@ -70,12 +75,11 @@ class HammingStory(PassingStory):
         return Reasoning(rows, f"sees white hats whose labels XOR to {total}{which}, and so ")
 
     def _worked_out(self, labels: list[int]) -> str:
-        """In binary too, while that is short enough to follow."""
-        total, digits = _xor(labels), self.team.bit_length()
-        if not 2 <= len(labels) <= 3:
+        """With each label as its powers of two, which cancel in pairs, while that is short enough to follow."""
+        total = _xor(labels)
+        if not 2 <= len(labels) <= 3 or self.team > MOST_LABELS_LISTED:
             return str(total)
-        terms = " xor ".join(f"{label:0{digits}b}" for label in labels)
-        return f"{terms} = {total:0{digits}b} = {total}" if digits <= 4 else str(total)
+        return f"{' xor '.join(map(_in_powers_of_two, labels))} = {total}"
 
     def moral(self, base: int) -> str:
         total = _xor(self.white_labels())

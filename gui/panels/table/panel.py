@@ -14,7 +14,7 @@ from gui.panels.table.buttons import TableButtons
 from gui.panels.table.cells import TableCells
 from gui.panels.table.offer import SizeOffer
 
-HINT = "Click a cell to change what is said, or type a colour’s number. Click a deal to see which cells it uses."
+HINT = "Click a cell to change what is said, or a deal to see which cells it uses."
 
 
 class TablePanel(QWidget):

@@ -70,12 +70,13 @@ def test_the_boxes_deals_are_as_told():
     assert guessed.deal == looped.deal and looped.won and not guessed.won
     assert len(cycles(trial_at("boxes", "A cycle of 70").deal)[0]) == 70
     relabelled = trial_at("boxes", "A secret renumbering")
+    assert relabelled.deal == trial_at("boxes", "A hostile warden").deal
     assert relabelled.won and len(relabelled.turn(1).opened) > 2
 
 
 def test_the_hats_are_as_told():
-    second = trial_at("hats", "Each owns one hour").turn(1)
-    assert (second.call, second.succeeded) == (1, True)
+    first = trial_at("hats", "Each owns one hour")
+    assert (first.deal[1:], first.turn(0).call) == ((1, 1), 1)
     assert trial_at("hats", "The team depends on you").succeeded[5]
     assert not trial_at("hats", "An hour with no owner").won
 
@@ -83,6 +84,14 @@ def test_the_hats_are_as_told():
 def test_the_line_is_as_told():
     first = trial_at("line", "One word about all the hats")
     assert sum(first.deal[1:]) % 2 == 1 and first.deal[1] == 1
+    third = trial_at("line", "Every call is a known hat").deal
+    assert (third[1], third[2], sum(third[3:])) == (1, 1, 3)
+    fifth = trial_at("line", "Your turn").deal
+    assert (sum(fifth[1:4]), fifth[4], sum(fifth[5:])) == (2, 1, 1)
+    clock = trial_at("line", "Your hat closes the gap").deal
+    assert (sum(clock[1:]), clock[4]) == (10, 2)
+    fourth = trial_at("line", "Your turn on the clock")
+    assert (sum(fourth.deal[1:]) - fourth.deal[3], fourth.turn(0).call, fourth.deal[3]) == (7, 2, 1)
     slip = trial_at("line", "Two wrongs cancel")
     assert [prisoner + 1 for prisoner in range(10) if not slip.succeeded[prisoner]] == [4, 5]
     assert slip.turn(3).call == slip.deal[3] + 1

@@ -116,7 +116,7 @@ def test_chapters_and_dots_jump_and_the_place_is_remembered(open_window):
 
 def test_a_look_at_the_simulator_loses_neither_the_place_nor_a_bet(user):
     reader = take(user, "line", "Someone slips up")
-    reader.press("2", "End", "PgDown", "F1")
+    reader.press("2", "End", "Return", "F1")
     assert reader.player.is_last
     reader.press("PgUp")
     assert reader.cards[0].heading.text == "You guessed right"

@@ -98,7 +98,9 @@ def test_a_lesson_shows_each_step_and_back_shows_the_same(open_window, key):
     for place in reversed(range(len(steps) - 1)):
         reader.press("PgUp")
         assert checked(reader, place) == seen[place]
-    reader.press("End", "PgDown")
+    reader.press("End", "PgDown", "Right")
+    assert reader.player.is_last
+    reader.press("Return")
     assert reader.page is None and user.tab.isVisible()
 
 
