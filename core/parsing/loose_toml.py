@@ -127,5 +127,9 @@ def _explain(line: str, fault: _Fault) -> str:
         return "gives again what an earlier line gave. Keep one of them."
     if "\\" in line:
         return "has a backslash, which is special between double quotes. Write / in a path, or use single quotes."
+    if fault.cause == r"Illegal character '\n'":
+        return 'opens a quotation and does not close it. Text of several lines goes between three marks: """.'
+    if fault.cause == "Unclosed array":
+        return "is in a list that lacks a comma, or its closing ]."
     cause = fault.cause[0].lower() + fault.cause[1:]
     return f'cannot be read ({cause}). Write lines such as puzzle = "boxes".'

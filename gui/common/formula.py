@@ -1,6 +1,7 @@
 """Drawing a formula: fractions over a bar, raised powers, italic letters, and brackets as tall as what they hold."""
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 from PySide6.QtCore import QLineF, QPointF, QRectF
@@ -16,6 +17,9 @@ SIGN_SPACE = 0.28
 BAR_GAP = 0.12
 BRACKET_WIDTH = 0.42
 SCRIPT_SIZE = 0.68
+SUM_SIZE = 1.9
+
+SUM = "Σ"
 
 
 class _Box(NamedTuple):
@@ -41,7 +45,7 @@ def draw_formula(canvas: Canvas, row: Row, area: QRectF, largest: float) -> None
 
 def _row(row: Row, size: float) -> _Box:
     boxes: list[_Box] = []
-    for part in row:
+    for before, part in pairwise([None, *row]):
         match part:
             case Symbol():
                 boxes.append(_symbol(part, size))
@@ -49,6 +53,8 @@ def _row(row: Row, size: float) -> _Box:
                 boxes.append(_stack(part, size))
             case Brackets():
                 boxes.append(_bracketed(_row(part.row, size), size))
+            case Script() if isinstance(before, Script) and before.raised != part.raised and len(boxes) > 1:
+                boxes[-1] = _overlaid(boxes[-1], _script(part, boxes[-2], size))
             case Script():
                 boxes.append(_script(part, boxes[-1] if boxes else _row([], size), size))
 
@@ -63,6 +69,8 @@ def _row(row: Row, size: float) -> _Box:
 
 
 def _symbol(symbol: Symbol, size: float) -> _Box:
+    if symbol.text == SUM:
+        size *= SUM_SIZE
     face = font(size)
     face.setItalic(symbol.kind == "variable")
     metrics = QFontMetricsF(face)
@@ -97,6 +105,16 @@ def _script(script: Script, base: _Box, size: float) -> _Box:
         inside.draw(painter, x, y + down)
 
     return _Box(inside.width, inside.above - down, inside.below + down, draw)
+
+
+def _overlaid(one: _Box, other: _Box) -> _Box:
+    """For an upper and a lower limit."""
+
+    def draw(painter: QPainter, x: float, y: float) -> None:
+        one.draw(painter, x, y)
+        other.draw(painter, x, y)
+
+    return _Box(max(one.width, other.width), max(one.above, other.above), max(one.below, other.below), draw)
 
 
 def _bracketed(inside: _Box, size: float) -> _Box:

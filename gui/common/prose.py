@@ -15,6 +15,8 @@ from PySide6.QtGui import (
 from gui.common.theme import font
 
 ITEM = "- "
+TIMES_TEN = " × 10"
+UNBROKEN_TIMES_TEN = "\u00a0×\u00a010"  # Or 7.9 would end a line, and read as 7.9.
 LINE_HEIGHT, BOLD_LINE_HEIGHT = 122, 104  # Per cent of the font's own.
 # In sizes of type.
 PARAGRAPH_GAP = 0.7
@@ -43,7 +45,7 @@ class Prose:
                 cursor.setBlockFormat(block)
             if is_item:
                 cursor.createList(QTextListFormat.Style.ListDisc)
-            cursor.insertText(line.removeprefix(ITEM))
+            cursor.insertText(line.removeprefix(ITEM).replace(TIMES_TEN, UNBROKEN_TIMES_TEN))
         document.setTextWidth(width)
         self.height = document.size().height() if text else 0.0
 

@@ -14,7 +14,7 @@ from gui.models.lesson_player import Bookmark, LessonPlayer
 from gui.models.worker import Worker
 from gui.panels.answer_keys import ENTER, answer_by_key
 
-SIDE_SHARE = 0.31  # Of the width.
+SIDE_SHARE, PRESENTED_SIDE_SHARE = 0.31, 0.36  # Of the width. The type grows with it.
 NARROWEST_SIDE = 300  # Pixels.
 DIGITS = 10
 
@@ -37,9 +37,15 @@ class LessonPage(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(f"Lesson: {lesson.title}")
         self.player.moved.connect(self.setFocus)
+        self._preferences = preferences
+        preferences.changed.connect(self._share_out)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.side.setFixedWidth(max(NARROWEST_SIDE, round(SIDE_SHARE * self.width())))
+        self._share_out()
+
+    def _share_out(self) -> None:
+        share = PRESENTED_SIDE_SHARE if self._preferences.presenting else SIDE_SHARE
+        self.side.setFixedWidth(max(NARROWEST_SIDE, round(share * self.width())))
 
     def close_down(self) -> None:
         self.player.stop()

@@ -158,6 +158,8 @@ class Commands(QObject):
         state = self._state
         for gives_it_away in (self.next_win, self.next_loss, self.prove, self.sort):
             gives_it_away.setEnabled(not hidden)
+        for shows_a_turn in (self.play, self.step_forward, self.step_back):
+            shows_a_turn.setEnabled(state.playback.can_be_watched)
         for names_it in self.copy_deal[1:]:
             names_it.setVisible(not hidden)
         self.switch_view.setVisible(bool(state.playback.scene_type.views) and not hidden)

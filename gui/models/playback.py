@@ -115,9 +115,8 @@ class Playback(QObject):
         return self.scene_type.as_shown(self.moment, self.look.hidden)
 
     @property
-    def _prelude(self) -> int:
-        """How many steps it has. It would give the answer away."""
-        return self.scene.prelude if self.scene and not self._preferences.hidden else 0
+    def can_be_watched(self) -> bool:
+        return not (self._preferences.hidden and self.scene_type.playback_tells)
 
     @property
     def position(self) -> Position:
@@ -265,17 +264,17 @@ class Playback(QObject):
     def _after(self, scene: Scene) -> Position:
         """What follows a finished turn, a step of the prelude or the whole trial."""
         turn, order = self.moment.turn, scene.order()
-        if turn is None and self.moment.step < self._prelude:
+        if turn is None and self.moment.step < scene.prelude:
             return Position(None, self.moment.step + 1)
         place = order.index(turn.prisoner) + 1 if turn else 0
         return Position(order[place]) if place < len(order) else Position()
 
     def _before(self, scene: Scene) -> Position:
         turn, order = self.moment.turn, scene.order()
-        if self.shown.in_prelude:
+        if self.moment.in_prelude:
             return Position(None, self.moment.step - 1)
         place = order.index(turn.prisoner) if turn else len(order)
-        return Position(order[place - 1], LAST) if place else Position(None, self._prelude)
+        return Position(order[place - 1], LAST) if place else Position(None, scene.prelude)
 
     def step_by_hand(self, by: int) -> None:
         self.play(False)
@@ -286,7 +285,7 @@ class Playback(QObject):
         self._one_turn = False
         if playing and self.scene and self.ready:
             turn = self.moment.turn
-            if turn is None and not self.shown.in_prelude:
+            if turn is None and not self.moment.in_prelude:
                 self.step(1)
             elif turn and self.moment.step == self.scene.last_step(turn):
                 self.go(turn.prisoner)

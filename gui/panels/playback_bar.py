@@ -72,6 +72,7 @@ class PlaybackBar(QWidget):
     def _refresh(self) -> None:
         playback, base = self.playback, self.preferences.look.base
         self._arrange()
+        self.setEnabled(playback.can_be_watched)
         if not playback.scene:
             return
         value, most = playback.scene.slider(playback.moment)

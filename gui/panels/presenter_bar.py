@@ -29,5 +29,7 @@ class PresenterBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
+        # Whichever words it shows, so that its neighbours stay under the pointer.
+        self.hide_answer.setMinimumWidth(self.fontMetrics().horizontalAdvance("Hide the answer") + 16)
         for control in self._in_the_menus:
             control.setVisible(self._state.preferences.presenting)

@@ -200,8 +200,8 @@ class SceneView(QWidget):
             self._swap(moment.held, target.number)
         elif target.on_value and self._edits.step:
             self.state.edit(self._edits.step, target.number, -1 if back else 1)
-        else:
-            prisoner = scene.prisoner_at(target.number, self.preferences.hidden)
+        elif self.playback.can_be_watched:
+            prisoner = scene.prisoner_at(target.number)
             self.playback.play(False)
             already_followed = moment.turn is not None and moment.turn.prisoner == prisoner
             self.playback.go(None if already_followed else prisoner, LAST)
@@ -221,7 +221,7 @@ class SceneView(QWidget):
         scale, origin = self._camera(scene)
         point = (position - origin) / scale
         moment = self.playback.shown
-        target = scene.target_at(point.x(), point.y(), moment.view, scale, self.playback.look.hidden)
+        target = scene.target_at(point.x(), point.y(), moment.view, scale)
         needs_a_place = moment.users_turn or moment.held is not None
         return None if target and target.by_proxy and needs_a_place else target
 

@@ -156,7 +156,7 @@ class WatchPanel(QWidget):
         self._top.setDirection(QBoxLayout.Direction.LeftToRight if has_room else QBoxLayout.Direction.TopToBottom)
 
     def _show_words(self) -> None:
-        scene, moment = self.playback.scene, self.playback.moment
+        scene, moment = self.playback.scene, self.playback.shown
         look, words = self.preferences.look, self._state.puzzle.words
         self.verdict.refresh(self.playback, look)
         heading = self.verdict.plain_text

@@ -79,6 +79,7 @@ class Scene(ABC):
     first_words = (
         ""  # If it has any, a new tab shows only the puzzle, under these, as the plain view would say too much.
     )
+    playback_tells = False  # Whether watching a turn would give the trick away.
     findable = ""  # What a number can find.
     prelude = 0  # How many steps come before the first prisoner's turn. They count from 1.
     steps_a_second = 0.5
@@ -123,7 +124,7 @@ class Scene(ABC):
         """How far apart they stand."""
 
     @abstractmethod
-    def target_at(self, x: float, y: float, view: int, zoom: float, hidden: bool = False) -> Target | None: ...
+    def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None: ...
 
     def verdict(self, moment: Moment, look: Look) -> Verdict | None:
         """None while it is concealed."""
@@ -134,10 +135,11 @@ class Scene(ABC):
 
     @classmethod
     def as_shown(cls, moment: Moment, hidden: bool) -> Moment:
-        """With the answer hidden, the chosen view and the prelude give way to the plain view."""
+        """With the answer hidden, the chosen view and any playback that would tell give way to the plain view."""
         if not hidden:
             return moment
-        return moment._replace(view=cls.plain_view, step=0 if moment.in_prelude else moment.step)
+        plain = moment._replace(view=cls.plain_view)
+        return plain._replace(turn=None, step=0) if cls.playback_tells else plain
 
     def at(self, moment: Moment) -> "Scene":
         """The scene whose places hold at this moment: another, if things stand elsewhere in the prelude."""
@@ -145,9 +147,11 @@ class Scene(ABC):
 
     def sentence(self, moment: Moment, look: Look) -> str:
         """For under the picture in the window."""
+        moment = self.as_shown(moment, look.hidden)
         return self.told(moment, look) if moment.turn or moment.attempt else self.overview(moment, look)
 
     def caption(self, moment: Moment, look: Look) -> str:
+        moment = self.as_shown(moment, look.hidden)
         key = self.key(moment, look)
         return f"{self.told(moment, look)} {key}" if moment.turn or moment.attempt else key
 
@@ -155,7 +159,7 @@ class Scene(ABC):
         """Where an arrow key leads."""
         return (number + across + down) % self.count
 
-    def prisoner_at(self, number: int, hidden: bool = False) -> int:
+    def prisoner_at(self, number: int) -> int:
         return number
 
     def choices(self) -> Sequence[Choice]:

@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QWidget
 
@@ -31,7 +32,7 @@ class ExamplesMenu(QMenu):
             item = submenu.addAction("", functools.partial(open_example, name))
             self.items[name] = item
             number = sum(one in submenu.actions() for one in self.items.values())
-            self._titles[item] = (example.title, f"Example {number}: {example.puzzle.words.heading(example.rules)}")
+            self._titles[item] = (f"{number}. {example.title}", f"{number}. {example.caption(without='seed')}")
         preferences.changed.connect(self._refresh)
         self._refresh()
 
@@ -54,8 +55,12 @@ class ExamplesMenu(QMenu):
             item.setText(literal(secret_title if hidden else title))
 
     def drop_from_the_top_of(self, window: QWidget, puzzle: str) -> None:
-        """For when there is no menu bar. It opens at that puzzle’s examples."""
+        """For when there is no menu bar. That puzzle’s examples are at hand, above the other puzzles."""
+        menu = QMenu(window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addActions(self.submenus[puzzle].actions())
+        menu.addSeparator()
+        menu.addActions([submenu.menuAction() for key, submenu in self.submenus.items() if key != puzzle])
         top_middle = window.rect().center()
         top_middle.setY(3 * window.fontMetrics().height())
-        self.popup(window.mapToGlobal(top_middle))
-        self.setActiveAction(self.submenus[puzzle].menuAction())
+        menu.popup(window.mapToGlobal(top_middle))

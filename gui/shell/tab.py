@@ -82,6 +82,7 @@ class Tab(QWidget):
         commands.fill_tab.triggered.connect(self._fill_or_shrink)
         for shows_results in (commands.run, commands.one_more, commands.hundred_more, commands.prove):
             shows_results.triggered.connect(self._leave_table)
+            shows_results.triggered.connect(self._free_the_clicker)
         self.setup.strategies.edit_asked.connect(self.strategy_files.edit)
 
         self._troubled: object = None  # What the last refusal was about.
@@ -177,6 +178,11 @@ class Tab(QWidget):
         self.table.buttons.finished.connect(self._leave_table)
         self._right.insertWidget(self._right.indexOf(self._panels), self.table, stretch=1)
         return self.table
+
+    def _free_the_clicker(self) -> None:
+        """A field would take its blank key for typing."""
+        if self.preferences.presenting and self.state.document.finish_typing():
+            self.watch.view.setFocus()
 
     def _leave_table(self) -> None:
         if self.state.filled == "table":

@@ -16,7 +16,7 @@ BET_KEYS = ("question", "answers", "right", "replies", "recall")
 STEP_KEYS = ("experiment", *WORD_KEYS, *SHOWN_KEYS, *TASK_KEYS, *BET_KEYS)
 
 _SPELLINGS = {"description": "text", "plot": "show", "chart": "show", "view": "show", "example": "experiment"}
-_SPELLINGS |= {"hide": "hidden", "sort": "sorted", "prisoner": "follow"}
+_SPELLINGS |= {"hide": "hidden", "sort": "sorted", "prisoner": "follow", "answer": "right"}
 
 
 class StepKeys(NamedTuple):

@@ -153,18 +153,18 @@ class BoxesStory(Story[BoxesTurn]):
         box = turn.opened[-1]
         return f"Box {box + base} holds slip {self.slips[box] + base}. You want slip {own}, and have {left}."
 
-    def step_sentence(self, turn: BoxesTurn, step: int, base: int, hidden: bool = False) -> str:
-        """Step 0 is entering the room, and step s the opening of the sth box. `hidden` leaves out the strategy."""
+    def step_sentence(self, turn: BoxesTurn, step: int, base: int) -> str:
+        """Step 0 is entering the room, and step s the opening of the sth box."""
         who = f"Prisoner {turn.prisoner + base}"
         if step == 0:
             enters = f"{who} enters, and may open {plural(self.rules.opens, 'box')}."
-            thinks = "" if hidden else self.on_entering(turn)
+            thinks = self.on_entering(turn)
             sentences = [enters, thinks, "" if turn.opened else "They open none."]
         else:
             box = turn.opened[step - 1]
-            name = f"box {box + base}" if hidden else self.box_name(box, base)
+            name = self.box_name(box, base)
             opens = f"{who} opens {name} and finds slip {self.slips[box] + base}"
-            leaves = self.on_leaving(turn, base) if step == len(turn.opened) and not hidden else ""
+            leaves = self.on_leaving(turn, base) if step == len(turn.opened) else ""
             sentences = [opens + self._after_opening(turn, step), leaves]
         return " ".join(filter(None, sentences))
 

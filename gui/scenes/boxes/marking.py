@@ -34,12 +34,10 @@ class Marker:
         return self._whole(moment.pointed if moment.held is None else None)
 
     def _bare(self, moment: Moment) -> Marking:
-        """Only what a prisoner in the room would see, and at the end of the user's turn, where their slip was."""
+        """Only the boxes that the user opens, and at the end of their turn, where their slip was."""
         attempt = moment.attempt
         if attempt is None:
-            return (
-                self._alone(moment.turn, moment.step, failed=False) if moment.turn else self._unmarked(self._lids([]))
-            )
+            return self._unmarked(self._lids([]))
         turn = attempt.turn
         failed = attempt.finished and not turn.succeeded
         search = self._alone(turn, len(turn.opened), failed)

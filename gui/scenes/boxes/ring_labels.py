@@ -93,7 +93,7 @@ class RingLabels:
         for ring in first_few:
             self._holes[ring] = self._free_middle(ring)
         self._beside: dict[int, Label] = {}
-        inside = {ring: self._in_the_middle(ring, 1, self._largest(ring), hidden=False) for ring in first_few}
+        inside = {ring: self._in_the_middle(ring, 1, self._largest(ring)) for ring in first_few}
         self._lettered = [
             Label(ring, self._middles[ring], lines).obstacles() for ring, lines in inside.items() if lines
         ]
@@ -114,11 +114,9 @@ class RingLabels:
     def _largest(self, ring: int) -> float:
         return LARGEST if self._lengths[ring] == self._lengths[0] else LARGEST / 2
 
-    def _in_the_middle(
-        self, ring: int, zoom: float, largest: float, hidden: bool, at_a_pinch: bool = False
-    ) -> list[_Line] | None:
+    def _in_the_middle(self, ring: int, zoom: float, largest: float, at_a_pinch: bool = False) -> list[_Line] | None:
         length = int(self._lengths[ring])
-        too_long = length > self._opens and not hidden
+        too_long = length > self._opens
         smallest = LONGEST_SIZES[-1] if ring == 0 and not at_a_pinch else SMALLEST
         return _lines_within(self._holes[ring] * zoom, length, too_long, largest, smallest)
 
@@ -179,11 +177,11 @@ class RingLabels:
         return labels
 
     def _label(self, canvas: Canvas, ring: int, largest: float) -> Label | None:
-        hidden, label = canvas.look.hidden, self._beside.get(ring)
-        if lines := self._in_the_middle(ring, canvas.zoom, largest, hidden, at_a_pinch=label is None):
+        label = self._beside.get(ring)
+        if lines := self._in_the_middle(ring, canvas.zoom, largest, at_a_pinch=label is None):
             return Label(ring, canvas.pixels(self._middles[ring]), lines)
         if label:
-            return Label(ring, canvas.pixels(label.middle), label.lines[:1] if hidden else label.lines)
+            return Label(ring, canvas.pixels(label.middle), label.lines)
         return None
 
     def paint(self, canvas: Canvas) -> None:
@@ -192,7 +190,7 @@ class RingLabels:
             length = self._lengths[label.ring]
             is_longest = bool(length == self._lengths[0])
             colour = theme.ink if is_longest else theme.muted
-            if length > self._opens and not canvas.look.hidden:
+            if length > self._opens:
                 colour = theme.bad
             for (x, y), line in zip(label.line_middles().tolist(), label.lines, strict=True):
                 canvas.text(x, y, line.words, line.size, colour, bold=is_longest)

@@ -36,6 +36,7 @@ class BoxesScene(Scene):
         View("room", "Room", "Show the boxes as the prisoners meet them"),
     )
     plain_view = ROOM
+    playback_tells = True
     findable = "box"
     steps_a_second = 2.5
     top_speed = 2000
@@ -85,9 +86,9 @@ class BoxesScene(Scene):
     def pitch(self, view: int) -> float:
         return self.room.pitch if view == ROOM else self.rings.pitch
 
-    def target_at(self, x: float, y: float, view: int, zoom: float, hidden: bool = False) -> Target | None:
+    def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None:
         if (prisoner := self.team.prisoner_at(x, y)) is not None:
-            return Target(prisoner if hidden else int(self.box_called[prisoner]), by_proxy=True)
+            return Target(int(self.box_called[prisoner]), by_proxy=True)
         offsets = self.places(view) - (x, y)
         box = int(np.einsum("ij,ij->i", offsets, offsets).argmin())
         distance = np.abs(offsets[box]).max() if view == ROOM else np.hypot(*offsets[box])
@@ -103,8 +104,8 @@ class BoxesScene(Scene):
         path = rings.path(number)
         return int(path[across % len(path)])
 
-    def prisoner_at(self, number: int, hidden: bool = False) -> int:
-        return number if hidden else int(self.label_of[number])
+    def prisoner_at(self, number: int) -> int:
+        return int(self.label_of[number])
 
     def last_step(self, turn: BoxesTurn) -> int:
         return len(turn.opened)
@@ -125,7 +126,7 @@ class BoxesScene(Scene):
     def told(self, moment: Moment, look: Look) -> str:
         if moment.attempt:
             return self.story.attempt_sentence(moment.attempt, look.base, look.hidden)
-        return self.story.step_sentence(moment.turn, moment.step, look.base, look.hidden)
+        return self.story.step_sentence(moment.turn, moment.step, look.base)
 
     def overview(self, moment: Moment, look: Look) -> str:
         if look.hidden:
@@ -166,7 +167,7 @@ class BoxesScene(Scene):
         hidden = canvas.look.hidden
         moment = self.as_shown(moment, hidden)
         self.at(moment)._paint_boxes(canvas, moment)
-        pointed = None if moment.pointed is None or moment.users_turn else self.prisoner_at(moment.pointed, hidden)
+        pointed = None if moment.pointed is None or moment.users_turn or hidden else self.prisoner_at(moment.pointed)
         self.team.paint(canvas, moment, pointed)
         if isinstance(self.story, SignalStory) and not (moment.attempt or hidden):
             signal_band.paint(canvas, self.story, str(self.trial.strategy.warnings[0]), moment)

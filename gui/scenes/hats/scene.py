@@ -67,7 +67,7 @@ class HatScene(Scene):
     def pitch(self, view: int) -> float:
         return self.standing(view).unit
 
-    def target_at(self, x: float, y: float, view: int, zoom: float, hidden: bool = False) -> Target | None:
+    def target_at(self, x: float, y: float, view: int, zoom: float) -> Target | None:
         return self.standing(view).target_at(x, y)
 
     def order(self) -> Sequence[int]:

@@ -69,6 +69,7 @@ def test_the_boxes_deals_are_as_told():
     guessed, looped = (trial_at("boxes", title) for title in ("With no plan, no hope", "The same, but larger"))
     assert guessed.deal == looped.deal and looped.won and not guessed.won
     assert len(cycles(trial_at("boxes", "A cycle of 70").deal)[0]) == 70
+    assert sum(slip != box for box, slip in enumerate(trial_at("boxes", "A lazy warden").deal)) == 2
     relabelled = trial_at("boxes", "A secret renumbering")
     assert relabelled.deal == trial_at("boxes", "A hostile warden").deal
     assert relabelled.won and len(relabelled.turn(1).opened) > 2

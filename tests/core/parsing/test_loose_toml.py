@@ -1,5 +1,6 @@
 import pytest
 
+from core.model.errors import Refusal
 from core.parsing.loose_toml import parse
 
 
@@ -13,3 +14,11 @@ def test_strategies_may_each_have_their_own_curly_quotes(key, value):
 
 def test_other_text_loses_only_its_outer_quotes():
     assert parse("title = “Sum”, “pairs”") == {"title": "Sum”, “pairs"}
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"), [('text = "One.\n\nTwo."', "three marks"), ('answers = ["a" "b"]', "lacks a comma")]
+)
+def test_a_broken_text_or_list_is_told_what_it_lacks(text, advice):
+    with pytest.raises(Refusal, match=advice):
+        parse(text)

@@ -28,7 +28,7 @@ def own_lesson(user, tmp_path, text):
 def test_a_bet_is_marked_only_at_the_step_that_recalls_it(user):
     reader = take(user, "boxes", "Now a hundred")
     user.click(reader.answers[0])
-    assert [answer.mark for answer in reader.answers] == [None] * 3
+    assert [answer.mark for answer in reader.answers] == [None] * 4
     assert reader.state.run.trials == 0
     reader.go_to("Play it {trials} times")
     recalled = reader.cards[0]

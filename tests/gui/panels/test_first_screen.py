@@ -136,7 +136,7 @@ def test_the_examples_are_grouped_by_puzzle_and_topic(user):
             if not item.isEnabled():
                 topic = item.text()
             elif not item.isSeparator():
-                listed[item.text()] = (title.text(), topic)
+                listed[item.text().partition(". ")[2]] = (title.text(), topic)
     loaded = {examples.load(name).title: examples.load(name).puzzle.title for name in examples.names()}
     assert list(listed) == list(loaded)
     assert list(listed.values()) == list(zip(loaded.values(), examples.topics().values(), strict=True))

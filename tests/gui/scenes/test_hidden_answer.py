@@ -4,8 +4,6 @@ import re
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtTest import QTest
 
 from core.experiments.shown import Shown
 from gui.common.theme import LIGHT, Look
@@ -84,13 +82,13 @@ def open_boxes(picture):
     return {place: box.slip for place, box in enumerate(read_boxes(picture)) if box.slip}
 
 
-def test_the_boxes_are_closed_but_for_those_that_one_prisoner_has_opened():
+def test_the_boxes_are_closed_even_during_a_search():
     scene = scene_for("boxes", "loop", deal=(1, 2, 3, 4, 5, 0, 7, 6), prisoners=8)
     picture = painted(scene, hidden=True)
     assert {(box.slip, box.tone, box.lit) for box in read_boxes(picture)} == {(None, NEUTRAL, False)}
     assert set(read_team(picture)) == {None}
     picture = painted(scene, Moment(scene.trial.turn(1), 2), hidden=True)
-    assert open_boxes(picture) == {1: "3", 2: "4"}
+    assert open_boxes(picture) == {}
     assert not picture.lines(LIGHT.ink)
 
 
@@ -143,27 +141,14 @@ def test_revealing_into_the_room_shows_no_cycles_on_the_way(user):
     assert not user.tab.watch.view.moving
 
 
-def test_stepping_passes_over_the_spy(user):
-    playback = user.tab.state.playback
-    user.tab.state.document.edit("Set Up", settings={"prisoners": 8, "spy": True, "warden": "malicious"})
-    user.settle()
-    assert playback.scene.prelude
-    user.press("Ctrl+B", "PgDown")
-    assert playback.position == (0, 0)
-    user.press("PgUp")
-    assert playback.position == (None, 0)
-
-
-def test_a_click_does_not_go_by_the_secret_labels(user):
-    state, view = user.tab.state, user.tab.watch.view
-    state.document.edit("Set Up", settings={"prisoners": 8}, strategies=("relabelled-loop",))
-    user.press("Ctrl+B")
+def test_neither_a_clicker_nor_a_click_shows_a_search(user):
+    user.press("Ctrl+B", "PgDown", "PgDown", "Ctrl+P")
     on_screen(user)
-    scene = state.playback.scene
-    box = next(box for box in range(8) if scene.prisoner_at(box) != box)
-    QTest.mouseClick(view, Qt.MouseButton.LeftButton, pos=user.spot(box))
+    user.click_on(3)
     user.settle()
-    assert state.playback.prisoner == box
+    assert user.tab.state.playback.position == (None, 0)
+    user.press("Ctrl+B", "PgDown", "PgDown", "Ctrl+B")
+    assert not open_boxes(on_screen(user)) and "slip " not in user.sentence.replace("a slip ", "")
 
 
 def test_an_exported_picture_leaves_out_the_experiments_title(user):

@@ -43,7 +43,7 @@ def test_an_example_is_opened_with_the_mouse(user, bar):
 
 def test_an_example_is_opened_with_the_keyboard(user, bar):
     user.press("Ctrl+Shift+X")
-    for key in ("Left", "Down", "Right", "Return"):
+    for key in ("Up", "Up", "Up", "Right", "Return"):
         QTest.keySequence(QApplication.activePopupWidget(), key)
     assert user.tab.state.experiment == examples.load("three-colour-table")
 

@@ -34,7 +34,7 @@ def test_seven_show_their_xor():
     assert [row[:2] for row in working(trial, 3).rows] == [
         ("Label", "4"),
         ("White on", "1 and 5"),
-        ("Their XOR", "001 xor 101 = 100 = 4"),
+        ("Their XOR", "1 xor (4+1) = 4"),
         ("So", "guesses red (0)"),
     ]
     assert trial.story.moral(1).startswith("Of labels 1 to 7, those under white hats XOR to 4, so only label 4")
