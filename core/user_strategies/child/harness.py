@@ -12,6 +12,7 @@ from core.model.referee import Referee
 from core.model.strategy import with_chance
 from core.user_strategies.child.generators import GlobalGenerators, Tripwire
 from core.user_strategies.child.loading import CompiledFiles, LoadedCopy
+from core.user_strategies.child.reading import Reading
 from core.user_strategies.child.signature import check_signature
 from core.user_strategies.child.silence import silenced
 from core.user_strategies.source import Source, parameters
@@ -54,6 +55,10 @@ class Harness:
         if not self._loads:
             expected = parameters(self.game.puzzle.template)
             self._chance_parameters = check_signature(copy.function, self.files.source, expected)
+            names = getattr(getattr(copy.function, "__code__", None), "co_varnames", expected)
+            chance = self._chance_parameters
+            self._meanings = (*zip(names, expected, strict=False), *zip(chance, chance, strict=True))
+        copy.reading = Reading(copy.function, self.files.source.function, self._meanings)
         self._loads += 1
         return copy
 

@@ -9,6 +9,7 @@ from types import CodeType, ModuleType
 from typing import Any
 
 from core.model.record import Play
+from core.user_strategies.child.reading import Reading
 from core.user_strategies.faults import UnusableFunction
 from core.user_strategies.source import Source, words
 
@@ -45,7 +46,9 @@ def _narrow_handlers(tree: ast.Module) -> None:
 class LoadedCopy:
     """One loading of the files. Only the copy in use has its modules in `sys.modules`."""
 
-    function: Play  # Once it has been run.
+    # Once the harness has loaded it.
+    function: Play  # With the referee's own signature, and then any `rng` and `team_rng` by name.
+    reading: Reading
 
     def __init__(self, files: CompiledFiles) -> None:
         self.files = files
