@@ -4,7 +4,7 @@ import contextlib
 import json
 from argparse import Namespace
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from threading import Event
 from typing import Any
 
@@ -30,6 +30,7 @@ class Job:
     stop: Event
     understood: str | None
     fault: StrategyFault | None = None
+    _loaded: list[Strategy] = field(default_factory=list)
 
     @property
     def base(self) -> int:
@@ -40,7 +41,8 @@ class Job:
             from core.user_strategies.app import children
 
             children.set_base(self.base)
-        return self.experiment.load_strategies(check_fit)
+        self._loaded = self.experiment.load_strategies(check_fit)
+        return self._loaded
 
     @contextlib.contextmanager
     def keeping_results(self) -> Iterator[None]:
@@ -51,6 +53,9 @@ class Job:
             pass
         except StrategyFault as fault:
             self.fault = fault
+        for strategy in self._loaded:
+            if (as_read := strategy.as_read()) and not as_read.is_plain:
+                self.console.note(f"Read {strategy.title} as {as_read.words}.")
 
     def draw(self, experiment: Experiment, results: Sequence[Result]) -> None:
         """Write the experiment's plot and its numbers, if either was asked for."""

@@ -14,7 +14,7 @@ from core.experiments.vary import Vary, parse_vary
 from core.files import disk, examples, experiment_file
 from core.model.errors import Refusal
 from core.model.settings import TRIALS, Setting, quoted, suggestion
-from core.model.strategy_file import is_file
+from core.model.strategy_file import counting_from, is_file
 from core.model.table import TABLE_KEY
 from core.puzzles import catalog
 
@@ -107,7 +107,9 @@ def _names_in(typed: str) -> list[str]:
 
 def _strategies(options: Namespace, opened: Experiment) -> tuple[str, ...] | None:
     if options.strategy:
-        return tuple(os.path.expanduser(name) for typed in options.strategy for name in _names_in(typed))
+        names = tuple(os.path.expanduser(name) for typed in options.strategy for name in _names_in(typed))
+        base = options.code_counts_from
+        return names if base is None else tuple(counting_from(name, int(base)) for name in names)
     if named := [name for name in opened.strategies if is_file(name)]:
         flags = command.join(word for name in opened.strategies for word in ("--strategy", name))
         raise Refusal(

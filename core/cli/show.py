@@ -24,7 +24,7 @@ def run(job: Job) -> None:
         for trial in trials:
             story = [*trial.story.lines(job.base), f"{trial.story.verdict(job.base)}."]
             job.console.say("", name_of(trial.strategy), *(f"  {line}" for line in story))
-            for line in warning_lines(trial.strategy.warnings):
+            for line in warning_lines(trial.warnings):
                 job.console.say(line)
     job.outputs.save(experiment)
     if trials:
@@ -41,5 +41,6 @@ def _as_json(trial: Trial) -> dict[str, Any]:
         "won": trial.won,
         "succeeded": trial.succeeded,
         **trial.story.json_fields(),
-        "warnings": list(map(str, trial.strategy.warnings)),
+        **trial.strategy.reading_json(trial.game),
+        "warnings": list(map(str, trial.warnings)),
     }

@@ -80,6 +80,7 @@ class Proof:
             "most": self.tally.most if complete else None,
             **{name: deals.tolist() if complete else None for name, deals in counts.items()},
             "counterexample": None if counterexample is None else list(counterexample),
+            **self.strategy.reading_json(self.game),
             "warnings": list(map(str, self.warnings)),
         }
 

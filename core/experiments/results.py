@@ -95,6 +95,7 @@ class Result:
             "successes": tally.successes.tolist(),
             "mean_successes": tally.mean if tally.trials else None,
             "exact_mean": self.exact.mean,
+            **self.strategy.reading_json(self.game),
             "warnings": list(map(str, self.warnings)),
         }
 

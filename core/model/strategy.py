@@ -16,6 +16,7 @@ from core.model.randomness import FIRST_PRISONER, TEAM, Randomness, Stream
 from core.model.record import Deal, Play, Record
 from core.model.referee import Channel, Referee
 from core.model.story import Story
+from core.model.strategy_file import AsRead
 from core.model.tally import Tally
 from core.model.warnings import ResultWarning, WarningKind, Warnings
 
@@ -96,6 +97,14 @@ class Strategy(ABC):
     def doubts(self, game: Game, tally: Tally) -> Warnings:
         """Reasons not to trust this tally of its trials."""
         return tally.doubts
+
+    def as_read(self, game: Game | None = None) -> AsRead | None:
+        """How a file was understood, once it has played this game, or with none the latest."""
+        return None
+
+    def reading_json(self, game: Game) -> dict[str, str]:
+        as_read = self.as_read(game)
+        return {"read_as": as_read.words} if as_read else {}
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,6 +10,7 @@ from core.model.randomness import Randomness
 from core.model.record import Attempt, Deal, Move, Record
 from core.model.story import Story
 from core.model.strategy import Strategy
+from core.model.warnings import Warnings
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,6 +55,11 @@ class Trial:
             return "Edited deal"
         forced = " with a forced mistake" if self.record.randomness.forced else ""
         return f"Trial {self.number:,}{forced}"
+
+    @property
+    def warnings(self) -> Warnings:
+        as_read = self.strategy.as_read(self.game)
+        return self.strategy.warnings + (as_read.warnings if as_read else ())
 
     @cached_property
     def story(self) -> Story[Any]:

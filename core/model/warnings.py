@@ -10,6 +10,15 @@ class WarningKind(Enum):
     SHARES_MEMORY = "Shares memory"
     UNREPEATABLE = "Cannot be replayed"
     TOO_GOOD = "Too good to be true"
+    # Where a file's author and the referee have probably misunderstood each other.
+    COUNTS_FROM_ONE = "Seems to count from 1"
+    MIXED_COUNTING = "Counts in two ways"
+    NOTHING_OPENED = "No box was opened"
+    COPIES_BOXES = "Copies the boxes"
+    WHOLE_TEAM = "Seems to play the whole team"
+    HATS_AS_TEXT = "Compares hats with text"
+    WRITTEN_IN = "A size is written in"
+    OUT_OF_ORDER = "Parameters out of order"
 
 
 class ResultWarning(NamedTuple):

@@ -3,6 +3,8 @@
 `source` reads a file, and `app` wraps it as a `Strategy`, which sends the text and batches of deals to a child.
 There, `child` loads the text, plays the deals under the puzzle's referee, audits some, and replies with the scores.
 
+`written` says what a file's code means without running it.
+
 Both sides use the modules here: `messages` are the requests and replies, `status` says what a child is doing,
 `line_report` asks a stuck one where it is, and `faults` puts a failure into words.
 """

@@ -9,16 +9,9 @@ from pathlib import Path
 from core.model.errors import IllegalMove, StrategyFault
 from core.user_strategies.messages import Failed
 from core.user_strategies.status import LOADING, PHASE, PLAYING, PRISONER, REPLAYING, TRIAL
+from core.user_strategies.written.players import UnusableFunction
 
 _LONGEST = 300
-
-
-class UnusableFunction(Exception):
-    """The file has no function that can take a turn."""
-
-    def __init__(self, what: str, line: int | None = None) -> None:
-        super().__init__(what)
-        self.line = line
 
 
 def explain(error: BaseException, path: Path, own_files: Container[str]) -> Failed:
@@ -28,12 +21,26 @@ def explain(error: BaseException, path: Path, own_files: Container[str]) -> Fail
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     places = [(file, line) for file, line in places if file in own_files]
     lines = [line for file, line in places if file == str(path)]
-    what = _words(error)
+    what = _for_a_script(error, own_files) or _words(error)
     if places:
         innermost_file, innermost_line = places[-1]
         if innermost_file != str(path):
             what += f" (in {Path(innermost_file).name}, line {innermost_line})"
     return Failed(what, lines[-1] if lines else None)
+
+
+def _for_a_script(error: BaseException, own_files: Container[str]) -> str | None:
+    """For what is natural in a program that runs alone."""
+    codes = [frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)]
+    codes = [code for code in codes if code.co_filename in own_files]
+    loading = bool(codes) and codes[0].co_name == "<module>"
+    move = 'Move it, and the code that needs it, under `if __name__ == "__main__":`, which does not run here.'
+    if isinstance(error, EOFError) and codes and "input" in codes[-1].co_names:
+        mend = move if loading else "A prisoner must decide alone: put a value or a rule in its place."
+        return f"`input()` cannot be answered here. {mend}"
+    if isinstance(error, SystemExit) and loading:
+        return f"it called sys.exit(). {move}"
+    return None
 
 
 def _words(error: BaseException) -> str:

@@ -16,6 +16,8 @@ from core.user_strategies.source import Source
 # Each of the first trials is audited. What they show decides how the rest are played.
 OPENING_TRIALS = 8
 
+_REHEARSED_TURNS = 200
+
 # How many sessions a child holds. The app tracks them by the same rule.
 MAX_SESSIONS = 16
 
@@ -31,13 +33,22 @@ class SentGame(NamedTuple):
     rules: Any
     seed: int
     exhaustive: bool
+    first_deals: tuple[Deal, ...]  # To try out ways of reading the file.
 
     @classmethod
     def of(cls, game: Game) -> "SentGame":
-        return cls(game.puzzle.key, game.rules, game.seed, game.exhaustive)
+        return cls(game.puzzle.key, game.rules, game.seed, game.exhaustive, _first_deals(game))
 
     def received(self) -> Game:
         return Game(catalog.puzzle(self.key), self.rules, self.seed, self.exhaustive)
+
+
+def _first_deals(game: Game) -> tuple[Deal, ...]:
+    """A proof's own first deals are all much alike, so it gets a random few."""
+    if game.exhaustive:
+        game = Game(game.puzzle, game.rules, seed=0)
+    trials = min(32, max(1, _REHEARSED_TURNS // game.prisoners))
+    return tuple(game.deal(trial) for trial in range(1, trials + 1))
 
 
 class Open(NamedTuple):

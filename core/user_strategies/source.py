@@ -16,6 +16,7 @@ class Source(NamedTuple):
     path: Path
     text: bytes  # Python itself decodes it, as the file may declare its encoding.
     function: str
+    base: int | None = None  # What its code counts from, if the strategy's name says.
 
 
 def read(file: str, function: str = "") -> Source:

@@ -11,7 +11,7 @@ PID, PHASE, HEARTBEAT, TRIAL, PRISONER = range(5)
 STATUS_BYTES = 5 * 8
 
 # The values of PHASE.
-STARTING, LOADING, PLAYING, REPLAYING = range(4)
+STARTING, LOADING, PLAYING, REPLAYING, REHEARSING = range(5)
 
 
 def open_status(handle: str) -> Status:

@@ -39,11 +39,12 @@ def read_strategy(name: str, folder: str | Path) -> str:
         return name
     if re.search(r"[\x00-\x1f]", name):
         raise Refusal(f"The path {name[:60]!r} has a backslash between double quotes. Write / in its place.")
-    path, function = StrategyFile.named(name)
+    file = StrategyFile.named(name)
+    path = file.path
     if not os.path.isabs(path):
         path = path.replace("\\", "/")
     whole = os.path.abspath(os.path.join(folder, os.path.expanduser(path)))
-    return str(StrategyFile(whole, function))
+    return str(file._replace(path=whole))
 
 
 def experiment_of_sections(sections: Sections, folder: str | Path) -> Experiment:

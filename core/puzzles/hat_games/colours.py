@@ -20,6 +20,8 @@ def checked(call: Any, colours: int) -> int:
         colour = int(operator.index(call))
     except TypeError:
         hint = " (is a `return` missing?)" if call is None else ""
+        if isinstance(call, str):
+            hint = " (hats are numbers here, so use a number for each colour's name)"
         raise IllegalMove(f"a strategy must return a colour's value, not {call!r:.60}{hint}") from None
     if not 0 <= colour < colours:
         named = colour if abs(colour) < 10**20 else "with so large a value"

@@ -18,7 +18,7 @@ from core.model.puzzle import Puzzle
 from core.model.randomness import Randomness
 from core.model.record import Deal, Record
 from core.model.strategy import Strategy, remembered
-from core.model.strategy_file import StrategyFile
+from core.model.strategy_file import DEFAULT_FUNCTION, AsRead, StrategyFile
 from core.model.tally import Tally
 from core.model.warnings import WarningKind, Warnings
 from core.user_strategies import faults, source
@@ -39,6 +39,9 @@ from core.user_strategies.messages import (
     digest,
     is_audited,
 )
+from core.user_strategies.written.players import players
+from core.user_strategies.written.script import may_define
+from core.user_strategies.written.syntax import definitions
 
 _numbers = itertools.count(1)
 _MOST_GAMES = 64
@@ -74,11 +77,20 @@ def _deal_before(game: Game, trial: int) -> Deal | None:
     return None
 
 
+def _definition(puzzle: Puzzle[Any], snapshot: source.Source) -> ast.FunctionDef | None:
+    """Of the function that will play, where that can be told without running the file."""
+    tree = source.parse(snapshot)
+    if may_define(tree, snapshot.function) or snapshot.function != DEFAULT_FUNCTION:
+        return definitions(tree).get(snapshot.function)
+    found = players(tree, source.parameters(puzzle.template))
+    return found[0].node if len(found) == 1 else None
+
+
 class FileStrategy(Strategy):
     batch_seconds = 0.1  # Each batch costs a trip to a child, which can be stopped in the middle of one.
 
     def __init__(self, puzzle: Puzzle[Any], key: str, title: str, snapshot: source.Source) -> None:
-        function = source.definition(source.parse(snapshot), snapshot.function)
+        function = _definition(puzzle, snapshot)
         docstring = ast.get_docstring(function) if function else None
         self.key = key
         self.title = title
@@ -89,6 +101,7 @@ class FileStrategy(Strategy):
         self._takes_chance = function is not None and source.takes_chance(function)
         self._number = next(_numbers)
         self._states: dict[Game, _GameState] = {}
+        self._as_read: dict[Game | None, AsRead] = {}  # Under None, the latest.
         self._lock = threading.Lock()
         self._cores = threading.Semaphore(cores())
 
@@ -96,7 +109,7 @@ class FileStrategy(Strategy):
     def load(cls, puzzle: Puzzle[Any], name: str) -> Self:
         """Read FILE.py or FILE.py:FUNCTION as it is now, and run none of it. Raises `StrategyFault`."""
         file = StrategyFile.named(name)
-        snapshot = source.read(file.path, file.function)
+        snapshot = source.read(file.path, file.function)._replace(base=file.base)
         title = str(file._replace(path=snapshot.path.name))
         return cls(puzzle, name, title, snapshot)
 
@@ -112,7 +125,14 @@ class FileStrategy(Strategy):
         return remembered(measure.theory, rules) if measure else Exact()
 
     def doubts(self, game: Game, tally: Tally) -> Warnings:
-        return tally.doubts + ceiling.doubts(game, tally)
+        as_read = self.as_read(game)
+        misread = as_read.warnings if as_read else ()
+        if tally.trials and tally.most:  # A box was opened after all, in a later deal than were tried.
+            misread = tuple(warning for warning in misread if warning.kind is not WarningKind.NOTHING_OPENED)
+        return misread + tally.doubts + ceiling.doubts(game, tally)
+
+    def as_read(self, game: Game | None = None) -> AsRead | None:
+        return self._as_read.get(game)
 
     def prepare(self, game: Game, threads: int, stop: Event) -> None:
         """Begin a run, with the file loaded afresh in a child for each thread."""
@@ -175,7 +195,7 @@ class FileStrategy(Strategy):
                 child.send(request)
                 request = request._replace(quiet=True)
             _measure(game, game.empty_batch(0))  # Compiles while they start.
-            return [self._opened(child, session, stop) for child in lacking]
+            return [self._opened(game, child, session, stop) for child in lacking]
 
     def _finish_opening(self, game: Game, state: _GameState, stop: Event) -> None:
         """The opening trials decide how the rest are played, and another thread may still be on them."""
@@ -214,18 +234,20 @@ class FileStrategy(Strategy):
             with children.borrowed(session) as child:
                 if session not in child.sessions:
                     child.send(Open(session, self._source, SentGame.of(game), quiet=isinstance(request, Score)))
-                    if not self._opened(child, session, stop):
+                    if not self._opened(game, child, session, stop):
                         continue
                 child.send(request)
                 return self._reply(child, session, stop)
         raise Stopped
 
-    def _opened(self, child: Child, session: int, stop: Event) -> bool:
+    def _opened(self, game: Game, child: Child, session: int, stop: Event) -> bool:
         """A child with an earlier file's leftovers is ended instead."""
-        if isinstance(self._reply(child, session, stop), HasLeftovers):
+        reply = self._reply(child, session, stop)
+        if isinstance(reply, HasLeftovers):
             child.close()
             return False
         child.sessions.append(session)
+        self._as_read[game] = self._as_read[None] = reply
         return True
 
     def _reply(self, child: Child, session: int, stop: Event) -> Any:

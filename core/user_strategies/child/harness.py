@@ -12,8 +12,8 @@ from core.model.referee import Referee
 from core.model.strategy import with_chance
 from core.user_strategies.child.generators import GlobalGenerators, Tripwire
 from core.user_strategies.child.loading import CompiledFiles, LoadedCopy
-from core.user_strategies.child.reading import Reading
-from core.user_strategies.child.signature import check_signature
+from core.user_strategies.child.reading import Reading, adapted
+from core.user_strategies.child.signature import look_up, readings
 from core.user_strategies.child.silence import silenced
 from core.user_strategies.source import Source, parameters
 from core.user_strategies.status import HEARTBEAT, LOADING, PHASE, PLAYING, PRISONER, REPLAYING, TRIAL, Status
@@ -32,7 +32,9 @@ class Harness:
         self.status = status
         self.referee: Referee[Any, Turn] = game.puzzle.referee
         self.global_generators = GlobalGenerators()
-        self.files = CompiledFiles(source, self.global_generators.notice)
+        self.expected = parameters(game.puzzle.template)
+        self.files = CompiledFiles(source, self.expected, self.global_generators.notice)
+        self.readings: list[Reading] = []  # The ways to read the file. Each copy is read in the first.
         self._chance_parameters: tuple[str, ...] = ()  # Of `rng` and `team_rng`.
         self._spare: LoadedCopy | None = None
         self._loads = 0
@@ -53,14 +55,20 @@ class Harness:
             copy.run()
         self._fastest_load = min(self._fastest_load, time.perf_counter() - began)
         if not self._loads:
-            expected = parameters(self.game.puzzle.template)
-            self._chance_parameters = check_signature(copy.function, self.files.source, expected)
-            names = getattr(getattr(copy.function, "__code__", None), "co_varnames", expected)
-            chance = self._chance_parameters
-            self._meanings = (*zip(names, expected, strict=False), *zip(chance, chance, strict=True))
-        copy.reading = Reading(copy.function, self.files.source.function, self._meanings)
+            self.readings = readings(self.files.tree, vars(copy.module), self.files.source, self.expected)
+        with silenced(quiet):
+            self.adapt(copy, self.readings[0])
         self._loads += 1
         return copy
+
+    def adapt(self, copy: LoadedCopy, reading: Reading) -> None:
+        copy.use()
+        function, owner = look_up(vars(copy.module), reading.name)
+        if owner:  # Its object may draw as it is made.
+            self._seed_for_loading()
+        reading = reading._replace(function=function)
+        copy.reading, copy.function = adapted(reading, owner, self.expected, self.game.rules)
+        self._chance_parameters = reading.chance
 
     def load_spare(self) -> LoadedCopy:
         """A fresh copy that lasts until the next is asked for."""
@@ -110,6 +118,13 @@ class Harness:
         if self.referee.shortcuts:
             return self.referee.shortcuts.one_turn(self.game.rules, play, dealt.deal, prisoner)
         return self.referee.turns(self.game.rules, play, *dealt)[prisoner]
+
+    def some_turns(self, copy: LoadedCopy, dealt: DealtTrial, prisoners: Iterable[int], phase: int) -> list[Turn]:
+        """Those of these prisoners, or everyone's if the referee cannot play one alone."""
+        play = self._begin(copy, dealt.randomness, phase)
+        if shortcuts := self.referee.shortcuts:
+            return [shortcuts.one_turn(self.game.rules, play, dealt.deal, prisoner) for prisoner in prisoners]
+        return self.referee.turns(self.game.rules, play, *dealt)
 
     def _seed_for_loading(self) -> None:
         """What is drawn while loading is the same in every child. In a proof it differs, so that audits notice."""

@@ -10,8 +10,10 @@ from typing import Any
 
 from core.model.record import Play
 from core.user_strategies.child.reading import Reading
-from core.user_strategies.faults import UnusableFunction
+from core.user_strategies.child.signature import name_before_running
 from core.user_strategies.source import Source, words
+from core.user_strategies.written.players import players
+from core.user_strategies.written.script import own_simulation
 
 MODULE_NAME = "__strategy__"  # Not "__main__", so that a script's own experiment does not run.
 
@@ -19,10 +21,14 @@ MODULE_NAME = "__strategy__"  # Not "__main__", so that a script's own experimen
 class CompiledFiles:
     """The file and the neighbours that it imports, each read and compiled once."""
 
-    def __init__(self, source: Source, on_read: Callable[[set[str]], None]) -> None:
+    tree: ast.Module  # Of the file itself, once it has been compiled.
+
+    def __init__(self, source: Source, expected: Sequence[str], on_read: Callable[[set[str]], None]) -> None:
         self.source = source
         self.folder = str(source.path.parent)
         self.code: dict[str, CodeType] = {}
+        self.skipped_from: int | None = None  # The first line of the file's own simulation, if that is left out.
+        self._expected = expected
         self._on_read = on_read
 
     def compiled(self, path: str) -> CodeType:
@@ -31,8 +37,17 @@ class CompiledFiles:
             tree = ast.parse(text, path)
             self._on_read(words(tree))
             _narrow_handlers(tree)
+            if path == str(self.source.path):
+                self._skip_simulation(tree)
             self.code[path] = compile(tree, path, "exec", dont_inherit=True)
         return self.code[path]
+
+    def _skip_simulation(self, tree: ast.Module) -> None:
+        self.tree = tree
+        name = name_before_running(tree, self.source, self._expected)
+        if skipped := own_simulation(tree, name, [one.name for one in players(tree, self._expected)]):
+            self.skipped_from = skipped[0].lineno
+            tree.body = [node for node in tree.body if node not in skipped]
 
 
 def _narrow_handlers(tree: ast.Module) -> None:
@@ -63,7 +78,6 @@ class LoadedCopy:
         path = str(self.files.source.path)
         sys.argv[:] = [path]
         exec(self.files.compiled(path), vars(self.module))
-        self.function = self._find_function()
 
     def use(self) -> None:
         if _FINDER.copy is not self:
@@ -81,25 +95,6 @@ class LoadedCopy:
     def namespaces(self) -> list[dict[str, Any]]:
         self.use()
         return [vars(sys.modules[name]) for name in self.names if name in sys.modules]
-
-    def _find_function(self) -> Play:
-        source = self.files.source
-        function = vars(self.module).get(source.function)
-        if callable(function):
-            return function  # type: ignore[no-any-return]
-        if source.function in vars(self.module):
-            raise UnusableFunction(f"`{source.function}` is not a function.")
-        others = [name for name, value in vars(self.module).items() if self._is_own_function(value)]
-        if not others:
-            raise UnusableFunction(f"there is no function `{source.function}`, nor any other.")
-        raise UnusableFunction(
-            f"there is no function `{source.function}`. The file has: {', '.join(others[:30])}. "
-            f"Rename one, or choose it as in {source.path.name}:{others[0]}."
-        )
-
-    def _is_own_function(self, value: object) -> bool:
-        is_function = callable(value) and not isinstance(value, type)
-        return is_function and getattr(value, "__module__", "") in self.names
 
 
 def put_away() -> None:

@@ -41,9 +41,10 @@ class Server:
             return session.watch(request)
         session.open(request.quiet)
         self._leftovers.note_libraries()
+        as_read = session.read(request.game.first_deals)
         if len(self._sessions) > MAX_SESSIONS:
             self._sessions.popitem(last=False)
-        return None
+        return as_read
 
 
 def serve(status_handle: str) -> None:

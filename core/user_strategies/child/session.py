@@ -3,19 +3,21 @@
 import contextlib
 import sys
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import FrameType
 
 from core.model.errors import IllegalMove
 from core.model.game import Game
 from core.model.randomness import Randomness
-from core.model.record import Outcome, Turn
+from core.model.record import Deal, Outcome, Turn
+from core.model.strategy_file import AsRead
 from core.model.warnings import ResultWarning, first_of_each_kind
 from core.user_strategies import faults
 from core.user_strategies.child import generators
 from core.user_strategies.child.audit import OWN_GENERATOR, Auditor, Case, chosen_prisoners
 from core.user_strategies.child.chance_guard import ChanceGuard, refuse_if_unrepeatable
 from core.user_strategies.child.harness import DealtTrial, Harness
+from core.user_strategies.child.reader import Reader
 from core.user_strategies.child.signature import first_line
 from core.user_strategies.child.silence import silenced
 from core.user_strategies.messages import OPENING_TRIALS, Failed, Score, Scored, Watch, Watched, digest, is_audited
@@ -32,6 +34,7 @@ class Session:
         self.harness = Harness(source, game, status)
         self.auditor = Auditor(self.harness)
         self._dealt: DealtTrial | None = None  # The latest, if anything has been played.
+        self._reader: Reader | None = None
         self._seconds_played = 0.0
         self._used = False
         self._drawing_from_kept = False  # From a generator that it keeps between turns.
@@ -40,6 +43,15 @@ class Session:
     def open(self, quiet: bool) -> None:
         self.copy = self.harness.load(quiet)
         self._kept_generators = generators.kept_in(self.copy.namespaces())
+
+    def read(self, deals: Sequence[Deal]) -> AsRead:
+        """Settle how the file is read, before anything is counted."""
+        with silenced():
+            self._reader = reader = Reader(self.harness, deals)
+            as_read = reader.as_read()
+            self.harness.readings = [reader.reading]
+            self.harness.adapt(self.copy, reader.reading)
+        return as_read
 
     def score(self, request: Score) -> Scored:
         won: list[bool] = []
@@ -78,6 +90,8 @@ class Session:
 
     def explain(self, error: BaseException) -> Failed:
         failed = faults.explain(error, self.path, self.harness.files.code)
+        if self._reader and (advice := self._reader.advice(error)):
+            failed = failed._replace(what=f"{failed.what.removesuffix('.')}.{advice}")
         if failed.line is None and isinstance(error, IllegalMove) and self._dealt:
             return failed._replace(line=self._line_of_return(self._dealt))
         return failed
@@ -147,4 +161,4 @@ class Session:
             finally:
                 sys.setprofile(None)
         self.harness.status[PRISONER] = prisoner
-        return line if refused_again else first_line(self.copy.function, self.path)
+        return line if refused_again else first_line(self.copy.reading.function, self.path)

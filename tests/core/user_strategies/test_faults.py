@@ -24,7 +24,7 @@ def failing(statement):
         ("1 / 0", "ZeroDivisionError: division by zero", 5),
         ("raise KeyboardInterrupt", "KeyboardInterrupt", 5),
         ("raise ValueError('x' * 10**6)", "xxx...", 5),
-        ("input()", "EOFError", 5),
+        ("input()", "`input()` cannot be answered", 5),
         ("boxes[10]", "there is no box 10", 5),
         ("boxes[1.5]", "must be a whole number", 5),
         ("boxes[0] = 2", "cannot be changed", 5),
@@ -92,7 +92,6 @@ def test_a_syntax_error_is_found_on_loading(own, source):
         ("strategy = 'loop'", "not a function", None),
         ("x = 1\ndef strategy(prisoner): pass", "must take (prisoner, boxes)", 2),
         ("def strategy(prisoner, hats, colours): pass", "must take (prisoner, boxes)", 1),
-        ("def strategy(boxes, prisoner): pass", "must take (prisoner, boxes)", 1),
         ("def strategy(prisoner, boxes): yield 0", "without `yield`", 1),
     ],
 )

@@ -61,7 +61,7 @@ def test_the_template_comes_first_and_plays_as_it_is(own, puzzle):
     ],
 )
 def test_names(name, parts):
-    assert StrategyFile.named(name) == parts
+    assert StrategyFile.named(name) == (*parts, None)
 
 
 def test_loading_runs_nothing_and_keeps_a_snapshot(own, tmp_path):

@@ -1,0 +1,198 @@
+"""Choosing how to read a file, and saying where its author and the referee may have misunderstood each other."""
+
+import ast
+from collections.abc import Iterator, Sequence
+
+from core.model.randomness import Randomness
+from core.model.record import Deal
+from core.model.strategy_file import AsRead
+from core.model.warnings import ResultWarning, WarningKind
+from core.puzzles.boxes.referee import BoxesTurn
+from core.user_strategies.child.harness import DealtTrial, Harness
+from core.user_strategies.child.reading import Reading
+from core.user_strategies.child.rehearsal import Rehearsal
+from core.user_strategies.child.signature import settled_base
+from core.user_strategies.written import players, signs
+from core.user_strategies.written.meanings import Meanings
+from core.user_strategies.written.syntax import definitions, reach
+
+_WORDS = {
+    "prisoner": "the prisoner",
+    "opens": "the number of openings",
+    "count": "the number of prisoners",
+    "colours": "the number of colours",
+    "heard": "the calls so far",
+    "ahead": "the hats ahead",
+    "others": "the other prisoners' hats",
+}
+_SETTLE = "add the line `COUNT_FROM = 1` to the file, or use --code-counts-from 1"
+
+
+class Reader:
+    """The first reading that plays the first deals is chosen. If none does, it is the most literal."""
+
+    def __init__(self, harness: Harness, deals: Sequence[Deal]) -> None:
+        self._harness = harness
+        self._tree = harness.files.tree
+        self._rules = harness.game.rules
+        self._has_boxes = "boxes" in harness.expected
+        self._name = harness.readings[0].name
+        self._function = definitions(self._tree).get(self._name)
+        self._code = reach(self._tree, [self._function or ast.Name(self._name)])
+        if self._has_boxes and not signs.shifts_by_one(self._code):
+            deals = deals[:1]
+        seed = 0 if harness.game.exhaustive else harness.game.seed
+        self._deals = [DealtTrial(deal, Randomness(seed, trial)) for trial, deal in enumerate(deals, 1)]
+        self._copy = harness.load_spare()
+        self._settled = settled_base(vars(self._copy.module), harness.files.source) is not None
+        self._seen = self._rehearse(harness.readings[0])
+        if not self._seen.works:
+            self._seen = next((one for one in map(self._rehearse, harness.readings[1:]) if one.works), self._seen)
+        self.reading = self._seen.reading
+
+    def as_read(self) -> AsRead:
+        reading, expected = self.reading, self._harness.expected
+        owner, _, method = reading.name.rpartition(".")
+        call = f"{method}({_listed(reading.meanings)})"
+        words = f"{owner}({_listed(reading.setup)}).{call}" if owner else call
+        renamed = [f"{name} is {_in_words(meant)}" for name, meant in reading.setup + reading.meanings if name != meant]
+        in_order = [meant for _, meant in reading.meanings if meant not in reading.chance] == list(expected)
+        as_asked = reading == self._harness.readings[0] and reading.name == self._harness.files.source.function
+        if renamed:
+            words += f", where {', '.join(renamed)}"
+        if reading.keyed:
+            words += f", with the {'boxes' if self._has_boxes else 'hats'} as a dict"
+        words += f", counting from {reading.base}"
+        if skipped := self._harness.files.skipped_from:
+            words += f"; its own simulation, from line {skipped}, is not run"
+        is_plain = as_asked and in_order and not (self._settled or skipped)
+        found = self._about_boxes() if self._has_boxes else self._about_hats()
+        return AsRead(words, is_plain, tuple(found))
+
+    def advice(self, error: BaseException) -> str:
+        """Sentences to follow a failure in a turn."""
+        found = [self._whole_team(), self._written_in()] if self._has_boxes else []
+        hats = self._parameter("hats")
+        if hats and isinstance(error, TypeError) and not self._seen.works:
+            return f" Note that `{hats}` has None at the prisoner's own place."
+        return "".join(f" Note that {warning.detail}" for warning in found if warning)
+
+    def _rehearse(self, reading: Reading, marked: bool = False) -> Rehearsal:
+        return Rehearsal(self._harness, self._copy, reading, self._deals, marked)
+
+    def _parameter(self, meaning: str) -> str | None:
+        return next((name for name, meant in self.reading.meanings if meant == meaning), None)
+
+    def _from_one(self) -> Rehearsal | None:
+        """The same reading but counting from 1, if that is an open question and works too."""
+        if self._settled or self.reading.base:
+            return None
+        other = self._rehearse(self.reading._replace(base=1))
+        return other if other.works else None
+
+    def _about_boxes(self) -> Iterator[ResultWarning]:
+        turns = [turn for turn in self._seen.turns if isinstance(turn, BoxesTurn)]
+        if team := self._whole_team():
+            yield team
+        elif self._seen.works and not any(turn.opened for turn in turns):
+            yield self._nothing_opened()
+        if self._seen.works and all(turn.overran for turn in turns) and len(self._seen.last_lines) == 1:
+            (line,) = self._seen.last_lines
+            from_the_front = all(turn.opened == tuple(range(len(turn.opened))) for turn in turns)
+            if from_the_front and (copy := signs.copy_on(line, self._code)):
+                yield ResultWarning(
+                    WarningKind.COPIES_BOXES,
+                    f"the copy on line {line}, `{copy:.60}`, used up every turn, because reading a box opens it. "
+                    "Leave the copy out, and read only the boxes that the prisoner chooses.",
+                )
+        if list(self._seen.wrapped) == [-1] and (wrapping := self._wrapping()):
+            yield wrapping
+        if written := self._written_in():
+            yield written
+
+    def _wrapping(self) -> ResultWarning | None:
+        wraps = f"line {self._seen.wrapped[-1]} asks for box -1, which Python takes as the last box."
+        other = self._from_one()
+        if other and not other.wrapped:
+            return _seems_from_one(wraps)
+        sought = signs.seeks_another_number(self._function, self._parameter("prisoner")) if self._function else None
+        if sought:
+            return ResultWarning(
+                WarningKind.MIXED_COUNTING,
+                f"{wraps} Line {sought.lineno} looks for `{ast.unparse(sought)}`, but here prisoners and slips "
+                f"both count from {self.reading.base}: look for the prisoner's own number.",
+            )
+        return None
+
+    def _whole_team(self) -> ResultWarning | None:
+        if not self._function or any(meant == "prisoner" for _, meant in self.reading.setup):
+            return None
+        line = players.team_loop(self._function, self._parameter("prisoner"))
+        if line is None:
+            return None
+        return ResultWarning(
+            WarningKind.WHOLE_TEAM,
+            f"`{self._name}` loops over the prisoners on line {line}, but the referee calls it once for each "
+            f"prisoner. {self._instead() or 'Keep only the inside of that loop, with the prisoner as a parameter.'}",
+        )
+
+    def _nothing_opened(self) -> ResultWarning:
+        lines = [node.lineno for node in self._tree.body if getattr(node, "name", "") == self._name]
+        line = self._function.lineno if self._function else max(lines, default=0)
+        where = f", on line {line}," if line else ""
+        how = f"Open one by reading `{self._parameter('boxes') or 'boxes'}[number]`: what is returned is not used."
+        detail = f"`{self._name}`{where} never read the boxes that it was given. {self._instead() or how}"
+        return ResultWarning(WarningKind.NOTHING_OPENED, detail)
+
+    def _instead(self) -> str:
+        others = [one.name for one in players.players(self._tree, self._harness.expected) if one.name != self._name]
+        file = self._harness.files.source.path.name
+        return f"`{others[0]}` looks like one prisoner's turn: try {file}:{others[0]}." if others else ""
+
+    def _written_in(self) -> ResultWarning | None:
+        sizes = signs.sizes_written_in(self._tree, self._code, dict(self.reading.meanings))
+        rules = self._rules
+        boxes = self._parameter("boxes") or "boxes"
+        for size, setting, mend in ((100, rules.prisoners, f"len({boxes})"), (50, rules.opens, f"{boxes}.opens")):
+            if size in sizes and size not in (setting, rules.prisoners):
+                return ResultWarning(
+                    WarningKind.WRITTEN_IN,
+                    f"line {sizes[size]} assumes {size}, but this game has {rules.prisoners:,} boxes, of which each "
+                    f"prisoner may open {rules.opens:,}. Use `{mend}` in its place.",
+                )
+        return None
+
+    def _about_hats(self) -> Iterator[ResultWarning]:
+        meanings = dict(self.reading.meanings)
+        if swapped := [name for name in self._harness.expected if meanings.get(name, name) not in (name, "others")]:
+            line = f" on line {self._function.lineno}" if self._function else ""
+            yield ResultWarning(
+                WarningKind.OUT_OF_ORDER,
+                f"`{swapped[0]}`{line} is given {_in_words(meanings[swapped[0]])}, because of where it stands. "
+                f"Write `def {self._name}({', '.join(self._harness.expected)}):`.",
+            )
+        compared = self._rehearse(self.reading, marked=True).compared
+        colours, base = self._rules.colours, self.reading.base
+        if texts := [value for value in compared if isinstance(value, str)]:
+            yield ResultWarning(
+                WarningKind.HATS_AS_TEXT,
+                f"line {compared[texts[0]]} compares a hat with {texts[0]!r:.40}, which it never equals: hats are "
+                f"numbers, from {base} to {colours - 1 + base}. Compare it with a number.",
+            )
+        if colours in compared and set(compared) <= set(range(1, colours + 1)) and self._from_one():
+            yield _seems_from_one(f"line {compared[colours]} looks for colour {colours}, which no hat has.")
+
+
+def _seems_from_one(sign: str) -> ResultWarning:
+    return ResultWarning(
+        WarningKind.COUNTS_FROM_ONE,
+        f"{sign} This result counts from 0. If the code counts from 1, {_SETTLE}. If not, say 0 in the same way.",
+    )
+
+
+def _in_words(meaning: str) -> str:
+    return _WORDS.get(meaning, f"the {meaning}")
+
+
+def _listed(meanings: Meanings) -> str:
+    return ", ".join(name for name, _ in meanings)

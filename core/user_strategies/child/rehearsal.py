@@ -1,0 +1,107 @@
+"""Playing the first deals on a spare copy of the file, to see which reading works and what the code does."""
+
+import sys
+import time
+from collections.abc import Container, Sequence
+from types import FrameType
+from typing import Any
+
+from core.model.record import Play, Turn
+from core.puzzles.boxes.room import Boxes
+from core.user_strategies.child.harness import DealtTrial, Harness
+from core.user_strategies.child.loading import LoadedCopy
+from core.user_strategies.child.reading import Reading
+from core.user_strategies.status import PLAYING, REHEARSING
+
+MOST_LINES = 1_000_000  # In one turn. A wrong reading can send sound code round for ever.
+SECONDS = 1.0  # A slow file plays fewer deals.
+ENDS = 8  # How many prisoners at each end of a large game play.
+
+_OPEN = Boxes.__getitem__.__code__
+
+
+class _TooLong(BaseException):
+    pass
+
+
+class Rehearsal:
+    """Making one plays it. With `marked`, hats notice what they are compared with."""
+
+    def __init__(
+        self, harness: Harness, copy: LoadedCopy, reading: Reading, deals: Sequence[DealtTrial], marked: bool = False
+    ) -> None:
+        self.reading = reading
+        self.turns: list[Turn] = []
+        self.last_lines: set[int] = set()  # On which turns ended.
+        self.wrapped: dict[int, int] = {}  # Each negative box number that was used, with its first line.
+        self.compared: dict[int | str, int] = {}  # What marked hats were compared with, likewise.
+        self.works = False
+        self._path = str(harness.files.source.path)
+        self._own_files: Container[str] = harness.files.code
+        self._line = self._lines_run = 0
+        self._marked = marked
+        tracer = sys.gettrace()
+        try:
+            harness.adapt(copy, reading)
+            self._play(harness, copy, deals)
+            self.works = True
+        except BaseException:  # If no other reading works, the run will meet this again, and report it.
+            pass
+        finally:
+            sys.settrace(tracer)
+
+    def _play(self, harness: Harness, copy: LoadedCopy, deals: Sequence[DealtTrial]) -> None:
+        game = harness.game
+        everyone = range(game.prisoners)
+        sample = [*everyone[:ENDS], *everyone[-ENDS:]] if game.is_large else everyone
+        copy.function = self._observed(copy.function)
+        began = time.perf_counter()
+        for dealt in deals:
+            self.turns += harness.some_turns(copy, dealt, sample, REHEARSING if game.exhaustive else PLAYING)
+            if time.perf_counter() - began > SECONDS:
+                break
+
+    def _observed(self, function: Play) -> Play:
+        rehearsal = self
+
+        class Hat(int):
+            __hash__ = int.__hash__
+
+            def __eq__(self, other: object) -> bool:
+                if type(other) is int or type(other) is str:
+                    rehearsal.compared.setdefault(other, rehearsal._line)
+                return int(self) == other
+
+            def __ne__(self, other: object) -> bool:
+                return not self == other
+
+        def mark(part: Any) -> Any:
+            return tuple(None if hat is None else Hat(hat) for hat in part) if isinstance(part, tuple) else part
+
+        def play(*view: Any, **chance: Any) -> Any:
+            view = tuple(map(mark, view)) if self._marked else view
+            self._lines_run = 0
+            sys.settrace(self._on_call)
+            try:
+                return function(*view, **chance)
+            finally:
+                sys.settrace(None)
+                self.last_lines.add(self._line)
+
+        return play
+
+    def _on_call(self, frame: FrameType, event: str, value: object) -> Any:
+        if frame.f_code is _OPEN:
+            box = frame.f_locals["box"]
+            if hasattr(box, "__neg__") and getattr(box, "ndim", 0) == 0 and box < 0:
+                self.wrapped.setdefault(int(box), self._line)
+        return self._on_line if frame.f_code.co_filename in self._own_files else None
+
+    def _on_line(self, frame: FrameType, event: str, value: object) -> Any:
+        if event == "line":
+            if frame.f_code.co_filename == self._path:
+                self._line = frame.f_lineno
+            self._lines_run += 1
+            if self._lines_run > MOST_LINES:
+                raise _TooLong
+        return self._on_line

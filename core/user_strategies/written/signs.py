@@ -1,0 +1,81 @@
+"""Lines of code that point to a misunderstanding."""
+
+import ast
+from collections.abc import Container, Iterator, Sequence
+
+from core.user_strategies.written.syntax import called, calls, defaults, each, is_name, names_in
+
+_COPIERS = ("list", "tuple", "sorted", "set", "dict", "array", "asarray")
+
+
+def shifts_by_one(code: Sequence[ast.AST]) -> bool:
+    """Whether it adds or takes away 1, or starts a range there."""
+    ones = [node.right for node in each(ast.BinOp, *code) if isinstance(node.op, ast.Add | ast.Sub)]
+    ones += [call.args[0] for root in code for call in calls(root, "range", "randint", "randrange") if call.args[1:]]
+    return any(_value(node) == 1 for node in ones)
+
+
+def seeks_another_number(function: ast.AST, prisoner: str | None) -> ast.expr | None:
+    """A `prisoner + 1` or `prisoner - 1` that something is compared with."""
+    sides = [side for node in each(ast.Compare, function) for side in (node.left, *node.comparators)]
+    sums = [side for side in sides if isinstance(side, ast.BinOp) and isinstance(side.op, ast.Add | ast.Sub)]
+    return next((side for side in sums if is_name(side.left, prisoner) and _value(side.right) == 1), None)
+
+
+def copy_on(line: int, code: Sequence[ast.AST]) -> str | None:
+    """The text of something on this line that copies a whole row."""
+    for node in each(ast.expr, *code):
+        if node.lineno <= line <= (node.end_lineno or 0) and _is_copy(node):
+            return ast.unparse(node)
+    return None
+
+
+def _is_copy(node: ast.expr) -> bool:
+    match node:
+        case ast.Call(args=[row, *_]) if called(node) in _COPIERS:
+            return _is_whole(row)
+        case ast.ListComp(generators=[loop]) | ast.DictComp(generators=[loop]):
+            return not loop.ifs and _is_whole(loop.iter)
+        case ast.Subscript(slice=ast.Slice(lower=None, upper=None)) | ast.List(elts=[ast.Starred()]):
+            return True
+    return False
+
+
+def _is_whole(row: ast.expr) -> bool:
+    return isinstance(row, ast.Name) or (isinstance(row, ast.Call) and called(row) in ("enumerate", "zip"))
+
+
+def sizes_written_in(tree: ast.Module, code: Sequence[ast.AST], given: Container[str]) -> dict[int, int]:
+    """Each number that bounds a loop or a choice of box, with its first line. `given` parameters have no default."""
+    values: dict[str, ast.expr] = {}
+    for node in (*tree.body, *each(ast.Assign, *code)):
+        if isinstance(node, ast.Assign):
+            values |= {ast.unparse(target): node.value for target in node.targets}
+    for function in each(ast.FunctionDef, *code):
+        values |= defaults(function)
+    found: dict[int, int] = {}
+    for bound, offset in _bounds(code):
+        parts = [bound.left] if isinstance(bound, ast.BinOp) and names_in(bound.left) else [bound]
+        text = ast.unparse(parts[0])
+        written = parts[0] if text in given else values.get(text, parts[0])
+        if (value := _value(written)) is not None:
+            size = value if isinstance(bound, ast.BinOp) else value + offset
+            found[size] = min(written.lineno, found.get(size, written.lineno))
+    return found
+
+
+def _bounds(code: Sequence[ast.AST]) -> Iterator[tuple[ast.expr, int]]:
+    """Each with what to add to it to get a size: -1 for the 101 of `range(1, 101)`."""
+    tossed = {side for node in each(ast.Compare, *code) for side in (node.left, *node.comparators)}
+    for call in each(ast.Call, *code):
+        start = (_value(call.args[0]) or 0) if call.args[1:] else 0
+        if call.args and call not in tossed and called(call) in ("range", "randrange", "randint", "sample"):
+            yield call.args[:2][-1], (called(call) == "randint") - start
+    for loop in each(ast.While, *code):
+        yield from ((node.comparators[0], 0) for node in each(ast.Compare, loop.test))
+    yield from ((node.upper, 0) for node in each(ast.Slice, *code) if node.upper)
+    yield from ((node.right, 0) for node in each(ast.BinOp, *code) if isinstance(node.op, ast.Mod))
+
+
+def _value(node: ast.expr) -> int | None:
+    return node.value if isinstance(node, ast.Constant) and type(node.value) is int else None
