@@ -24,6 +24,11 @@ class Turn(ABC):
         """What the strategy returned, if that mattered. A replay of someone else's turn gives it again."""
         return None
 
+    @property
+    def idle(self) -> bool:
+        """Whether the prisoner did nothing at all, where that cannot be a plan."""
+        return False
+
     @abstractmethod
     def contrast(self, other: Self | None, base: int) -> str:
         """What this prisoner did at the first point where `other` differs, such as "chose colour 2".

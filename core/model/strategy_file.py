@@ -1,8 +1,10 @@
 """The name of a user's strategy: FILE.py, or FILE.py:FUNCTION. @1 or @0 at its end says what the code counts from."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
+from core.model.record import Turn
 from core.model.warnings import Warnings
 
 DEFAULT_FUNCTION = "strategy"
@@ -33,6 +35,10 @@ class AsRead(NamedTuple):
     words: str  # "search(boxes, me), where me is the prisoner, counting from 1"
     is_plain: bool  # Just as the template is, so that it need not be said.
     warnings: Warnings
+    if_idle: Warnings  # For a trial in which nobody does anything.
+
+    def about(self, turns: Iterable[Turn]) -> Warnings:
+        return self.if_idle if all(turn.idle for turn in turns) else ()
 
 
 def is_file(name: str) -> bool:

@@ -59,7 +59,10 @@ class Trial:
     @property
     def warnings(self) -> Warnings:
         as_read = self.strategy.as_read(self.game)
-        return self.strategy.warnings + (as_read.warnings if as_read else ())
+        if not as_read:
+            return self.strategy.warnings
+        idle = () if self.successes else as_read.about(self.record.turns.values())
+        return self.strategy.warnings + as_read.warnings + idle
 
     @cached_property
     def story(self) -> Story[Any]:

@@ -40,6 +40,8 @@ class SetupPanel(QFrame):
         self._links = holding(row(self.rules, self.lesson, None))
         self.form = SettingsForm(state.deals, self.preferences)
         self.strategies = StrategyList(self.document, commands, self.preferences)
+        for model in (self.document, state.playback, state.run, state.proof, state.sweep):
+            model.changed.connect(self.strategies.show_readings)
         self.secret = label(role="muted")
         self.choices = fold_button(self.preferences, "choices", "More choices", "Every strategy and every setting")
         top = column(self.heading, self._links, spacing=3)

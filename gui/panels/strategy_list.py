@@ -17,6 +17,7 @@ from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, holding, label, named, plain_tip, row, show_text
 from gui.models.commands import Commands
 from gui.models.document import Document
+from gui.panels.file_reading import FileReading
 
 
 class _Row(QWidget):
@@ -38,7 +39,8 @@ class _Row(QWidget):
             top.addWidget(named(remove, "Take this file off the list"))
         elif key == TABLE_KEY:
             top.addWidget(named(button("×", "", owner.document.remove_table, "link"), "Remove this table"))
-        self.setLayout(column(top, self.note, self.explanation, spacing=0))
+        self.reading = FileReading(owner.document, key)
+        self.setLayout(column(top, self.note, self.reading, self.explanation, spacing=0))
 
     def describe(self, strategy: Strategy, rules: Any, explained: bool) -> None:
         reason = strategy.unfit_reason(rules)
@@ -94,6 +96,10 @@ class StrategyList(QWidget):
             self._explains = True
             self._shown = None
             self._refresh()
+
+    def show_readings(self) -> None:
+        for listed in self.rows.values():
+            listed.reading.refresh()
 
     def _fold(self) -> None:
         self._on_show.clear()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ast
 import functools
 from collections.abc import Callable
 from pathlib import Path
@@ -21,22 +20,24 @@ if TYPE_CHECKING:
     from gui.editor.window import Editor
 
 
-def _functions_in(path: Path) -> list[str]:
-    """Empty if the file cannot be read: loading it will say why."""
+def _functions_in(path: Path, template: str) -> list[str]:
+    """Those that could play. Empty if the file cannot be read: loading it will say why."""
     from core.user_strategies import source
+    from core.user_strategies.written import players, script
 
     try:
         tree = source.parse(source.read(str(path)))
     except StrategyFault:
         return []
-    names = [node.name for node in tree.body if isinstance(node, ast.FunctionDef)]
-    if DEFAULT_FUNCTION in source.words(tree):  # It may be imported, or assigned.
+    names = [one.name for one in players.players(tree, source.parameters(template))]
+    if script.may_define(tree, DEFAULT_FUNCTION):  # It may be imported, or assigned.
         names.append(DEFAULT_FUNCTION)
     return names
 
 
-def _function_of(key: str) -> str:
-    return StrategyFile.named(key).function or DEFAULT_FUNCTION
+def _can_play(key: str, names: list[str]) -> bool:
+    function = StrategyFile.named(key).function
+    return function in names if function else DEFAULT_FUNCTION in names or len(names) == 1
 
 
 class StrategyFiles(QObject):
@@ -106,14 +107,12 @@ class StrategyFiles(QObject):
 
     def _add(self, path: Path) -> None:
         """If the file has no `strategy`, the user chooses among the functions that it has."""
-        names = _functions_in(path)
-        keys = [key for key in self._keys_for(path) if _function_of(key) in names or not names]
+        names = _functions_in(path, self.document.puzzle.template)
+        keys = [key for key in self._keys_for(path) if _can_play(key, names) or not names]
         if keys:
             self._load(keys, path)
-        elif not names or DEFAULT_FUNCTION in names:
+        elif len(names) < 2 or DEFAULT_FUNCTION in names:
             self._load([str(path)], path)
-        elif len(names) == 1:
-            self._load([f"{path}:{names[0]}"], path)
         else:
             self._ask_for_function(path, names)
 

@@ -24,6 +24,10 @@ class BoxesTurn(Turn):
     received: Any = None  # Through a channel that bends the rules.
     sent: Any = None
 
+    @property
+    def idle(self) -> bool:
+        return not self.opened
+
     def contrast(self, other: Self | None, base: int) -> str:
         for step, (box, other_box) in enumerate(zip_longest(self.opened, other.opened if other else ())):
             if box is not None and box != other_box:

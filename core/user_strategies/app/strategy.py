@@ -126,10 +126,10 @@ class FileStrategy(Strategy):
 
     def doubts(self, game: Game, tally: Tally) -> Warnings:
         as_read = self.as_read(game)
-        misread = as_read.warnings if as_read else ()
-        if tally.trials and tally.most:  # A box was opened after all, in a later deal than were tried.
-            misread = tuple(warning for warning in misread if warning.kind is not WarningKind.NOTHING_OPENED)
-        return misread + tally.doubts + ceiling.doubts(game, tally)
+        found = (as_read.warnings if as_read else ()) + tally.doubts
+        if tally.trials and tally.most:  # A box was opened after all, though not in the first trial.
+            found = tuple(warning for warning in found if warning.kind is not WarningKind.NOTHING_OPENED)
+        return found + ceiling.doubts(game, tally)
 
     def as_read(self, game: Game | None = None) -> AsRead | None:
         return self._as_read.get(game)

@@ -2,13 +2,14 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 
 from core.model.randomness import Randomness
 from core.model.record import Deal
 from core.model.strategy_file import AsRead
 from core.model.warnings import ResultWarning, WarningKind
-from core.puzzles.boxes.referee import BoxesTurn
 from core.user_strategies.child.harness import DealtTrial, Harness
+from core.user_strategies.child.loading import LoadedCopy
 from core.user_strategies.child.reading import Reading
 from core.user_strategies.child.rehearsal import Rehearsal
 from core.user_strategies.child.signature import settled_base
@@ -31,7 +32,7 @@ _SETTLE = "add the line `COUNT_FROM = 1` to the file, or use --code-counts-from 
 class Reader:
     """The first reading that plays the first deals is chosen. If none does, it is the most literal."""
 
-    def __init__(self, harness: Harness, deals: Sequence[Deal]) -> None:
+    def __init__(self, harness: Harness, copy: LoadedCopy, deals: Sequence[Deal]) -> None:
         self._harness = harness
         self._tree = harness.files.tree
         self._rules = harness.game.rules
@@ -39,16 +40,30 @@ class Reader:
         self._name = harness.readings[0].name
         self._function = definitions(self._tree).get(self._name)
         self._code = reach(self._tree, [self._function or ast.Name(self._name)])
-        if self._has_boxes and not signs.shifts_by_one(self._code):
-            deals = deals[:1]
         seed = 0 if harness.game.exhaustive else harness.game.seed
         self._deals = [DealtTrial(deal, Randomness(seed, trial)) for trial, deal in enumerate(deals, 1)]
-        self._copy = harness.load_spare()
-        self._settled = settled_base(vars(self._copy.module), harness.files.source) is not None
-        self._seen = self._rehearse(harness.readings[0])
-        if not self._seen.works:
-            self._seen = next((one for one in map(self._rehearse, harness.readings[1:]) if one.works), self._seen)
-        self.reading = self._seen.reading
+        self._settled = settled_base(vars(copy.module), harness.files.source) is not None
+        self.reading = harness.readings[0]
+        self._seen: Rehearsal | None = None
+        plausible = list(filter(self._is_plausible, harness.readings))
+        worth_seeing = len(plausible) > 1 or not self._has_boxes or signs.copies(self._code)
+        if worth_seeing and not signs.reaches_outside(self._code):
+            self._seen = self._rehearse(self.reading)
+            if not self._seen.works:
+                self._seen = next((one for one in map(self._rehearse, plausible[1:]) if one.works), self._seen)
+            self.reading = self._seen.reading
+
+    def _is_plausible(self, reading: Reading) -> bool:
+        """A file with a plain bug may happen to run when counting from 1, so its code must give some sign."""
+        if self._settled or not (reading.base or reading.keyed) or signs.shifts_by_one(self._code):
+            return True
+        if reading.keyed and signs.uses_a_dict(self._code):
+            return True
+        return not self._has_boxes and signs.skips_zero(self._code, self._parameter("colours"))
+
+    @cached_property
+    def _copy(self) -> LoadedCopy:
+        return self._harness.load_spare()
 
     def as_read(self) -> AsRead:
         reading, expected = self.reading, self._harness.expected
@@ -67,13 +82,14 @@ class Reader:
             words += f"; its own simulation, from line {skipped}, is not run"
         is_plain = as_asked and in_order and not (self._settled or skipped)
         found = self._about_boxes() if self._has_boxes else self._about_hats()
-        return AsRead(words, is_plain, tuple(found))
+        if_idle = (self._nothing_opened(),) if self._has_boxes and not self._whole_team() else ()
+        return AsRead(words, is_plain, tuple(found), if_idle)
 
     def advice(self, error: BaseException) -> str:
         """Sentences to follow a failure in a turn."""
         found = [self._whole_team(), self._written_in()] if self._has_boxes else []
         hats = self._parameter("hats")
-        if hats and isinstance(error, TypeError) and not self._seen.works:
+        if hats and isinstance(error, TypeError) and self._seen and not self._seen.works:
             return f" Note that `{hats}` has None at the prisoner's own place."
         return "".join(f" Note that {warning.detail}" for warning in found if warning)
 
@@ -91,27 +107,26 @@ class Reader:
         return other if other.works else None
 
     def _about_boxes(self) -> Iterator[ResultWarning]:
-        turns = [turn for turn in self._seen.turns if isinstance(turn, BoxesTurn)]
-        if team := self._whole_team():
-            yield team
-        elif self._seen.works and not any(turn.opened for turn in turns):
-            yield self._nothing_opened()
-        if self._seen.works and all(turn.overran for turn in turns) and len(self._seen.last_lines) == 1:
-            (line,) = self._seen.last_lines
-            from_the_front = all(turn.opened == tuple(range(len(turn.opened))) for turn in turns)
-            if from_the_front and (copy := signs.copy_on(line, self._code)):
-                yield ResultWarning(
-                    WarningKind.COPIES_BOXES,
-                    f"the copy on line {line}, `{copy:.60}`, used up every turn, because reading a box opens it. "
-                    "Leave the copy out, and read only the boxes that the prisoner chooses.",
-                )
-        if list(self._seen.wrapped) == [-1] and (wrapping := self._wrapping()):
-            yield wrapping
-        if written := self._written_in():
-            yield written
+        found = [self._whole_team(), self._written_in()]
+        if self._seen and self._seen.works:
+            found += [self._copying(self._seen), self._wrapping(self._seen)]
+        return filter(None, found)
 
-    def _wrapping(self) -> ResultWarning | None:
-        wraps = f"line {self._seen.wrapped[-1]} asks for box -1, which Python takes as the last box."
+    def _copying(self, seen: Rehearsal) -> ResultWarning | None:
+        from_the_front = all(turn.overran and turn.opened == tuple(range(len(turn.opened))) for turn in seen.turns)
+        for copy in signs.copies(self._code) if from_the_front else ():
+            if all(copy.lineno <= line <= (copy.end_lineno or 0) for line in seen.last_lines):
+                return ResultWarning(
+                    WarningKind.COPIES_BOXES,
+                    f"the copy on line {copy.lineno}, `{ast.unparse(copy):.60}`, used up every turn, because reading "
+                    "a box opens it. Leave the copy out, and read only the boxes that the prisoner chooses.",
+                )
+        return None
+
+    def _wrapping(self, seen: Rehearsal) -> ResultWarning | None:
+        if list(seen.wrapped) != [-1]:
+            return None
+        wraps = f"line {seen.wrapped[-1]} asks for box -1, which Python takes as the last box."
         other = self._from_one()
         if other and not other.wrapped:
             return _seems_from_one(wraps)
@@ -127,7 +142,8 @@ class Reader:
     def _whole_team(self) -> ResultWarning | None:
         if not self._function or any(meant == "prisoner" for _, meant in self.reading.setup):
             return None
-        line = players.team_loop(self._function, self._parameter("prisoner"))
+        turns = players.searchers(self._tree, self._harness.expected)
+        line = players.team_loop(self._function, self._parameter("prisoner"), turns)
         if line is None:
             return None
         return ResultWarning(
@@ -153,8 +169,8 @@ class Reader:
         sizes = signs.sizes_written_in(self._tree, self._code, dict(self.reading.meanings))
         rules = self._rules
         boxes = self._parameter("boxes") or "boxes"
-        for size, setting, mend in ((100, rules.prisoners, f"len({boxes})"), (50, rules.opens, f"{boxes}.opens")):
-            if size in sizes and size not in (setting, rules.prisoners):
+        for size, mend in ((100, f"len({boxes})"), (50, f"{boxes}.opens")):
+            if size in sizes and size not in (rules.opens, rules.prisoners):
                 return ResultWarning(
                     WarningKind.WRITTEN_IN,
                     f"line {sizes[size]} assumes {size}, but this game has {rules.prisoners:,} boxes, of which each "
@@ -171,7 +187,7 @@ class Reader:
                 f"`{swapped[0]}`{line} is given {_in_words(meanings[swapped[0]])}, because of where it stands. "
                 f"Write `def {self._name}({', '.join(self._harness.expected)}):`.",
             )
-        compared = self._rehearse(self.reading, marked=True).compared
+        compared = self._rehearse(self.reading, marked=True).compared if self._seen else {}
         colours, base = self._rules.colours, self.reading.base
         if texts := [value for value in compared if isinstance(value, str)]:
             yield ResultWarning(

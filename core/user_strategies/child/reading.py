@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from core.model.errors import IllegalMove
 from core.model.record import Play
 from core.model.strategy import CHANCE_PARAMETERS
-from core.puzzles.boxes.room import Boxes, NoSuchBox
 from core.user_strategies.written.meanings import Meanings
 
 
@@ -113,13 +112,13 @@ def _colour_from_one(answer: Any, colours: int) -> Any:
 class _Room:
     """What the referee's boxes offer, however they are numbered."""
 
-    def __init__(self, boxes: Boxes, base: int = 1) -> None:
+    def __init__(self, boxes: Any, base: int = 1) -> None:
         self._boxes = boxes
         self._base = base
 
     @property
     def opens(self) -> int:
-        return self._boxes.opens
+        return int(self._boxes.opens)
 
     def __len__(self) -> int:
         return len(self._boxes)
@@ -128,7 +127,9 @@ class _Room:
         return self
 
     __copy__ = __deepcopy__ = copy
-    __setitem__ = __delitem__ = Boxes.__setitem__
+
+    def __setitem__(self, box: Any, slip: Any) -> None:
+        self._boxes[box] = slip  # For the referee to refuse.
 
 
 class _BoxesFromOne(_Room, Sequence[int]):
@@ -141,7 +142,9 @@ class _KeyedBoxes(_Room, Mapping[int, int]):
     def __getitem__(self, box: Any) -> Any:
         if box not in self:
             last = len(self) - 1 + self._base
-            raise NoSuchBox(f"there is no box {box!r:.60}: this file is read as numbering them {self._base} to {last}")
+            raise IllegalMove(
+                f"there is no box {box!r:.60}: this file is read as numbering them {self._base} to {last}"
+            )
         return self._boxes[box - self._base] + self._base
 
     def __contains__(self, box: object) -> bool:

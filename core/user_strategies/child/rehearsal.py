@@ -6,8 +6,7 @@ from collections.abc import Container, Sequence
 from types import FrameType
 from typing import Any
 
-from core.model.record import Play, Turn
-from core.puzzles.boxes.room import Boxes
+from core.model.record import Play
 from core.user_strategies.child.harness import DealtTrial, Harness
 from core.user_strategies.child.loading import LoadedCopy
 from core.user_strategies.child.reading import Reading
@@ -16,8 +15,6 @@ from core.user_strategies.status import PLAYING, REHEARSING
 MOST_LINES = 1_000_000  # In one turn. A wrong reading can send sound code round for ever.
 SECONDS = 1.0  # A slow file plays fewer deals.
 ENDS = 8  # How many prisoners at each end of a large game play.
-
-_OPEN = Boxes.__getitem__.__code__
 
 
 class _TooLong(BaseException):
@@ -31,7 +28,7 @@ class Rehearsal:
         self, harness: Harness, copy: LoadedCopy, reading: Reading, deals: Sequence[DealtTrial], marked: bool = False
     ) -> None:
         self.reading = reading
-        self.turns: list[Turn] = []
+        self.turns: list[Any] = []
         self.last_lines: set[int] = set()  # On which turns ended.
         self.wrapped: dict[int, int] = {}  # Each negative box number that was used, with its first line.
         self.compared: dict[int | str, int] = {}  # What marked hats were compared with, likewise.
@@ -40,6 +37,7 @@ class Rehearsal:
         self._own_files: Container[str] = harness.files.code
         self._line = self._lines_run = 0
         self._marked = marked
+        self._opening: object = None  # The code with which the referee opens a box.
         tracer = sys.gettrace()
         try:
             harness.adapt(copy, reading)
@@ -80,6 +78,7 @@ class Rehearsal:
 
         def play(*view: Any, **chance: Any) -> Any:
             view = tuple(map(mark, view)) if self._marked else view
+            self._opening = getattr(view[1].__getitem__, "__code__", None)
             self._lines_run = 0
             sys.settrace(self._on_call)
             try:
@@ -91,8 +90,8 @@ class Rehearsal:
         return play
 
     def _on_call(self, frame: FrameType, event: str, value: object) -> Any:
-        if frame.f_code is _OPEN:
-            box = frame.f_locals["box"]
+        if frame.f_code is self._opening:
+            box = frame.f_locals[frame.f_code.co_varnames[1]]
             if hasattr(box, "__neg__") and getattr(box, "ndim", 0) == 0 and box < 0:
                 self.wrapped.setdefault(int(box), self._line)
         return self._on_line if frame.f_code.co_filename in self._own_files else None

@@ -11,7 +11,7 @@ from core.model.game import Game
 from core.model.randomness import Randomness
 from core.model.record import Deal, Outcome, Turn
 from core.model.strategy_file import AsRead
-from core.model.warnings import ResultWarning, first_of_each_kind
+from core.model.warnings import ResultWarning, Warnings, first_of_each_kind
 from core.user_strategies import faults
 from core.user_strategies.child import generators
 from core.user_strategies.child.audit import OWN_GENERATOR, Auditor, Case, chosen_prisoners
@@ -35,6 +35,7 @@ class Session:
         self.auditor = Auditor(self.harness)
         self._dealt: DealtTrial | None = None  # The latest, if anything has been played.
         self._reader: Reader | None = None
+        self._idle: Warnings = ()  # If nobody did anything in trial 1.
         self._seconds_played = 0.0
         self._used = False
         self._drawing_from_kept = False  # From a generator that it keeps between turns.
@@ -47,11 +48,11 @@ class Session:
     def read(self, deals: Sequence[Deal]) -> AsRead:
         """Settle how the file is read, before anything is counted."""
         with silenced():
-            self._reader = reader = Reader(self.harness, deals)
-            as_read = reader.as_read()
+            self._reader = reader = Reader(self.harness, self.copy, deals)
+            self._as_read = reader.as_read()
             self.harness.readings = [reader.reading]
             self.harness.adapt(self.copy, reader.reading)
-        return as_read
+        return self._as_read
 
     def score(self, request: Score) -> Scored:
         won: list[bool] = []
@@ -76,7 +77,8 @@ class Session:
                     self._warned_at = min(self._warned_at, trial)
                     doubts.append(warning)
                 earlier = dealt
-        return Scored(won, successes, succeeded, first_of_each_kind(doubts))
+        idle = self._idle if request.first == 1 else ()
+        return Scored(won, successes, succeeded, idle + first_of_each_kind(doubts))
 
     def watch(self, request: Watch) -> Watched | Turn:
         self._reload()
@@ -108,6 +110,8 @@ class Session:
         audited = trial <= self._warned_at and is_audited(trial)
         guard = ChanceGuard(self.harness.global_generators) if self.game.exhaustive else None
         outcome, counted = self._play(dealt, audited)
+        if trial == 1:
+            self._idle = self._as_read.about(counted.values())
         if guard:
             guard.check_draws()
         warning = None

@@ -91,7 +91,8 @@ def _passed_on(function: ast.FunctionDef) -> list[ast.expr]:
 
 def _is_row(function: ast.FunctionDef, name: str) -> bool:
     rows = [node.value for node in each(ast.Subscript, function)]
-    rows += [node.iter for node in (*each(ast.For, function), *each(ast.comprehension, function))]
+    rows += [node.iter for node in each(ast.For, function)]
+    rows += [node.iter for node in each(ast.comprehension, function)]
     rows += [call.args[0] for call in calls(function, "len", "sum", "enumerate", "list") if call.args]
     methods = ("count", "index", "items", "values", "get")
     rows += [node.value for node in each(ast.Attribute, function) if node.attr in methods]

@@ -1,7 +1,7 @@
 """The functions of a file that can take one prisoner's turn, and what to change if there is none."""
 
 import ast
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from typing import NamedTuple
 
 from core.model.strategy_file import DEFAULT_FUNCTION
@@ -66,12 +66,25 @@ def only_player(tree: ast.Module, expected: Sequence[str], file: str) -> Player:
     return found[0]
 
 
+def searchers(tree: ast.Module, expected: Sequence[str]) -> set[str]:
+    """The players that compare something with their own number, as a helper that only opens a box would not."""
+    return {
+        one.node.name
+        for one in players(tree, expected)
+        for node in each(ast.Compare, one.node)
+        if any(is_name(side, one.binding.parameter("prisoner")) for side in (node.left, *node.comparators))
+    }
+
+
 def _plays_team(one: Player) -> bool:
     return team_loop(one.node, one.binding.parameter("prisoner")) is not None and not one.setup
 
 
-def team_loop(code: ast.AST, prisoner: str | None) -> int | None:
-    """The line of a loop over the prisoners, in code that does not use `prisoner` as one prisoner's number."""
+def team_loop(code: ast.AST, prisoner: str | None, turns: Container[str] = ()) -> int | None:
+    """The line of a loop over the prisoners, in code that does not use `prisoner` as one prisoner's number.
+
+    `turns` names functions that are known to be one prisoner's.
+    """
     uses = [part for node in each(ast.Compare, code) for part in (node.left, *node.comparators)]
     uses += [node.slice for node in each(ast.Subscript, code)]
     uses += [node.value for node in each(ast.Assign, code)]
@@ -80,15 +93,18 @@ def team_loop(code: ast.AST, prisoner: str | None) -> int | None:
         return None
     loops: list[tuple[ast.For | ast.comprehension, ast.AST]] = [(loop, loop) for loop in each(ast.For, code)]
     loops += [(loop, whole) for whole in ast.walk(code) for loop in getattr(whole, "generators", ())]
-    lines = [loop.target.lineno for loop, whole in loops if _takes_turns(loop.target, whole)]
+    lines = [loop.target.lineno for loop, whole in loops if _takes_turns(loop.target, whole, turns)]
     return min(lines, default=None)
 
 
-def _takes_turns(counter: ast.expr, loop: ast.AST) -> bool:
-    """Whether the counter is named for a prisoner, or is what an inner loop looks for."""
+def _takes_turns(counter: ast.expr, loop: ast.AST, turns: Container[str]) -> bool:
+    """Whether the counter is named for a prisoner, is passed to a turn, or is what an inner loop looks for."""
     if not isinstance(counter, ast.Name):
         return False
     if {"prisoner", "who", "person", "inmate"} & set(counter.id.lower().split("_")):
+        return True
+    passed = [argument for call in each(ast.Call, loop) if called(call) in turns for argument in call.args]
+    if any(is_name(argument, counter.id) for argument in passed):
         return True
     inner = [node for node in ast.walk(loop) if isinstance(node, ast.For | ast.While) and node is not loop]
     pairs = [(node.left, node.comparators[0]) for node in each(ast.Compare, *inner) if _is_equality(node)]
@@ -104,9 +120,9 @@ def _why_none(tree: ast.Module, expected: Sequence[str]) -> UnusableFunction:
     functions = definitions(tree)
     for name, node in functions.items():
         one = player(tree, name, node, expected)
-        if "prisoner" in one.given and not team_loop(node, one.binding.parameter("prisoner")):
-            if advice := what_to_change(one, expected):
-                return UnusableFunction(f"`{name}` cannot play yet.{advice}", node.lineno)
+        is_a_turn = "prisoner" in one.given and not _plays_team(one)
+        if is_a_turn and (advice := what_to_change(one, expected)):
+            return UnusableFunction(f"`{name}` cannot play yet.{advice}", node.lineno)
     move = f"Move what one prisoner does into {wanted}, and the referee will deal and call it for each."
     for name, node in functions.items():
         if line := team_loop(node, None):

@@ -29,7 +29,10 @@ def own_simulation(tree: ast.Module, function: str, players: Sequence[str]) -> l
     needed = reach(tree, [ast.Name(owner)])
     headers = [part for node in tree.body if isinstance(node, _KEPT) for part in _run_on_definition(node)]
     read = {name for node in needed for name in outer_names(node)} | {"COUNT_FROM"}
-    changeable = _bound([node for node in before if not _is_constant(node)])
+    changeable: set[str] = set()
+    for node in before:
+        if not _is_constant(node) or names_in(node) & changeable:
+            changeable |= _bound([node])
     changeable |= {word for statement in each(ast.Global, tree) for word in statement.names}
     if read & changeable or (read | names_in(*headers)) & _bound(simulation):
         return []
@@ -94,7 +97,8 @@ def _keeps_state(needed: Sequence[ast.AST], simulation: Sequence[ast.AST]) -> bo
 def _imports_own_code(tree: ast.Module, read: set[str]) -> bool:
     """Whether what is read may come from a module that the simulation could change."""
     stateless = {"random", "math", "itertools", "functools", "operator", "collections", "typing", "numpy"}
-    for node in (*each(ast.Import, tree), *each(ast.ImportFrom, tree)):
+    imports: list[ast.Import | ast.ImportFrom] = [*each(ast.Import, tree), *each(ast.ImportFrom, tree)]
+    for node in imports:
         for alias in node.names:
             package = (getattr(node, "module", None) or alias.name).partition(".")[0]
             name = alias.asname or alias.name.partition(".")[0]

@@ -22,12 +22,31 @@ def seeks_another_number(function: ast.AST, prisoner: str | None) -> ast.expr | 
     return next((side for side in sums if is_name(side.left, prisoner) and _value(side.right) == 1), None)
 
 
-def copy_on(line: int, code: Sequence[ast.AST]) -> str | None:
-    """The text of something on this line that copies a whole row."""
-    for node in each(ast.expr, *code):
-        if node.lineno <= line <= (node.end_lineno or 0) and _is_copy(node):
-            return ast.unparse(node)
-    return None
+def skips_zero(code: Sequence[ast.AST], colours: str | None) -> bool:
+    """Whether it has a 1 in it, or may put another colour in place of 0, as `total % 7 or 7` does."""
+    tested = [node.comparators[0] for node in each(ast.Compare, *code)]
+    differences = [node for node in each(ast.BinOp, *code) if isinstance(node.op, ast.Sub)]
+    return (
+        any(_value(node) == 1 for node in each(ast.Constant, *code))
+        or any(_value(node) == 0 for node in tested)
+        or any(is_name(node.left, colours) for node in differences)
+        or any(isinstance(node, ast.Or | ast.IfExp | ast.Not) for node in each(ast.AST, *code))
+    )
+
+
+def uses_a_dict(code: Sequence[ast.AST]) -> bool:
+    return any(calls(root, "items", "keys", "values", "get") for root in code)
+
+
+def reaches_outside(code: Sequence[ast.AST]) -> bool:
+    """Whether a turn may leave something behind that loading the file afresh would not clear."""
+    words = names_in(*code) | {node.attr for node in each(ast.Attribute, *code)}
+    return bool(words & {"builtins", "environ", "vars", "setattr", "write", "write_text", "dump"})
+
+
+def copies(code: Sequence[ast.AST]) -> list[ast.expr]:
+    """Whatever copies a whole row."""
+    return [node for node in each(ast.expr, *code) if _is_copy(node)]
 
 
 def _is_copy(node: ast.expr) -> bool:

@@ -148,7 +148,7 @@ def test_opening_an_experiment_never_runs_code_unasked(user, tmp_path):
 def test_renaming_the_function_replaces_the_old_entry(user, tmp_path):
     path = tmp_path / "mine.py"
     load(user, path, LOOP.replace("strategy", "search"))
-    user.click(user.tab.setup.strategies.rows[f"{path}:search"].edit)
+    user.click(user.tab.setup.strategies.rows[str(path)].edit)
     user.tab.strategy_files.editor.code.setPlainText(LOOP)
     user.click(user.tab.strategy_files.editor.run)
     user.settle()
