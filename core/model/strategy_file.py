@@ -33,6 +33,7 @@ class AsRead(NamedTuple):
     """How a file was understood, in one game."""
 
     words: str  # "search(boxes, me), where me is the prisoner, counting from 1"
+    brief: str  # "search, counting from 1"
     is_plain: bool  # Just as the template is, so that it need not be said.
     warnings: Warnings
     if_idle: Warnings  # For a trial in which nobody does anything.

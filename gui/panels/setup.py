@@ -40,6 +40,7 @@ class SetupPanel(QFrame):
         self._links = holding(row(self.rules, self.lesson, None))
         self.form = SettingsForm(state.deals, self.preferences)
         self.strategies = StrategyList(self.document, commands, self.preferences)
+        self.strategies.run_asked.connect(state.start_run)
         for model in (self.document, state.playback, state.run, state.proof, state.sweep):
             model.changed.connect(self.strategies.show_readings)
         self.secret = label(role="muted")

@@ -40,6 +40,7 @@ class _Row(QWidget):
         elif key == TABLE_KEY:
             top.addWidget(named(button("×", "", owner.document.remove_table, "link"), "Remove this table"))
         self.reading = FileReading(owner.document, key)
+        self.reading.settled.connect(owner.run_asked)
         self.setLayout(column(top, self.note, self.reading, self.explanation, spacing=0))
 
     def describe(self, strategy: Strategy, rules: Any, explained: bool) -> None:
@@ -63,6 +64,7 @@ class _Row(QWidget):
 
 class StrategyList(QWidget):
     edit_asked = Signal(str)
+    run_asked = Signal()
 
     def __init__(self, document: Document, commands: Commands, preferences: Preferences) -> None:
         super().__init__()

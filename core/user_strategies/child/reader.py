@@ -83,7 +83,7 @@ class Reader:
         is_plain = as_asked and in_order and not (self._settled or skipped)
         found = self._about_boxes() if self._has_boxes else self._about_hats()
         if_idle = (self._nothing_opened(),) if self._has_boxes and not self._whole_team() else ()
-        return AsRead(words, is_plain, tuple(found), if_idle)
+        return AsRead(words, f"{reading.name}, counting from {reading.base}", is_plain, tuple(found), if_idle)
 
     def advice(self, error: BaseException) -> str:
         """Sentences to follow a failure in a turn."""

@@ -12,7 +12,7 @@ from core.user_strategies.child.loading import LoadedCopy
 from core.user_strategies.child.reading import Reading
 from core.user_strategies.status import PLAYING, REHEARSING
 
-MOST_LINES = 1_000_000  # In one turn. A wrong reading can send sound code round for ever.
+MOST_LINES = 400_000  # In one turn. A wrong reading can send sound code round for ever.
 SECONDS = 1.0  # A slow file plays fewer deals.
 ENDS = 8  # How many prisoners at each end of a large game play.
 

@@ -12,6 +12,7 @@ Meanings = tuple[tuple[str, str], ...]  # (parameter, meaning)
 
 ROWS = ("boxes", "hats", "heard", "ahead")  # The meanings that are not single numbers.
 _HOW_MANY = {"n", "num", "nb", "number", "count", "total", "max"}
+_USUAL = {"100": "count", "50": "opens"}  # Defaults that tell what an `n` stands for.
 # The first meaning with a word of the name wins.
 _WORDS = {
     "opens": "opens open openings attempts tries looks limit budget guesses chances picks steps allowed choices",
@@ -58,6 +59,8 @@ def bind(function: ast.FunctionDef, on_offer: Sequence[str], is_method: bool = F
     for name in sorted(names, key=lambda name: (name in optional, name not in on_offer)):
         is_row = _is_row(function, name)
         meaning = named(name, [one for one in free if one in ROWS] if is_row else free)
+        if name in optional and name.lower() in (*_HOW_MANY, "k") and "opens" in on_offer:
+            meaning = _USUAL.get(ast.unparse(optional[name]), meaning)
         if meaning in free and (name not in optional or meaning in (name, "opens", "count", "colours")):
             bound[name] = meaning
             free.remove(meaning)

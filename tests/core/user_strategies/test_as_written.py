@@ -161,7 +161,7 @@ def test_a_wrong_reading_that_never_ends_does_not_hold_up_the_right_one(own):
         ("def play(n):\n    for prisoner in range(n): pass\nwhile True: play(1)", "`play` seems to play the whole", 2),
         ("x = 1\nfor prisoner in range(10**12): pass", "outside any function", 2),
         (follower("strategy(me, row, verbose)"), "nothing to pass as `verbose`", 1),
-        (boxes("row[len(row) + 1 - me]\n    range(100)"), "line 3 assumes 100", 2),
+        (boxes("row[99 - me]\n    range(100)"), "line 3 assumes 100", 2),
     ],
 )
 def test_a_refusal_says_what_to_change(own, source, said, line):

@@ -18,13 +18,16 @@ def test_one_click_makes_a_file_count_from_1(user, tmp_path):
     load(user, path, FROM_ONE)
     rows = user.tab.setup.strategies.rows
     reading = rows[str(path)].reading
-    assert reading.words.text().startswith("Read as search(me, drawers)")
+    assert (
+        reading.words.text() == "Read as search, counting from 0" and "search(me, drawers)" in reading.words.toolTip()
+    )
     assert "seems to count from 1" in user.tab.measure.warnings.text()
     user.click(reading.from_one)
     user.settle()
-    built_in, mine = user.run(10)
+    built_in, mine = user.tab.state.run.results
+    assert mine.tally.trials == 2
     assert (mine.tally.successes.tolist(), mine.warnings) == (built_in.tally.successes.tolist(), ())
     settled = rows[f"{path}@1"].reading
-    assert settled.words.text().endswith("counting from 1.") and not settled.from_one.isVisible()
+    assert settled.words.text().endswith("counting from 1") and not settled.from_one.isVisible()
     assert "mine.py@1" in command_line(user.tab.state.experiment, "simulate")
     assert path.read_text() == FROM_ONE
