@@ -49,7 +49,7 @@ class Reader:
         worth_seeing = len(plausible) > 1 or not self._has_boxes or signs.copies(self._code)
         if worth_seeing and not signs.reaches_outside(self._code):
             self._seen = self._rehearse(self.reading)
-            if not self._seen.works:
+            if not self._seen.runs:
                 self._seen = next((one for one in map(self._rehearse, plausible[1:]) if one.works), self._seen)
             self.reading = self._seen.reading
 
@@ -89,7 +89,7 @@ class Reader:
         """Sentences to follow a failure in a turn."""
         found = [self._whole_team(), self._written_in()] if self._has_boxes else []
         hats = self._parameter("hats")
-        if hats and isinstance(error, TypeError) and self._seen and not self._seen.works:
+        if hats and isinstance(error, TypeError) and self._seen and not self._seen.runs:
             return f" Note that `{hats}` has None at the prisoner's own place."
         return "".join(f" Note that {warning.detail}" for warning in found if warning)
 

@@ -14,6 +14,7 @@ from core.user_strategies.status import PLAYING, REHEARSING
 
 MOST_LINES = 400_000  # In one turn. A wrong reading can send sound code round for ever.
 SECONDS = 1.0  # A slow file plays fewer deals.
+SELDOM = 1 / 6  # Of the deals. Failing in fewer points to a bug, and not to a wrong reading.
 ENDS = 8  # How many prisoners at each end of a large game play.
 
 
@@ -32,7 +33,8 @@ class Rehearsal:
         self.last_lines: set[int] = set()  # On which turns ended.
         self.wrapped: dict[int, int] = {}  # Each negative box number that was used, with its first line.
         self.compared: dict[int | str, int] = {}  # What marked hats were compared with, likewise.
-        self.works = False
+        self.runs = False  # In most deals, if not in all.
+        self._failures = 0
         self._path = str(harness.files.source.path)
         self._own_files: Container[str] = harness.files.code
         self._line = self._lines_run = 0
@@ -42,11 +44,15 @@ class Rehearsal:
         try:
             harness.adapt(copy, reading)
             self._play(harness, copy, deals)
-            self.works = True
+            self.runs = True
         except BaseException:  # If no other reading works, the run will meet this again, and report it.
             pass
         finally:
             sys.settrace(tracer)
+
+    @property
+    def works(self) -> bool:
+        return self.runs and not self._failures
 
     def _play(self, harness: Harness, copy: LoadedCopy, deals: Sequence[DealtTrial]) -> None:
         game = harness.game
@@ -55,7 +61,12 @@ class Rehearsal:
         copy.function = self._observed(copy.function)
         began = time.perf_counter()
         for dealt in deals:
-            self.turns += harness.some_turns(copy, dealt, sample, REHEARSING if game.exhaustive else PLAYING)
+            try:
+                self.turns += harness.some_turns(copy, dealt, sample, REHEARSING if game.exhaustive else PLAYING)
+            except Exception:
+                self._failures += 1
+                if self._failures >= SELDOM * len(deals) or time.perf_counter() - began > SECONDS:
+                    raise
             if time.perf_counter() - began > SECONDS:
                 break
 

@@ -111,11 +111,7 @@ def _with_others(meanings: Meanings, function: ast.FunctionDef, literal: bool) -
     skips = [node for node in each(ast.Compare, function) if isinstance(node.ops[0], ast.NotEq)]
     skips += [node for node in each(ast.Compare, function) if calls(function, "enumerate", "items")]
     places = [node.slice for node in each(ast.Subscript, function)]
-    mentions_none = any(
-        isinstance(side, ast.Constant) and side.value is None
-        for node in each(ast.Compare, function)
-        for side in (node.left, *node.comparators)
-    )
+    mentions_none = any(node.value is None for node in each(ast.Constant, *each(ast.Compare, function)))
     if mentions_none or names.get("prisoner") in names_in(*skips, *places):
         return [meanings]
     others = tuple((name, "others" if meaning == "hats" else meaning) for name, meaning in meanings)

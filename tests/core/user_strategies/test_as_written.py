@@ -143,6 +143,12 @@ def test_an_honest_poor_strategy_is_not_warned(own, source):
     assert own(source).kinds(3) == []
 
 
+def test_a_rare_bug_is_not_hidden_by_another_reading(own):
+    file = own("def strategy(me, hats, q): return 1 // (hats[1:] != (0, 0, 0))", "hats", prisoners=4, colours=3, seed=2)
+    assert any(file.game.deal(trial)[1:] == (0, 0, 0) for trial in range(1, 33))
+    assert "ZeroDivisionError" in str(file.fault())
+
+
 def test_misleading_names_are_still_bound_by_place(own):
     file = own("def strategy(limit, who, tries=2):\n    for step in range(tries): who[(limit + step) % 10]")
     assert file.watch().turn(4).opened == (4, 5)
