@@ -4,7 +4,7 @@ import contextlib
 import functools
 import hashlib
 import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -12,6 +12,8 @@ from llvmlite import ir
 from numba import njit, types
 from numba.core import cgutils
 from numba.core.caching import CompileResultCacheImpl, FunctionCache
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.registry import cpu_target
 from numba.extending import intrinsic
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -81,6 +83,19 @@ def kernel(function: F) -> F:
 def inner(function: F) -> F:
     """Compile a function that only kernels call."""
     return cast(F, njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function))
+
+
+def machine_code(result: Any, parameters: Sequence[Any], write: Callable[[Any], None]) -> int:
+    """The address of a C function, whose body `write` is to fill in for LLVM. It lasts as long as the process."""
+    name = f"written_{secrets.token_hex(8)}"
+    module = ir.Module(name)
+    write(ir.Function(module, ir.FunctionType(result, parameters), name))
+    with global_compiler_lock:
+        library = cpu_target.target_context.codegen().create_library(name)
+        like = library.create_ir_module(name)
+        module.triple, module.data_layout = like.triple, like.data_layout
+        library.add_ir_module(module)
+        return int(library.get_pointer_to_function(name))
 
 
 @intrinsic

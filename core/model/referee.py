@@ -1,13 +1,18 @@
 """A referee holds the deal, shows each prisoner only what they may know, and decides the outcome."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from threading import Event
 from typing import Any, Generic, NamedTuple
 
-from core.model.batch import Numbers
+from core.model.batch import Batch, Numbers
 from core.model.dealer import R
+from core.model.pure_function import Compiled, PureFunction
 from core.model.randomness import Randomness
 from core.model.record import Attempt, Deal, Move, Outcome, Play, Record, T
+
+# by_views(batch, play, begin) scores a batch, out of order. It calls begin(trial) before each turn that it asks for.
+ByViews = Callable[[Batch, Play, Callable[[int], None]], None]
 
 
 class Shortcuts(ABC, Generic[R, T]):
@@ -29,6 +34,10 @@ class Shortcuts(ABC, Generic[R, T]):
     def wins(self, succeeded: Sequence[bool]) -> bool:
         """For a trial that was played one turn at a time."""
 
+    def compiled(self, function: PureFunction, stop: Event) -> Compiled | None:
+        """A kernel that plays it under these rules, if it is simple enough. May raise `Stopped`."""
+        return None
+
 
 class Referee(ABC, Generic[R, T]):
     shortcuts: Shortcuts[R, T] | None = None
@@ -47,6 +56,10 @@ class Referee(ABC, Generic[R, T]):
 
     def blundered(self, turn: T) -> bool:
         return False
+
+    def by_views(self, rules: R) -> ByViews | None:
+        """For one pure function, a referee who asks it only once for each view, if the views are few enough to keep."""
+        return None
 
     def record(self, rules: R, play: Play, deal: Deal, randomness: Randomness) -> Record[T]:
         turns = self.turns(rules, play, deal, randomness)

@@ -71,8 +71,8 @@ class Score(NamedTuple):
 
 
 class Scored(NamedTuple):
-    won: list[bool]
-    successes: list[int]
+    won: list[bool] | Numbers
+    successes: list[int] | Numbers
     last_succeeded: tuple[bool, ...]  # In the last of the trials.
     doubts: Warnings
 
@@ -88,6 +88,12 @@ class Watch(NamedTuple):
 class Watched(NamedTuple):
     record: Record[Any]
     digests: list[int]  # In a large game, of each prisoner's turn, whether or not it is in the record.
+
+
+class Examine(NamedTuple):
+    """The reply is a `PureFunction`, or None."""
+
+    session: int
 
 
 class Failed(NamedTuple):

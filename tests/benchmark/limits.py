@@ -9,6 +9,7 @@ from core.engine.runner import Runner
 from core.experiments.experiment import Experiment
 from core.puzzles import catalog
 from tests.benchmark.row import Row
+from tests.benchmark.speed import LOOP, NOT_COMPILED, saved
 from tests.support import ROOT
 
 # In a fresh process, since memory that is freed is seldom given back.
@@ -16,9 +17,9 @@ LARGEST_MEMORY = """
 import sys, psutil
 from core.experiments.experiment import Experiment
 from core.engine.runner import Runner
-experiment, process = Experiment("boxes", seed=1), psutil.Process()
+experiment, app = Experiment("boxes", {}, (sys.argv[2],), seed=1), psutil.Process()
 run = Runner(experiment.game, experiment.load_strategies(), 2).run(int(sys.argv[1]))
-print(max(process.memory_info().rss for _ in run))
+print(max(sum(process.memory_info().rss for process in [app, *app.children()]) for _ in run))
 """
 
 LARGEST = [(puzzle.key, int(catalog.setting(puzzle, "prisoners").high)) for puzzle in catalog.PUZZLES]
@@ -31,16 +32,24 @@ HEAVIEST = [
 ]
 
 
-def _megabytes(trials):
-    command = [sys.executable, "-c", LARGEST_MEMORY, str(trials)]
+def _megabytes(trials, strategy):
+    command = [sys.executable, "-c", LARGEST_MEMORY, str(trials), strategy]
     return int(subprocess.check_output(command, cwd=ROOT)) / 1e6
 
 
+def _growth(what, strategy, trials):
+    short, long = _megabytes(trials, strategy), _megabytes(10 * trials, strategy)
+    detail = f"{long:.0f} MB at {10 * trials:,} trials against {short:.0f} MB"
+    return Row(what, long / short, 1.05, at_most=True, detail=detail)
+
+
 def memory():
-    _megabytes(1)  # Compiling takes memory of its own.
-    short, long = _megabytes(3_000_000), _megabytes(30_000_000)
-    detail = f"{long:.0f} MB at 30,000,000 trials against {short:.0f} MB"
-    yield Row("Memory at ten times the trials", long / short, 1.05, at_most=True, detail=detail)
+    _megabytes(1, "loop")  # Compiling takes memory of its own.
+    yield _growth("Memory at ten times the trials", "loop", 3_000_000)
+    with saved(LOOP) as path:
+        yield _growth("The same for a compiled file, with its children", path, 100_000)
+    with saved(NOT_COMPILED) as path:
+        yield _growth("The same for a file that is not compiled", path, 300)
 
 
 def _milliseconds_to_stop(experiment, after):

@@ -1,7 +1,8 @@
 """How fast trials are played."""
 
+import contextlib
 import importlib
-import inspect
+import itertools
 import tempfile
 from collections import deque
 from functools import partial
@@ -10,10 +11,24 @@ from pathlib import Path
 from core.engine.proof import prove
 from core.engine.runner import cores
 from core.experiments.experiment import Experiment
+from core.model.trial import play_trial
 from core.puzzles import catalog
-from core.puzzles.boxes.strategies import follow_the_loop
+from core.user_strategies.app import children
 from tests.benchmark.row import Row
 from tests.benchmark.timing import best_rates, per_second, referee, runner, seconds
+
+# As in the manual.
+LOOP = """
+def strategy(prisoner, boxes):
+    box = prisoner
+    while boxes[box] != prisoner:
+        box = boxes[box]
+"""
+SUM = """
+def strategy(prisoner, hats, colours):
+    return (prisoner - sum(hat for hat in hats if hat is not None)) % colours
+"""
+NOT_COMPILED = LOOP + "    return str(box)\n"
 
 
 def _ratio(what, target, player, baseline, each=0.3):
@@ -63,11 +78,53 @@ def proofs():
         yield Row(what, min(compiled), target, "s", at_most=True)
 
 
-def own():
+@contextlib.contextmanager
+def saved(source):
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "loop.py")
-        path.write_text(
-            inspect.getsource(follow_the_loop).replace(": Boxes", "").replace("follow_the_loop", "strategy")
-        )
-        plain = partial(_plain("boxes").play, size=100)
-        yield _ratio("loop in a file, one core, over plain Python", 0.05, runner("boxes", str(path)), plain, 1)
+        path = Path(folder, "mine.py")
+        path.write_text(source)
+        yield str(path)
+
+
+def _file_over_plain_python(what, target, source, trials):
+    """Each run is from trial 1, and long enough that the opening trials' audits are not most of it."""
+    with saved(source) as path:
+        players = (runner("boxes", path), trials), (partial(_plain("boxes").play, size=100), 10_000)
+        rounds = [[count / seconds(player, count) for player, count in players] for _ in range(2)]
+    rate, base = map(max, zip(*rounds, strict=True))
+    return Row(what, rate / base, target, detail=per_second(rate, base))
+
+
+def _check_plainly(size=7):
+    """Ask the same function for every prisoner's guess in every deal."""
+    names = {}
+    exec(SUM, names)
+    strategy = names["strategy"]
+    wins = 0
+    for hats in itertools.product(range(size), repeat=size):
+        right = 0
+        for prisoner in range(size):
+            right += strategy(prisoner, (*hats[:prisoner], None, *hats[prisoner + 1 :]), size) == hats[prisoner]
+        wins += right > 0
+    return wins
+
+
+def _prove_on_one_core(experiment):
+    deque(prove(experiment.game, experiment.load_strategies(), 1), 0)
+
+
+def own():
+    yield _file_over_plain_python("loop in a file, one core, over plain Python", 3, LOOP, 300_000)
+    yield _file_over_plain_python("The same, if it cannot be compiled", 0.02, NOT_COMPILED, 1000)
+    with saved(SUM) as path:
+        _prove_on_one_core(Experiment("hats", {"prisoners": 3}, (path,)))  # Loads the kernels.
+        proved = seconds(_prove_on_one_core, Experiment("hats", {}, (path,)))
+        checked = seconds(_check_plainly)
+        detail = f"{proved:.2f} s against {checked:.2f} s"
+        yield Row("Time to prove hats in a file, over plain Python", proved / checked, 1, "×", True, detail)
+    with saved(LOOP + "    return\n") as path:  # So that it is compiled anew.
+        experiment = Experiment("boxes", {"prisoners": 10_000}, (path,), seed=1)
+        children.shut_down()
+        (strategy,) = experiment.load_strategies()
+        slowest = max(seconds(play_trial, experiment.game, strategy, trial) for trial in (1, 2, 3))
+        yield Row("A file's trial of 10,000 boxes, for the picture", slowest, 2, "s", True, "slowest of three")

@@ -3,9 +3,11 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress, zip_longest
+from threading import Event
 from typing import Any, Self
 
 from core.model.batch import Numbers
+from core.model.pure_function import Compiled, PureFunction
 from core.model.randomness import Randomness
 from core.model.record import Attempt, Deal, Move, Outcome, Play, Record, Turn
 from core.model.referee import Referee, Shortcuts
@@ -85,6 +87,11 @@ class BoxesShortcuts(Shortcuts[Rules, BoxesTurn]):
 
     def wins(self, succeeded: Sequence[bool]) -> bool:
         return all(succeeded)
+
+    def compiled(self, function: PureFunction, stop: Event) -> Compiled | None:
+        from core.puzzles.boxes.compiling import compiled  # numba is slow to import.
+
+        return compiled(function, stop)
 
 
 class BoxesReferee(Referee[Rules, BoxesTurn]):

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from core.model.batch import Numbers
 from core.model.randomness import Randomness
 from core.model.record import Deal, Play
-from core.model.referee import Channel
+from core.model.referee import ByViews, Channel
 from core.puzzles.hat_games.colours import checked
 from core.puzzles.hat_games.referee import HatReferee, HatTurn, HeardReferee, seen_in_a_circle
+from core.puzzles.hat_games.views import Views, are_few
 from core.puzzles.hats.rules import Rules
 
 
@@ -26,6 +28,14 @@ class Paper(NamedTuple):
     hurries: bool
 
 
+class _HatsViews(Views[Rules]):
+    def ask(self, play: Play, known: Deal, prisoner: int) -> int:
+        return checked(play(prisoner, seen_in_a_circle(known, prisoner), self.rules.colours), self.rules.colours)
+
+    def won(self, right: Numbers, wrong: Numbers) -> Numbers:
+        return right > 0
+
+
 class HatsReferee(HatReferee[Rules, HatsTurn]):
     def turns(self, rules: Rules, play: Play, deal: Deal, randomness: Randomness) -> list[HatsTurn]:
         turns = []
@@ -36,6 +46,9 @@ class HatsReferee(HatReferee[Rules, HatsTurn]):
 
     def wins(self, turns: Sequence[HatsTurn]) -> bool:
         return any(turn.succeeded for turn in turns)
+
+    def by_views(self, rules: Rules) -> ByViews | None:
+        return _HatsViews(rules) if are_few(rules) else None
 
 
 class _AloudReferee(HeardReferee[Rules, HatsTurn], HatsReferee):

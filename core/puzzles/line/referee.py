@@ -4,10 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
+from core.model.batch import Numbers
 from core.model.randomness import MISTAKES, Randomness
 from core.model.record import Deal, Play
+from core.model.referee import ByViews
 from core.puzzles.hat_games.colours import checked
 from core.puzzles.hat_games.referee import HatTurn, HeardReferee
+from core.puzzles.hat_games.views import Views, are_few
 from core.puzzles.line.rules import Rules
 
 
@@ -41,6 +44,17 @@ def mistakes(rules: Rules, randomness: Randomness) -> list[int]:
     return shifts
 
 
+class _LineViews(Views[Rules]):
+    hears_calls = True
+
+    def ask(self, play: Play, known: Deal, prisoner: int) -> int:
+        colours = self.rules.colours
+        return checked(play(prisoner, known[:prisoner], known[prisoner + 1 :], colours), colours)
+
+    def won(self, right: Numbers, wrong: Numbers) -> Numbers:
+        return right >= self.rules.prisoners
+
+
 class LineReferee(HeardReferee[Rules, LineTurn]):
     def turns_after(
         self, rules: Rules, play: Play, deal: Deal, randomness: Randomness, earlier: Sequence[LineTurn]
@@ -57,3 +71,6 @@ class LineReferee(HeardReferee[Rules, LineTurn]):
 
     def wins(self, turns: Sequence[LineTurn]) -> bool:
         return all(turn.succeeded for turn in turns)
+
+    def by_views(self, rules: Rules) -> ByViews | None:
+        return _LineViews(rules) if are_few(rules) and not rules.mistakes else None

@@ -14,6 +14,7 @@ from core.model.batch import Batch
 from core.model.errors import Stopped, StrategyFault
 from core.model.exact import Exact
 from core.model.game import Game
+from core.model.pure_function import Compiled
 from core.model.puzzle import Puzzle
 from core.model.randomness import Randomness
 from core.model.record import Deal, Record
@@ -27,6 +28,7 @@ from core.user_strategies.app.output import OUTPUT
 from core.user_strategies.app.process import Child, ChildDied
 from core.user_strategies.messages import (
     OPENING_TRIALS,
+    Examine,
     Failed,
     HasLeftovers,
     Open,
@@ -56,6 +58,8 @@ class _GameState:
         self.unplayed = frozenset(range(1, OPENING_TRIALS + 1))  # Of the opening trials.
         self.shares_memory = False  # Whether they showed that it does.
         self.watched: Watched | None = None  # The last large trial that was.
+        self.examined = False
+        self.compiled: Compiled | None = None
 
 
 def _split(batch: Batch, after: int) -> tuple[Batch, Batch]:
@@ -157,6 +161,9 @@ class FileStrategy(Strategy):
                 doubts += self._score(game, opening, stop)
             if len(later.deals):
                 self._finish_opening(game, state, stop)
+                if compiled := self._compiled(game, state.run_session, stop):
+                    later = later.rows(compiled(later, game.rules, stop), len(later.deals))
+            if len(later.deals):
                 doubts += self._score(game, later, stop)
         return doubts
 
@@ -164,6 +171,8 @@ class FileStrategy(Strategy):
         OUTPUT.renew(self._number)
         state = self._state(game)
         request = Watch(state.playback_session, deal, randomness, prisoner, alone=False)
+        if game.is_large and (record := self._watch_compiled(game, request, stop)):
+            return record
         last = state.watched
         if last and last.record.deal == deal and last.record.randomness == randomness:
             # A large trial takes seconds. One turn will do, if it comes out as it did among the rest.
@@ -175,6 +184,27 @@ class FileStrategy(Strategy):
         if game.is_large:
             state.watched = watched
         return watched.record
+
+    def _watch_compiled(self, game: Game, request: Watch, stop: Event) -> Record[Any] | None:
+        """The kernel plays everyone, and Python only the prisoner who is watched."""
+        compiled = self._compiled(game, request.session, stop)
+        batch = game.empty_batch(1)
+        batch.deals[0] = request.deal
+        if not (compiled and compiled(batch, game.rules, stop)):
+            return None
+        turns = {request.prisoner: self._ask(game, request._replace(alone=True), stop)}
+        succeeded = tuple(map(bool, batch.succeeded))
+        return Record(game.rules, request.deal, request.randomness, bool(batch.won[0]), succeeded, turns)
+
+    def _compiled(self, game: Game, session: int, stop: Event) -> Compiled | None:
+        """It runs here: it is our own code, which can do nothing but count, and which gives up on a long turn."""
+        state = self._state(game)
+        shortcuts = game.puzzle.referee.shortcuts
+        if shortcuts and not state.examined:
+            function = self._ask(game, Examine(session), stop)
+            state.compiled = shortcuts.compiled(function, stop) if function else None
+            state.examined = True
+        return state.compiled
 
     def _state(self, game: Game) -> _GameState:
         with self._lock:
@@ -228,12 +258,13 @@ class FileStrategy(Strategy):
                 state.unplayed -= set(range(first, first + len(batch.deals)))
         return scored.doubts
 
-    def _ask(self, game: Game, request: Score | Watch, stop: Event) -> Any:
+    def _ask(self, game: Game, request: Score | Watch | Examine, stop: Event) -> Any:
         session = request.session
+        quiet = session != self._state(game).playback_session
         while not stop.is_set():
             with children.borrowed(session) as child:
                 if session not in child.sessions:
-                    child.send(Open(session, self._source, SentGame.of(game), quiet=isinstance(request, Score)))
+                    child.send(Open(session, self._source, SentGame.of(game), quiet))
                     if not self._opened(game, child, session, stop):
                         continue
                 child.send(request)

@@ -5,10 +5,11 @@ import time
 from collections.abc import Callable, Container, Iterable, Mapping
 from typing import Any, NamedTuple
 
+from core.model.batch import Batch
 from core.model.game import Game
 from core.model.randomness import Randomness
 from core.model.record import Deal, Outcome, Play, Record, Turn
-from core.model.referee import Referee
+from core.model.referee import ByViews, Referee
 from core.model.strategy import with_chance
 from core.user_strategies.child.generators import GlobalGenerators, Tripwire
 from core.user_strategies.child.loading import CompiledFiles, LoadedCopy
@@ -84,6 +85,14 @@ class Harness:
             return self.referee.shortcuts.outcome(self.game.rules, play, dealt.deal)
         turns = self.referee.turns(self.game.rules, play, *dealt)
         return Outcome(self.referee.wins(turns), tuple([turn.succeeded for turn in turns]))
+
+    def score(self, copy: LoadedCopy, batch: Batch, by_views: ByViews) -> None:
+        """For a pure function, which draws on no trial's chance."""
+
+        def begin(trial: int) -> None:
+            self.status[TRIAL] = trial
+
+        by_views(batch, self._begin(copy, Randomness(batch.seed, batch.first), PLAYING), begin)
 
     def record(
         self, copy: LoadedCopy, dealt: DealtTrial, wanted: Container[int], note: Callable[[Turn], None] | None = None

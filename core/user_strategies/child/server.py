@@ -8,7 +8,7 @@ from core.user_strategies.child import lifeline, process_settings, silence
 from core.user_strategies.child.chance_guard import ChanceFound
 from core.user_strategies.child.leftovers import LeftoverDetector
 from core.user_strategies.child.session import Session
-from core.user_strategies.messages import MAX_SESSIONS, HasLeftovers, Open, Score, UsedChance, Watch
+from core.user_strategies.messages import MAX_SESSIONS, Examine, HasLeftovers, Open, Score, UsedChance, Watch
 from core.user_strategies.status import PID, Status, open_status
 
 
@@ -19,7 +19,7 @@ class Server:
         self._leftovers = LeftoverDetector()
         self._used = False
 
-    def answer(self, request: Open | Score | Watch) -> object:
+    def answer(self, request: Open | Score | Watch | Examine) -> object:
         if isinstance(request, Open):
             if self._used and self._leftovers.found():
                 return HasLeftovers()
@@ -34,11 +34,13 @@ class Server:
                 return UsedChance(str(error))
             return session.explain(error)
 
-    def _carry_out(self, request: Open | Score | Watch, session: Session) -> object:
+    def _carry_out(self, request: Open | Score | Watch | Examine, session: Session) -> object:
         if isinstance(request, Score):
             return session.score(request)
         if isinstance(request, Watch):
             return session.watch(request)
+        if isinstance(request, Examine):
+            return session.purity.function if session.purity else None
         session.open(request.quiet)
         self._leftovers.note_libraries()
         as_read = session.read(request.game.first_deals)

@@ -4,12 +4,14 @@ import contextlib
 import sys
 import time
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from types import FrameType
 
 from core.model.errors import IllegalMove
 from core.model.game import Game
 from core.model.randomness import Randomness
 from core.model.record import Deal, Outcome, Turn
+from core.model.referee import ByViews
 from core.model.strategy_file import AsRead
 from core.model.warnings import ResultWarning, Warnings, first_of_each_kind
 from core.user_strategies import faults
@@ -17,6 +19,7 @@ from core.user_strategies.child import generators
 from core.user_strategies.child.audit import OWN_GENERATOR, Auditor, Case, chosen_prisoners
 from core.user_strategies.child.chance_guard import ChanceGuard, refuse_if_unrepeatable
 from core.user_strategies.child.harness import DealtTrial, Harness
+from core.user_strategies.child.purity import Purity, examine
 from core.user_strategies.child.reader import Reader
 from core.user_strategies.child.signature import first_line
 from core.user_strategies.child.silence import silenced
@@ -54,7 +57,13 @@ class Session:
             self.harness.adapt(self.copy, reader.reading)
         return self._as_read
 
+    @cached_property
+    def purity(self) -> Purity | None:
+        return examine(self.copy)
+
     def score(self, request: Score) -> Scored:
+        if request.first > OPENING_TRIALS and (scored := self._score_by_views(request)):
+            return scored
         won: list[bool] = []
         successes: list[int] = []
         succeeded: tuple[bool, ...] = ()
@@ -97,6 +106,23 @@ class Session:
         if failed.line is None and isinstance(error, IllegalMove) and self._dealt:
             return failed._replace(line=self._line_of_return(self._dealt))
         return failed
+
+    @cached_property
+    def _by_views(self) -> ByViews | None:
+        """Views are not asked in the order of the trials, so a turn that never ends would take longer to place."""
+        by_views = self.harness.referee.by_views(self.game.rules)
+        return by_views if by_views and self.purity and not self.purity.has_while else None
+
+    def _score_by_views(self, request: Score) -> Scored | None:
+        """None if anything fails, so that playing in order may find what fails first."""
+        if not self._by_views:
+            return None
+        batch = self.game.empty_batch(len(request.deals), request.first)._replace(deals=request.deals)
+        try:
+            self.harness.score(self.copy, batch, self._by_views)
+        except Exception:
+            return None
+        return Scored(batch.won, batch.successes, tuple(map(bool, batch.succeeded)), ())
 
     def _reload(self) -> None:
         """Load the file afresh, unless that is too slow or would set its own generator back each time."""
