@@ -68,8 +68,8 @@ class Job:
     def _team_chart(self, experiment: Experiment, results: Sequence[Result]) -> TeamChart:
         strategies = [result.strategy for result in results]
         grid = team_grid(experiment.game, strategies, self.stop, results[0].tally.trials)
-        doubted = [result.strategy.key for result in results if result.doubts]
-        return TeamChart(experiment, grid, sorted=not grid.game.exhaustive, doubted=doubted)
+        doubts = {result.strategy.key: result.doubts for result in results if result.doubts}
+        return TeamChart(experiment, grid, sorted=not grid.game.exhaustive, doubts=doubts)
 
     def heading(self, caption: str) -> list[str]:
         return [line for line in (self.experiment.title, self.experiment.description, caption) if line]

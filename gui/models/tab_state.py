@@ -143,8 +143,8 @@ class TabState(QObject):
         self.proof.start()
 
     def team_chart(self) -> TeamChart | None:
-        doubted = [result.strategy.key for result in self.run.results if result.doubts]
-        return TeamChart(self.experiment, self.team.grid, self.sorted, doubted) if self.team.grid else None
+        doubts = {result.strategy.key: result.doubts for result in self.run.results if result.doubts}
+        return TeamChart(self.experiment, self.team.grid, self.sorted, doubts) if self.team.grid else None
 
     def chart(self, plot: Plot, table: bool = False) -> Chart:
         experiment, results = self.experiment, self.run.results

@@ -28,7 +28,7 @@ class TeamPage(QWidget):
         task = self.state.team
         task.start_once()
         chart = self.state.team_chart()
-        shown = (task.grid, task.worker.busy and not chart, chart and (chart.sorted, chart.doubted), look)
+        shown = (task.grid, task.worker.busy and not chart, chart and (chart.sorted, chart.doubts), look)
         self.view.setMinimumHeight(LEAST_HEIGHT_EACH * look.text * max(2, len(self.state.document.fitting)))
         if shown != self._shown:
             self._shown = shown

@@ -11,6 +11,7 @@ from core.experiments.charts.labels import (
     STATISTIC_COLUMNS,
     band_name,
     first_columns,
+    last_columns,
     padded,
     played_caption,
     series_name,
@@ -72,6 +73,7 @@ def _curve(experiment: Experiment, result: Result, colour: int, remark: str) -> 
 def _rows(experiment: Experiment, result: Result, curve: Series) -> Iterator[dict[str, Any]]:
     assert curve.low is not None and curve.high is not None
     statistic, start = experiment.shown_statistic, first_columns(experiment, result.game, result.strategy)
+    end = last_columns(result.warnings)
     for counts, estimate, low, high in zip(result.tally.curve, curve.y, curve.low, curve.high, strict=True):
         yield start | {
             "trials": int(counts[TRIALS]),
@@ -82,6 +84,7 @@ def _rows(experiment: Experiment, result: Result, curve: Series) -> Iterator[dic
             "high": high,
             "interval": experiment.band if statistic == "wins" else "normal",
             "exact": result.exact_value(statistic),
+            **end,
         }
 
 

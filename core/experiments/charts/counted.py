@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.engine.proof import Proof
-from core.experiments.charts.labels import first_columns, flagged
+from core.experiments.charts.labels import first_columns, flagged, last_columns
 from core.experiments.experiment import Experiment
 from core.model.numerals import percent, plural
 from core.model.randomness import Randomness
@@ -128,6 +128,7 @@ class CountChart:
                 "count": group.deals,
                 "wins": wins[group.value],
                 "share": group.deals / proof.deals,
+                **last_columns(proof.warnings),
             }
             for group in self.groups
         ]

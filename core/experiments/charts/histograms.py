@@ -11,6 +11,7 @@ from core.experiments.charts.bins import Bins
 from core.experiments.charts.labels import (
     NO_TRIALS,
     first_columns,
+    last_columns,
     played_caption,
     series_name,
 )
@@ -169,6 +170,7 @@ def _rows(
     experiment: Experiment, result: Result, bins: Bins, column: str, counts: Numbers, chances: Numbers | None
 ) -> Iterator[dict[str, Any]]:
     start, shares = first_columns(experiment, result.game, result.strategy), _shares(counts, result)
+    end = last_columns(result.warnings)
     for bar, (least, most) in enumerate(zip(bins.starts, bins.ends, strict=True)):
         yield start | {
             "trials": result.tally.trials,
@@ -177,6 +179,7 @@ def _rows(
             "count": int(counts[bar]),
             "share": shares[bar],
             "exact": None if chances is None else chances[bar],
+            **end,
         }
 
 

@@ -9,6 +9,7 @@ from core.experiments.summary import Summary
 from core.model.game import Game
 from core.model.numerals import plural
 from core.model.strategy import Strategy
+from core.model.warnings import Warnings
 
 NO_TRIALS = "Press Run to play many trials"
 BAND_NAMES = {"wilson": "Wilson 95%", "robbins": "Robbins 95% (any stopping time)"}
@@ -54,6 +55,11 @@ def first_columns(experiment: Experiment, game: Game, strategy: Strategy) -> dic
         "strategy": strategy.key,
         "bends_rules": strategy.bends_rules,
     }
+
+
+def last_columns(warnings: Warnings) -> dict[str, Any]:
+    """What every row of every table ends with. It keeps to one line."""
+    return {"warnings": " | ".join(" ".join(str(warning).split()) for warning in warnings)}
 
 
 def padded(top: float) -> tuple[float, float]:

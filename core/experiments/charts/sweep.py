@@ -10,6 +10,7 @@ from core.experiments.charts.labels import (
     STATISTIC_COLUMNS,
     band_name,
     first_columns,
+    last_columns,
     padded,
     series_name,
     statistic_words,
@@ -95,4 +96,5 @@ def _rows(experiment: Experiment, varied: str, results: dict[Any, Summary]) -> I
             "low": low,
             "high": high,
             "exact": estimate.exact,
+            **last_columns(result.strategy.warnings + result.doubts),
         }

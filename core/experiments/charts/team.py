@@ -1,14 +1,15 @@
 """The team grid as a chart: its words, and its numbers for CSV."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
-from core.experiments.charts.labels import first_columns, flagged
+from core.experiments.charts.labels import first_columns, flagged, last_columns
 from core.experiments.experiment import Experiment
 from core.experiments.team import Mark, Team, TeamGrid
 from core.model.batch import Numbers
 from core.model.numerals import plural
+from core.model.warnings import Warnings
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +17,7 @@ class TeamChart:
     experiment: Experiment
     grid: TeamGrid
     sorted: bool = False  # Each strategy's deals, by its own successes.
-    doubted: Collection[str] = ()  # The keys of strategies whose results are not to be trusted.
+    doubts: Mapping[str, Warnings] = field(default_factory=dict)  # By key. They come from a run, which is audited.
     title = "The whole team"
 
     @property
@@ -54,7 +55,7 @@ class TeamChart:
         return f"{self.experiment.caption(without='' if uses_seed else 'seed')}."
 
     def name(self, team: Team) -> str:
-        name = flagged(team.strategy, team.strategy.key in self.doubted)
+        name = flagged(team.strategy, bool(self.doubts.get(team.strategy.key)))
         if self.grid.game.exhaustive and team.strategy.uses_chance:  # Or its counts would pass for exact.
             return f"{name}, with one throw of its luck"
         return name
@@ -86,11 +87,12 @@ class TeamChart:
         write = self.experiment.puzzle.dealer.forms[0].write
         for team in grid.teams:
             start = first_columns(self.experiment, grid.game, team.strategy)
+            end = last_columns(team.strategy.warnings + self.doubts.get(team.strategy.key, ()))
             for column, marks in enumerate(team.marks.T.tolist()):
                 which = write(grid.deals[column], base) if grid.game.exhaustive else column + 1
                 outcome = {self.column_noun: which, "won": team.won[column], "successes": team.successes[column]}
                 prisoners = {f"prisoner_{prisoner}": cells[mark] for prisoner, mark in enumerate(marks, base)}
-                rows.append(start | outcome | prisoners)
+                rows.append(start | outcome | prisoners | end)
         return rows
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.experiments.chart import Chart, Series
-from core.experiments.charts.labels import NO_TRIALS, first_columns, padded, played_caption, series_name
+from core.experiments.charts.labels import NO_TRIALS, first_columns, last_columns, padded, played_caption, series_name
 from core.experiments.experiment import Experiment
 from core.experiments.intervals import wilson
 from core.experiments.results import Result
@@ -119,6 +119,7 @@ def _points(result: Result, colour: int, sizes: Numbers, standing: Standing) -> 
 
 def _rows(experiment: Experiment, result: Result, sizes: Numbers, standing: Standing) -> Iterator[dict[str, Any]]:
     start = first_columns(experiment, result.game, result.strategy)
+    end = last_columns(result.warnings)
     for place, size in enumerate(sizes):
         yield start | {
             "trials": result.tally.trials,
@@ -128,4 +129,5 @@ def _rows(experiment: Experiment, result: Result, sizes: Numbers, standing: Stan
             "high": standing.high[place],
             "exact": None if standing.exact is None else standing.exact[place],
             "team_wins_given_that": standing.team_wins[place],
+            **end,
         }
