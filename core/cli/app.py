@@ -20,7 +20,14 @@ REFUSED = 2
 INTERRUPTED = 130
 PIPE_CLOSED = 141
 
-_PLAYERS = {"simulate": simulate.run, "show": show.run, "prove": prove.run, "sweep": sweep.run}
+
+def _mark(job: Job) -> None:
+    from core.cli import mark  # It would slow the other commands.
+
+    mark.run(job)
+
+
+_PLAYERS = {"simulate": simulate.run, "show": show.run, "prove": prove.run, "sweep": sweep.run, "mark": _mark}
 
 
 def run(arguments: Sequence[str], gui: Gui, console: Console) -> int:

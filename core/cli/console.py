@@ -53,14 +53,15 @@ class Console:
         self._write(sys.stderr, message)
 
     @contextlib.contextmanager
-    def progress(self, total: int, unit: str) -> Iterator[Callable[[int], object]]:
-        """Gives a function to call with the number done so far."""
+    def progress(self, total: int, unit: str, at_once: bool = False) -> Iterator[Callable[[int], object]]:
+        """Gives a function to call with the number done so far. Unless `at_once`, quick work shows no bar."""
         if not self.watched:
             yield lambda done: None
             return
         from tqdm import tqdm
 
-        with tqdm(total=total, unit=f" {unit}", unit_scale=total > 1000, leave=False, delay=0.3) as bar:
+        delay = 0 if at_once else 0.3
+        with tqdm(total=total, unit=f" {unit}", unit_scale=total > 1000, leave=False, delay=delay) as bar:
             self._bar = bar
             try:
                 yield lambda done: bar.update(done - bar.n)

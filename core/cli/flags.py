@@ -1,6 +1,7 @@
 """The subcommands and their flags. A setting's flag comes from its declaration."""
 
 import argparse
+import contextlib
 import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -8,6 +9,7 @@ from typing import Any, NoReturn
 from core.engine.runner import MAX_THREADS
 from core.model.errors import Refusal
 from core.model.settings import SEED, TRIALS, Setting, closest, quoted
+from core.model.strategy_file import is_file
 from core.puzzles import catalog
 
 SUBCOMMANDS = {
@@ -35,6 +37,10 @@ SUBCOMMANDS = {
         "vary one setting, and play many trials at each value",
         ["sweep boxes --vary opens=5:100:5 --plot opens.pdf", "sweep the-limit --csv limit.csv"],
     ),
+    "mark": (
+        "play each of a class's strategy files on the same deals, and rank them",
+        ["mark boxes handed-in --seed 7 --csv marks.csv", "mark hats ada.py bo.py --prisoners 4 --time-limit 10"],
+    ),
     "lesson": (
         "open a lesson in the window, print it, or write it as slides",
         ["lesson boxes", "lesson hats --pdf hats.pdf", "lesson mine.toml --json"],
@@ -43,6 +49,7 @@ SUBCOMMANDS = {
 
 _THREADS = Setting("threads", "", "", int, 1, 1, MAX_THREADS)
 _WIDTH = Setting("width", "", "", int, 1600, 400, 10_000, why_high="pixels")
+_TIME_LIMIT = 60  # Seconds.
 
 
 class Answered(Exception):
@@ -51,6 +58,8 @@ class Answered(Exception):
 
 class _Parser(argparse.ArgumentParser):
     """Raises in place of printing and exiting, and offers the nearest flag for a misspelt one."""
+
+    takes_files = False  # Any number, which may stand among the flags.
 
     def __init__(self, prog: str, description: str, examples: Sequence[str], usage: str) -> None:
         epilog = "examples:\n" + "\n".join(f"  cellmates {example}" for example in examples)
@@ -64,7 +73,8 @@ class _Parser(argparse.ArgumentParser):
         raise Refusal(f"{message[0].upper()}{message[1:]}. See: {self.prog} --help")
 
     def read(self, arguments: Sequence[str]) -> argparse.Namespace:
-        options, unknown = self.parse_known_args(arguments)
+        parse = self.parse_known_intermixed_args if self.takes_files else self.parse_known_args
+        options, unknown = parse(arguments)
         flags = [word.partition("=")[0] for word in unknown if re.match(r"--?[^\d.]", word)]
         if flags:
             without_examples = self.format_help().partition("examples:")[0]
@@ -91,6 +101,8 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
             parser.error(f"Name a lesson ({', '.join(catalog.KEYS)}) or a lesson file")
         if first != "list" and options.what is None:
             parser.error(f"Name a puzzle ({', '.join(catalog.KEYS)}), an experiment file or an example")
+        if first == "mark" and (not options.files or is_file(options.what)):
+            parser.error("Name the puzzle and then the files or folders, as in: cellmates mark boxes handed-in")
         return options
     only_asking = {"-h", "--help", "--version"} & set(arguments)
     if len(arguments) > 1 and not only_asking:
@@ -151,7 +163,12 @@ def _subcommand(name: str) -> _Parser:
     parser.set_defaults(subcommand=name, **dict.fromkeys(absent + undrawn))
     if name != "list":
         parser.add_argument("what", nargs="?", metavar="WHAT", help="a puzzle, an experiment file or an example's name")
-        _add_settings(parser.add_argument_group("settings, which override a file's"))
+        settings = parser.add_argument_group("settings, which override a file's")
+        _add_settings(settings)
+        if name == "mark":
+            _add_marking(parser)
+        else:
+            _add_strategies(settings)
         _add_playing(parser.add_argument_group("playing"), name)
         _add_output(parser.add_argument_group("output"), name)
     return parser
@@ -166,6 +183,27 @@ def _add_settings(group: argparse._ArgumentGroup) -> None:
         else:
             group.add_argument(*flags, metavar=_placeholder_for(setting), help=words)
     group.add_argument("--seed", metavar="N", help=f"{SEED.help} Without it, one is drawn and reported.")
+
+
+def _add_marking(parser: _Parser) -> None:
+    parser.usage = "cellmates mark WHAT FILE|FOLDER... [options]"
+    parser.takes_files = True
+    parser.add_argument("files", nargs="*", metavar="FILE|FOLDER", help="strategy files, or folders to search for them")
+    words = f"for each file, its proof included (default {_TIME_LIMIT})"
+    parser.add_argument("--time-limit", metavar="SECONDS", type=_seconds, default=_TIME_LIMIT, help=words)
+    parser.add_argument("--figure", metavar="wins|mean", help="rank by the win rate, or by the mean number who succeed")
+    parser.add_argument("--csv", metavar="FILE", help="write a row for each file")
+    parser.set_defaults(strategy=None, table=None, save=None)
+
+
+def _seconds(typed: str) -> float:
+    with contextlib.suppress(ValueError):
+        if (seconds := float(typed.removesuffix("s"))) > 0:
+            return seconds
+    raise Refusal(f"--time-limit takes a number of seconds above 0, not {quoted(typed)}.")
+
+
+def _add_strategies(group: argparse._ArgumentGroup) -> None:
     words = "A key from 'cellmates list', FILE.py or FILE.py:FUNCTION. Repeat it to compare on the same deals."
     group.add_argument("--strategy", action="append", metavar="NAME", help=words)
     words = "What the strategy files' code counts prisoners, slips and colours from, if that is in doubt."
@@ -190,7 +228,7 @@ def _placeholder_for(setting: Setting) -> str:
 def _add_playing(group: argparse._ArgumentGroup, name: str) -> None:
     if name == "sweep":
         group.add_argument("--vary", metavar="NAME=FIRST:LAST[:STEP]", help="the setting to vary, ends included")
-    if name in ("simulate", "sweep"):
+    if name in ("simulate", "sweep", "mark"):
         where = " at each value" if name == "sweep" else ""
         group.add_argument("--trials", metavar="N", help=f"how many{where} (default {TRIALS.default:,}); 1e6 is fine")
     if name != "show":
@@ -205,7 +243,7 @@ def _add_playing(group: argparse._ArgumentGroup, name: str) -> None:
 
 
 def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
-    if name != "show":
+    if name not in ("show", "mark"):
         group.add_argument("--plot", metavar="FILE", help="draw the plot as .png, .svg or .pdf")
         group.add_argument("--csv", metavar="FILE", help="write the numbers behind the plot")
     if name in ("simulate", "prove"):
@@ -217,8 +255,9 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
         group.add_argument("--band", metavar="wilson|robbins", help="the interval; robbins holds at any stopping time")
     if name == "show":
         group.add_argument("--picture", metavar="FILE", help="draw the trial as .png, .svg or .pdf")
-    group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png")
     group.add_argument("--title", metavar="TEXT", type=_unicode, help="for the report, figures and files")
-    group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
+    if name != "mark":
+        group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png")
+        group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
     words = "the number of the first prisoner and box, in what people read (default 1)"
     group.add_argument("--count-from", choices=("0", "1"), default="1", metavar="0|1", help=words)

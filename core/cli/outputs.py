@@ -3,9 +3,9 @@
 import contextlib
 import os
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from core.experiments.charts.catalog import AnyChart
 from core.experiments.experiment import Experiment
@@ -72,12 +72,16 @@ class Outputs:
         if not self.paths.keys() & {"plot", "csv"}:
             return
         chart = make()
-        if path := self.paths.get("csv"):
-            with self._carrying_on():
-                csv_file.write_table(path, chart.rows_for_csv(self._base))
+        if "csv" in self.paths:
+            self.table(chart.rows_for_csv(self._base))
         if path := self.paths.get("plot"):
             with self._carrying_on():
                 self._gui.save_chart(chart, path, self._base, self._title, self._width)
+
+    def table(self, rows: Sequence[Mapping[str, Any]]) -> None:
+        if path := self.paths.get("csv"):
+            with self._carrying_on():
+                csv_file.write_table(path, rows)
 
     def picture(self, trial: Trial) -> None:
         if path := self.paths.get("picture"):

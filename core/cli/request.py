@@ -11,7 +11,7 @@ from core.cli.console import Console
 from core.experiments import command
 from core.experiments.experiment import Experiment
 from core.experiments.vary import Vary, parse_vary
-from core.files import disk, examples, experiment_file
+from core.files import disk, examples, experiment_file, strategy_folders
 from core.model.errors import Refusal
 from core.model.settings import TRIALS, Setting, quoted, suggestion
 from core.model.strategy_file import counting_from, is_file
@@ -72,6 +72,8 @@ def experiment_from(options: Namespace, console: Console) -> Request:
         experiment = _to_sweep(experiment, changes, options)
     elif options.subcommand == "prove":
         experiment = _to_prove(experiment.with_settings(changes), options)
+    elif options.subcommand == "mark":
+        experiment = replace(experiment.with_settings(changes), plot="convergence")
     else:
         experiment = _to_simulate(experiment.with_settings(changes), options, console)
     return Request(experiment, source, understood)
@@ -106,6 +108,8 @@ def _names_in(typed: str) -> list[str]:
 
 
 def _strategies(options: Namespace, opened: Experiment) -> tuple[str, ...] | None:
+    if options.subcommand == "mark":
+        return tuple(strategy_folders.find(options.files))
     if options.strategy:
         names = tuple(os.path.expanduser(name) for typed in options.strategy for name in _names_in(typed))
         base = options.code_counts_from

@@ -49,6 +49,14 @@ def borrowed(session: int) -> Iterator[Child]:
             child.close()
 
 
+def start_afresh(count: int, stop: threading.Event) -> None:
+    """Replace every child with ones that no file has touched, and wait until they are up. Raises `Stopped`."""
+    shut_down()
+    with contextlib.ExitStack() as stack:
+        for child in [stack.enter_context(borrowed(session=0)) for _ in range(count)]:
+            child.await_start(stop)
+
+
 def _take_idle(session: int) -> Child | None:
     while _idle:
         child = next((child for child in _idle if session in child.sessions), _idle[-1])

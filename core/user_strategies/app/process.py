@@ -106,6 +106,14 @@ class Child:
     def heavy(self) -> bool:
         return self._megabytes() > MAX_MEGABYTES / 4
 
+    def await_start(self, stop: Event) -> None:
+        """One that fails to start says so when it is first asked for something. Raises `Stopped`."""
+        give_up_at = time.monotonic() + START_SECONDS
+        while self.ready and not self.status[PID] and time.monotonic() < give_up_at:
+            if stop.is_set():
+                raise Stopped
+            time.sleep(_POLL_SECONDS / 4)
+
     def send(self, request: object) -> None:
         self._working = True
         self._requests.put(request)
