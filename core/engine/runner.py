@@ -23,6 +23,7 @@ from core.model.warnings import Warnings
 Tallies = tuple[Tally, ...]  # One for each strategy, all of the same trials.
 
 PATIENCE = 0.02  # Seconds between looks at whether to stop.
+LONGEST_BATCH = 1.0  # Seconds, so that the results keep moving.
 BATCH_BYTES = 8_000_000  # For each thread. More spills from the cache, and is slower.
 GROWTH = 16  # A batch is at most this many times the last, whose timing may have been lucky.
 MAX_TRIALS = int(TRIALS.high_for({}))
@@ -31,6 +32,12 @@ MAX_THREADS = 256
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _batch_seconds(strategies: Sequence[Strategy]) -> float:
+    """Those that need long batches each need their own, or a class of files would play one trial at a time."""
+    needed = sum(strategy.batch_seconds for strategy in strategies if strategy.batch_seconds > PATIENCE)
+    return min(max(needed, PATIENCE), LONGEST_BATCH)
 
 
 class _Played(NamedTuple):
@@ -72,7 +79,7 @@ class Runner:
         one = game.empty_batch(1)
         trial_bytes = one.deals.nbytes + one.won.nbytes + one.successes.nbytes + one.measures.nbytes
         self._largest = max(1, BATCH_BYTES // trial_bytes)
-        self._seconds = max((strategy.batch_seconds for strategy in self.strategies), default=PATIENCE)
+        self._seconds = _batch_seconds(self.strategies)
         self._size = 1
         self._prepared = False
 

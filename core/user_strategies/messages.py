@@ -19,7 +19,7 @@ OPENING_TRIALS = 8
 _REHEARSED_TURNS = 200
 
 # How many sessions a child holds. The app tracks them by the same rule.
-MAX_SESSIONS = 16
+MAX_SESSIONS = 64
 
 # Messages begin with this byte. Anything else from a child is Python's report of where it was.
 MARK = b"\0"
