@@ -21,6 +21,11 @@ class Point:
     results: list[Summary]  # Of the strategies that fit.
     skipped: Mapping[str, Refusal]  # Why each of the others does not, by key.
 
+    def only(self, strategies: Sequence[Strategy]) -> "Point":
+        keys = {strategy.key for strategy in strategies}
+        results = [result for result in self.results if result.strategy.key in keys]
+        return Point(self.value, results, {key: why for key, why in self.skipped.items() if key in keys})
+
 
 @dataclass(frozen=True)
 class FullPoint:
@@ -46,13 +51,14 @@ def sweep(
     strategies: Sequence[Strategy],
     threads: int | None = None,
     stop: Event | None = None,
+    done: int = 0,
 ) -> Generator[FullPoint, None, None]:
-    """Each point as it finishes. A point that is stopped part of the way is left out."""
+    """Each point as it finishes, after the first `done`. A point that is stopped part of the way is left out."""
     vary = experiment.sweep
     stop = stop or Event()
     if vary is None:
         raise Refusal("Say what to vary, such as --vary prisoners=2:100:2.")
-    for value in vary.values():
+    for value in vary.values()[done:]:
         try:
             game = experiment.with_settings({vary.name: value}).game
         except Refusal as refusal:

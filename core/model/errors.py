@@ -32,6 +32,7 @@ class UnfitStrategy(Refusal):
 
     def __init__(self, key: str, title: str, reason: str) -> None:
         super().__init__(f"'{key}' {reason}.")
+        self.key = key
         self.title = title
         self.reason = reason
 

@@ -65,6 +65,23 @@ def ask_for_path(
     dialog.open()
 
 
+def ask_for_paths(
+    parent: QWidget, preferences: Preferences, title: str, kinds: str, then: Callable[[list[Path]], object]
+) -> None:
+    """One or more files to open."""
+    dialog = QFileDialog(parent, title, preferences.folder, kinds)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setFileMode(QFileDialog.FileMode.ExistingFiles)
+
+    def chosen() -> None:
+        paths = [Path(name) for name in dialog.selectedFiles()]
+        preferences.remember("folder", str(paths[0].parent))
+        then(paths)
+
+    dialog.accepted.connect(chosen)
+    dialog.open()
+
+
 def message_box(parent: QWidget | None, icon: QMessageBox.Icon, title: str, text: str) -> QMessageBox:
     box = QMessageBox(icon, title, text, parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)

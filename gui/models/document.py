@@ -1,7 +1,7 @@
 """A tab's experiment as a document: its edits, its file, and the strategies that can be ticked in it."""
 
 import dataclasses
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from core.experiments.experiment import Experiment
-from core.model.errors import Refusal
+from core.model.errors import Refusal, StrategyFault
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
 from core.model.table import TABLE_KEY, Table
@@ -33,6 +33,7 @@ class Document(QObject):
     """Whatever depends on it compares what it needs after each `changed`, and starts again if that differs."""
 
     changed = Signal()
+    narrowed = Signal()  # Files were set aside. It comes before `changed`, so that the others' results can be kept.
     told = Signal(str)
     refused = Signal(object)
 
@@ -62,6 +63,10 @@ class Document(QObject):
         return self._shelf.files
 
     @property
+    def file_titles(self) -> dict[str, str]:
+        return self._shelf.titles
+
+    @property
     def offered(self) -> dict[str, Strategy | Refusal]:
         has_table = self.experiment.table is not None or TABLE_KEY in self.ticked
         table = {TABLE_KEY: self.table_strategy} if has_table else {}
@@ -86,7 +91,7 @@ class Document(QObject):
 
     @property
     def broken(self) -> bool:
-        """Whether a ticked file cannot be loaded."""
+        """Whether a ticked file is set aside, having failed to load or to play."""
         return len(self.chosen) < len(self.ticked)
 
     @property
@@ -96,6 +101,13 @@ class Document(QObject):
         return next((strategy for strategy in fitting if strategy.key == self.wish_to_watch), fitting[0])
 
     def tick(self, key: str, ticked: bool) -> None:
+        """A file that was set aside gets another try."""
+        if ticked and isinstance(self.files.get(key), Refusal):
+            self._shelf.load(key)
+            self.changed.emit()
+        self._tick(key, ticked)
+
+    def _tick(self, key: str, ticked: bool) -> None:
         if ticked != (key in self.ticked):
             others = tuple(one for one in self.ticked if one != key)
             self.edit("Tick Strategy" if ticked else "Untick Strategy", strategies=(*others, key) if ticked else others)
@@ -107,14 +119,34 @@ class Document(QObject):
     def add_file(self, key: str) -> bool:
         """Load, tick and watch a strategy file. Says whether it could be read."""
         loaded = self._shelf.load(key)
-        self.tick(key, True)
+        self._tick(key, True)
         self.watch(key)
         return loaded
 
-    def remove_file(self, key: str) -> None:
-        self.tick(key, False)
-        self._shelf.remove(key)
+    def add_files(self, keys: Sequence[str]) -> bool:
+        """Load and tick them as one change. Says whether any could be read."""
+        loaded = self._shelf.load(*keys)
+        self.edit("Open Strategies", strategies=tuple(dict.fromkeys([*self.ticked, *keys])))
         self.changed.emit()
+        return loaded
+
+    def remove_file(self, key: str) -> None:
+        self.remove_files([key])
+
+    def remove_files(self, keys: Collection[str]) -> None:
+        text = "Untick Strategy" if len(keys) == 1 else "Untick Strategies"
+        self.edit(text, strategies=tuple(key for key in self.ticked if key not in keys))
+        for key in keys:
+            self._shelf.remove(key)
+        self.changed.emit()
+
+    def set_aside(self, refusal: Refusal | None) -> bool:
+        """Take a file out of play, if this is its failure, and say whether it was. It stays in the experiment."""
+        if not isinstance(refusal, StrategyFault) or not self._shelf.set_aside(refusal):
+            return False
+        self.narrowed.emit()
+        self.changed.emit()
+        return True
 
     def set_table(self, text: str, table: Table) -> None:
         """It is also ticked and watched."""
@@ -195,8 +227,7 @@ class Document(QObject):
 
     def open(self, experiment: Experiment, path: Path | None) -> None:
         """Any strategy files that it names must have been agreed to."""
-        for key in filter(is_file, experiment.strategies):
-            self._shelf.load(key)
+        self._shelf.load(*filter(is_file, experiment.strategies))
         self.experiment = experiment
         self.ticked = experiment.strategies
         self.wish_to_watch = experiment.watch

@@ -69,6 +69,7 @@ class Run(QObject):
         self.worker = Worker(self, 20)
         self.worker.yielded.connect(self._take)
         self.worker.ended.connect(self._end)
+        document.narrowed.connect(self._narrow)
         document.changed.connect(self._follow)
         self._follow()
 
@@ -157,6 +158,19 @@ class Run(QObject):
         elif self.running and self._goal != self.goal:
             self._carry_on()
 
+    def _narrow(self) -> None:
+        """Those that are left keep their results, and go on with whatever they were doing."""
+        fitting = self.document.fitting
+        subject = (self.document.experiment.game, fitting)
+        if subject == self._subject:
+            return
+        self._subject = subject
+        self.results = [result for result in self.results if result.strategy in fitting]
+        if fitting:
+            self._work(self.goal if self.running else self._step_to)
+        else:
+            self.pause()
+
     def _work(self, goal: int) -> None:
         self._goal = goal
         self._trials_when_asked = self.trials
@@ -178,8 +192,9 @@ class Run(QObject):
 
     def _end(self, refusal: Refusal | None) -> None:
         stepped = self._step_to > 0
-        self.running, self._step_to = False, 0
-        self.changed.emit()
+        if not self.document.set_aside(refusal):
+            self.running, self._step_to = False, 0
+            self.changed.emit()
         if refusal:
             self.document.refused.emit(refusal)
         elif stepped:

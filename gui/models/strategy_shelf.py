@@ -1,5 +1,6 @@
 """The strategy files that a tab has loaded, kept in step with the disk."""
 
+from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ from core.experiments.experiment import load_strategy
 from core.model.errors import Refusal, StrategyFault
 from core.model.puzzle import Puzzle
 from core.model.strategy import Strategy
-from core.model.strategy_file import path_of
+from core.model.strategy_file import StrategyFile, path_of
 
 
 def _contents(path: str) -> bytes | None:
@@ -17,6 +18,17 @@ def _contents(path: str) -> bytes | None:
         return Path(path).read_bytes()
     except OSError:
         return None
+
+
+def _titles(keys: Collection[str]) -> dict[str, str]:
+    """Each file's name, with as many of its folders as it takes to tell them all apart."""
+    files = {key: StrategyFile.named(key) for key in keys}
+    paths = {Path(file.path) for file in files.values()}
+    deepest = max((len(path.parts) for path in paths), default=1)
+    depth = 1
+    while depth < deepest and len({path.parts[-depth:] for path in paths}) < len(paths):
+        depth += 1
+    return {key: str(file._replace(path=str(Path(*Path(file.path).parts[-depth:])))) for key, file in files.items()}
 
 
 class StrategyShelf(QObject):
@@ -27,6 +39,7 @@ class StrategyShelf(QObject):
     def __init__(self, parent: QObject, puzzle: Puzzle[Any]) -> None:
         super().__init__(parent)
         self.files: dict[str, Strategy | Refusal] = {}
+        self.titles: dict[str, str] = {}
         self._puzzle = puzzle
         self._loaded: dict[str, bytes | None] = {}
         self._watcher = QFileSystemWatcher(self)
@@ -36,8 +49,17 @@ class StrategyShelf(QObject):
         self._watcher.fileChanged.connect(lambda _: self._settling.start())
         self._watcher.directoryChanged.connect(lambda _: self._settling.start())
 
-    def load(self, key: str) -> bool:
-        """Says whether it could be read."""
+    def load(self, *keys: str) -> bool:
+        """Says whether any could be read."""
+        for key in keys:
+            self._read(key)
+        self._retitle()
+        faults = [self.files[key] for key in keys if isinstance(self.files[key], Refusal)]
+        for fault in faults:
+            self.refused.emit(fault)
+        return len(faults) < len(keys)
+
+    def _read(self, key: str) -> None:
         self._loaded[key] = _contents(path_of(key))
         self._watch(key)
         try:
@@ -45,17 +67,29 @@ class StrategyShelf(QObject):
         except Refusal as refusal:
             fault = refusal if isinstance(refusal, StrategyFault) else StrategyFault(str(refusal), path_of(key))
             self.files[key] = fault
-            self.refused.emit(fault)
-        return isinstance(self.files[key], Strategy)
+
+    def set_aside(self, fault: StrategyFault) -> bool:
+        """The fault takes the file's place until it is loaded again. Says whether the file was in play."""
+        playing = [key for key, loaded in self.files.items() if isinstance(loaded, Strategy)]
+        failed = [key for key in playing if Path(path_of(key)).expanduser().absolute() == Path(fault.path)]
+        self.files.update(dict.fromkeys(failed, fault))
+        return bool(failed)
 
     def remove(self, key: str) -> None:
         del self.files[key], self._loaded[key]
+        self._retitle()
+
+    def _retitle(self) -> None:
+        self.titles = _titles(self.files)
+        for key, loaded in self.files.items():
+            if isinstance(loaded, Strategy):
+                loaded.title = self.titles[key]
 
     def reload(self) -> None:
         stale = [key for key, contents in self._loaded.items() if _contents(path_of(key)) != contents]
         for key in stale:
             if self.load(key):
-                self.told.emit(f"{Path(path_of(key)).name} changed, so it was reloaded and its results cleared.")
+                self.told.emit(f"{self.titles[key]} changed, so it was reloaded and its results cleared.")
         for key in self._loaded:
             self._watch(key)
         if stale:

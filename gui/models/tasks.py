@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Generator, Sequence
+from dataclasses import replace
 from threading import Event
 from typing import Any, NamedTuple
 
@@ -12,7 +13,7 @@ from core.experiments.charts.counted import CountChart, each_deal
 from core.experiments.experiment import Experiment
 from core.experiments.sweep import Point, sweep
 from core.experiments.team import TeamGrid, growing_team_grid
-from core.model.errors import Refusal
+from core.model.errors import Refusal, UnfitStrategy
 from core.model.game import Game
 from core.model.strategy import Strategy
 from core.puzzles import catalog
@@ -25,7 +26,7 @@ MOST_QUICK_PRISONERS = 30
 
 
 class Task(QObject):
-    """Its findings are dropped as soon as its subject changes."""
+    """Its findings are dropped as soon as its subject changes, unless that is only by a file being set aside."""
 
     changed = Signal()
 
@@ -38,23 +39,47 @@ class Task(QObject):
         self.worker.yielded.connect(self.take)
         self.worker.ended.connect(self._end)
         self._subject = self.subject()
+        self._unfinished = False  # From its start until it ends for good, or is cancelled.
+        document.narrowed.connect(self._narrow)
         document.changed.connect(self._follow)
 
     def subject(self) -> object:
         raise NotImplementedError
 
     def work(self) -> Work | None:
+        """It may carry on from the findings so far."""
+        raise NotImplementedError
+
+    def findings_kept(self) -> list[Any]:
+        """Those of the strategies that are still in play."""
         raise NotImplementedError
 
     def start(self) -> None:
         self.findings = []
+        self._carry_on()
+
+    def _carry_on(self) -> None:
         if work := self.work():
+            self._unfinished = True
             self.worker.start(work)
-        self.changed.emit()
+            self.changed.emit()
+        else:
+            self.cancel()
 
     def cancel(self) -> None:
+        self._unfinished = False
         self.worker.cancel()
         self.changed.emit()
+
+    def _narrow(self) -> None:
+        if (subject := self.subject()) == self._subject:
+            return
+        self._subject = subject
+        self.findings = self.findings_kept()
+        if self._unfinished:
+            self._carry_on()
+        else:
+            self.changed.emit()
 
     def _follow(self) -> None:
         if (subject := self.subject()) != self._subject:
@@ -66,14 +91,17 @@ class Task(QObject):
         self.changed.emit()
 
     def _end(self, refusal: Refusal | None) -> None:
+        self.document.set_aside(refusal)
+        self._unfinished = self.worker.busy
         self.changed.emit()
         if refusal:
             self.document.refused.emit(refusal)
 
 
-def _points(experiment: Experiment, strategies: Sequence[Strategy], stop: Event) -> Generator[list[Point], None, None]:
-    points: list[Point] = []
-    for point in sweep(experiment, strategies, stop=stop):
+def _points(
+    experiment: Experiment, strategies: Sequence[Strategy], points: list[Point], stop: Event
+) -> Generator[list[Point], None, None]:
+    for point in sweep(experiment, strategies, stop=stop, done=len(points)):
         points = [*points, point.summary()]
         yield points
 
@@ -92,8 +120,12 @@ class SweepTask(Task):
         return others, experiment.seed, vary, experiment.sweep_trials, self.document.chosen
 
     def work(self) -> Work | None:
-        document = self.document
-        return functools.partial(_points, document.experiment, document.chosen) if document.chosen else None
+        chosen = self.document.chosen
+        return functools.partial(_points, self.document.experiment, chosen, self.findings) if chosen else None
+
+    def findings_kept(self) -> list[Point]:
+        chosen = self.document.chosen
+        return [point.only(chosen) for point in self.findings] if chosen else []
 
 
 def _grids(game: Game, strategies: Sequence[Strategy], stop: Event) -> Generator[list[TeamGrid], None, None]:
@@ -114,10 +146,16 @@ class TeamTask(Task):
         return self.document.experiment.game, self.document.fitting
 
     def start_once(self) -> None:
-        """Not again for the same subject, since a strategy that failed would fail for ever."""
+        """Not again for the same subject, since what was refused would be refused for ever."""
         if self._started_for is not self._subject:
             self._started_for = self._subject
-            self.start()
+            if not self.findings and not self.worker.busy:  # Or a file was set aside, and the rest went on.
+                self.start()
+
+    def findings_kept(self) -> list[TeamGrid]:
+        fitting = self.document.fitting
+        teams = [team for grid in self.findings for team in grid.teams if team.strategy in fitting]
+        return [replace(self.findings[0], teams=teams)] if teams else []
 
     def work(self) -> Work | None:
         strategies = self.document.fitting
@@ -139,6 +177,11 @@ class Provable(NamedTuple):
 class ProofTask(Task):
     """Its findings are counts of the deals, one for each strategy that leaves nothing to chance."""
 
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._caught: dict[Strategy, Refusal] = {}  # Files that a proof found using chance.
+        self._caught_under = document.experiment.rules
+
     @property
     def proofs(self) -> list[Proof]:
         return [count.proof for count in self.findings]
@@ -153,6 +196,24 @@ class ProofTask(Task):
     def subject(self) -> object:
         return self.document.experiment.rules, self.document.fitting
 
+    def findings_kept(self) -> list[CountChart]:
+        strategies = self.provable().strategies
+        return [count for count in self.findings if count.proof.strategy in strategies]
+
+    def _follow(self) -> None:
+        if self.document.experiment.rules != self._caught_under:  # A file may use chance only in some games.
+            self._caught, self._caught_under = {}, self.document.experiment.rules
+        super()._follow()
+
+    def _end(self, refusal: Refusal | None) -> None:
+        """A file that uses chance has not failed, so it is left out only of the proof."""
+        if isinstance(refusal, UnfitStrategy):
+            caught = [strategy for strategy in self.provable().strategies if strategy.key == refusal.key]
+            if caught:
+                self._caught[caught[0]] = refusal
+                self.start()
+        super()._end(refusal)
+
     def provable(self) -> Provable:
         if not self.document.fitting:
             return Provable([], [Refusal("Tick a strategy that fits these settings.")])
@@ -162,6 +223,9 @@ class ProofTask(Task):
                 refuse_chance(strategy)
             except Refusal as refusal:
                 provable.refusals.append(refusal)
+                continue
+            if strategy in self._caught:
+                provable.refusals.append(self._caught[strategy])
             else:
                 provable.strategies.append(strategy)
         if not provable.strategies:  # No other size would help.

@@ -1,23 +1,26 @@
 """The strategies that can be ticked, why any cannot, and which one the picture shows."""
 
 import functools
+import textwrap
 from itertools import pairwise
-from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
-from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QPushButton, QSizePolicy, QWidget
 
-from core.model.errors import Refusal
+from core.model.errors import Refusal, StrategyFault
 from core.model.strategy import Strategy
-from core.model.strategy_file import path_of
 from core.model.table import TABLE_KEY
 from gui.common.actions import action_button, literal
 from gui.common.preferences import Preferences
-from gui.common.widgets import button, column, holding, label, named, plain_tip, row, show_text
+from gui.common.widgets import button, column, holding, label, named, plain_tip, retitle, row, show_text
 from gui.models.commands import Commands
 from gui.models.document import Document
 from gui.panels.file_reading import FileReading
+
+
+LONGEST_ERROR = 140  # Characters. The tooltip and the editor have it whole.
+FEW_FILES = 3  # With more, only the one in the picture is explained.
 
 
 class _Row(QWidget):
@@ -27,11 +30,13 @@ class _Row(QWidget):
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.toggled.connect(functools.partial(owner.document.tick, key))
         self.explanation = label(role="muted")
-        for words in (self.note, self.explanation):
+        self.error = label(role="problem")
+        for words in (self.note, self.explanation, self.error):
             words.setContentsMargins(22, 0, 0, 1)
             words.setMinimumWidth(1)  # A file's words may be of any length.
         top = row(self.box, spacing=0)
         top.setStretch(0, 1)
+        self.edit: QPushButton | None = None
         if key in owner.document.files:
             self.edit = button("Edit", "Open this file in the editor", lambda: owner.edit_asked.emit(key), "link")
             remove = button("×", "", lambda: owner.document.remove_file(key), "link")
@@ -41,7 +46,7 @@ class _Row(QWidget):
             top.addWidget(named(button("×", "", owner.document.remove_table, "link"), "Remove this table"))
         self.reading = FileReading(owner.document, key)
         self.reading.settled.connect(owner.run_asked)
-        self.setLayout(column(top, self.note, self.reading, self.explanation, spacing=0))
+        self.setLayout(column(top, self.note, self.reading, self.explanation, self.error, spacing=0))
 
     def describe(self, strategy: Strategy, rules: Any, explained: bool) -> None:
         reason = strategy.unfit_reason(rules)
@@ -50,10 +55,18 @@ class _Row(QWidget):
         show_text(self.explanation, strategy.explanation[:400] if explained and not reason else "")
         if strategy.bends_rules and not reason:
             show_text(self.note, "bends the rules")
+        self._show_error("", None)
 
-    def describe_broken(self, key: str, refusal: Refusal) -> None:
-        self._show(Path(path_of(key)).name, str(refusal), "cannot be loaded")
+    def describe_set_aside(self, title: str, refusal: Refusal) -> None:
+        self._show(title, f"{refusal} Tick it to try again.", None)
         self.explanation.hide()
+        line = refusal.line if isinstance(refusal, StrategyFault) else None
+        self._show_error(textwrap.shorten(f"Set aside: {refusal}", LONGEST_ERROR, placeholder="…"), line)
+
+    def _show_error(self, words: str, line: int | None) -> None:
+        show_text(self.error, words)
+        if self.edit:
+            retitle(self.edit, f"Line {line}" if line else "Edit")
 
     def _show(self, title: str, tip: str, unfit_reason: str | None) -> None:
         self.box.setText(literal(title))
@@ -84,7 +97,13 @@ class StrategyList(QWidget):
         self._watching = holding(watching)
         self.none_ticked = label("Tick a strategy to run.", "problem")
         self._links = holding(column(row(self.new, None), row(self.fill_in, None), spacing=0))
-        parts = (label("Strategies", "heading"), self._rows, self.none_ticked, self._watching, self._links)
+        self.count = label(role="small")
+        self.remove_all = button("Remove all", "Take every file off the list", self._remove_files, "link")
+        counted = row(self.count, self.remove_all)
+        counted.setStretch(0, 1)
+        self._counted = holding(counted)
+        heading = label("Strategies", "heading")
+        parts = (heading, self._counted, self._rows, self.none_ticked, self._watching, self._links)
         self.setLayout(column(*parts, spacing=4))
         self.fill_in.setVisible(document.puzzle.extras.tables is not None)
         self._shown: object = None
@@ -102,6 +121,9 @@ class StrategyList(QWidget):
     def show_readings(self) -> None:
         for listed in self.rows.values():
             listed.reading.refresh()
+
+    def _remove_files(self) -> None:
+        self.document.remove_files(list(self.document.files))
 
     def _fold(self) -> None:
         self._on_show.clear()
@@ -126,11 +148,12 @@ class StrategyList(QWidget):
             listed = self.rows[key]
             listed.setVisible(is_open or key in self._on_show)
             if isinstance(strategy, Strategy):
-                listed.describe(strategy, rules, key in document.ticked and (is_open or self._explains))
+                listed.describe(strategy, rules, self._is_explained(strategy) and (is_open or self._explains))
             else:
-                listed.describe_broken(key, strategy)
+                listed.describe_set_aside(document.file_titles[key], strategy)
             with QSignalBlocker(listed.box):
-                listed.box.setChecked(key in document.ticked)
+                listed.box.setChecked(key in document.ticked and isinstance(strategy, Strategy))
+        self._count_files()
         self.watched.clear()
         for strategy in document.fitting:
             self.watched.addItem(strategy.title, strategy.key)
@@ -139,9 +162,21 @@ class StrategyList(QWidget):
         self.none_ticked.setVisible(not document.fitting)
         self._links.setVisible(is_open)
 
+    def _is_explained(self, strategy: Strategy) -> bool:
+        document = self.document
+        if strategy.key in document.files and len(document.files) > FEW_FILES:
+            return strategy is document.watched
+        return strategy.key in document.ticked
+
+    def _count_files(self) -> None:
+        files = self.document.files.values()
+        aside = sum(isinstance(file, Refusal) for file in files)
+        self.count.setText(f"{len(files)} files, {aside} set aside" if aside else f"{len(files)} files")
+        self._counted.setVisible(len(files) > FEW_FILES)
+
     def _put_in_tab_order(self) -> None:
         """A row added later would otherwise come last in the whole window."""
         controls = [one for row in self.rows.values() for one in row.findChildren(QAbstractButton)]
-        for earlier, later in pairwise([*controls, self.watched, self.new, self.fill_in]):
+        for earlier, later in pairwise([self.remove_all, *controls, self.watched, self.new, self.fill_in]):
             if earlier.window() is later.window():
                 self.setTabOrder(earlier, later)

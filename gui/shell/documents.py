@@ -1,6 +1,7 @@
 """Opening and closing experiments, and whatever is pasted or dropped on the window."""
 
 import functools
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -134,9 +135,12 @@ class Documents(QObject):
         self.take(QGuiApplication.clipboard().mimeData())
 
     def take(self, data: QMimeData | None) -> None:
-        """Whatever was pasted or dropped: a deal's text, or a deal, experiment or strategy file."""
+        """Whatever was pasted or dropped: a deal's text, a deal or experiment file, or strategy files and folders."""
         paths = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()] if data else []
-        if paths:
+        strategies = [path for path in paths if path.suffix.lower() == ".py" or os.path.isdir(path)]
+        if strategies and paths[0].suffix.lower() != ".toml":
+            self.tabs.front.strategy_files.offer_all(strategies)
+        elif paths:
             self.open_any(paths[0], self.open_deal)
         else:
             with self._reporting():

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+import textwrap
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QInputDialog, QWidget
 
+from core.files import strategy_folders
 from core.model.errors import Refusal, StrategyFault
 from core.model.strategy_file import DEFAULT_FUNCTION, StrategyFile, path_of
 from gui.common import dialogs
@@ -18,6 +20,15 @@ from gui.models.tab_state import TabState
 
 if TYPE_CHECKING:
     from gui.editor.window import Editor
+
+MOST_FILES = 60  # At once. A child process holds few more, and would keep loading them again.
+
+
+def _listing(files: Sequence[str]) -> list[str]:
+    """Short enough for the question's buttons to stay on the screen."""
+    folder = strategy_folders.shared_folder(files)
+    heading = f"{len(files)} files in {folder}:" if folder else f"{len(files)} files:"
+    return [heading, textwrap.shorten(", ".join(strategy_folders.short_names(files)), 900, placeholder=" …")]
 
 
 def _functions_in(path: Path, template: str) -> list[str]:
@@ -97,10 +108,33 @@ class StrategyFiles(QObject):
             self.editor.show_fault(fault)
 
     def browse(self) -> None:
-        dialogs.ask_for_path(self.tab, self.preferences, "Open a strategy", "Python (*.py)", self.offer)
+        dialogs.ask_for_paths(self.tab, self.preferences, "Open one or more strategies", "Python (*.py)", self.offer_all)
 
     def offer(self, path: Path) -> None:
         dialogs.ask_to_run(self.tab, [str(path)], functools.partial(self._add, path), lambda: None)
+
+    def offer_all(self, places: Sequence[Path]) -> None:
+        """Files and folders, with one question."""
+        try:
+            files = [str(Path(file)) for file in strategy_folders.find(map(str, places))]
+            if len(files) > MOST_FILES:
+                raise Refusal(
+                    f"That is {len(files):,} files, and the window opens up to {MOST_FILES} at once. "
+                    "The command “cellmates mark” takes any number."
+                )
+        except Refusal as refusal:
+            self.document.refused.emit(refusal)
+            return
+        if len(files) == 1:
+            self.offer(Path(files[0]))
+        else:
+            dialogs.ask_to_run(self.tab, _listing(files), functools.partial(self._add_all, files), lambda: None)
+
+    def _add_all(self, files: Sequence[str]) -> None:
+        """Nothing more is asked: a file whose function cannot be found is set aside."""
+        keys = [key for file in files for key in self._keys_for(Path(file)) or [file]]
+        if self.document.add_files(keys):
+            self.state.start_run()
 
     def _keys_for(self, path: Path) -> list[str]:
         return [key for key in self.document.files if Path(path_of(key)) == path]
@@ -135,6 +169,11 @@ class StrategyFiles(QObject):
         loaded = [self.document.add_file(key) for key in keys]
         if all(loaded):
             self.state.start_run()
+
+    def heading(self, fault: StrategyFault) -> str:
+        """For its message, which names the file but not whose it is."""
+        key = next((key for key, loaded in self.document.files.items() if loaded is fault), None)
+        return f"{self.document.file_titles[key]} is set aside" if key else ""
 
     def report(self, fault: StrategyFault) -> tuple[str, Callable[[], None]]:
         """An editor that is open on the file jumps to the line. Otherwise, this is the way to open one."""

@@ -231,7 +231,8 @@ class Tab(QWidget):
 
     def _refuse(self, refusal: Refusal) -> None:
         action = self.strategy_files.report(refusal) if isinstance(refusal, StrategyFault) else None
-        self.notice.say(refusal.for_window(), problem=True, action=action)
+        heading = self.strategy_files.heading(refusal) if isinstance(refusal, StrategyFault) else ""
+        self.notice.say(refusal.for_window(), heading, problem=True, action=action)
         self._troubled = self._subject()
 
     def _subject(self) -> object:
