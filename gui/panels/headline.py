@@ -1,5 +1,6 @@
 """The numbers above the plots: the watched strategy's in large type, then a row for each strategy."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from gui.panels.secret import secret_name
 from gui.plots.legend import KEY, ROW, draw_key
 
 TOP = 3.7  # The height of the large number and the line under it, in sizes of type.
+MOST_IN_ONE_COLUMN = 10  # A class of files in one would push the plots out of sight.
 
 
 class _Lines(NamedTuple):
@@ -58,8 +60,16 @@ class Headline(Painted):
         self.lines = self._lines()
         size = self.preferences.look.text
         self.setAccessibleDescription(" ".join(self.lines))
-        self.setFixedHeight(round(TOP * size + len(self.document.fitting) * ROW * (size - 1)))
+        self.setFixedHeight(round(TOP * size + self._rows * ROW * (size - 1)))
         self.update()
+
+    @property
+    def _columns(self) -> int:
+        return 1 if len(self.document.fitting) <= MOST_IN_ONE_COLUMN else 2
+
+    @property
+    def _rows(self) -> int:
+        return math.ceil(len(self.document.fitting) / self._columns)
 
     def _lines(self) -> _Lines:
         experiment, result = self.document.experiment, self.run.watched
@@ -95,15 +105,18 @@ class Headline(Painted):
     def _draw_row(self, canvas: Canvas, place: int, strategy: Strategy) -> None:
         experiment, size = self.document.experiment, canvas.look.text - 1
         result = next((one for one in self._results if one.strategy is strategy), None)
-        y = TOP * canvas.look.text + (place + 0.5) * ROW * size
-        draw_key(canvas, Series("curve", "", place, np.empty(0), np.empty(0)), 2, y, size)
+        column, row = divmod(place, self._rows)
+        width = canvas.window.width() / self._columns
+        x = column * width + 2
+        y = TOP * canvas.look.text + (row + 0.5) * ROW * size
+        draw_key(canvas, Series("curve", "", place, np.empty(0), np.empty(0)), x, y, size)
 
         short = _short(experiment, result) if result and strategy is not self.document.watched else ""
         title = secret_name(place, len(self.document.fitting)) if canvas.look.hidden else strategy.label
         name = f"{title}: {short}" if short else title
-        left = KEY * size + 2
+        left = x + KEY * size
 
-        right = canvas.window.width() - size
+        right = (column + 1) * width - size
         exact = result.exact_text(experiment.shown_statistic) if result and not canvas.look.hidden else ""
         key_left = right - text_width(f"exact {exact}", size) - (KEY - 0.2) * size
         if exact and left + text_width(name, size - 3) + 0.6 * size <= key_left:  # Or else the name has the room.
@@ -112,11 +125,16 @@ class Headline(Painted):
             right = key_left - 0.6 * size
 
         fitted = _fitted(name, size, right - left)
-        first, *cut_off = wrapped(name, fitted, right - left)
-        canvas.text(left, y, f"{first}…" if cut_off else first, fitted, canvas.theme.ink, anchor=0)
+        figure = name.removeprefix(title)  # It is the title that gives way.
+        if text_width(name, fitted) > right - left:
+            room = right - left - text_width(f"…{figure}", fitted)
+            name = f"{wrapped(title, fitted, max(room, size))[0]}…{figure}"
+        canvas.text(left, y, name, fitted, canvas.theme.ink, anchor=0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         size = self.preferences.look.text
-        place = (event.position().y() - TOP * size) // (ROW * (size - 1))
-        if 0 <= place < len(self.document.fitting):
+        row = (event.position().y() - TOP * size) // (ROW * (size - 1))
+        column = event.position().x() * self._columns // self.width()
+        place = column * self._rows + row
+        if 0 <= row < self._rows and 0 <= place < len(self.document.fitting):
             self.document.watch(self.document.fitting[int(place)].key)

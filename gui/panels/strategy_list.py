@@ -18,7 +18,6 @@ from gui.models.commands import Commands
 from gui.models.document import Document
 from gui.panels.file_reading import FileReading
 
-
 LONGEST_ERROR = 140  # Characters. The tooltip and the editor have it whole.
 FEW_FILES = 3  # With more, only the one in the picture is explained.
 

@@ -108,7 +108,9 @@ class StrategyFiles(QObject):
             self.editor.show_fault(fault)
 
     def browse(self) -> None:
-        dialogs.ask_for_paths(self.tab, self.preferences, "Open one or more strategies", "Python (*.py)", self.offer_all)
+        dialogs.ask_for_paths(
+            self.tab, self.preferences, "Open one or more strategies", "Python (*.py)", self.offer_all
+        )
 
     def offer(self, path: Path) -> None:
         dialogs.ask_to_run(self.tab, [str(path)], functools.partial(self._add, path), lambda: None)
