@@ -128,7 +128,8 @@ class Headline(Painted):
         figure = name.removeprefix(title)  # It is the title that gives way.
         if text_width(name, fitted) > right - left:
             room = right - left - text_width(f"…{figure}", fitted)
-            name = f"{wrapped(title, fitted, max(room, size))[0]}…{figure}"
+            beginning = wrapped(title, fitted, max(room, size))[0].removesuffix("…")
+            name = f"{beginning}…{figure}"
         canvas.text(left, y, name, fitted, canvas.theme.ink, anchor=0)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
