@@ -183,6 +183,8 @@ def _add_settings(group: argparse._ArgumentGroup) -> None:
         else:
             group.add_argument(*flags, metavar=_placeholder_for(setting), help=words)
     group.add_argument("--seed", metavar="N", help=f"{SEED.help} Without it, one is drawn and reported.")
+    words = "What the strategy files' code counts prisoners, slips and colours from, if that is in doubt."
+    group.add_argument("--code-counts-from", choices=("0", "1"), metavar="0|1", help=words)
 
 
 def _add_marking(parser: _Parser) -> None:
@@ -206,8 +208,6 @@ def _seconds(typed: str) -> float:
 def _add_strategies(group: argparse._ArgumentGroup) -> None:
     words = "A key from 'cellmates list', FILE.py or FILE.py:FUNCTION. Repeat it to compare on the same deals."
     group.add_argument("--strategy", action="append", metavar="NAME", help=words)
-    words = "What the strategy files' code counts prisoners, slips and colours from, if that is in doubt."
-    group.add_argument("--code-counts-from", choices=("0", "1"), metavar="0|1", help=words)
     words = "A strategy without code. Each row is the hats seen, then what each prisoner says: 0:01/1:10."
     owners = ", ".join(puzzle.key for puzzle in catalog.PUZZLES if puzzle.extras.tables)
     group.add_argument("--table", metavar="TEXT", help=f"{words} For {owners}.")

@@ -9,6 +9,7 @@ from core.experiments.charts.labels import first_columns, last_columns
 from core.experiments.experiment import Experiment
 from core.experiments.marking import Marked, mark, ranked
 from core.model.numerals import plural
+from core.model.strategy_file import path_of
 from core.user_strategies.app import children
 
 
@@ -47,10 +48,8 @@ def _play(job: Job) -> list[Marked]:
 
 
 def _results(rows: list[tuple[int | None, Marked]]) -> list[dict[str, Any]]:
-    """All with the same fields, though less is known of a file that could not be read."""
-    results = [marked.as_json() | {"rank": rank} for rank, marked in rows]
-    fields = dict.fromkeys(field for result in results for field in result)
-    return [fields | result for result in results]
+    """All have the same fields, even that of a file which could not be read."""
+    return [{"read_as": None, **marked.as_json(), "rank": rank} for rank, marked in rows]
 
 
 def _csv_row(experiment: Experiment, rank: int | None, marked: Marked) -> dict[str, Any]:
@@ -59,7 +58,7 @@ def _csv_row(experiment: Experiment, rank: int | None, marked: Marked) -> dict[s
     exact = marked.probability
     return {
         **first_columns(experiment, result.game, result.strategy),
-        "file": marked.file,
+        "file": path_of(marked.file),
         "rank": rank,
         "trials": tally.trials,
         "wins": tally.wins,

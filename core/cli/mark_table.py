@@ -45,10 +45,15 @@ def table(experiment: Experiment, rows: Sequence[tuple[int | None, Marked]]) -> 
     if any(marked.proof and not marked.proof.complete for marked in files):
         lines += ["", "A ? is a proof that would not finish in the time limit. Fewer prisoners would be quicker."]
     for marked in files:
-        if marked.warnings:
-            lines += ["", names[marked.file]]
-            lines += [line for warning in marked.warnings for line in _hanging("  ! ", str(warning))]
+        if notes := _notes(marked):
+            lines += ["", names[marked.file], *notes]
     return lines
+
+
+def _notes(marked: Marked) -> list[str]:
+    as_read = marked.result.strategy.as_read(marked.result.game)
+    lines = _hanging("  ", f"Read as {as_read.words}.") if as_read and not as_read.is_plain else []
+    return lines + [line for warning in marked.warnings for line in _hanging("  ! ", str(warning))]
 
 
 def _figures(experiment: Experiment, files: Sequence[Marked]) -> dict[str | None, str]:

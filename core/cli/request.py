@@ -107,11 +107,14 @@ def _names_in(typed: str) -> list[str]:
     return [typed] if ".py" in typed.lower() else typed.split(",")
 
 
-def _strategies(options: Namespace, opened: Experiment) -> tuple[str, ...] | None:
+def _typed_strategies(options: Namespace) -> tuple[str, ...]:
     if options.subcommand == "mark":
         return tuple(strategy_folders.find(options.files))
-    if options.strategy:
-        names = tuple(os.path.expanduser(name) for typed in options.strategy for name in _names_in(typed))
+    return tuple(os.path.expanduser(name) for typed in options.strategy or () for name in _names_in(typed))
+
+
+def _strategies(options: Namespace, opened: Experiment) -> tuple[str, ...] | None:
+    if names := _typed_strategies(options):
         base = options.code_counts_from
         return names if base is None else tuple(counting_from(name, int(base)) for name in names)
     if named := [name for name in opened.strategies if is_file(name)]:

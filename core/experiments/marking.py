@@ -84,7 +84,7 @@ class Marked:
     def as_json(self) -> dict[str, Any]:
         return self.result.as_json() | {
             "warnings": list(map(str, self.warnings)),
-            "file": self.file,
+            "file": path_of(self.file),
             "probability": None if self.probability is None else str(self.probability),
             "error": self.error,
         }

@@ -58,6 +58,12 @@ def test_the_table_keeps_to_its_width_and_equals_share_a_rank(cellmates):
     ]
 
 
+def test_the_flag_for_counting_from_one_reaches_every_file(cellmates):
+    Path("one.py").write_text(LOOP.replace("boxes[box]", "boxes[box - 1]"))
+    (result,) = cellmates(f"mark {GAME} one.py --code-counts-from 1 --json").json["results"]
+    assert (result["file"], result["probability"], result["warnings"]) == ("one.py", "5/12", [])
+
+
 def test_only_the_work_in_a_folder_is_found(cellmates):
     skipped = ["._a.py", ".git/a.py", "__pycache__/a.py", "env/lib/a.py", "env/pyvenv.cfg", "notes.txt"]
     for name in ["ada/deep/a.py", *skipped]:
