@@ -2,7 +2,7 @@ import gc
 import threading
 
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 
 from core.puzzles import catalog
 from tests.support.user import User
@@ -21,6 +21,9 @@ def open_window(qapp, qtbot, tmp_path):
     gc.disable()  # As in the app: a collection in a worker would destroy Qt objects there.
     yield make
     ended = [user.leave() for user in users]
+    for stray in qapp.topLevelWidgets():  # Such as pyqtgraph's menus. They would slow every later change of style.
+        stray.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.enable()
     assert all(ended)
     assert not [thread for thread in threading.enumerate() if thread.name.startswith(("worker", "batch"))]

@@ -37,6 +37,7 @@ class User:
         self.preferences = Preferences(QSettings(str(folder / "preferences.ini"), QSettings.Format.IniFormat))
         for fold in () if calm else ("choices", "trial"):
             self.preferences.set_open(fold, True)
+        QApplication.instance().setStyleSheet("")  # As at a launch. Under the last test's, a window is slow to build.
         self.window = Window(self.preferences)
         if not calm:
             for tab in self.window.tabs.all:

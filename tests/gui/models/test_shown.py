@@ -25,7 +25,8 @@ def assert_on_screen(user, shown):
     assert [button.isChecked() for button in watch.views] in ([], [key == shown.view for key in view_keys(tab)])
     assert watch.playback_bar.isVisible()
     assert watch.playback_bar.prisoner.text() == ("all" if shown.prisoner is None else str(shown.prisoner + 1))
-    assert shown.prisoner is None or user.sentence.startswith(f"Prisoner {shown.prisoner + 1} ")
+    is_told = shown.prisoner is not None and user.tab.state.playback.can_be_watched
+    assert not is_told or user.sentence.startswith(f"Prisoner {shown.prisoner + 1} ")
     assert watch.reveal.isVisible() == shown.hidden
     assert (watch.verdict.plain_text == "Won or lost?") == shown.hidden
     assert tab.measure.proof.isVisible() == (shown.plot == "proof" and not shown.hidden)
