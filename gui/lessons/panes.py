@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from core.experiments.shown import Shown
 from gui.common.theme import Look
 from gui.common.widgets import column, label, row
 from gui.diagrams.view import DiagramView
@@ -105,6 +106,7 @@ class PlotPane(Pane):
         super().__init__(state)
         self.headline = Headline(state.run, state.preferences)
         self.view = ChartView("Plot")
+        self.view.draw(state.chart("convergence"), state.preferences.look)  # The first drawing is the slow one.
         self.setLayout(column(self.headline, self.view))
         self.setFocusProxy(self.view)
 
@@ -169,9 +171,9 @@ class TablePane(Pane):
         self.setFocusProxy(self.panel.cells)
 
 
-def kind_of_pane(state: TabState) -> type[Pane]:
-    if state.filled == "table":
+def kind_of_pane(shown: Shown) -> type[Pane]:
+    if shown.filled == "table":
         return TablePane
-    if state.filled in ("", "picture"):  # A click on a deal in a diagram has asked for its picture.
+    if shown.filled in ("", "picture"):  # A click on a deal in a diagram has asked for its picture.
         return PicturePane
-    return {"team": TeamPane, "proof": ProofPane}.get(state.experiment.plot, PlotPane)
+    return {"team": TeamPane, "proof": ProofPane}.get(shown.plot, PlotPane)

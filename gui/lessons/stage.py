@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 
 from core.experiments.lessons.formula import spoken
 from core.experiments.lessons.lesson import Step
+from core.experiments.shown import Shown
 from gui.common.actions import action_button
 from gui.common.canvas import Canvas
 from gui.common.formula import draw_formula
@@ -16,6 +17,7 @@ from gui.models.lesson_player import LessonPlayer
 
 FORMULA_SHARE = 0.135  # Of the height.
 FADE_MILLISECONDS = 180
+IDLE_MILLISECONDS = 1000  # Once any movement is over.
 PATIENCE_MILLISECONDS = 400  # Then the old step goes, even if the new one is still being worked out.
 
 
@@ -75,6 +77,8 @@ class Stage(QWidget):
         self.veil = _Veil(self)
         self._watching = QTimer(self, interval=5)
         self._watching.timeout.connect(self._unveil_if_ready)
+        self._idle = QTimer(self, singleShot=True, interval=IDLE_MILLISECONDS)
+        self._idle.timeout.connect(self._make_next_pane)
         player.leaving.connect(self._cover)
         player.moved.connect(self._show_step)
         player.changed.connect(self._show_pane)
@@ -84,13 +88,22 @@ class Stage(QWidget):
 
     @property
     def pane(self) -> Pane:
-        """Each is made when it is first needed."""
-        state = self._player.state
-        key = state.puzzle.key, kind_of_pane(state)
+        return self._pane_for(self._player.state.shown)
+
+    def _pane_for(self, shown: Shown) -> Pane:
+        state, kind = self._player.state, kind_of_pane(shown)
+        key = state.puzzle.key, kind
         if key not in self._panes:
-            self._panes[key] = kind_of_pane(state)(state)
+            self._panes[key] = kind(state)
             self._stack.addWidget(self._panes[key])
         return self._panes[key]
+
+    def _make_next_pane(self) -> None:
+        """While this step is read, since some are slow to make."""
+        player = self._player
+        for coming in player.lesson.steps[player.place + 1 : player.place + 2]:
+            if coming.experiment.key == player.step.experiment.key:
+                self._pane_for(coming.shown)
 
     def _cover(self, coming: Step) -> None:
         """Unless the same things stay on stage, and can themselves move to their new places."""
@@ -110,6 +123,7 @@ class Stage(QWidget):
         if self.isVisible():
             self._lay_out_at_once()
         self._watching.start()
+        self._idle.start()
 
     def _lay_out_at_once(self) -> None:
         """A picture would otherwise wait, in case the window were still being resized."""

@@ -1,5 +1,6 @@
 """Going through a lesson. It has tab states of its own, so that nothing in the simulator is disturbed."""
 
+import functools
 import math
 from collections.abc import Callable
 from dataclasses import replace
@@ -12,12 +13,14 @@ from core.experiments.charts.catalog import RUN_CHARTS
 from core.experiments.experiment import Experiment
 from core.experiments.lessons.cards import Card, Choices, cards_at
 from core.experiments.lessons.lesson import Lesson, Step
+from core.experiments.lessons.preparing import prepare
 from core.experiments.results import Result
 from core.experiments.shown import Shown
 from core.model.record import Attempt
 from gui.common.preferences import Preferences
 from gui.common.theme import Look
 from gui.models.tab_state import TabState
+from gui.models.worker import Worker
 
 SMALLEST_TEXT = 15  # A lesson's one picture has room for larger type.
 
@@ -70,6 +73,8 @@ class LessonPlayer(QObject):
         self._as_left: dict[int, _AsLeft] = {}
         self._once_drawn: Callable[[], None] | None = None
         self._arrive()
+        self.preparing = Worker(self, 200)
+        self.preparing.start(functools.partial(prepare, lesson))
 
     @property
     def step(self) -> Step:

@@ -20,7 +20,8 @@ def steps(window, key):
     window.activateWindow()
     window.lessons.open_built_in(key)
     page = window.lessons.page
-    pause(4000)  # The app loads its kernels after it opens.
+    wait_until(lambda: not page.player.preparing.busy)
+    pause(2000)
     milliseconds = []
     while not page.player.is_last:
         place, began = page.player.place, time.perf_counter()
@@ -30,7 +31,8 @@ def steps(window, key):
         page.repaint()
         milliseconds.append(1000 * (time.perf_counter() - began))
         assert page.player.place == place + 1
-        pause(500)
+        reads_first = not page.player.is_last and page.player.lesson.steps[place + 2].shown.filled != "picture"
+        pause(1300 if reads_first else 400)  # A reader is slower still, and a plot is made ready meanwhile.
     return milliseconds
 
 
