@@ -15,6 +15,7 @@ class WarningKind(Enum):
     MIXED_COUNTING = "Counts in two ways"
     NOTHING_OPENED = "No box was opened"
     COPIES_BOXES = "Copies the boxes"
+    CHECK_OPENS_BOXES = "A check opens boxes"
     WHOLE_TEAM = "Seems to play the whole team"
     HATS_AS_TEXT = "Compares hats with text"
     WRITTEN_IN = "A size is written in"

@@ -107,10 +107,26 @@ class Reader:
         return other if other.works else None
 
     def _about_boxes(self) -> Iterator[ResultWarning]:
-        found = [self._whole_team(), self._written_in()]
+        found = [self._whole_team(), self._written_in(), self._checking(), self._bounding()]
         if self._seen and self._seen.works:
             found += [self._copying(self._seen), self._wrapping(self._seen)]
         return filter(None, found)
+
+    def _checking(self) -> ResultWarning | None:
+        check = signs.checks_for_a_box(self._function, self._parameter("boxes")) if self._function else None
+        if check is None or self.reading.keyed:
+            return None
+        return ResultWarning(
+            WarningKind.CHECK_OPENS_BOXES,
+            f"`{ast.unparse(check):.60}` on line {check.lineno} searches the slips, opening boxes from the front. "
+            "If it is only meant to check the number, leave it out.",
+        )
+
+    def _bounding(self) -> ResultWarning | None:
+        bound = signs.bounded_from_one(self._code, self._rules.prisoners)
+        if bound is None or self._settled or self.reading.base:
+            return None
+        return _seems_from_one(f"line {bound.lineno} has `{ast.unparse(bound):.60}`, which box 0 is not within.")
 
     def _copying(self, seen: Rehearsal) -> ResultWarning | None:
         from_the_front = all(turn.overran and turn.opened == tuple(range(len(turn.opened))) for turn in seen.turns)
@@ -187,6 +203,7 @@ class Reader:
                 f"`{swapped[0]}`{line} is given {_in_words(meanings[swapped[0]])}, because of where it stands. "
                 f"Write `def {self._name}({', '.join(self._harness.expected)}):`.",
             )
+        yield from self._written_for_another_game()
         compared = self._rehearse(self.reading, marked=True).compared if self._seen else {}
         colours, base = self._rules.colours, self.reading.base
         if texts := [value for value in compared if isinstance(value, str)]:
@@ -198,11 +215,30 @@ class Reader:
         if colours in compared and set(compared) <= set(range(1, colours + 1)) and self._from_one():
             yield _seems_from_one(f"line {compared[colours]} looks for colour {colours}, which no hat has.")
 
+    def _written_for_another_game(self) -> Iterator[ResultWarning]:
+        prisoner, colours = self._parameter("prisoner"), self._rules.colours
+        places = signs.numbers_places_from_one(self._function, prisoner) if self._function else None
+        if places and not self.reading.base:
+            yield ResultWarning(
+                WarningKind.MIXED_COUNTING,
+                f"line {places.lineno} numbers the hats from 1, but `{prisoner}` counts from 0. "
+                f"Begin the function with `{prisoner} += 1`.",
+            )
+        wraps = signs.wraps_a_sum_at(self._code)
+        if len(wraps) == 1 and colours not in wraps and not self._parameter("colours"):
+            ((size, line),) = wraps.items()
+            yield ResultWarning(
+                WarningKind.WRITTEN_IN,
+                f"line {line} assumes {size:,} colours, but this game has {colours:,}. "
+                "Change the setting, or take a parameter `colours` and use that.",
+            )
+
 
 def _seems_from_one(sign: str) -> ResultWarning:
     return ResultWarning(
         WarningKind.COUNTS_FROM_ONE,
-        f"{sign} This result counts from 0. If the code counts from 1, {_SETTLE}. If not, say 0 in the same way.",
+        f"{sign} This result counts from 0. If the code counts from 1, {_SETTLE}. "
+        "If not, `COUNT_FROM = 0` ends this warning.",
     )
 
 

@@ -22,6 +22,49 @@ def seeks_another_number(function: ast.AST, prisoner: str | None) -> ast.expr | 
     return next((side for side in sums if is_name(side.left, prisoner) and _value(side.right) == 1), None)
 
 
+def checks_for_a_box(function: ast.AST, boxes: str | None) -> ast.expr | None:
+    """An `assert x in boxes` or `if x not in boxes`, where the function goes on to open boxes by number."""
+    if not any(is_name(node.value, boxes) for node in each(ast.Subscript, function)):
+        return None
+    for node in each(ast.stmt, function):
+        match node:
+            case ast.Assert(ast.Compare(_, [ast.In()], [row]) as test) if is_name(row, boxes):
+                return test
+            case ast.If(ast.Compare(_, [ast.NotIn()], [row]) as test) if is_name(row, boxes):
+                return test
+    return None
+
+
+def bounded_from_one(code: Sequence[ast.AST], size: int) -> ast.expr | None:
+    """A `1 <= x <= size`."""
+    for node in each(ast.Compare, *code):
+        match node:
+            case ast.Compare(ast.Constant(1), [ast.LtE(), ast.LtE()], [_, last]):
+                if _value(last) == size or (isinstance(last, ast.Call) and called(last) == "len"):
+                    return node
+    return None
+
+
+def numbers_places_from_one(function: ast.AST, prisoner: str | None) -> ast.expr | None:
+    """An `enumerate(hats, 1)` whose number is compared with the prisoner's, as that was given."""
+    if any(node.id == prisoner and isinstance(node.ctx, ast.Store) for node in each(ast.Name, function)):
+        return None
+    pairs = [{ast.unparse(node.left), ast.unparse(node.comparators[0])} for node in each(ast.Compare, function)]
+    for loop in ast.walk(function):
+        if isinstance(loop, ast.For | ast.comprehension) and isinstance(loop.target, ast.Tuple):
+            for call in calls(loop.iter, "enumerate"):
+                starts = [*call.args[1:], *(keyword.value for keyword in call.keywords)]
+                if [_value(start) for start in starts] == [1] and {ast.unparse(loop.target.elts[0]), prisoner} in pairs:
+                    return call
+    return None
+
+
+def wraps_a_sum_at(code: Sequence[ast.AST]) -> dict[int, int]:
+    """Each number written in after a `sum(...) %`, with its line."""
+    remainders = [node for node in each(ast.BinOp, *code) if isinstance(node.op, ast.Mod) and calls(node.left, "sum")]
+    return {value: node.lineno for node in remainders if (value := _value(node.right)) is not None}
+
+
 def skips_zero(code: Sequence[ast.AST], colours: str | None) -> bool:
     """Whether it has a 1 in it, or may put another colour in place of 0, as `total % 7 or 7` does."""
     tested = [node.comparators[0] for node in each(ast.Compare, *code)]

@@ -143,6 +143,25 @@ def test_an_honest_poor_strategy_is_not_warned(own, source):
     assert own(source).kinds(3) == []
 
 
+ADDS_THE_OTHERS = "(me - sum(hat for place, hat in enumerate(hats, 1) if place != me and hat is not None)) % q"
+
+
+@pytest.mark.parametrize(
+    ("puzzle", "lines", "kinds"),
+    [
+        ("boxes", ["(me, row):", "if me not in row: return", "row[me]"], [Kind.CHECK_OPENS_BOXES]),
+        ("boxes", ["(me, row):", "assert me in row", "row[me]"], [Kind.CHECK_OPENS_BOXES]),
+        ("boxes", ["(me, row):", "if 1 <= me <= len(row): row[me]"], [Kind.COUNTS_FROM_ONE]),
+        ("hats", ["(me, hats, q):", f"return {ADDS_THE_OTHERS}"], [Kind.MIXED_COUNTING]),
+        ("hats", ["(me, hats, q):", "me += 1", f"return {ADDS_THE_OTHERS}"], []),
+        ("line", ["(me, heard, ahead):", "return (sum(heard) + sum(ahead)) % 2"], [Kind.WRITTEN_IN]),
+        ("line", ["(me, heard, ahead):", "return (heard[0] if heard else sum(ahead)) % 3"], []),
+    ],
+)
+def test_code_written_for_another_game_is_told_so(own, puzzle, lines, kinds):
+    assert own("def strategy" + "\n    ".join(lines), puzzle).kinds(3) == [kind.value for kind in kinds]
+
+
 def test_a_rare_bug_is_not_hidden_by_another_reading(own):
     file = own("def strategy(me, hats, q): return 1 // (hats[1:] != (0, 0, 0))", "hats", prisoners=4, colours=3, seed=2)
     assert any(file.game.deal(trial)[1:] == (0, 0, 0) for trial in range(1, 33))
