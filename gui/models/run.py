@@ -15,6 +15,7 @@ from core.experiments.results import Result, results_of
 from core.model.errors import Refusal
 from core.model.strategy import Strategy
 from gui.models.document import Document
+from gui.models.plot_library import load_plots
 from gui.models.worker import Worker
 
 PACED_SPACING = 0.035  # Seconds between frames.
@@ -172,6 +173,8 @@ class Run(QObject):
             self.pause()
 
     def _work(self, goal: int) -> None:
+        if goal:
+            load_plots()
         self._goal = goal
         self._trials_when_asked = self.trials
         self._asked_at = time.monotonic()

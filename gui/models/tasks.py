@@ -19,6 +19,7 @@ from core.model.strategy import Strategy
 from core.puzzles import catalog
 from gui.models.deals import with_setting
 from gui.models.document import Document
+from gui.models.plot_library import load_plots
 from gui.models.worker import Work, Worker
 
 QUICK_DEALS = 10_000_000
@@ -55,6 +56,7 @@ class Task(QObject):
         raise NotImplementedError
 
     def start(self) -> None:
+        load_plots()
         self.findings = []
         self._carry_on()
 

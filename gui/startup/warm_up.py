@@ -1,7 +1,6 @@
 """Compile or load the kernels of the tab in front while the user is still reading it, so that Run starts at once."""
 
 import functools
-import importlib
 from collections.abc import Generator
 from threading import Event
 
@@ -10,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer
 from core.engine.runner import Runner
 from core.model.game import Game
 from core.puzzles import catalog
+from gui.models.plot_library import load_plots
 from gui.models.worker import Worker
 from gui.shell.tabs import Tabs
 
@@ -30,5 +30,5 @@ class WarmUp(QObject):
         self._due.start()
 
     def _start(self) -> None:
-        importlib.import_module("gui.plots.view")  # Left out of the launch, but it would hold up the first Run.
+        load_plots()
         self._worker.start(functools.partial(_prepare, self._tabs.front.state.experiment.game))

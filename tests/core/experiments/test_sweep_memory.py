@@ -44,7 +44,7 @@ def test_the_command_line_holds_only_the_last_point(cellmates, points_held, flag
 
 def test_the_window_holds_only_the_last_point(points_held):
     experiment = Experiment("boxes", {"prisoners": 300}, seed=1, sweep=Vary("opens", 1, POINTS, 1), sweep_trials=2)
-    *_, points = _points(experiment, experiment.load_strategies(), Event())
+    *_, points = _points(experiment, experiment.load_strategies(), [], Event())
     assert (len(points), max(points_held)) == (POINTS, 1)
 
 

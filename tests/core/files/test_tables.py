@@ -128,6 +128,7 @@ def test_a_table_written_as_a_file_gives_the_same_results(cellmates, tmp_path, p
     file, table = cellmates(f"prove {puzzle} --strategy mine.py --json --table", experiment.table.one_word()).json[
         "results"
     ]
+    assert file.pop("read_as").startswith("strategy(prisoner, hats, colours)")
     assert file | {"strategy": TABLE_KEY} == table
     assert tabulate(experiment.game, load_strategy(experiment.puzzle, str(path))) == experiment.table
     assert f"this table is for {size}" in cellmates(f"prove {puzzle} --prisoners 5 --strategy mine.py").err

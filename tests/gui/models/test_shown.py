@@ -54,6 +54,7 @@ def test_what_the_user_arranges_can_be_read_and_brought_back(user):
     assert_on_screen(user, Shown("cycles"))
     tab.state.show(arranged)
     assert_on_screen(user, arranged)
+    user.press("Ctrl+B")
     assert user.sentence == "Prisoner 1 opens box 2 and finds slip 3, with 2 of 3 openings used."
     assert tab.watch.playback_bar.slider.value() == 2
 
