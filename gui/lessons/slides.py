@@ -12,6 +12,7 @@ from gui.common.prose import Prose
 from gui.common.theme import LIGHT, Look
 from gui.export.figures import Page
 from gui.export.files import pdf_writer
+from gui.lessons.cards import ANSWER_INDENT, ANSWER_PADDING, CARD_PADDING
 from gui.lessons.slide_sights import paint_sight
 
 # In pixels of a 96th of an inch, which makes the page as large as PowerPoint's.
@@ -30,9 +31,6 @@ SHRINKING = 0.96  # At each try.
 
 # In sizes of type.
 GAP = 0.7
-CARD_PADDING = 0.8
-ANSWER_INDENT = 2.2
-ANSWER_PADDING = 0.42
 
 
 class Deck:
