@@ -18,6 +18,7 @@ from gui.scenes.boxes.tags import draw_tags, half_tag, tag_size
 WIDEST_PITCH = 210
 FEW = 20  # Among so few boxes, a short last row is most conspicuous.
 DETAILED_PITCH = 24  # Closer together than this, boxes are plain squares.
+NUMBERED_PITCH = 18  # From here up, those bear their numbers.
 MOST_SQUARES = 2500  # Past this they are the pixels of an image.
 TAGS_PITCH = 34  # Closer together than this, a tag would hide its box's number.
 # A box with a tag is smaller and higher, so that the tag hangs within its place, clear of frames and arrows.
@@ -128,6 +129,8 @@ class Room:
         spots = canvas.pixels(self.places[shown])
         if pitch < DETAILED_PITCH:
             self._paint_squares(canvas, marking.styles[shown], spots, pitch)
+            if pitch >= NUMBERED_PITCH:
+                self._number_squares(canvas, marking, shown, spots, pitch)
             return
         tags = self._tags_on(canvas)
         size, drop = (pitch, 0) if tags is None else (TAGGED_SIZE * pitch, TAGGED_MIDDLE * pitch)
@@ -162,6 +165,12 @@ class Room:
         label = str(box + canvas.look.base)
         size = label_size(label, 0.72 * pitch, largest_text)
         canvas.text(x, y + 0.24 * pitch, label, size, inks(canvas.theme)[style].text)
+
+    def _number_squares(self, canvas: Canvas, marking: Marking, boxes: Numbers, spots: Numbers, pitch: float) -> None:
+        for box, (x, y) in zip(boxes.tolist(), spots.tolist(), strict=True):
+            label = str(box + canvas.look.base)
+            size = label_size(label, 0.8 * pitch, 0.45 * pitch)
+            canvas.text(x, y, label, size, inks(canvas.theme)[marking.styles[box]].text)
 
     def _paint_squares(self, canvas: Canvas, styles: Numbers, spots: Numbers, pitch: float) -> None:
         side = 0.84 * pitch
