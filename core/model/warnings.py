@@ -19,6 +19,7 @@ class WarningKind(Enum):
     WHOLE_TEAM = "Seems to play the whole team"
     HATS_AS_TEXT = "Compares hats with text"
     WRITTEN_IN = "A size is written in"
+    SPARE_PLACE = "Expects an unused place"
     OUT_OF_ORDER = "Parameters out of order"
 
 

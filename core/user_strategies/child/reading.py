@@ -15,7 +15,7 @@ class Reading(NamedTuple):
     """A meaning is a parameter of the puzzle's template, or `opens`, `count` (of prisoners), `rng` or `team_rng`.
     It may also be `others`: the hats, without the prisoner's own place.
 
-    With base 1, the prisoner's number and every slip or colour are one more than the referee's. The boxes are then
+    With base 1, the prisoner's number and every slip are one more than the referee's. The boxes are then
     a list read at number - 1, or if `keyed`, a dict whose keys start at the base and which has no negative ones.
     """
 
@@ -25,6 +25,7 @@ class Reading(NamedTuple):
     base: int = 0
     keyed: bool = False
     setup: Meanings = ()  # For making the object whose method it is.
+    first_colour: int = 0  # Code that counts prisoners from 1 may count colours either way.
 
     @property
     def chance(self) -> tuple[str, ...]:
@@ -39,10 +40,10 @@ def adapted(reading: Reading, owner: Any, expected: Sequence[str], rules: Any) -
     if owner is not None and not makes_object:
         made = owner(**{name: fixed[meaning] for name, meaning in reading.setup})
         reading = reading._replace(function=getattr(made, method))
-    function, base = reading.function, reading.base
+    function = reading.function
     in_order = [meaning for _, meaning in reading.meanings if meaning not in CHANCE_PARAMETERS]
     leading = 0 if makes_object else _leading(function, reading.meanings)
-    if in_order == list(expected) and leading >= len(expected) and not (base or reading.keyed):
+    if in_order == list(expected) and leading >= len(expected) and not (reading.base or reading.keyed):
         return reading, function
     meant = {meaning for _, meaning in reading.meanings + reading.setup}
     changes = _changes(meant, reading)
@@ -57,7 +58,7 @@ def adapted(reading: Reading, owner: Any, expected: Sequence[str], rules: Any) -
         if makes_object:
             turn = getattr(owner(**{name: given[meaning] for name, meaning in reading.setup}), method)
         answer = turn(*[given[meaning] for _, meaning in by_place], **{name: given[one] for name, one in by_name})
-        return _colour_from_one(answer, given["colours"]) if base and "colours" in given else answer
+        return _colour_from_one(answer, given["colours"]) if reading.first_colour else answer
 
     return reading, play
 
@@ -81,7 +82,7 @@ def _changes(meant: set[str], reading: Reading) -> list[tuple[str, str, Callable
     base, keyed = reading.base, reading.keyed
 
     def shift(hat: int) -> int:
-        return hat + 1 if base else hat  # A rehearsal's marked hat stays marked.
+        return hat + 1 if reading.first_colour else hat  # A rehearsal's marked hat stays marked.
 
     def hats(row: Sequence[int | None]) -> Any:
         shifted = [None if hat is None else shift(hat) for hat in row]
@@ -105,7 +106,8 @@ def _colour_from_one(answer: Any, colours: int) -> Any:
     except TypeError:
         return answer  # For the referee to judge.
     if not 1 <= colour <= colours:
-        raise IllegalMove(f"this file is read as counting from 1, so a colour must be from 1 to {colours}")
+        named = colour if abs(colour) < 10**20 else "with so large a value"
+        raise IllegalMove(f"there is no colour {named}: this file is read as counting them from 1 to {colours}")
     return colour - 1
 
 

@@ -16,6 +16,9 @@ from core.model.strategy_file import AsRead
 from core.model.warnings import ResultWarning, Warnings, first_of_each_kind
 from core.user_strategies import faults
 from core.user_strategies.child import generators
+from core.user_strategies.child.advice.adviser import Adviser
+from core.user_strategies.child.advice.boxes import BoxesAdviser
+from core.user_strategies.child.advice.hats import HatsAdviser
 from core.user_strategies.child.audit import OWN_GENERATOR, Auditor, Case, chosen_prisoners
 from core.user_strategies.child.chance_guard import ChanceGuard, refuse_if_unrepeatable
 from core.user_strategies.child.harness import DealtTrial, Harness
@@ -37,7 +40,7 @@ class Session:
         self.harness = Harness(source, game, status)
         self.auditor = Auditor(self.harness)
         self._dealt: DealtTrial | None = None  # The latest, if anything has been played.
-        self._reader: Reader | None = None
+        self._adviser: Adviser | None = None
         self._idle: Warnings = ()  # If nobody did anything in trial 1.
         self._seconds_played = 0.0
         self._used = False
@@ -51,8 +54,9 @@ class Session:
     def read(self, deals: Sequence[Deal]) -> AsRead:
         """Settle how the file is read, before anything is counted."""
         with silenced():
-            self._reader = reader = Reader(self.harness, self.copy, deals)
-            self._as_read = reader.as_read()
+            reader = Reader(self.harness, self.copy, deals)
+            self._adviser = BoxesAdviser(reader) if reader.has_boxes else HatsAdviser(reader)
+            self._as_read = self._adviser.as_read()
             self.harness.readings = [reader.reading]
             self.harness.adapt(self.copy, reader.reading)
         return self._as_read
@@ -101,7 +105,8 @@ class Session:
 
     def explain(self, error: BaseException) -> Failed:
         failed = faults.explain(error, self.path, self.harness.files.code)
-        if self._reader and (advice := self._reader.advice(error)):
+        if self._adviser and (notes := self._adviser.notes(error)):
+            advice = "".join(f" Note that {note}" for note in notes)
             failed = failed._replace(what=f"{failed.what.removesuffix('.')}.{advice}")
         if failed.line is None and isinstance(error, IllegalMove) and self._dealt:
             return failed._replace(line=self._line_of_return(self._dealt))

@@ -11,10 +11,14 @@ from core.model.strategy import CHANCE_PARAMETERS
 from core.model.strategy_file import DEFAULT_FUNCTION
 from core.user_strategies.child.reading import Reading
 from core.user_strategies.source import Source
-from core.user_strategies.written import players, script
+from core.user_strategies.written import players, script, signs
 from core.user_strategies.written.meanings import Meanings
 from core.user_strategies.written.players import Player, UnusableFunction
-from core.user_strategies.written.syntax import calls, definitions, each, names_in
+from core.user_strategies.written.syntax import calls, definitions, each, names_in, outer_names
+
+# The first prisoner, and the first colour.
+_BOX_COUNTINGS = ((0, 0), (1, 0))
+_HAT_COUNTINGS = ((0, 0), (1, 1), (1, 0))
 
 
 def first_line(function: Play, path: Path) -> int | None:
@@ -60,19 +64,25 @@ def readings(tree: ast.Module, namespace: dict[str, Any], source: Source, expect
         found += _with_others(one.binding.meanings, one.node, literal=False)
     if not found:
         raise UnusableFunction(_misfit(one, signature, expected), line)
-    settled = settled_base(namespace, source)
+    settled = settled_base(tree, namespace, source)
     keyings = [False, True] if "boxes" in expected or ("hats" in expected and _looks_up(one.node)) else [False]
-    ways = [(base, keyed) for keyed in keyings for base in ((0, 1) if settled is None else (settled,))]
+    countings = _BOX_COUNTINGS if "boxes" in expected else _HAT_COUNTINGS
     return [
-        Reading(function, name, meanings, base, keyed, one.setup)
-        for base, keyed in ways
+        Reading(function, name, meanings, base, keyed, one.setup, first_colour)
+        for keyed in keyings
+        for base, first_colour in countings
+        if settled in (None, base)
         for meanings in dict.fromkeys(found)
     ]
 
 
-def settled_base(namespace: dict[str, Any], source: Source) -> int | None:
+def settled_base(tree: ast.Module, namespace: dict[str, Any], source: Source) -> int | None:
     """What the user has said that the code counts from: in the strategy's name, or else in the file."""
-    said = namespace.get("COUNT_FROM") if source.base is None else source.base
+    if source.base is not None:
+        return source.base
+    if signs.reads(tree, "COUNT_FROM"):  # Then it is the file's own variable, and may mean anything.
+        return None
+    said = namespace.get("COUNT_FROM")
     return said if type(said) is int and said in (0, 1) else None
 
 
@@ -110,7 +120,8 @@ def _with_others(meanings: Meanings, function: ast.FunctionDef, literal: bool) -
         return [meanings]
     skips = [node for node in each(ast.Compare, function) if isinstance(node.ops[0], ast.NotEq)]
     skips += [node for node in each(ast.Compare, function) if calls(function, "enumerate", "items")]
-    places = [node.slice for node in each(ast.Subscript, function)]
+    outer = outer_names(function)
+    places = [node.slice for node in each(ast.Subscript, function) if ast.unparse(node.value) not in outer]
     mentions_none = any(node.value is None for node in each(ast.Constant, *each(ast.Compare, function)))
     if mentions_none or names.get("prisoner") in names_in(*skips, *places):
         return [meanings]

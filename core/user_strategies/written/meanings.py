@@ -25,6 +25,15 @@ _WORDS = {
     "prisoner": "prisoner me my who person player inmate id pid p position pos index idx target",
 }
 
+_IN_WORDS = {
+    "opens": "the number of openings",
+    "count": "the number of prisoners",
+    "colours": "the number of colours",
+    "heard": "the calls so far",
+    "ahead": "the hats ahead",
+    "others": "the other prisoners' hats",
+}
+
 
 class Binding(NamedTuple):
     meanings: Meanings
@@ -32,6 +41,10 @@ class Binding(NamedTuple):
 
     def parameter(self, meaning: str) -> str | None:
         return next((name for name, meant in self.meanings if meant == meaning), None)
+
+
+def in_words(meaning: str) -> str:
+    return _IN_WORDS.get(meaning, f"the {meaning}")
 
 
 def offered(expected: Sequence[str]) -> list[str]:

@@ -59,6 +59,32 @@ def numbers_places_from_one(function: ast.AST, prisoner: str | None) -> ast.expr
     return None
 
 
+def singles_out_one(function: ast.AST, prisoner: str | None) -> ast.expr | None:
+    """A `prisoner == 1`, where that is the only test of who is playing or of how many have."""
+    tests = [node for node in each(ast.Compare, function) if is_name(node.left, prisoner) or calls(node, "len")]
+    truths = [node.test for node in ast.walk(function) if isinstance(node, ast.If | ast.IfExp)]
+    asks_if_empty = any(isinstance(test, ast.Name | ast.UnaryOp) for test in truths)
+    if asks_if_empty or {ast.unparse(test) for test in tests} != {f"{prisoner} == 1"}:
+        return None
+    return tests[0]
+
+
+def looks_up_names(tree: ast.Module, code: Sequence[ast.AST]) -> ast.expr | None:
+    """A list or dict of text, such as the names of colours, that the code holds or reads."""
+    read = names_in(*code)
+    globals_read = [node for node in tree.body if isinstance(node, ast.Assign) and names_in(*node.targets) & read]
+    for node in each(ast.expr, *globals_read, *code):
+        match node:
+            case ast.List(parts) | ast.Tuple(parts) | ast.Dict(parts) if len(parts) > 1:
+                if all(isinstance(part, ast.Constant) and isinstance(part.value, str) for part in parts):
+                    return node
+    return None
+
+
+def reads(tree: ast.Module, name: str) -> bool:
+    return any(node.id == name and isinstance(node.ctx, ast.Load) for node in each(ast.Name, tree))
+
+
 def wraps_a_sum_at(code: Sequence[ast.AST]) -> dict[int, int]:
     """Each number written in after a `sum(...) %`, with its line."""
     remainders = [node for node in each(ast.BinOp, *code) if isinstance(node.op, ast.Mod) and calls(node.left, "sum")]
@@ -105,6 +131,23 @@ def _is_copy(node: ast.expr) -> bool:
 
 def _is_whole(row: ast.expr) -> bool:
     return isinstance(row, ast.Name) or (isinstance(row, ast.Call) and called(row) in ("enumerate", "zip"))
+
+
+def counts_one_box_fewer(code: Sequence[ast.AST], boxes: str) -> ast.expr | None:
+    """A `len(boxes) - 1` of which half bounds a loop."""
+    sums = list(each(ast.BinOp, *code))
+    fewer = [node for node in sums if ast.unparse(node) == f"len({boxes}) - 1"]
+    sizes = _spellings(code, fewer)
+    divided = [node for node in sums if isinstance(node.op, ast.FloorDiv | ast.Div) and _value(node.right) == 2]
+    halves = _spellings(code, [node for node in divided if ast.unparse(node.left) in sizes])
+    in_bounds = {ast.unparse(part) for bound, _ in _bounds(code) for part in each(ast.expr, bound)}
+    return fewer[0] if halves & in_bounds else None
+
+
+def _spellings(code: Sequence[ast.AST], values: Sequence[ast.expr]) -> set[str]:
+    """Their text, and the names that are given them."""
+    named = [target for node in each(ast.Assign, *code) if node.value in values for target in node.targets]
+    return {ast.unparse(node) for node in (*values, *named)}
 
 
 def sizes_written_in(tree: ast.Module, code: Sequence[ast.AST], given: Container[str]) -> dict[int, int]:

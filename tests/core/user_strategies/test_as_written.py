@@ -76,6 +76,11 @@ def test_the_loop_however_written_gives_the_built_in_s_tally(own, source, said):
         ("def guess(i, others): return (i - sum(others)) % 3", "counting from 0"),
         ("def guess(others, i, q): return (i - sum(others)) % q or q", "counting from 1"),
         ("def strategy(me, hats, q): return (me - sum(hats[j] for j in (1, 2, 3) if j != me)) % q + 1", "a dict"),
+        (
+            "def guess(me, hats, q): return (me - sum(hats[:me - 1]) - sum(hats[me:])) % q",
+            "prisoners from 1 and colours from 0",
+        ),
+        ("ALL = (0, 1, 2)\ndef guess(seen, i): return ALL[(i - sum(seen)) % 3]", "the other prisoners' hats"),
     ],
 )
 def test_the_sum_however_written_always_wins(own, source, said):
@@ -89,9 +94,37 @@ def test_a_line_needs_no_prisoner(own):
     assert file.run(12).tally.fewest == 9
 
 
+FIRST_IS_ONE = """\
+def strategy(me, heard, ahead, q):
+    if me == 1:
+        return sum(ahead) % q
+    return ({first} - sum(heard[1:]) - sum(ahead)) % q
+"""
+
+
+@pytest.mark.parametrize(
+    "source", [FIRST_IS_ONE.format(first="heard[0]"), "COUNT_FROM = 1\n" + FIRST_IS_ONE.format(first="sum(heard[:1])")]
+)
+def test_a_line_may_count_prisoners_from_one_and_colours_from_zero(own, source):
+    file = own(source, "line")
+    result = file.run(30)
+    assert (result.tally.fewest, result.warnings) == (9, ())
+    assert "prisoners from 1 and colours from 0" in words(file)
+
+
+def test_a_file_s_own_variable_does_not_settle_its_counting(own):
+    file = own("COUNT_FROM = 1\n" + boxes("print(me + COUNT_FROM), row[me // 2]"))
+    assert file.watch().turn(5).opened == (2,)
+
+
+PADDED = "def strategy(me, row):\n    n = len(row) - 1\n" + FOLLOW.format(tries="1, n // 2 + 1", read="row[at]")
+
+
 @pytest.mark.parametrize(
     ("source", "options", "kind", "said"),
     [
+        (PADDED, {}, Kind.SPARE_PLACE, "line 2"),
+        (FIRST_IS_ONE.format(first="sum(heard[:1])"), {"puzzle": "line"}, Kind.COUNTS_FROM_ONE, "line 2"),
         (FROM_ONE, {}, Kind.COUNTS_FROM_ONE, "line 4"),
         (
             boxes("at = me\n    for _ in range(5):\n        if row[at] != me + 1: at = row[at] - 1"),
@@ -125,6 +158,7 @@ def test_a_misunderstanding_is_said_in_a_run_and_in_one_trial(own, source, optio
     assert warning.kind is kind
     assert said in warning.detail
     assert file.watch(3).warnings == (warning,)
+    assert file.run(10, threads=1).warnings == (warning,)
 
 
 @pytest.mark.parametrize(
@@ -133,6 +167,7 @@ def test_a_misunderstanding_is_said_in_a_run_and_in_one_trial(own, source, optio
         boxes("for step in range(row.opens): row[me - step]"),
         boxes("row[-1], row[(me - 1) % len(row)]"),
         boxes("if me in row: return"),
+        boxes("middle = (len(row) - 1) // 2\n    for step in range(3): row[middle + step]"),
         boxes("for box in list(range(len(row))): row[box]"),
         "import random\n" + boxes("row[0 if random.randrange(100) < 50 else me]"),
         "def look(row, i): row[i]\n" + boxes("for i in range(3): look(row, i)"),
@@ -155,6 +190,8 @@ ADDS_THE_OTHERS = "(me - sum(hat for place, hat in enumerate(hats, 1) if place !
         ("hats", ["(me, hats, q):", f"return {ADDS_THE_OTHERS}"], [Kind.MIXED_COUNTING]),
         ("hats", ["(me, hats, q):", "me += 1", f"return {ADDS_THE_OTHERS}"], []),
         ("line", ["(me, heard, ahead):", "return (sum(heard) + sum(ahead)) % 2"], [Kind.WRITTEN_IN]),
+        ("line", ["(me, heard, ahead):", "if me == 0: return ahead[0]", "return heard[0] if me == 1 else 0"], []),
+        ("line", ["(me, heard, ahead):", "if not heard: return ahead[0]", "return heard[0] if me == 1 else 0"], []),
         ("line", ["(me, heard, ahead):", "return (heard[0] if heard else sum(ahead)) % 3"], []),
     ],
 )
@@ -193,6 +230,14 @@ def test_a_refusal_says_what_to_change(own, source, said, line):
     fault = own(source).fault()
     assert said in str(fault)
     assert fault.line == line
+
+
+@pytest.mark.parametrize(
+    ("names", "number"), [("['red', 'blue']", "NAMES.index(hat)"), ("{'red': 0, 'blue': 1}", "NAMES[hat]")]
+)
+def test_looking_a_hat_up_by_name_is_told_that_hats_are_numbers(own, names, number):
+    file = own(f"NAMES = {names}\ndef guess(seen, i): return sum({number} for hat in seen) % 7", "hats")
+    assert "line 1 lists names, but hats are numbers, from 0 to 6" in str(file.fault())
 
 
 @pytest.mark.parametrize(

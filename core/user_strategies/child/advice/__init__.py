@@ -1,0 +1,1 @@
+"""Saying where a file's author and the referee may have misunderstood each other."""
