@@ -24,10 +24,9 @@ from core.model.randomness import Randomness
 from core.model.record import Deal, Record
 from core.model.strategy import Strategy
 from core.model.strategy_file import path_of
-from core.model.warnings import WarningKind, Warnings
+from core.model.warnings import CHEATING, Warnings
 from core.user_strategies.app import children
 
-CHEATING = {WarningKind.SHARES_MEMORY, WarningKind.TOO_GOOD}
 # A proof is given up if, after so many seconds, it looks like taking so many times as long as is left.
 _PROOF_TRY_SECONDS = 5
 _HOPELESS = 5  # Generous, since a file may speed up as it goes.

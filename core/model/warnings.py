@@ -20,7 +20,11 @@ class WarningKind(Enum):
     HATS_AS_TEXT = "Compares hats with text"
     WRITTEN_IN = "A size is written in"
     SPARE_PLACE = "Expects an unused place"
+    OWN_PLACE = "Overlooks its own place"
     OUT_OF_ORDER = "Parameters out of order"
+
+
+CHEATING = {WarningKind.SHARES_MEMORY, WarningKind.TOO_GOOD}
 
 
 class ResultWarning(NamedTuple):

@@ -54,6 +54,10 @@ class Rehearsal:
     def works(self) -> bool:
         return self.runs and not self._failures
 
+    @property
+    def share_right(self) -> float:
+        return sum(bool(turn.succeeded) for turn in self.turns) / max(1, len(self.turns))
+
     def _play(self, harness: Harness, copy: LoadedCopy, deals: Sequence[DealtTrial]) -> None:
         game = harness.game
         everyone = range(game.prisoners)

@@ -126,7 +126,8 @@ def _with_others(meanings: Meanings, function: ast.FunctionDef, literal: bool) -
     if mentions_none or names.get("prisoner") in names_in(*skips, *places):
         return [meanings]
     others = tuple((name, "others" if meaning == "hats" else meaning) for name, meaning in meanings)
-    return [meanings, others] if literal or names["hats"] == "hats" else [others, meanings]
+    is_the_template_s = names["hats"] == "hats" and not signs.expects_no_gap(function, "hats", names.get("prisoner"))
+    return [meanings, others] if literal or is_the_template_s else [others, meanings]
 
 
 def _looks_up(function: ast.FunctionDef) -> bool:

@@ -129,9 +129,16 @@ def _why_none(tree: ast.Module, expected: Sequence[str]) -> UnusableFunction:
             return UnusableFunction(f"`{name}` seems to play the whole team, in the loop on this line. {move}", line)
     if line := team_loop(tree, None):
         return UnusableFunction(f"the loop on this line plays the whole team, outside any function. {move}", line)
-    others = f"that can take a turn. The file has: {', '.join(list(functions)[:30])}. " if functions else ""
-    rest = f" {others}" if others else ". "
-    return UnusableFunction(f"there is no function `{DEFAULT_FUNCTION}`, nor any other{rest}{move}")
+    if not functions:
+        return UnusableFunction(f"there is no function `{DEFAULT_FUNCTION}`, nor any other. {move}")
+    if len(functions) == 1:
+        ((name, node),) = functions.items()
+        if unknown := player(tree, name, node, expected).binding.unknown:
+            mend = f"If it is one prisoner's turn, name its parameters as in {wanted}"
+            return UnusableFunction(f"it is not clear what to pass to `{name}` as `{unknown[0]}`. {mend}", node.lineno)
+    listed = ", ".join(list(functions)[:30])
+    none = f"there is no function `{DEFAULT_FUNCTION}`, nor any other that can take a turn"
+    return UnusableFunction(f"{none}. The file has: {listed}. {move}")
 
 
 def what_to_change(one: Player, expected: Sequence[str]) -> str:

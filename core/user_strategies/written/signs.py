@@ -16,10 +16,28 @@ def shifts_by_one(code: Sequence[ast.AST]) -> bool:
 
 
 def seeks_another_number(function: ast.AST, prisoner: str | None) -> ast.expr | None:
-    """A `prisoner + 1` or `prisoner - 1` that something is compared with."""
-    sides = [side for node in each(ast.Compare, function) for side in (node.left, *node.comparators)]
-    sums = [side for side in sides if isinstance(side, ast.BinOp) and isinstance(side.op, ast.Add | ast.Sub)]
-    return next((side for side in sums if is_name(side.left, prisoner) and _value(side.right) == 1), None)
+    """A `prisoner + 1` or `prisoner - 1` that something is compared with, there or under a name."""
+    sides = {ast.unparse(side) for node in each(ast.Compare, function) for side in (node.left, *node.comparators)}
+    sums = [node for node in each(ast.BinOp, function) if isinstance(node.op, ast.Add | ast.Sub)]
+    shifted = [node for node in sums if is_name(node.left, prisoner) and _value(node.right) == 1]
+    return next((node for node in shifted if _spellings([function], [node]) & sides), None)
+
+
+def expects_no_gap(function: ast.AST, hats: str | None, prisoner: str | None) -> ast.expr | None:
+    """A test or a count that makes sense only if `hats` has no None at the prisoner's own place."""
+    if _is_assigned(function, hats):
+        return None
+    tests = list(each(ast.Compare, function))
+    knows_who = any(is_name(node.left, prisoner) for node in tests)
+    for node in each(ast.expr, function):
+        text = ast.unparse(node)
+        if text in (f"len({hats}) + 1", f"len(set({hats})) == 1"):
+            return node
+        if node in tests and text.startswith(f"{hats}.count(") and text.endswith(f"== len({hats})"):
+            return node
+        if text in (f"{hats}[0] == {hats}[1]", f"{hats}[0] != {hats}[1]") and not knows_who:
+            return node
+    return None
 
 
 def checks_for_a_box(function: ast.AST, boxes: str | None) -> ast.expr | None:
@@ -47,7 +65,7 @@ def bounded_from_one(code: Sequence[ast.AST], size: int) -> ast.expr | None:
 
 def numbers_places_from_one(function: ast.AST, prisoner: str | None) -> ast.expr | None:
     """An `enumerate(hats, 1)` whose number is compared with the prisoner's, as that was given."""
-    if any(node.id == prisoner and isinstance(node.ctx, ast.Store) for node in each(ast.Name, function)):
+    if _is_assigned(function, prisoner):
         return None
     pairs = [{ast.unparse(node.left), ast.unparse(node.comparators[0])} for node in each(ast.Compare, function)]
     for loop in ast.walk(function):
@@ -81,14 +99,19 @@ def looks_up_names(tree: ast.Module, code: Sequence[ast.AST]) -> ast.expr | None
     return None
 
 
+def _is_assigned(function: ast.AST, name: str | None) -> bool:
+    return any(node.id == name and isinstance(node.ctx, ast.Store) for node in each(ast.Name, function))
+
+
 def reads(tree: ast.Module, name: str) -> bool:
     return any(node.id == name and isinstance(node.ctx, ast.Load) for node in each(ast.Name, tree))
 
 
 def wraps_a_sum_at(code: Sequence[ast.AST]) -> dict[int, int]:
-    """Each number written in after a `sum(...) %`, with its line."""
-    remainders = [node for node in each(ast.BinOp, *code) if isinstance(node.op, ast.Mod) and calls(node.left, "sum")]
-    return {value: node.lineno for node in remainders if (value := _value(node.right)) is not None}
+    """Each number written in after a `sum(...) %` or a `count(...) %`, with its line."""
+    remainders = [node for node in each(ast.BinOp, *code) if isinstance(node.op, ast.Mod)]
+    of_sums = [node for node in remainders if calls(node.left, "sum", "count")]
+    return {value: node.lineno for node in of_sums if (value := _value(node.right)) is not None}
 
 
 def skips_zero(code: Sequence[ast.AST], colours: str | None) -> bool:

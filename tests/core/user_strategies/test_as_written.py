@@ -89,6 +89,16 @@ def test_the_sum_however_written_always_wins(own, source, said):
     assert said in words(file)
 
 
+@pytest.mark.parametrize("alike", ["hats[0] == hats[1]", "len(set(hats)) == 1", "hats.count(hats[0]) == len(hats)"])
+def test_hats_that_can_only_mean_the_others_are_passed_so_or_warned_about(own, alike):
+    body = f"return 1 - hats[-1] if {alike} else None"
+    file = own(f"def choose(me, hats): {body}", "passing", prisoners=3)
+    result = file.run(200)
+    assert 130 < result.tally.wins < 170 and not result.warnings
+    released = own(f"def strategy(me, hats, q): return 1 if {alike} else None", "passing", prisoners=3)
+    assert released.kinds(3) == [Kind.OWN_PLACE.value]
+
+
 def test_a_line_needs_no_prisoner(own):
     file = own("def call(front, said): return (sum(said[:1]) - sum(said[1:]) - sum(front)) % 2", "line", colours=2)
     assert file.run(12).tally.fewest == 9
@@ -131,6 +141,18 @@ PADDED = "def strategy(me, row):\n    n = len(row) - 1\n" + FOLLOW.format(tries=
             {},
             Kind.MIXED_COUNTING,
             "Line 4",
+        ),
+        (
+            boxes("mine = at = me - 1\n    for _ in range(5):\n        if row[at] != mine: at = row[at]"),
+            {},
+            Kind.MIXED_COUNTING,
+            "Line 2",
+        ),
+        (
+            "def f(a, b): return (sum(b[:1]) - sum(b[1:]) - sum(a)) % 3 if b else sum(a) % 3",
+            {"puzzle": "line"},
+            Kind.OUT_OF_ORDER,
+            "far better",
         ),
         (TEAM + SEARCH, {"function": "everyone"}, Kind.WHOLE_TEAM, "mine.py:search"),
         (JAIL, {"function": "Jail"}, Kind.NOTHING_OPENED, "mine.py:Jail.turn"),
@@ -190,6 +212,10 @@ ADDS_THE_OTHERS = "(me - sum(hat for place, hat in enumerate(hats, 1) if place !
         ("hats", ["(me, hats, q):", f"return {ADDS_THE_OTHERS}"], [Kind.MIXED_COUNTING]),
         ("hats", ["(me, hats, q):", "me += 1", f"return {ADDS_THE_OTHERS}"], []),
         ("line", ["(me, heard, ahead):", "return (sum(heard) + sum(ahead)) % 2"], [Kind.WRITTEN_IN]),
+        ("line", ["(me, heard, ahead):", "return (heard + ahead).count(1) % 2"], [Kind.WRITTEN_IN]),
+        ("line", ["(me, a, b):", "return (sum(a[:1]) - sum(a[1:]) - sum(b)) % 3 if a else sum(b) % 3"], []),
+        ("hats", ["(me, hats, q):", "hats = [hat for hat in hats if hat is not None]", "return len(hats) + 1 - q"], []),
+        ("passing", ["(me, hats, q):", "if me == 2 and hats[0] == hats[1]: return 0"], []),
         ("line", ["(me, heard, ahead):", "if me == 0: return ahead[0]", "return heard[0] if me == 1 else 0"], []),
         ("line", ["(me, heard, ahead):", "if not heard: return ahead[0]", "return heard[0] if me == 1 else 0"], []),
         ("line", ["(me, heard, ahead):", "return (heard[0] if heard else sum(ahead)) % 3"], []),
@@ -222,6 +248,8 @@ def test_a_wrong_reading_that_never_ends_does_not_hold_up_the_right_one(own):
         ("boxes = [0]\ndef find(prisoner): boxes[prisoner]", "reads the global `boxes`", 2),
         ("def play(n):\n    for prisoner in range(n): pass\nwhile True: play(1)", "`play` seems to play the whole", 2),
         ("x = 1\nfor prisoner in range(10**12): pass", "outside any function", 2),
+        ("def decide(a, b): return a", "what to pass to `decide` as `b`", 1),
+        ("COUNT_FROM = 1\n" + boxes("row[me - 1 + len(row) * (me == 3)]"), "box k is `row[k - 1]`", 3),
         (follower("strategy(me, row, verbose)"), "nothing to pass as `verbose`", 1),
         (boxes("row[99 - me]\n    range(100)"), "line 3 assumes 100", 2),
     ],

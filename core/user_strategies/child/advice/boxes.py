@@ -11,7 +11,10 @@ from core.user_strategies.written import players, signs
 
 class BoxesAdviser(Adviser):
     def notes(self, error: BaseException) -> list[str]:
-        return [doubt.detail for doubt in (self._whole_team(), self._written_in(), self._padding()) if doubt]
+        notes = [doubt.detail for doubt in (self._whole_team(), self._written_in(), self._padding()) if doubt]
+        if self._reading.base and not self._reading.keyed and "no box" in str(error):
+            notes.append(f"counting from 1, the boxes are still a list: box k is `{self._boxes}[k - 1]`.")
+        return notes
 
     def _doubts(self) -> Iterator[Doubt]:
         yield self._whole_team()
