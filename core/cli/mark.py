@@ -70,5 +70,6 @@ def _csv_row(experiment: Experiment, rank: int | None, marked: Marked) -> dict[s
         "probability": exact,
         "exact": None if exact is None else float(exact),
         "error": marked.error,
+        "read_as": marked.as_json().get("read_as"),
         **last_columns(marked.warnings),
     }

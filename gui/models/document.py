@@ -130,6 +130,13 @@ class Document(QObject):
         self.changed.emit()
         return loaded
 
+    def reread_file(self, text: str, old: str, new: str) -> None:
+        """Tick and watch another reading of a file, in place of the one listed."""
+        ticked = [new if key == old else key for key in self.ticked]
+        self._shelf.replace(old, new)
+        self.wish_to_watch = new
+        self.edit(text, strategies=tuple(dict.fromkeys([*ticked, new])))
+
     def remove_file(self, key: str) -> None:
         self.remove_files([key])
 

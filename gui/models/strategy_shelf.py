@@ -10,7 +10,7 @@ from core.experiments.experiment import load_strategy
 from core.model.errors import Refusal, StrategyFault
 from core.model.puzzle import Puzzle
 from core.model.strategy import Strategy
-from core.model.strategy_file import StrategyFile, path_of
+from core.model.strategy_file import DEFAULT_FUNCTION, StrategyFile, path_of
 
 
 def _contents(path: str) -> bytes | None:
@@ -18,6 +18,25 @@ def _contents(path: str) -> bytes | None:
         return Path(path).read_bytes()
     except OSError:
         return None
+
+
+def functions_in(path: Path, template: str) -> list[str]:
+    """Those that could play. Empty if the file cannot be read: loading it will say why."""
+    from core.user_strategies import source  # Not needed at launch.
+    from core.user_strategies.written import players, script
+
+    try:
+        tree = source.parse(source.read(str(path)))
+    except StrategyFault:
+        return []
+    names = [one.name for one in players.players(tree, source.parameters(template))]
+    if script.may_define(tree, DEFAULT_FUNCTION):  # It may be imported, or assigned.
+        names.append(DEFAULT_FUNCTION)
+    return names
+
+
+def needs_choice(functions: Collection[str]) -> bool:
+    return len(functions) > 1 and DEFAULT_FUNCTION not in functions
 
 
 def _titles(keys: Collection[str]) -> dict[str, str]:
@@ -78,6 +97,13 @@ class StrategyShelf(QObject):
     def remove(self, key: str) -> None:
         del self.files[key], self._loaded[key]
         self._retitle()
+
+    def replace(self, old: str, new: str) -> None:
+        """The new one takes the old one's place in the list."""
+        order = [new if key == old else key for key in self.files]
+        self.remove(old)
+        self.load(new)
+        self.files = {key: self.files[key] for key in order}
 
     def _retitle(self) -> None:
         self.titles = _titles(self.files)

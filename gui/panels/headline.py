@@ -79,7 +79,9 @@ class Headline(Painted):
         words = result.headline(experiment.shown_statistic, experiment.band)
         if self.preferences.hidden:
             words = words._replace(exact="")
-        return _Lines(words.value, words.meaning, " · ".join(words.details()))
+        among_files = len(self.document.files) > 1 and not self.preferences.hidden  # Too many to tell by colour.
+        meaning = f"{words.meaning}, with {result.strategy.title}" if among_files else words.meaning
+        return _Lines(words.value, meaning, " · ".join(words.details()))
 
     def _draw(self, painter: QPainter, area: QRectF) -> None:
         canvas = Canvas(painter, self.preferences.look, area)

@@ -42,7 +42,7 @@ class SetupPanel(QFrame):
         self.strategies = StrategyList(self.document, commands, self.preferences)
         self.strategies.run_asked.connect(state.start_run)
         for model in (self.document, state.playback, state.run, state.proof, state.sweep):
-            model.changed.connect(self.strategies.show_readings)
+            model.changed.connect(self._show_readings)
         self.secret = label(role="muted")
         self.choices = fold_button(self.preferences, "choices", "More choices", "Every strategy and every setting")
         top = column(self.heading, self._links, spacing=3)
@@ -66,6 +66,9 @@ class SetupPanel(QFrame):
         self.preferences.folded.connect(self._arrange)
         self._refresh()
         self._arrange()
+
+    def _show_readings(self) -> None:
+        self.strategies.show_readings(self.run.results)
 
     def stand_beside_the_rules(self, beside: bool) -> None:
         """They have their own buttons for the lesson and for Run."""

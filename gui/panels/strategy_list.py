@@ -2,15 +2,18 @@
 
 import functools
 import textwrap
+from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtWidgets import QAbstractButton, QCheckBox, QComboBox, QPushButton, QSizePolicy, QWidget
 
+from core.experiments.results import Result
 from core.model.errors import Refusal, StrategyFault
 from core.model.strategy import Strategy
 from core.model.table import TABLE_KEY
+from core.model.warnings import CHEATING
 from gui.common.actions import action_button, literal
 from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, holding, label, named, plain_tip, retitle, row, show_text
@@ -117,9 +120,11 @@ class StrategyList(QWidget):
             self._shown = None
             self._refresh()
 
-    def show_readings(self) -> None:
-        for listed in self.rows.values():
-            listed.reading.refresh()
+    def show_readings(self, results: Sequence[Result]) -> None:
+        files = self.document.files
+        warnings = {result.strategy.key: result.warnings for result in results if result.strategy.key in files}
+        for key, listed in self.rows.items():
+            listed.reading.refresh(tuple(one for one in warnings.get(key, ()) if one.kind in CHEATING))
 
     def _remove_files(self) -> None:
         self.document.remove_files(list(self.document.files))
@@ -139,10 +144,10 @@ class StrategyList(QWidget):
         for key in set(self.rows) - set(document.offered):
             self.rows[key].hide()
             self.rows.pop(key).deleteLater()
-        for key, strategy in document.offered.items():
+        for place, (key, strategy) in enumerate(document.offered.items()):
             if key not in self.rows:
                 self.rows[key] = _Row(self, key)
-                self._rows.addWidget(self.rows[key])
+                self._rows.insertWidget(place, self.rows[key])
                 self._put_in_tab_order()
             listed = self.rows[key]
             listed.setVisible(is_open or key in self._on_show)
@@ -175,7 +180,8 @@ class StrategyList(QWidget):
 
     def _put_in_tab_order(self) -> None:
         """A row added later would otherwise come last in the whole window."""
-        controls = [one for row in self.rows.values() for one in row.findChildren(QAbstractButton)]
+        rows = sorted(self.rows.values(), key=self._rows.indexOf)
+        controls = [one for row in rows for one in row.findChildren(QAbstractButton)]
         for earlier, later in pairwise([self.remove_all, *controls, self.watched, self.new, self.fill_in]):
             if earlier.window() is later.window():
                 self.setTabOrder(earlier, later)

@@ -16,6 +16,7 @@ from core.model.errors import Refusal, StrategyFault
 from core.model.strategy_file import DEFAULT_FUNCTION, StrategyFile, path_of
 from gui.common import dialogs
 from gui.editor.drafts import Drafts
+from gui.models.strategy_shelf import functions_in, needs_choice
 from gui.models.tab_state import TabState
 
 if TYPE_CHECKING:
@@ -29,21 +30,6 @@ def _listing(files: Sequence[str]) -> list[str]:
     folder = strategy_folders.shared_folder(files)
     heading = f"{len(files)} files in {folder}:" if folder else f"{len(files)} files:"
     return [heading, textwrap.shorten(", ".join(strategy_folders.short_names(files)), 900, placeholder=" …")]
-
-
-def _functions_in(path: Path, template: str) -> list[str]:
-    """Those that could play. Empty if the file cannot be read: loading it will say why."""
-    from core.user_strategies import source
-    from core.user_strategies.written import players, script
-
-    try:
-        tree = source.parse(source.read(str(path)))
-    except StrategyFault:
-        return []
-    names = [one.name for one in players.players(tree, source.parameters(template))]
-    if script.may_define(tree, DEFAULT_FUNCTION):  # It may be imported, or assigned.
-        names.append(DEFAULT_FUNCTION)
-    return names
 
 
 def _can_play(key: str, names: list[str]) -> bool:
@@ -143,14 +129,14 @@ class StrategyFiles(QObject):
 
     def _add(self, path: Path) -> None:
         """If the file has no `strategy`, the user chooses among the functions that it has."""
-        names = _functions_in(path, self.document.puzzle.template)
+        names = functions_in(path, self.document.puzzle.template)
         keys = [key for key in self._keys_for(path) if _can_play(key, names) or not names]
         if keys:
             self._load(keys, path)
-        elif len(names) < 2 or DEFAULT_FUNCTION in names:
-            self._load([str(path)], path)
-        else:
+        elif needs_choice(names):
             self._ask_for_function(path, names)
+        else:
+            self._load([str(path)], path)
 
     def _visible_editor(self) -> Editor | None:
         return self.opened if self.opened and self.opened.isVisible() else None

@@ -9,7 +9,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.experiments.vary import Vary
-from tests.support.class_files import LOOP, RANDOM, ROW, failing, hand_in
+from tests.support.class_files import CHEAT, LOOP, RANDOM, ROW, failing, hand_in
 from tests.support.user import LEFT, PLAIN, wait_until
 
 ADA, BO = (str(Path(name, "main.py")) for name in ("ada", "bo"))
@@ -52,6 +52,26 @@ def test_a_dropped_folder_runs_after_one_question_and_a_failure_is_set_aside(use
     paths["bo"].write_text(ROW)
     wait_until(failed.box.isChecked)
     assert len(user.run(20)) == 3
+
+
+def test_in_a_class_a_function_can_be_chosen_and_a_cheat_is_flagged(user, tmp_path):
+    two = LOOP.replace("strategy", "follow") + ROW.replace("strategy", "walk")
+    paths = add(user, tmp_path, ada=two, bo=CHEAT, cy=LOOP)
+    user.tab.state.document.update(trials=20)
+    user.run(20)
+    listed = user.tab.setup.strategies
+    assert "Shares memory" in listed.rows[str(paths["bo"])].reading.flags.text()
+    assert not listed.rows[str(paths["cy"])].reading.isVisible()
+
+    user.click(listed.rows[str(paths["ada"])].reading.choose)
+    menu = QApplication.activePopupWidget()
+    assert [action.text() for action in menu.actions()] == ["follow", "walk"]
+    QTest.mouseClick(menu, LEFT, pos=menu.actionGeometry(menu.actions()[1]).center())
+    user.settle()
+    state, chosen = user.tab.state, f"{paths['ada']}:walk"
+    assert (state.document.watched.key, state.run.watched.tally.trials) == (chosen, 20)
+    assert listed.rows[chosen].y() < listed.rows[str(paths["bo"])].y()
+    assert f"with {ADA}:walk" in user.tab.measure.headline.lines.meaning
 
 
 def test_files_chosen_together_are_asked_about_once_and_may_be_declined(user, tmp_path):
