@@ -10,11 +10,10 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
 
-    from core.cli.outputs import Deck
-    from core.experiments.charts.catalog import AnyChart
+    from core.cli.outputs import Deck, Studio
     from core.experiments.experiment import Experiment
+    from core.experiments.figures import Style
     from core.experiments.lessons.lesson import Lesson
-    from core.model.trial import Trial
 
 INTERRUPTED = 130
 
@@ -42,15 +41,10 @@ class Qt:
 
         return deck(lesson)
 
-    def save_chart(self, chart: AnyChart, path: Path, base: int, title: str, width: int | None) -> None:
-        from gui.startup.headless import save_chart
+    def studio(self, style: Style) -> Studio:
+        from gui.startup.headless import studio
 
-        save_chart(chart, path, base, title, width)
-
-    def save_picture(self, trial: Trial, path: Path, base: int, title: str, width: int | None) -> None:
-        from gui.startup.headless import save_picture
-
-        save_picture(trial, path, base, title, width)
+        return studio(style)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

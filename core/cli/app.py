@@ -72,7 +72,8 @@ def _dispatch(arguments: Sequence[str], gui: Gui, console: Console) -> int:
         return lesson.run(options, gui, console)
     with Interrupt() as stop:
         experiment, source, understood = experiment_from(options, console)
-        job = Job(experiment, options, console, Outputs(options, experiment, source, gui), stop, understood)
+        outputs = Outputs(options, experiment, source, gui, console, stop)
+        job = Job(experiment, options, console, outputs, stop, understood)
         _PLAYERS[options.subcommand](job)
     problems = job.outputs.problems + ([job.fault] if job.fault and not stop.is_set() else [])
     for problem in problems:

@@ -23,7 +23,12 @@ SUBCOMMANDS = {
     ),
     "show": (
         "play one trial, and say what happened",
-        ["show boxes --seed 7 --trial 12 --picture cycles.svg", 'show line --deal "white blue red white"'],
+        [
+            "show boxes --seed 7 --trial 12 --picture cycles.svg",
+            'show line --deal "white blue red white"',
+            "show boxes --follow 3 --view room --animation search.gif",
+            "show boxes --prisoners 8 --question --picture question.pdf --key key.pdf",
+        ],
     ),
     "prove": (
         "play every possible deal",
@@ -159,8 +164,8 @@ def _subcommand(name: str) -> _Parser:
     parser = _Parser(f"cellmates {name}", f"{purpose.capitalize()}.", examples, usage)
     parser.add_argument("--json", action="store_true", help="print the results as JSON, which counts from 0")
     absent = ("trials", "threads", "vary", "trial", "deal", "deal_file", "luck_of", "force_mistake")
-    undrawn = ("plot", "picture", "csv", "chart", "figure", "band", "width")
-    parser.set_defaults(subcommand=name, **dict.fromkeys(absent + undrawn))
+    undrawn = ("plot", "picture", "key", "animation", "csv", "chart", "figure", "band", "width")
+    parser.set_defaults(subcommand=name, question=False, bare=False, **dict.fromkeys(absent + undrawn))
     if name != "list":
         parser.add_argument("what", nargs="?", metavar="WHAT", help="a puzzle, an experiment file or an example's name")
         settings = parser.add_argument_group("settings, which override a file's")
@@ -242,6 +247,16 @@ def _add_playing(group: argparse._ArgumentGroup, name: str) -> None:
     group.add_argument("--force-mistake", action="append", metavar="PRISONER", help="make this prisoner call wrongly")
 
 
+def _add_pictures(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--picture", metavar="FILE", help="draw the trial as .png, .svg or .pdf")
+    words = "as .gif or .pdf: the hats played out, the room turning into cycles, or with --follow a search"
+    group.add_argument("--animation", metavar="FILE", help=words)
+    group.add_argument("--follow", metavar="PRISONER", help="draw this prisoner's turn")
+    group.add_argument("--view", metavar="NAME", help="cycles (default) or room; for hats, people (default) or clock")
+    group.add_argument("--question", action="store_true", help="draw the deal in --picture without its answer")
+    group.add_argument("--key", metavar="FILE", help="with --question, draw the answer too, as .png, .svg or .pdf")
+
+
 def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
     if name not in ("show", "mark"):
         group.add_argument("--plot", metavar="FILE", help="draw the plot as .png, .svg or .pdf")
@@ -253,11 +268,15 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
     if name in ("simulate", "sweep"):
         group.add_argument("--figure", metavar="wins|mean", help="the team's win rate, or the mean number who succeed")
         group.add_argument("--band", metavar="wilson|robbins", help="the interval; robbins holds at any stopping time")
+    if name == "simulate":
+        words = "the curve converging, or with --chart team the grid sorting, as .gif or .pdf"
+        group.add_argument("--animation", metavar="FILE", help=words)
     if name == "show":
-        group.add_argument("--picture", metavar="FILE", help="draw the trial as .png, .svg or .pdf")
+        _add_pictures(group)
     group.add_argument("--title", metavar="TEXT", type=_unicode, help="for the report, figures and files")
     if name != "mark":
-        group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png")
+        group.add_argument("--bare", action="store_true", help="leave the title and caption off the figures")
+        group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png or .gif")
         group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
     words = "the number of the first prisoner and box, in what people read (default 1)"
     group.add_argument("--count-from", choices=("0", "1"), default="1", metavar="0|1", help=words)

@@ -3,23 +3,28 @@
 import contextlib
 import os
 from argparse import Namespace
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from threading import Event
 from typing import TYPE_CHECKING, Any, Protocol
 
+from core.cli.console import Console
+from core.experiments.chart import Chart
 from core.experiments.charts.catalog import AnyChart
+from core.experiments.charts.team import TeamChart
 from core.experiments.experiment import Experiment
+from core.experiments.figures import Shot, Style
 from core.files import csv_file, experiment_file
 from core.files.disk import check_writable, same_file
 from core.model.errors import Refusal
 from core.model.strategy_file import is_file, path_of
-from core.model.trial import Trial
 
 if TYPE_CHECKING:  # These would slow the launch.
     from core.experiments.lessons.lesson import Lesson
     from core.experiments.lessons.slides import Sight
 
-PICTURE_ENDINGS = (".png", ".svg", ".pdf")
+_STILL = (".png", ".svg", ".pdf")
+FIGURE_ENDINGS = {"plot": _STILL, "picture": _STILL, "key": _STILL, "animation": (".gif", ".pdf")}
 
 
 class Deck(Protocol):
@@ -30,26 +35,37 @@ class Deck(Protocol):
     def finish(self) -> bytes: ...
 
 
+class Studio(Protocol):
+    def save_chart(self, chart: AnyChart, path: Path) -> None: ...
+    def save_picture(self, shot: Shot, path: Path) -> None: ...
+    def save_question(self, shot: Shot, path: Path) -> None: ...
+    def animate(self, subject: Shot | Chart | TeamChart, path: Path) -> tuple[Generator[float, None, None], str]: ...
+
+
 class Gui(Protocol):
     def load(self) -> None: ...
     def open_window(self, experiment: Experiment | None, path: Path | None) -> int: ...
     def open_lesson(self, lesson: "Lesson", source: str | Path) -> int: ...
     def deck(self, lesson: "Lesson") -> Deck: ...
-    def save_chart(self, chart: AnyChart, path: Path, base: int, title: str, width: int | None) -> None: ...
-    def save_picture(self, trial: Trial, path: Path, base: int, title: str, width: int | None) -> None: ...
+    def studio(self, style: Style) -> Studio: ...
 
 
 class Outputs:
     """One file that fails does not stop the others: its refusal joins `problems`."""
 
-    def __init__(self, options: Namespace, experiment: Experiment, source: str | None, gui: Gui) -> None:
-        typed = {flag: getattr(options, flag) for flag in ("plot", "picture", "csv", "save")}
+    def __init__(
+        self, options: Namespace, experiment: Experiment, source: str | None, gui: Gui, console: Console, stop: Event
+    ) -> None:
+        typed = {flag: getattr(options, flag) for flag in (*FIGURE_ENDINGS, "csv", "save")}
         self.paths = {flag: Path(os.path.expanduser(path)) for flag, path in typed.items() if path is not None}
         self.problems: list[Refusal] = []
         self._gui = gui
-        self._title = experiment.title
-        self._width = options.width
-        self._base = int(options.count_from)
+        self._console = console
+        self._stop = stop
+        self._is_question = options.question
+        title_may_tell = options.question and options.title is None and not source  # It is an example's.
+        title = "" if title_may_tell else experiment.title
+        self._style = Style(int(options.count_from), title, options.width, options.bare)
         taken: list[str | Path] = [path_of(name) for name in experiment.strategies if is_file(name)]
         if options.deal_file:
             taken.append(options.deal_file)
@@ -60,8 +76,16 @@ class Outputs:
             if source and flag != "save":  # An experiment may be saved over the file that it came from.
                 check_distinct(flag, path, [source])
             taken.append(path)
-        if self.paths.keys() & {"plot", "picture"}:
+        if self.draws:
             gui.load()
+
+    @property
+    def draws(self) -> bool:
+        return bool(self.paths.keys() & FIGURE_ENDINGS)
+
+    @property
+    def _studio(self) -> Studio:
+        return self._gui.studio(self._style)
 
     def save(self, experiment: Experiment) -> None:
         if path := self.paths.get("save"):
@@ -69,24 +93,46 @@ class Outputs:
                 experiment_file.write(path, experiment)
 
     def chart(self, make: Callable[[], AnyChart]) -> None:
-        if not self.paths.keys() & {"plot", "csv"}:
+        if not self.paths.keys() & {"plot", "csv", "animation"}:
             return
         chart = make()
         if "csv" in self.paths:
-            self.table(chart.rows_for_csv(self._base))
+            self.table(chart.rows_for_csv(self._style.base))
         if path := self.paths.get("plot"):
             with self._carrying_on():
-                self._gui.save_chart(chart, path, self._base, self._title, self._width)
+                self._studio.save_chart(chart, path)
+        if isinstance(chart, Chart | TeamChart):
+            self._animate(chart)
 
     def table(self, rows: Sequence[Mapping[str, Any]]) -> None:
         if path := self.paths.get("csv"):
             with self._carrying_on():
                 csv_file.write_table(path, rows)
 
-    def picture(self, trial: Trial) -> None:
+    def pictures(self, shot: Shot) -> None:
         if path := self.paths.get("picture"):
             with self._carrying_on():
-                self._gui.save_picture(trial, path, self._base, self._title, self._width)
+                save = self._studio.save_question if self._is_question else self._studio.save_picture
+                save(shot, path)
+        if path := self.paths.get("key"):
+            with self._carrying_on():
+                self._studio.save_picture(shot, path)
+        self._animate(shot)
+
+    def _animate(self, subject: Shot | Chart | TeamChart) -> None:
+        """Unlike a still figure, it takes a while, so Ctrl-C leaves it unwritten."""
+        if "animation" not in self.paths or self._stop.is_set():
+            return
+        path = self.paths["animation"]
+        with self._carrying_on():
+            saving, skipping = self._studio.animate(subject, path)
+            with self._console.progress(100, "%") as reach, contextlib.closing(saving):
+                for share in saving:
+                    if self._stop.is_set():
+                        return
+                    reach(round(100 * share))
+            if skipping:
+                self._console.note(f"{path.name}: {skipping}")
 
     @contextlib.contextmanager
     def _carrying_on(self) -> Iterator[None]:
@@ -98,12 +144,14 @@ class Outputs:
 
 def _check_ending(flag: str, path: Path) -> None:
     ending = path.suffix.lower()
-    if flag in ("plot", "picture"):
-        if ending not in PICTURE_ENDINGS:
-            raise Refusal(f"--{flag} takes a file that ends in .png, .svg or .pdf, not '{path}'.")
+    if endings := FIGURE_ENDINGS.get(flag):
+        if ending not in endings:
+            raise Refusal(
+                f"--{flag} takes a file that ends in {', '.join(endings[:-1])} or {endings[-1]}, not '{path}'."
+            )
         return
     kind = "toml" if flag == "save" else "csv"
-    misleading = {*PICTURE_ENDINGS, ".py", ".xlsx", ".csv", ".toml"} - {f".{kind}"}
+    misleading = {*_STILL, ".py", ".xlsx", ".csv", ".toml"} - {f".{kind}"}
     if ending in misleading:
         raise Refusal(f"--{flag} writes {kind.upper()}, so end the name in .{kind}, not {ending}.")
 

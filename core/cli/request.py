@@ -135,7 +135,9 @@ def _to_simulate(experiment: Experiment, options: Namespace, console: Console) -
     if experiment.plot in others:
         words = command.join([others[experiment.plot], options.what])
         console.note(f"To run this as the window does: cellmates {words}")
-        return replace(experiment, plot="convergence")
+        experiment = replace(experiment, plot="convergence")
+    if options.animation is not None and experiment.plot not in ("convergence", "team"):
+        raise Refusal(f"The {experiment.plot} plot has no animation. Use --chart convergence or --chart team.")
     return experiment
 
 
@@ -196,5 +198,10 @@ def _to_show(
 def _forced(options: Namespace, prisoners: int) -> frozenset[int]:
     """The prisoners to be made to call wrongly, counted from 0."""
     base = int(options.count_from)
-    prisoner = Setting("--force-mistake", "", "", int, default=base, low=base, high=prisoners - 1 + base)
-    return frozenset(prisoner.read(typed) - base for typed in options.force_mistake)
+    return frozenset(read_prisoner("--force-mistake", typed, prisoners, base) for typed in options.force_mistake)
+
+
+def read_prisoner(flag: str, typed: str, prisoners: int, base: int) -> int:
+    """Counted from 0."""
+    setting = Setting(flag, "", "", int, default=base, low=base, high=prisoners - 1 + base)
+    return int(setting.read(typed)) - base

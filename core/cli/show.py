@@ -3,24 +3,31 @@
 from typing import Any
 
 from core.cli.job import Job, name_of, warning_lines
+from core.cli.request import read_prisoner
+from core.experiments.figures import Shot, check_question
+from core.model.errors import Refusal
+from core.model.settings import quoted
 from core.model.trial import Trial, play_trial
 
 
 def run(job: Job) -> None:
     experiment = job.experiment
+    _check_picture_flags(job)
+    view, followed = _view(job), _followed(job)
     strategies = job.strategies()
     trials: list[Trial] = []
     with job.keeping_results():
         for strategy in strategies:
             edits = experiment.deal, experiment.forced
-            trials.append(play_trial(experiment.game, strategy, experiment.trial, *edits, stop=job.stop))
+            trials.append(play_trial(experiment.game, strategy, experiment.trial, *edits, followed or 0, job.stop))
     if job.options.json:
         results = [_as_json(trial) for trial in trials]
         first = results[0] if results else {}
         complete = len(trials) == len(strategies)
         job.say_json({**first, "understood": job.understood, "results": results}, complete)
     elif trials:
-        job.console.say(*job.heading(f"{experiment.caption()}. {trials[0].name}."))
+        caption = experiment.caption(without="" if any(trial.uses_seed for trial in trials) else "seed")
+        job.console.say(*job.heading(f"{caption}. {trials[0].name}."))
         for trial in trials:
             story = [*trial.story.lines(job.base), f"{trial.story.verdict(job.base)}."]
             job.console.say("", name_of(trial.strategy), *(f"  {line}" for line in story))
@@ -28,7 +35,37 @@ def run(job: Job) -> None:
                 job.console.say(line)
     job.outputs.save(experiment)
     if trials:
-        job.outputs.picture(trials[0])
+        turn = None if followed is None else trials[0].turn(followed)
+        job.outputs.pictures(Shot(trials[0], view, turn))
+
+
+def _check_picture_flags(job: Job) -> None:
+    options = job.options
+    if options.key is not None and not options.question:
+        raise Refusal("--key is the answer to a question. Add --question and --picture FILE.")
+    if options.question:
+        if options.picture is None:
+            raise Refusal("--question changes what --picture draws. Add --picture FILE.")
+        check_question(job.experiment.rules.prisoners)
+    for flag in ("follow", "view"):
+        if getattr(options, flag) is not None and not job.outputs.draws:
+            raise Refusal(f"--{flag} is for a figure. Add --picture FILE or --animation FILE.")
+
+
+def _view(job: Job) -> str:
+    typed, puzzle = job.options.view, job.experiment.puzzle
+    if typed is None:
+        return ""
+    views = puzzle.extras.views
+    if (view := str(typed).strip().lower()) in views:
+        return view
+    choice = f"Choose {' or '.join(views)}." if views else "It has only one, so leave --view out."
+    raise Refusal(f"The {puzzle.key} puzzle has no view {quoted(typed)}. {choice}")
+
+
+def _followed(job: Job) -> int | None:
+    typed = job.options.follow
+    return None if typed is None else read_prisoner("--follow", typed, job.experiment.rules.prisoners, job.base)
 
 
 def _as_json(trial: Trial) -> dict[str, Any]:

@@ -7,6 +7,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 from core.model.errors import Refusal
 from core.parsing.encoding import MAX_BYTES, decode
@@ -30,16 +31,23 @@ def read_text(path: str | Path) -> str:
 
 
 def write_whole(path: str | Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextlib.contextmanager
+def replacing(path: str | Path) -> Iterator[BinaryIO]:
     """Write beside the file and then rename, so that the old file stays whole if anything fails."""
     with _refusing(path):
         if _is_device_or_pipe(path):  # It must not be replaced.
-            Path(path).write_bytes(data)
+            with open(path, "wb") as file:
+                yield file
             return
         target = Path(os.path.realpath(path))
         _check_replaceable(target)
         with _draft_beside(target) as draft:
             with open(draft, "xb") as file:
-                file.write(data)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             with contextlib.suppress(OSError):

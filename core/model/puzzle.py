@@ -78,6 +78,7 @@ class Extras(NamedTuple):
     files_unfit_reason: Callable[[Any], str | None] = lambda rules: None
     # No trial with fewer successes is won. A histogram divides there, but only the referee says who won.
     fewest_to_win: Callable[[Any], int] = lambda rules: 1
+    has_mishaps: Callable[[Any], bool] = lambda rules: False  # Whether the rules leave more than the deal to chance.
     views: tuple[str, ...] = ()  # The keys of the ways to draw a deal, if its scene has a choice.
     tables: Tables | None = None  # If the user can fill in a strategy as a table.
 

@@ -75,6 +75,10 @@ class Strategy(ABC):
     def uses_chance(self) -> bool:
         """Whether it is known to. One that is found to in an exhaustive game refuses there."""
 
+    @property
+    def may_use_chance(self) -> bool:
+        return self.uses_chance
+
     @abstractmethod
     def unfit_reason(self, rules: Any) -> str | None:
         """Why it cannot play under these rules, as words that follow its name: "needs ..."."""

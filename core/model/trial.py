@@ -38,6 +38,11 @@ class Trial:
         return self.hand_made or bool(self.record.randomness.forced)
 
     @property
+    def uses_seed(self) -> bool:
+        """Whether another seed might have given another trial."""
+        return not self.hand_made or self.strategy.may_use_chance or self.game.puzzle.extras.has_mishaps(self.rules)
+
+    @property
     def succeeded(self) -> tuple[bool, ...]:
         return self.record.succeeded
 

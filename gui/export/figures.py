@@ -1,4 +1,4 @@
-"""A plot or picture as a figure of its own: light, with a title above and a caption below."""
+"""A plot or diagram as a figure of its own: light, with a title above and a caption below."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
@@ -11,8 +11,6 @@ from PySide6.QtWidgets import QApplication
 
 from core.experiments.chart import Chart
 from core.experiments.charts.catalog import AnyChart
-from core.experiments.experiment import Experiment
-from core.model.trial import Trial
 from gui.common.canvas import Canvas, wrapped
 from gui.common.theme import LIGHT, Look
 from gui.diagrams.catalog import diagram_of
@@ -20,36 +18,44 @@ from gui.diagrams.diagram import Diagram
 from gui.export.vectors import replay
 from gui.plots.legend import draw_legend, legend_height
 from gui.plots.plot import Plot
-from gui.scenes.catalog import scene_of
-from gui.scenes.scene import Moment
+
+MOST_HEADING_LINES = 3
+LINE, GAP = 1.35, 0.3  # In sizes of type: a line's height, and the room above and below the body.
 
 
 class Page(NamedTuple):
-    """In pixels of a 96th of an inch. `dpi` matters only to a PNG."""
+    """In pixels of a 96th of an inch. `dpi` matters only to a PNG or a GIF."""
 
     width: int = 800
     height: int = 540
     text: int = 14
     dpi: float = 240
+    bare: bool = False  # With no title or caption.
 
 
-def _draw_heading(canvas: Canvas, area: QRectF, text: str, size: float, colour: str, bold: bool) -> None:
-    """Takes its room from the top of `area`."""
-    for line in wrapped(text, size, area.width(), bold)[:3]:
-        canvas.text(area.left(), area.top() + 0.65 * size, line, size, colour, bold, anchor=0)
-        area.setTop(area.top() + 1.35 * size)
+class _Words(NamedTuple):
+    lines: list[str]
+    size: float
+    colour: str
+    bold: bool = False
+
+    @property
+    def height(self) -> float:
+        return LINE * self.size * len(self.lines)
+
+    def draw(self, canvas: Canvas, left: float, top: float) -> None:
+        for place, line in enumerate(self.lines):
+            y = top + (place + 0.5) * LINE * self.size
+            canvas.text(left, y, line, self.size, self.colour, self.bold, anchor=0)
 
 
-def _draw_caption(canvas: Canvas, area: QRectF, text: str, size: float) -> None:
-    """Takes its room from the bottom of `area`."""
-    lines = wrapped(text, size, area.width())
-    area.setBottom(area.bottom() - 1.35 * size * len(lines))
-    for place, line in enumerate(lines):
-        canvas.text(area.left(), area.bottom() + (0.7 + 1.35 * place) * size, line, size, LIGHT.muted, anchor=0)
+def _within_margins(page: Page) -> QRectF:
+    size = page.text
+    return QRectF(0, 0, page.width, page.height).adjusted(size, 0.7 * size, -size, -0.6 * size)
 
 
 @contextmanager
-def _at_least(canvas: Canvas, width: float, height: float, largest_text: int) -> Iterator[Canvas]:
+def at_least(canvas: Canvas, width: float, height: float, largest_text: int) -> Iterator[Canvas]:
     """A narrow figure is laid out larger and scaled down, which keeps text that would be dropped on screen."""
     area = canvas.window
     scale = min(1, area.width() / width, area.height() / height)
@@ -71,17 +77,38 @@ class Figure(ABC):
         self.title = chosen or own
         self.subtitle = own if chosen else ""
 
-    def paint(self, painter: QPainter, page: Page) -> None:
-        size = page.text
-        look = self.look._replace(theme=LIGHT, text=size)
-        whole = QRectF(0, 0, page.width, page.height)
-        canvas = Canvas(painter, look, whole)
-        painter.fillRect(whole, QColor(LIGHT.paper))
-        area = whole.adjusted(size, 0.7 * size, -size, -0.6 * size)
-        _draw_heading(canvas, area, self.title, 1.25 * size, LIGHT.ink, bold=True)
-        _draw_heading(canvas, area, self.subtitle, size, LIGHT.muted, bold=False)
-        _draw_caption(canvas, area, self.caption, max(8, round(0.82 * size)))
-        self.paint_body(Canvas(painter, look, area.adjusted(0, 0.3 * size, 0, -0.3 * size)))
+    def body(self, page: Page) -> QRectF:
+        """The room that the words leave."""
+        title, subtitle, caption = self._words(page)
+        gap = GAP * page.text
+        return _within_margins(page).adjusted(0, title.height + subtitle.height + gap, 0, -caption.height - gap)
+
+    def paint(self, painter: QPainter, page: Page, body: QRectF | None = None) -> None:
+        """A `body` must lie within its own."""
+        body = body or self.body(page)
+        look = self.look._replace(theme=LIGHT, text=page.text)
+        canvas = Canvas(painter, look, QRectF(0, 0, page.width, page.height))
+        painter.fillRect(canvas.window, QColor(LIGHT.paper))
+        title, subtitle, caption = self._words(page)
+        top = _within_margins(page).top()
+        title.draw(canvas, body.left(), top)
+        subtitle.draw(canvas, body.left(), top + title.height)
+        caption.draw(canvas, body.left(), body.bottom() + GAP * page.text)
+        self.paint_body(Canvas(painter, look, body))
+
+    def _words(self, page: Page) -> tuple[_Words, _Words, _Words]:
+        """The title, the subtitle and the caption."""
+        width = _within_margins(page).width()
+
+        def words(text: str, size: float, colour: str, bold: bool = False, most: int | None = None) -> _Words:
+            lines = [] if page.bare else wrapped(text, size, width, bold)[:most]
+            return _Words(lines, size, colour, bold)
+
+        return (
+            words(self.title, 1.25 * page.text, LIGHT.ink, bold=True, most=MOST_HEADING_LINES),
+            words(self.subtitle, page.text, LIGHT.muted, most=MOST_HEADING_LINES),
+            words(self.caption, max(8, round(0.82 * page.text)), LIGHT.muted),
+        )
 
     @abstractmethod
     def paint_body(self, canvas: Canvas) -> None: ...
@@ -112,6 +139,7 @@ class ChartFigure(Figure):
         finally:
             plot.hide()
             plot.deleteLater()
+            QApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)  # The command line has no event loop.
 
 
 class DiagramFigure(Figure):
@@ -123,7 +151,7 @@ class DiagramFigure(Figure):
         self.set_titles(title, self.chart.title)
 
     def paint_body(self, canvas: Canvas) -> None:
-        with _at_least(canvas, *self._diagram.least_size(), largest_text=20) as roomy:
+        with at_least(canvas, *self._diagram.least_size(), largest_text=20) as roomy:
             self._diagram.lay_out(roomy.window, roomy.look)
             self._diagram.paint(roomy)
 
@@ -132,24 +160,3 @@ def figure_of_chart(chart: AnyChart, look: Look, title: str = "") -> ChartFigure
     if isinstance(chart, Chart):
         return ChartFigure(chart, title)
     return DiagramFigure(diagram_of(chart), look, title)
-
-
-class PictureFigure(Figure):
-    page = Page(800, 720)
-
-    def __init__(self, trial: Trial, look: Look, title: str = "", moment: Moment | None = None) -> None:
-        self.look = look
-        self.moment = (moment or Moment())._replace(pointed=None, held=None)
-        self._scene = scene_of(trial)
-        puzzle = trial.game.puzzle
-        rules = trial.rules
-        verdict = self._scene.verdict(self.moment, look)
-        self.set_titles(title, str(verdict or puzzle.words.heading(rules)))
-        settings_and_seed = Experiment(puzzle.key, puzzle.applied(rules), seed=trial.game.seed).caption()
-        what = trial.name if look.hidden else f"{trial.name}, {trial.strategy.label}"
-        self.caption = f"{self._scene.caption(self.moment, look)} {settings_and_seed}. {what}."
-
-    def paint_body(self, canvas: Canvas) -> None:
-        with _at_least(canvas, 620, 500, largest_text=16) as roomy:
-            self._scene.lay_out(roomy.window.width(), roomy.window.height())
-            self._scene.paint(roomy, self.moment)

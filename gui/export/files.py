@@ -18,7 +18,7 @@ WHITE = 0xFFFFFFFF
 MOST_PIXELS = 100_000_000
 
 
-def image(figure: Figure, page: Page) -> QImage:
+def image(figure: Figure, page: Page, body: QRectF | None = None) -> QImage:
     scale = page.dpi / DPI
     size = QSize(round(page.width * scale), round(page.height * scale))
     if size.width() * size.height() > MOST_PIXELS:
@@ -27,7 +27,7 @@ def image(figure: Figure, page: Page) -> QImage:
     picture.fill(WHITE)
     with QPainter(picture) as painter:
         painter.scale(scale, scale)
-        figure.paint(painter, page)
+        figure.paint(painter, page, body)
     # Set before painting, the resolution would enlarge the text a second time.
     dots_per_metre = round(page.dpi / METRES_PER_INCH)
     picture.setDotsPerMeterX(dots_per_metre)
@@ -45,8 +45,9 @@ def _svg(figure: Figure, page: Page, buffer: QBuffer) -> None:
     svg.setResolution(DPI)
     svg.setSize(QSize(page.width, page.height))
     svg.setViewBox(QRectF(0, 0, page.width, page.height))
-    svg.setTitle(figure.title)
-    svg.setDescription(figure.caption)
+    if not page.bare:
+        svg.setTitle(figure.title)
+        svg.setDescription(figure.caption)
     with QPainter(svg) as painter:
         figure.paint(painter, page)
 
@@ -63,7 +64,7 @@ def pdf_writer(buffer: QBuffer, page: Page, title: str) -> QPdfWriter:
 
 
 def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
-    pdf = pdf_writer(buffer, page, figure.title)
+    pdf = pdf_writer(buffer, page, "" if page.bare else figure.title)
     with QPainter(pdf) as painter:
         figure.paint(painter, page)
 
@@ -71,10 +72,15 @@ def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
 WRITERS = {".png": _png, ".svg": _svg, ".pdf": _pdf}
 
 
-def encoded(figure: Figure, page: Page, ending: str) -> bytes:
-    """In memory, since Qt's writers stay silent when a disk is full."""
+def open_buffer() -> QBuffer:
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+    return buffer
+
+
+def encoded(figure: Figure, page: Page, ending: str) -> bytes:
+    """In memory, since Qt's writers stay silent when a disk is full."""
+    buffer = open_buffer()
     WRITERS[ending](figure, page, buffer)
     data = bytes(buffer.data().data())
     return mended(data) if ending == ".svg" else data

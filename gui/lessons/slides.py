@@ -1,6 +1,6 @@
 """A lesson as a PDF: a page for each step, with its words at the left and what it shows at the right."""
 
-from PySide6.QtCore import QBuffer, QPointF, QRectF
+from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
 from core.experiments.lessons.cards import answers_given_at
@@ -11,7 +11,7 @@ from gui.common.formula import draw_formula
 from gui.common.prose import Prose
 from gui.common.theme import LIGHT, Look
 from gui.export.figures import Page
-from gui.export.files import pdf_writer
+from gui.export.files import open_buffer, pdf_writer
 from gui.lessons.cards import ANSWER_INDENT, ANSWER_PADDING, CARD_PADDING
 from gui.lessons.slide_sights import paint_sight
 
@@ -39,8 +39,7 @@ class Deck:
     def __init__(self, lesson: Lesson) -> None:
         self.pages = 0
         self._lesson = lesson
-        self._buffer = QBuffer()
-        self._buffer.open(QBuffer.OpenModeFlag.WriteOnly)
+        self._buffer = open_buffer()
         self._pdf = pdf_writer(self._buffer, PAGE, lesson.title)
         self._painter = QPainter(self._pdf)
 

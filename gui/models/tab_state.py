@@ -202,6 +202,10 @@ class TabState(QObject):
             return False
         return (example.rules, example.strategies) != (now.rules, now.strategies)
 
+    @property
+    def has_example_s_title(self) -> bool:
+        return self._example is not None and self._example.title == self.experiment.title
+
     def snapshot(self) -> Experiment:
         """What is on screen. A run with no goal of its own has the trials that it reached."""
         experiment = replace(self.experiment, watch=self.document.wish_to_watch)

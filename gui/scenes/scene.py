@@ -60,6 +60,7 @@ class Moment(NamedTuple):
     considered: int = 0  # Among the scene's `choices`, the one that Enter would say.
     settled: float = 1  # How far the latest step's movement has got.
     motion: Motion | None = None
+    uncovered: bool = False  # Though the answer is hidden, the whole deal is shown.
 
     @property
     def users_turn(self) -> bool:
@@ -71,7 +72,7 @@ class Moment(NamedTuple):
 
 
 class Scene(ABC):
-    """It is made and laid out in a worker thread, so neither may touch Qt. Only `caption` needs no layout."""
+    """It is made and laid out in a worker thread, so neither may touch Qt. `heading` and `caption` need no layout."""
 
     tip: str
     views: tuple[View, ...] = ()  # If there is a choice.
@@ -82,8 +83,11 @@ class Scene(ABC):
     playback_tells = False  # Whether watching a turn would give the trick away.
     findable = ""  # What a number can find.
     prelude = 0  # How many steps come before the first prisoner's turn. They count from 1.
+    turns_have_steps = False
+    unveiling = ("", "")  # If they have, titles for the plain view and for the way from there to the first.
     steps_a_second = 0.5
     top_speed = 100  # Of playback, in times the usual.
+    width = height = 0.0  # Until it is laid out.
 
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
@@ -106,6 +110,10 @@ class Scene(ABC):
     @abstractmethod
     def told(self, moment: Moment, look: Look) -> str:
         """What happens at this moment of a turn, whether a prisoner's or the user's."""
+
+    @abstractmethod
+    def headline(self, moment: Moment, look: Look) -> str:
+        """The same in a few words, for a prisoner's turn or a step of the prelude."""
 
     @abstractmethod
     def overview(self, moment: Moment, look: Look) -> str:
@@ -149,6 +157,13 @@ class Scene(ABC):
         """For under the picture in the window."""
         moment = self.as_shown(moment, look.hidden)
         return self.told(moment, look) if moment.turn or moment.attempt else self.overview(moment, look)
+
+    def heading(self, moment: Moment, look: Look) -> str:
+        """For a figure. The verdict would run ahead of a playback."""
+        moment = self.as_shown(moment, look.hidden)
+        if not moment.attempt and (moment.turn or moment.in_prelude):
+            return self.headline(moment, look)
+        return str(self.verdict(moment, look) or self.trial.game.puzzle.words.heading(self.trial.rules))
 
     def caption(self, moment: Moment, look: Look) -> str:
         moment = self.as_shown(moment, look.hidden)

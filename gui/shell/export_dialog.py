@@ -2,51 +2,29 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QComboBox, QLabel, QLayout, QLineEdit, QWidget
+from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
 
 from core.experiments.charts.catalog import RUN_CHARTS
 from core.files import csv_file
 from core.model.errors import Refusal
+from core.model.numerals import plural
 from core.model.settings import Setting
 from gui.common import dialogs
 from gui.common.number_field import NumberField, commit_fields
-from gui.common.widgets import button, column, form_layout, label, named, row, set_role
-from gui.export import files
-from gui.export.figures import ChartFigure, DiagramFigure, Page
+from gui.common.widgets import button, column, form_layout, label, named, progress_bar, retitle, row, set_role
+from gui.export import animation_files, files
+from gui.export.animations import Animation
+from gui.export.figures import ChartFigure, DiagramFigure, Figure, Page
+from gui.export.saver import Saver
 from gui.models.tab_state import TabState
 from gui.panels.pages import page_of
 from gui.shell.copying import put_on_clipboard
-from gui.shell.tab_figures import figure_of, subjects
-
-PIXELS_A_MILLIMETRE = files.DPI / 25.4
-PREVIEW_WIDTH = 560
-PREVIEW_HEIGHT = 440
-
-
-class Size(NamedTuple):
-    width: int  # Millimetres.
-    height: int
-    points: int  # Of the type.
-    dpi: int
-
-
-SIZE_SETTINGS = (  # In the order of `Size`, each with its unit.
-    (Setting("width", "Width", "The figure's width", int, 0, 60, 600), "mm"),
-    (Setting("height", "Height", "The figure's height", int, 0, 50, 600), "mm"),
-    (Setting("type", "Type", "The size of the figure's ordinary type", int, 0, 6, 36), "pt"),
-    (Setting("resolution", "Resolution", "For a PNG. SVG and PDF are sharp at any size.", int, 0, 72, 1200), "dpi"),
-)
-CUSTOM = "Custom"
-PRESETS = {
-    "Page": Size(170, 115, 9, 300),
-    "Slide, 16:9": Size(339, 191, 16, 192),
-    "Printed column": Size(86, 76, 7, 600),
-    CUSTOM: None,
-}
+from gui.shell.export_preview import Preview
+from gui.shell.export_sizes import CUSTOM, Sizes
+from gui.shell.tab_figures import OF_THE_TRIAL, animation_of, figure_of, moving_subjects, subjects
 
 
 def _likeliest_subject(state: TabState) -> str:
@@ -60,160 +38,257 @@ def _likeliest_subject(state: TabState) -> str:
     return plot if plot in RUN_CHARTS else "convergence"
 
 
+def _about_the_file(figure: Figure | Animation, page: Page, ending: str) -> str:
+    pixels = " × ".join(f"{round(side * page.dpi / files.DPI):,}" for side in (page.width, page.height))
+    if not isinstance(figure, Animation):
+        return f"{pixels} pixels" if ending == ".png" else "Vectors, with the text kept as text"
+    count = len(animation_files.frames_for(figure, ending))
+    if ending == ".gif":
+        return f"{plural(count, 'frame')} of {pixels} pixels, in a loop. {figure.skipping}"
+    return f"{plural(count, 'page')} of vectors, one for each step. {figure.skipping}"
+
+
 class ExportDialog(dialogs.Dialog):
     """A run carries on behind it, so the figure saved is the one last previewed."""
+
+    figure: Figure | Animation
 
     def __init__(self, parent: QWidget, state: TabState) -> None:
         super().__init__(parent, "Export")
         self.state = state
+        self.sizes = Sizes(self)
+        self.preview = Preview()
+        self.saver = Saver(self)
+        self._moving = moving_subjects(state)
+        self._saved_words = ""
         self._make_choices()
-        self._make_sizes()
-        self._make_preview()
+        self._make_turn_choices()
         self._lay_out()
         self._follow_changes()
-        self._use_preset()
+        self._change_subject()
 
     def _make_choices(self) -> None:
         state = self.state
-        self.subject = named(QComboBox(), "What to export")
-        for key, name in subjects(state).items():
+        self.subject = named(QComboBox(maxVisibleItems=20), "What to export")
+        for key, name in (*subjects(state).items(), *self._moving.items()):
             self.subject.addItem(name, key)
-        index = self.subject.findData(_likeliest_subject(state))
-        self.subject.setCurrentIndex(max(0, index))
+        self.subject.setCurrentIndex(max(0, self.subject.findData(_likeliest_subject(state))))
         self.title = named(QLineEdit(state.snapshot().title, placeholderText="The figure's own"), "Title")
-        self.preset = named(QComboBox(), "Size preset")
-        self.preset.addItems(list(PRESETS))
+        self.worded = named(QCheckBox("Title and caption"), "Title and caption", "Untick it for the figure alone")
+        self.worded.setChecked(True)
         self.kind = named(QComboBox(), "File format")
-        self.kind.addItems([ending[1:].upper() for ending in files.WRITERS])
-        self._choices = {"export/format": self.kind, "export/preset": self.preset}
-        for preference, choice in self._choices.items():
-            choice.setCurrentText(state.preferences.recall(preference, ""))
+        self.sizes.preset.setCurrentText(state.preferences.recall("export/preset", ""))
 
-    def _make_sizes(self) -> None:
-        self.sizes = [NumberField(setting, self._customise, unit) for setting, unit in SIZE_SETTINGS]
-        self.resolution = self.sizes[-1]
-
-    def _customise(self, _value: int) -> None:
-        with QSignalBlocker(self.preset):
-            self.preset.setCurrentText(CUSTOM)
-        self._preview_soon()
-
-    def _make_preview(self) -> None:
-        self.status = label(role="muted")
-        self.preview = named(QLabel(alignment=Qt.AlignmentFlag.AlignCenter), "Preview")
-        self.preview.setProperty("role", "panel")
-        self.preview.setFixedSize(PREVIEW_WIDTH + 20, PREVIEW_HEIGHT + 20)
+    def _make_turn_choices(self) -> None:
+        """They begin as the window has them."""
+        playback = self.state.playback
+        base, count = playback.look.base, self.state.experiment.rules.prisoners
+        setting = Setting("prisoner", "Prisoner", "Whose search to show", int, base, base, count - 1 + base)
+        self.prisoner = NumberField(setting, lambda _: self._preview_soon())
+        self.prisoner.set_value((playback.prisoner or 0) + base)
+        self.view = named(QComboBox(), "View")
+        for view in playback.scene_type.views:
+            self.view.addItem(view.title, view.key)
+        self.view.setCurrentIndex(playback.moment.view)
 
     def _lay_out(self) -> None:
-        body = row(column(self._form(), self.status, None), self.preview, spacing=14)
-        self.fill(column(body, self._buttons(), spacing=12))
+        self.status = label(role="muted")
+        self.bar = progress_bar("Frames saved")
+        self.bar.setRange(0, 100)
+        self.bar.hide()
+        body = row(column(self._make_form(), self.status, self.bar, None), self.preview, spacing=14)
+        self.fill(column(body, self._make_buttons(), spacing=12))
 
-    def _form(self) -> QWidget:
-        settings = QWidget()
-        settings.setFixedWidth(18 * self.fontMetrics().height())
-        form = form_layout(settings)
+    def _make_form(self) -> QWidget:
+        self._settings = QWidget()
+        self._settings.setFixedWidth(20 * self.fontMetrics().height())
+        form = self._form = form_layout(self._settings)
         form.addRow("Export", self.subject)
+        form.addRow("Prisoner", self.prisoner)
+        form.addRow(self.prisoner.problem)
+        form.addRow("View", self.view)
         form.addRow("Title", self.title)
+        form.addRow("", self.worded)
         form.addRow("Format", self.kind)
-        form.addRow("Size", self.preset)
-        for size in self.sizes:
-            form.addRow(size.accessibleName(), size)
-            form.addRow(size.problem)
-        return settings
+        self.sizes.add_to(form)
+        return self._settings
 
-    def _buttons(self) -> QLayout:
+    def _make_buttons(self) -> QLayout:
         self.data = button("Save data as CSV…", "Save the numbers behind this plot", self._ask_for_table)
+        self.leave = button("Close", "Stop saving, or else close this dialog", self.reject)
         self.copy = button("Copy", "Copy the figure to the clipboard", self._copy)
         self.save = button("Save…", "Save the figure", self._ask_for_file, "primary")
         self.save.setDefault(True)
-        return row(self.data, None, button("Close", "Close this dialog", self.reject), self.copy, self.save)
+        return row(self.data, None, self.leave, self.copy, self.save)
 
     def _follow_changes(self) -> None:
         self._due = QTimer(self, singleShot=True, interval=150)
         self._due.timeout.connect(self._preview)
-        self.title.textChanged.connect(self._preview_soon)
-        self.kind.currentIndexChanged.connect(self._preview_soon)
-        self.subject.currentIndexChanged.connect(self._use_preset)
-        self.preset.currentIndexChanged.connect(self._use_preset)
+        for signal in (self.title.textChanged, self.worded.toggled, self.sizes.typed):
+            signal.connect(self._preview_soon)
+        for choice in (self.kind, self.view):
+            choice.currentIndexChanged.connect(self._preview_soon)
+        self.subject.currentIndexChanged.connect(self._change_subject)
+        self.sizes.preset.currentIndexChanged.connect(self._use_preset)
+        self.saver.advanced.connect(self.bar.setValue)
+        self.saver.ended.connect(self._end_saving)
+        self.finished.connect(self._stop)
 
-    def _use_preset(self) -> None:
-        if size := PRESETS[self.preset.currentText()]:
-            if self.subject.currentData() == "picture" and size.width < 300:  # A picture is nearly square.
-                size = size._replace(height=size.width)
-            for control, value in zip(self.sizes, size, strict=True):
-                control.set_value(value)
-                control.revert()
-        self._preview()
+    # What is chosen.
+
+    @property
+    def _moves(self) -> bool:
+        return self.subject.currentData() in self._moving
+
+    @property
+    def _format_preference(self) -> str:
+        return "export/animation_format" if self._moves else "export/format"
+
+    @property
+    def _ending(self) -> str:
+        return f".{self.kind.currentText().lower()}"
 
     @property
     def page(self) -> Page:
-        size = Size(*(control.value for control in self.sizes))
-        width = round(size.width * PIXELS_A_MILLIMETRE)
-        height = round(size.height * PIXELS_A_MILLIMETRE)
-        text = round(size.points * files.DPI / 72)
-        largest_text = min(width // 22, height // 16)
-        return Page(width, height, min(text, largest_text), size.dpi)
+        page = self.sizes.page._replace(bare=not self.worded.isChecked())
+        return animation_files.for_a_screen(page) if self._moves else page
+
+    def _change_subject(self) -> None:
+        subject = self.subject.currentData()
+        self._form.setRowVisible(self.prisoner, subject == "search")
+        self._form.setRowVisible(self.view, subject in ("search", "playback") and self.view.count() > 0)
+        formats = [ending[1:].upper() for ending in (animation_files.ENDINGS if self._moves else files.WRITERS)]
+        if formats[0] != self.kind.itemText(0):
+            with QSignalBlocker(self.kind):
+                self.kind.clear()
+                self.kind.addItems(formats)
+                self.kind.setCurrentText(self.state.preferences.recall(self._format_preference, ""))
+        self._use_preset()
+
+    def _use_preset(self) -> None:
+        self.sizes.use_preset(square=self.subject.currentData() in OF_THE_TRIAL)
+        self._preview()
+
+    # The preview.
 
     def _preview_soon(self) -> None:
         self._due.start()
 
     def _preview(self) -> None:
         self._due.stop()
-        subject = self.subject.currentData()
-        if subject not in subjects(self.state):  # A strategy file has failed since the dialog opened.
-            subject = "convergence"
-        self.figure = figure_of(self.state, subject, self.title.text(), table=True)
-        page = self.page
-        self.preview.setPixmap(self._thumbnail(page))
-        raster = self.kind.currentText() == "PNG"
-        self.resolution.setEnabled(raster)
+        subject, state = self.subject.currentData(), self.state
+        if subject not in (*subjects(state), *moving_subjects(state)):  # A strategy file has failed meanwhile.
+            self.subject.setCurrentIndex(self.subject.findData("convergence"))
+            return
+        try:
+            self.figure = self._make_figure()
+        except Refusal as refusal:  # A file failed, in a turn that had not been played yet.
+            self.subject.setCurrentIndex(self.subject.findData("convergence"))
+            self._say(str(refusal), "problem")
+            return
+        self.preview.show_figure(self.figure, self.page)
+        self.title.setEnabled(self.worded.isChecked())
+        self.sizes.resolution.setEnabled(self._ending == ".png")
         self.data.setEnabled(bool(self._rows()))
-        pixels = " × ".join(f"{round(side * page.dpi / files.DPI):,}" for side in (page.width, page.height))
-        set_role(self.status, "muted")
-        self.status.setText(f"{pixels} pixels" if raster else "Vectors, with the text kept as text")
+        self.copy.setEnabled(not self._moves)
+        self._say(_about_the_file(self.figure, self.page, self._ending))
 
-    def _thumbnail(self, page: Page) -> QPixmap:
-        sharpness = self.devicePixelRatioF()
-        scale = min(PREVIEW_WIDTH / page.width, PREVIEW_HEIGHT / page.height)
-        image = files.image(self.figure, page._replace(dpi=files.DPI * scale * sharpness))
-        pixmap = QPixmap.fromImage(image)
-        pixmap.setDevicePixelRatio(sharpness)
-        return pixmap
+    def _make_figure(self) -> Figure | Animation:
+        subject, title = self.subject.currentData(), self.title.text()
+        if self._moves:
+            prisoner = self.prisoner.value - self.state.preferences.look.base
+            return animation_of(self.state, subject, title, prisoner, self.view.currentData() or "")
+        return figure_of(self.state, subject, title, table=True)
 
-    def _attempt(self, action: Callable[[], None], done: str) -> None:
+    def _say(self, words: str, role: str = "muted") -> None:
+        set_role(self.status, role)
+        self.status.setText(words.strip())
+
+    def _is_ready(self) -> bool:
+        """Takes in whatever has just been typed."""
+        if commit_fields(self) is not None:
+            return False
         if self._due.isActive():
             self._preview()
+        return True
+
+    # Saving.
+
+    def _attempt(self, action: Callable[[], None], done: str) -> None:
         try:
             action()
         except Refusal as refusal:
-            set_role(self.status, "problem")
-            self.status.setText(str(refusal))
+            self._say(str(refusal), "problem")
         else:
-            for key, choice in self._choices.items():
-                if choice.currentText() != CUSTOM:
-                    self.state.preferences.remember(key, choice.currentText())
-            self.state.document.edit("Change Title", title=self.title.text())
-            self.state.document.told.emit(done)
-            self.accept()
+            self._conclude(done)
+
+    def _conclude(self, done: str) -> None:
+        preferences = self.state.preferences
+        preferences.remember(self._format_preference, self.kind.currentText())
+        if (preset := self.sizes.preset.currentText()) != CUSTOM:
+            preferences.remember("export/preset", preset)
+        self.state.document.edit("Change Title", title=self.title.text())
+        self.state.document.told.emit(done)
+        self.accept()
 
     def _copy(self) -> None:
-        if commit_fields(self) is None:
-            self._attempt(lambda: put_on_clipboard(self.figure, self.page), "Copied the figure.")
+        if self._is_ready() and isinstance(figure := self.figure, Figure):
+            self._attempt(lambda: put_on_clipboard(figure, self.page), "Copied the figure.")
 
-    def _ask(self, ending: str, write: Callable[[Path], None]) -> None:
-        def chosen(path: Path) -> None:
-            self._attempt(lambda: write(path), f"Saved {path.name}.")
-
-        name = f"{self.state.document.puzzle.key}-{self.subject.currentData()}.{ending}"
-        dialogs.ask_for_path(self, self.state.preferences, "Export", f"{ending.upper()} (*.{ending})", chosen, name)
+    def _ask(self, ending: str, then: Callable[[Path], None]) -> None:
+        name = f"{self.state.document.puzzle.key}-{self.subject.currentData()}{ending}"
+        dialogs.ask_for_path(self, self.state.preferences, "Export", f"{ending[1:].upper()} (*{ending})", then, name)
 
     def _ask_for_file(self) -> None:
-        if commit_fields(self) is None:
-            self._ask(self.kind.currentText().lower(), lambda path: files.save(self.figure, self.page, path))
+        if self._is_ready():
+            self._ask(self._ending, self._save_figure)
+
+    def _save_figure(self, path: Path) -> None:
+        figure, done = self.figure, f"Saved {path.name}."
+        if isinstance(figure, Figure):
+            self._attempt(lambda: files.save(figure, self.page, path), done)
+            return
+        self._saved_words = f"{done} {figure.skipping}".strip()
+        self.preview.stop()
+        self._say(f"Saving {path.name}…")
+        self.saver.start(animation_files.saving(figure, self.page, path))
+        self._show_saving()
+
+    def _show_saving(self) -> None:
+        busy = self.saver.busy
+        self.bar.setValue(0)
+        self.bar.setVisible(busy)
+        self._settings.setEnabled(not busy)
+        self.save.setEnabled(not busy)
+        retitle(self.leave, "Cancel" if busy else "Close")
+
+    def _end_saving(self, refusal: Refusal | None) -> None:
+        if refusal:
+            self._go_on(str(refusal), "problem")
+        else:
+            self._conclude(self._saved_words)
+
+    def _go_on(self, words: str, role: str) -> None:
+        self._show_saving()
+        self.preview.show_figure(self.figure, self.page)
+        self._say(words, role)
+
+    def reject(self) -> None:
+        """While an animation is being saved, it is that which is cancelled."""
+        if not self.saver.busy:
+            super().reject()
+            return
+        self.saver.cancel()
+        self._go_on("Cancelled. Nothing was saved.", "muted")
+
+    def _stop(self) -> None:
+        self._due.stop()
+        self.preview.stop()
+        self.saver.cancel()
 
     def _ask_for_table(self) -> None:
         rows = [{**one, "title": self.title.text()} for one in self._rows()]
-        self._ask("csv", lambda path: csv_file.write_table(path, rows))
+        self._ask(".csv", lambda path: self._attempt(lambda: csv_file.write_table(path, rows), f"Saved {path.name}."))
 
     def _rows(self) -> Sequence[Mapping[str, Any]]:
         if isinstance(self.figure, ChartFigure | DiagramFigure):

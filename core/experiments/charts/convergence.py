@@ -1,6 +1,8 @@
 """The win rate or the mean, against the trials played."""
 
+import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +22,10 @@ from core.experiments.charts.labels import (
 from core.experiments.experiment import Experiment
 from core.experiments.intervals import BANDS, mean_interval
 from core.experiments.results import Result
+from core.model.numerals import percent, plural
 from core.model.tally import FEWEST, TOTAL, TRIALS, WINS
+
+STAGES_A_DECADE = 12
 
 
 def convergence_chart(
@@ -56,6 +61,28 @@ def convergence_chart(
         empty="" if played else NO_TRIALS,
         table=rows,
     )
+
+
+def unfolding(chart: Chart) -> list[Chart]:
+    """A convergence chart as it stood at more and more trials, evenly spaced along its axis. At least two."""
+    trials = next(one.x for one in chart.series if one.kind == "curve")
+    stages = max(2, round(STAGES_A_DECADE * math.log10(trials[-1])))
+    goals = np.geomspace(1, trials[-1], stages).round()
+    lengths = np.unique(np.searchsorted(trials, goals, side="right")).tolist()
+    return [_so_far(chart, length) for length in (lengths if len(lengths) > 1 else lengths * 2)]
+
+
+def _so_far(chart: Chart, length: int) -> Chart:
+    def cut(curve: Series) -> Series:
+        assert curve.low is not None and curve.high is not None
+        return replace(curve, x=curve.x[:length], y=curve.y[:length], low=curve.low[:length], high=curve.high[:length])
+
+    series = [cut(one) if one.kind == "curve" else one for one in chart.series]
+    first, *others = (one for one in series if one.kind == "curve")
+    title = f"{chart.title} after {plural(int(first.x[-1]), 'trial')}"
+    if not others:
+        title += f": {percent(first.y[-1])}" if chart.percent_y else f": {first.y[-1]:,.2f}"
+    return replace(chart, title=title, series=series)
 
 
 def _curve(experiment: Experiment, result: Result, colour: int, remark: str) -> Series:

@@ -109,6 +109,11 @@ class BoxesStory(Story[BoxesTurn]):
         boxes = plural(len(self.deal), "closed box")
         return f"{boxes}, with one prisoner’s number on a slip in each. Each prisoner may open {self.rules.opens:,}."
 
+    def question_sentence(self) -> str:
+        """For a picture of every slip."""
+        spy = " The spy has not been in yet." if self.rules.spy else ""
+        return f"A prisoner finds them all closed, and may open {self.rules.opens:,}.{spy}"
+
     def cycle_lengths(self) -> str:
         return lengths_in_words(self.cycles)
 
@@ -152,6 +157,14 @@ class BoxesStory(Story[BoxesTurn]):
             return f"You are prisoner {own}. Click boxes to find slip {own}, with {left}."
         box = turn.opened[-1]
         return f"Box {box + base} holds slip {self.slips[box] + base}. You want slip {own}, and have {left}."
+
+    def step_heading(self, turn: BoxesTurn, step: int, base: int) -> str:
+        who = f"Prisoner {turn.prisoner + base}"
+        if step == 0:
+            return f"{who} enters the room"
+        if step < len(turn.opened):
+            return f"{who}: opening {step:,} of {self.rules.opens:,}"
+        return f"{who} {'finds their number in' if turn.succeeded else 'fails after'} {plural(step, 'opening')}"
 
     def step_sentence(self, turn: BoxesTurn, step: int, base: int) -> str:
         """Step 0 is entering the room, and step s the opening of the sth box."""

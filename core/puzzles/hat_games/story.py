@@ -111,6 +111,10 @@ class HatStory(Story[HT]):
         hats = listed([self.name(hat) for hat in seen]) if len(seen) <= MOST_HATS_NAMED else plural(len(seen), "hat")
         return f"Prisoner {prisoner + base} sees {hats}, but not their own hat."
 
+    def turn_heading(self, turn: HT, base: int) -> str:
+        does = "passes" if turn.call is None else f"{self.calls} {self.name(turn.call)}"
+        return f"Prisoner {turn.prisoner + base} {does}"
+
     def through_eyes(self, turn: HT, base: int, rows: list[Row], does: str) -> Working:
         number = turn.prisoner + base
         return Working(f"Through the eyes of prisoner {number}", rows, f"Prisoner {number} {does}.")

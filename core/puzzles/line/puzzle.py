@@ -65,7 +65,11 @@ PUZZLE = Puzzle(
     edits=Edits(step=CHANGE_HAT, mistakes=True),
     template=TEMPLATE,
     extras=Extras(
-        statistic="mean", ceiling=theory.ceiling, fewest_to_win=lambda rules: rules.prisoners, views=("people", "clock")
+        statistic="mean",
+        ceiling=theory.ceiling,
+        fewest_to_win=lambda rules: rules.prisoners,
+        has_mishaps=lambda rules: rules.mistakes > 0,
+        views=("people", "clock"),
     ),
 )
 

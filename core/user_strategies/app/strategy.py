@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import functools
 import itertools
 import threading
 from collections.abc import Iterator
@@ -120,6 +121,10 @@ class FileStrategy(Strategy):
     @property
     def uses_chance(self) -> bool:
         return self._takes_chance
+
+    @functools.cached_property
+    def may_use_chance(self) -> bool:
+        return self._takes_chance or "random" in source.words(source.parse(self._source))
 
     def unfit_reason(self, rules: Any) -> str | None:
         return self._puzzle.extras.files_unfit_reason(rules)

@@ -37,7 +37,7 @@ class Marker:
         """Only the boxes that the user opens, and at the end of their turn, where their slip was."""
         attempt = moment.attempt
         if attempt is None:
-            return self._unmarked(self._lids([]))
+            return self._unmarked(lids=np.full(self._count, moment.uncovered))
         turn = attempt.turn
         failed = attempt.finished and not turn.succeeded
         search = self._alone(turn, len(turn.opened), failed)

@@ -38,6 +38,8 @@ class BoxesScene(Scene):
     plain_view = ROOM
     playback_tells = True
     findable = "box"
+    turns_have_steps = True
+    unveiling = ("Each box holds a slip", "Each slip leads to the next box")
     steps_a_second = 2.5
     top_speed = 2000
 
@@ -70,7 +72,8 @@ class BoxesScene(Scene):
         return Rings(boxes, lengths, longest_allowed, self._area, secret_labels)
 
     def at(self, moment: Moment) -> "BoxesScene":
-        if self._before_swap or self._spy_step(moment) != BEFORE_SWAP:
+        is_earlier = self._spy_step(moment) == BEFORE_SWAP or (moment.uncovered and self.prelude)
+        if self._before_swap or not is_earlier:
             return self
         if self._earlier is None:  # Few trials are stepped through, so it is laid out only when asked for.
             self._earlier = BoxesScene(self.trial, before_swap=True)
@@ -128,6 +131,11 @@ class BoxesScene(Scene):
             return self.story.attempt_sentence(moment.attempt, look.base, look.hidden)
         return self.story.step_sentence(moment.turn, moment.step, look.base)
 
+    def headline(self, moment: Moment, look: Look) -> str:
+        if step := self._spy_step(moment):
+            return "Before the spy's swap" if step == BEFORE_SWAP else "After the spy's swap"
+        return self.story.step_heading(moment.turn, moment.step, look.base)
+
     def overview(self, moment: Moment, look: Look) -> str:
         if look.hidden:
             return self.story.puzzle_sentence()
@@ -148,8 +156,12 @@ class BoxesScene(Scene):
 
     def key(self, moment: Moment, look: Look) -> str:
         moment = self.as_shown(moment, look.hidden)
-        if look.hidden or self._spy_step(moment):
+        if moment.uncovered:
+            sentences = [self.story.question_sentence()]
+        elif look.hidden or self._spy_step(moment):
             sentences = [self.overview(moment, look)]
+        elif moment.view == ROOM and (moment.turn or moment.attempt):  # The cycles would tell how the search ends.
+            sentences = []
         else:
             sentences = [self.story.overview(look.base, judged=moment.turn is None)]
         if moment.view == ROOM:

@@ -92,6 +92,11 @@ class HatScene(Scene):
             return self.story.sight_sentence(moment.turn.prisoner, look.base)
         return self.working(moment, look).sentence
 
+    def headline(self, moment: Moment, look: Look) -> str:
+        if look.hidden:
+            return f"What prisoner {moment.turn.prisoner + look.base} sees"
+        return self.story.turn_heading(moment.turn, look.base)
+
     def overview(self, moment: Moment, look: Look) -> str:
         return self.story.puzzle_sentence() if look.hidden else self.story.overview(look.base).sentence
 

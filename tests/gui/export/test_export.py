@@ -38,7 +38,7 @@ def export(user, subject, path, title=None, preset=None):
     dialog = user.dialog(ExportDialog)
     dialog.subject.setCurrentIndex(dialog.subject.findData(subject))
     dialog.kind.setCurrentText(path.suffix[1:].upper())
-    dialog.preset.setCurrentText(preset or "Page")
+    dialog.sizes.preset.setCurrentText(preset or "Page")
     dialog.title.setText(title or "")
     user.click(dialog.data if path.suffix == ".csv" else dialog.save)
     user.pick_file(path)

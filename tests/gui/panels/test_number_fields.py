@@ -89,12 +89,12 @@ def test_export_pictures_the_value_on_screen(user):
     assert "prisoners 9," in dialog.figure.caption
 
     user.focus(dialog)
-    user.type(dialog.sizes[0], "1000", enter=False)
+    user.type(dialog.sizes.fields[0], "1000", enter=False)
     user.click(dialog.copy)
     assert dialog.isVisible()
-    assert "60 to 600" in dialog.sizes[0].problem.text()
+    assert "60 to 600" in dialog.sizes.fields[0].problem.text()
 
-    user.type(dialog.sizes[0], "254 mm", enter=False)
+    user.type(dialog.sizes.fields[0], "254 mm", enter=False)
     user.click(dialog.copy)
     assert QApplication.clipboard().image().width() == 3000
 

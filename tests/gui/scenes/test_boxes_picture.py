@@ -10,7 +10,7 @@ from PySide6.QtSvg import QSvgGenerator
 from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP
 from core.puzzles.boxes.rules import after_spy, cycles
 from gui.common.theme import DARK, LIGHT, Look
-from gui.export.figures import PictureFigure
+from gui.export.pictures import PictureFigure
 from gui.scenes.boxes.rings import MOST_NODES, NODES_PITCH
 from gui.scenes.boxes.room import DETAILED_PITCH, MOST_SQUARES
 from gui.scenes.boxes.scene import CYCLES, ROOM
@@ -138,7 +138,7 @@ def test_the_spys_swap_has_a_before_and_an_after():
 
 @pytest.mark.parametrize(("step", "longest", "opening"), [(BEFORE_SWAP, 8, "Before"), (AFTER_SWAP, 4, "After")])
 def test_a_figure_draws_either_side_of_the_swap(step, longest, opening, tmp_path):
-    figure = PictureFigure(small("spy").trial, Look(), moment=Moment(step=step))
+    figure = PictureFigure(small("spy"), Look(), moment=Moment(step=step))
     assert figure.caption.startswith(opening)
     generator = QSvgGenerator()
     generator.setFileName(str(tmp_path / "swap.svg"))

@@ -7,7 +7,7 @@ import pytest
 
 from core.experiments.shown import Shown
 from gui.common.theme import DARK, LIGHT, Look
-from gui.export.figures import PictureFigure
+from gui.export.pictures import PictureFigure
 from gui.scenes.hats.clock import CLOCK
 from gui.scenes.hats.dial import OUTSIDE, RIM, SPIRAL_END
 from gui.scenes.scene import Moment
@@ -152,8 +152,8 @@ def test_every_strategy_has_a_clock_or_says_that_it_has_none_and_needs_no_notati
 
 
 def test_an_exported_clock_is_described_in_its_caption():
-    trial = scene_for("hats", "sum", deal=DEAL).trial
-    figure = PictureFigure(trial, Look(), moment=Moment(trial.turn(4), view=CLOCK))
+    scene = scene_for("hats", "sum", deal=DEAL)
+    figure = PictureFigure(scene, Look(), moment=Moment(scene.trial.turn(4), view=CLOCK))
     assert "add up to 12, which lands on hour 5. Prisoner 5 owns hour 4" in figure.caption
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from core.experiments.shown import Shown
 from gui.common.theme import LIGHT, Look
-from gui.export.figures import PictureFigure
+from gui.export.pictures import PictureFigure
 from gui.scenes.scene import Moment
 from gui.shell.tab_figures import figure_of
 from tests.support.games import BUILT_IN
@@ -55,7 +55,7 @@ def moments_of(scene):
 
 
 def all_words(scene, moment, look):
-    figure = PictureFigure(scene.trial, look, moment=moment)
+    figure = PictureFigure(scene, look, moment=moment)
     drawn = painted(scene, moment, sharpness=1, hidden=look.hidden).words
     said = [scene.sentence(moment, look), scene.key(moment, look), str(scene.verdict(moment, look))]
     return " | ".join([*drawn, *said, figure.title, figure.subtitle, figure.caption])

@@ -1,0 +1,134 @@
+"""Figures that move: what each frame shows, and for how long."""
+
+import functools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QEasingCurve, QRectF
+
+from core.experiments.chart import Chart
+from core.experiments.charts.convergence import unfolding
+from core.experiments.charts.team import TeamChart
+from core.experiments.figures import Shot
+from gui.common.theme import Look
+from gui.diagrams.team import TeamDiagram
+from gui.export.figures import ChartFigure, DiagramFigure, Figure, Page
+from gui.export.pictures import MovingPicture, PictureFigure, question_of, view_of
+from gui.scenes.catalog import scene_of
+from gui.scenes.scene import Moment, Scene
+
+MOST_FRAMES = 200
+MOVE_FRAMES = 24  # For things to go from one place to another.
+MOVE_FRAMES_A_PAGE = 6
+
+# In milliseconds.
+OPENING, CLOSING = 1500, 3500  # The first frame, and the last before it all begins again.
+MOVE_FRAME = 50
+CURVE_FRAME = 100
+SHORTEST_STEP = 100
+ALL_STEPS = 20_000  # A long playback goes faster, to be over in about this.
+
+
+class Frame(NamedTuple):
+    figure: Figure  # It is drawn only when its turn comes, so many cost little memory.
+    milliseconds: int
+    is_step: bool = True  # Otherwise it only smooths a movement, and gets no page of its own.
+
+
+class Animation:
+    def __init__(self, frames: Sequence[Frame], steps: int = 0) -> None:
+        """`steps` is how many there were, if only some have a frame."""
+        first, *middle, last = frames
+        self.frames = [first._replace(milliseconds=OPENING), *middle, last._replace(milliseconds=CLOSING)]
+        self.page = first.figure.page
+        self.title = last.figure.title
+        self.skipping = f"Shows {len(frames)} of {steps:,} steps, evenly spaced." if steps > len(frames) else ""
+        for frame in self.frames:
+            frame.figure.caption = f"{frame.figure.caption} {self.skipping}".strip()
+
+    def body(self, page: Page) -> QRectF:
+        """The room that every frame's words leave, so that a longer caption does not make the picture jump."""
+        return functools.reduce(QRectF.intersected, (frame.figure.body(page) for frame in self.frames))
+
+
+def of_shot(shot: Shot, look: Look, title: str = "") -> Animation:
+    """For the boxes, it is the room turning into cycles unless a prisoner or the room is asked for."""
+    scene = scene_of(shot.trial)
+    if not scene.turns_have_steps:
+        return _calls(scene, shot, look, title)
+    if shot.turn is None and view_of(scene, shot.view) != scene.plain_view:
+        return _into_cycles(scene, look, title)
+    return _search(scene, shot, look, title)
+
+
+def of_chart(chart: Chart | TeamChart, look: Look, title: str = "") -> Animation:
+    if isinstance(chart, TeamChart):
+        return _sorting(chart, look, title)
+    return Animation([Frame(ChartFigure(so_far, title), CURVE_FRAME) for so_far in unfolding(chart)])
+
+
+def _search(scene: Scene, shot: Shot, look: Look, title: str) -> Animation:
+    """Any swap by the spy, and then one box after another."""
+    turn = shot.turn or shot.trial.turn(0)
+    view = view_of(scene, shot.view)
+
+    def frame(step: int, milliseconds: int) -> Frame:
+        if step < scene.prelude:
+            return Frame(PictureFigure(scene, look, title, Moment(None, step + 1, view)), OPENING)
+        return Frame(PictureFigure(scene, look, title, Moment(turn, step - scene.prelude, view)), milliseconds)
+
+    return _stepping(scene, scene.prelude + 1 + scene.last_step(turn), frame)
+
+
+def _calls(scene: Scene, shot: Shot, look: Look, title: str) -> Animation:
+    """The hats, each prisoner's turn or that of the one who is followed, and the verdict."""
+    order = [shot.turn.prisoner] if shot.turn else scene.order()
+    view = view_of(scene, shot.view)
+
+    def frame(step: int, milliseconds: int) -> Frame:
+        if step == 0:
+            return Frame(question_of(scene, look, title, shot.turn), milliseconds)
+        turn = shot.trial.turn(order[step - 1]) if step <= len(order) else None
+        return Frame(PictureFigure(scene, look, title, Moment(turn, view=view)), milliseconds)
+
+    return _stepping(scene, len(order) + 2, frame)
+
+
+def _stepping(scene: Scene, steps: int, frame: Callable[[int, int], Frame]) -> Animation:
+    """`frame` is given a step, and how long one lasts."""
+    shown = np.linspace(0, steps - 1, min(max(2, steps), MOST_FRAMES)).round().astype(int).tolist()
+    milliseconds = round(min(1000 / scene.steps_a_second, max(SHORTEST_STEP, ALL_STEPS / len(shown))))
+    return Animation([frame(step, milliseconds) for step in shown], steps)
+
+
+def _into_cycles(scene: Scene, look: Look, title: str) -> Animation:
+    before, during = scene.unveiling
+    room = PictureFigure(scene, look, title, Moment(view=scene.plain_view))
+    room.set_titles(title, before)
+
+    def on_the_way(done: float) -> Figure:
+        figure = MovingPicture(scene, look, title, scene.plain_view, done)
+        figure.set_titles(title, during)
+        return figure
+
+    return _moving(room, on_the_way, PictureFigure(scene, look, title))
+
+
+def _sorting(chart: TeamChart, look: Look, title: str) -> Animation:
+    def grid(is_sorted: bool, done: float = 1) -> Figure:
+        diagram = TeamDiagram(replace(chart, sorted=is_sorted))
+        diagram.settled = done
+        return DiagramFigure(diagram, look, title)
+
+    return _moving(grid(False), functools.partial(grid, True), grid(True))
+
+
+def _moving(first: Figure, on_the_way: Callable[[float], Figure], last: Figure) -> Animation:
+    easing = QEasingCurve(QEasingCurve.Type.InOutQuad)
+    between = [
+        Frame(on_the_way(easing.valueForProgress(count / MOVE_FRAMES)), MOVE_FRAME, count % MOVE_FRAMES_A_PAGE == 0)
+        for count in range(1, MOVE_FRAMES)
+    ]
+    return Animation([Frame(first, OPENING), *between, Frame(last, CLOSING)])
