@@ -4,6 +4,8 @@ import random
 import sys
 import tempfile
 import threading
+from contextlib import closing
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -17,9 +19,9 @@ from core.engine.runner import Runner
 from core.files import examples, experiment_file
 from core.puzzles import catalog
 from gui.diagrams.view import DiagramView
-from gui.export import files
+from gui.export import animation_files, files
 from gui.plots.view import ChartView
-from gui.shell.tab_figures import figure_of, subjects
+from gui.shell.tab_figures import animation_of, figure_of, moving_subjects, subjects
 from gui.startup import process_settings
 from tests.support.lesson_monkey import LessonMonkey
 from tests.support.user import LEFT, PLAIN, User, pause
@@ -52,6 +54,7 @@ class Monkey:
             self.wait: 8,
             self.resize: 1,
             self.export: 1,
+            self.animate: 1,
             self.open_something: 1.5,
             self.add_a_file: 0.2,
             self.take_a_lesson: 0.5,
@@ -180,6 +183,15 @@ class Monkey:
     def export(self):
         figure = figure_of(self.user.tab.state, self.rng.choice(list(subjects(self.user.tab.state))), "", table=True)
         files.save(figure, figure.page._replace(dpi=72), self.folder / f"figure{self.rng.choice(list(files.WRITERS))}")
+
+    def animate(self):
+        """Only the first frames, as if cancelled."""
+        state = self.user.tab.state
+        if offered := list(moving_subjects(state)):
+            animation = animation_of(state, self.rng.choice(offered), "")
+            path = self.folder / f"animation{self.rng.choice(animation_files.ENDINGS)}"
+            with closing(animation_files.saving(animation, animation.page._replace(dpi=48), path)) as saving:
+                list(islice(saving, 3))
 
     def open_something(self):
         if self.rng.random() < 0.5:

@@ -14,7 +14,14 @@ from tests.support import ROOT
 
 DOCS = ROOT / "docs"
 COMMANDS, FILES = ((DOCS / name).read_text("utf-8") for name in ("command-line.md", "experiment-files.md"))
-BEGINNINGS = {".png": b"\x89PNG", ".svg": b"<?xml", ".pdf": b"%PDF", ".csv": b"title,", ".toml": b"format = 1"}
+BEGINNINGS = {
+    ".png": b"\x89PNG",
+    ".svg": b"<?xml",
+    ".pdf": b"%PDF",
+    ".gif": b"GIF89a",
+    ".csv": b"title,",
+    ".toml": b"format = 1",
+}
 
 
 @pytest.mark.parametrize("line", re.search(r"```sh\n(.*?)```", COMMANDS, re.DOTALL)[1].splitlines())

@@ -16,7 +16,7 @@ from core.model.errors import Refusal
 from gui.common.theme import font
 from gui.export import files
 from gui.shell.export_dialog import ExportDialog
-from gui.shell.tab_figures import figure_of, subjects
+from gui.shell.tab_figures import OF_THE_TRIAL, figure_of, subjects
 
 SVG = "{http://www.w3.org/2000/svg}"
 TITLE = '=1+1 <b>R&D</b> "é"'
@@ -65,8 +65,9 @@ def test_every_figure_is_vectors_with_its_text_as_text(user, tab, tmp_path):
         drawing = ElementTree.parse(tmp_path / f"{subject}.svg")
         words = " ".join(text.text for text in drawing.iter(f"{SVG}text"))
         assert not list(drawing.iter(f"{SVG}image"))
-        assert TITLE in words and "seed 7" in words and tab.state.document.watched.title in words
-        if subject != "picture":
+        assert TITLE in words and "seed 7" in words
+        assert (tab.state.document.watched.title in words) == (subject != "question")
+        if subject not in OF_THE_TRIAL:
             chart = tab.state.chart(subject)
             assert chart.x_label in words and chart.y_label in words and "500 trials" in words
 

@@ -50,7 +50,7 @@ def test_it_leaves_the_rules_and_a_run_shows_only_a_number_and_a_curve(user, nam
     assert secrets_on_show(user, example) == []
     assert tab.measure.headline.isVisible() and tab.measure.headline.lines.value
     assert all("secret plan" in series.name.lower() for series in tab.measure.convergence.chart.series)
-    assert list(subjects(tab.state)) == ["picture", "convergence"]
+    assert list(subjects(tab.state)) == ["picture", "question", "convergence"]
     assert not tab.measure.selector.isVisible() and not tab.measure.distribution.isVisible()
 
     user.press("Ctrl+B")
