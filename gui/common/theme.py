@@ -86,7 +86,7 @@ def apply(app: QApplication, look: Look) -> None:
     sheet = _style_sheet(look)
     if app.styleSheet() == sheet:
         return
-    if not app.styleSheet():
+    if not app.styleSheet() and app.style().name() != "fusion":
         app.setStyle("Fusion")
     app.setPalette(_palette(look.theme))
     app.setFont(font(look.text))
