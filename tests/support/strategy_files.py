@@ -1,6 +1,5 @@
 """Fixtures that put a strategy in a file, and play it."""
 
-import sys
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -77,10 +76,6 @@ def printed():
 
 
 @pytest.fixture(scope="module")
-def fresh_children(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        if sys.dont_write_bytecode:  # Each child would compile numpy again.
-            patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
-            patch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path_factory.getbasetemp() / "bytecode"))
-        yield
+def fresh_children():
+    yield
     children.shut_down()
