@@ -44,11 +44,11 @@ def _area(widget):
     return QRect(widget.mapTo(widget.window(), QPoint()), widget.size())
 
 
-def _seen_area(widget):
-    area = _area(widget)
-    for ancestor in ancestors(widget):
-        area &= _area(ancestor)
-    return area
+def _seen_area(widget, known):
+    if widget not in known:
+        parent = widget.parentWidget()
+        known[widget] = _area(widget) & _seen_area(parent, known) if parent else _area(widget)
+    return known[widget]
 
 
 def _floats(widget):
@@ -82,14 +82,16 @@ def _is_squeezed(widget):
 
 
 def faults(window):
-    parts = [one for one in in_sight(window, PARTS) if not _floats(one)]
+    showing = in_sight(window, PARTS)
+    parts = [one for one in showing if not _floats(one)]
     found = [f"{name_of(one)} is cut off" for one in parts if _is_cut_off(one)]
     found += [f"{name_of(one)} is squeezed" for one in parts if _is_squeezed(one)]
-    areas = {one: _seen_area(one) for one in parts}
+    known = {}
+    areas = {one: _seen_area(one, known) for one in parts}
     for one, other in combinations(parts, 2):
         if areas[one].intersects(areas[other]) and not (one.isAncestorOf(other) or other.isAncestorOf(one)):
             found.append(f"{name_of(one)} overlaps {name_of(other)}")
-    for scroller in in_sight(window, QScrollArea):
-        if scroller.horizontalScrollBar().maximum():
+    for scroller in showing:
+        if isinstance(scroller, QScrollArea) and scroller.horizontalScrollBar().maximum():
             found.append(f"{type(scroller.parentWidget()).__name__} scrolls sideways")
     return found
