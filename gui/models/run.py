@@ -18,13 +18,14 @@ from gui.models.document import Document
 from gui.models.plot_library import load_plots
 from gui.models.worker import Worker
 
+TENFOLD_SECONDS = 1.0  # How long a paced run takes to grow tenfold.
 PACED_SPACING = 0.035  # Seconds between frames.
 FULL_SPEED_SPACING = 0.25  # Every frame drawn is time taken from the trials.
 
 
 def _paced(first: int, seconds: float) -> int:
-    """The trials due so long after a run went on from `first`. They grow tenfold each second."""
-    return int(max(1, first) * 10 ** min(seconds, math.log10(MAX_TRIALS) + 1))
+    """The trials due so long after a run went on from `first`."""
+    return int(max(1, first) * 10 ** min(seconds / TENFOLD_SECONDS, math.log10(MAX_TRIALS) + 1))
 
 
 def _play(

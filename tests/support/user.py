@@ -4,17 +4,20 @@ import gc
 import sys
 import time
 
+import pytest
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
 from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QMessageBox
 from shiboken6 import isValid
 
+from core.puzzles import catalog
 from gui.common.preferences import Preferences
 from gui.models.worker import Worker, stop_all
 from gui.shell.window import Window
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+TRIALS_BY_THE_FIRST_FLIP = 4  # Of a paced run. Tests should meet the picture as a run leaves it.
 
 
 def pause(milliseconds):
@@ -83,13 +86,29 @@ class User:
         self.settle()
         return self.tab
 
+    def each_tab(self):
+        """Brings them to the front in turn."""
+        for key in catalog.KEYS:
+            yield self.go_to(key)
+
     def settle(self):
-        """Until the picture is drawn and the tab in front has no work in hand."""
-        playback, view = self.tab.state.playback, self.tab.watch.view
+        """Until the picture is drawn and the tab in front has no work in hand. A paced run is not sat through."""
+        playback, run = self.tab.state.playback, self.tab.state.run
         pause(1)
-        wait_until(lambda: view.laid_out and not any(worker.busy for worker in self.tab.findChildren(Worker)))
+        wait_until(lambda: self._is_idle() or (run.running and run.trials >= TRIALS_BY_THE_FIRST_FLIP))
+        with pytest.MonkeyPatch.context() as patch:
+            if run.running and not run.full_speed:
+                patch.setattr("gui.models.run.TENFOLD_SECONDS", 0.01)
+            wait_until(self._is_idle)
         assert playback.ready or playback.scene is None
         pause(1)
+
+    def _is_idle(self):
+        """The search for workers is slow, so it comes last."""
+        tab = self.tab
+        if not tab.watch.view.laid_out or tab.state.run.worker.busy or tab.state.sweep.worker.busy:
+            return False
+        return not any(worker.busy for worker in tab.findChildren(Worker))
 
     def click(self, widget):
         assert widget.isVisible() and widget.isEnabled()

@@ -22,11 +22,12 @@ def assert_sound(tab):
         assert np.array_equal(result.tally.curve, tally.curve)
 
 
-def test_opens_on_a_drawn_trial_with_the_exact_value(user, tab):
-    assert user.trial.number == 1
-    assert user.trial.story.verdict(1).reason in tab.watch.verdict.text()
-    assert tab.state.document.experiment.trials == 1_000_000
-    assert [series.kind for series in tab.measure.convergence.chart.series] == ["curve", "level"]
+def test_opens_on_a_drawn_trial_with_the_exact_value(user):
+    for tab in user.each_tab():
+        assert user.trial.number == 1
+        assert user.trial.story.verdict(1).reason in tab.watch.verdict.text()
+        assert tab.state.document.experiment.trials == 1_000_000
+        assert [series.kind for series in tab.measure.convergence.chart.series] == ["curve", "level"]
 
 
 def test_a_run_counts_the_same_trials_as_the_command_line(user, tab):
@@ -45,6 +46,7 @@ def test_a_paced_run_shows_its_early_trials_and_flips_the_picture(user):
     tab.state.document.update(trials=100)
     tab.state.run.changed.connect(lambda: seen.add(tab.state.run.trials))
     user.click(tab.setup.start)
+    wait_until(lambda: tab.state.run.finished)  # At its own pace.
     user.settle()
     assert {1, 100} < seen
     assert 1 < user.trial.number <= 100
