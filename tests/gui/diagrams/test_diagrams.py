@@ -43,12 +43,17 @@ def sort(user, view):
     return half_way
 
 
-@pytest.mark.parametrize("theme", ["Light", "Dark"])
-def test_the_painted_grid_is_the_referees_record(user, tab, theme):
-    user.choose(theme)
+def test_the_painted_grid_is_the_referees_record(user, tab):
     user.set(prisoners=3 if tab.state.puzzle.key == "passing" else 8)
     user.tick("random")
     view = filled_team(user)
+    for theme in ("Light", "Dark"):
+        user.choose(theme)
+        user.settle()
+        check_the_painted_grid(user, tab, view)
+
+
+def check_the_painted_grid(user, tab, view):
     image, colours, grid = view.grab().toImage(), user.preferences.look.theme, view.diagram.chart.grid
     for (panel, strategy), column in itertools.product(
         enumerate(tab.state.document.fitting), range(min(60, grid.columns))

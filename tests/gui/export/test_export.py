@@ -81,15 +81,15 @@ def test_an_svg_names_fonts_for_machines_that_lack_this_one(user):
 
 
 @other_viewers
-@pytest.mark.parametrize("title", RIGHT_TO_LEFT)
-def test_a_right_to_left_title_reads_the_same_in_svg_and_pdf(user, tmp_path, title):
-    figure = figure_of(user.tab.state, "convergence", title)
-    for ending in (".svg", ".pdf"):
-        files.save(figure, figure.page, tmp_path / f"figure{ending}")
-    draw_with_other_viewers(tmp_path)
-    svg, pdf = (grey(tmp_path / name, TITLE_AREA, (240, 16)) for name in ("svg.png", "pdf.png"))
-    assert np.corrcoef(svg, pdf)[0, 1] > 0.95
-    assert ElementTree.parse(tmp_path / "figure.svg").find(f"{SVG}title").text == title
+def test_a_right_to_left_title_reads_the_same_in_svg_and_pdf(user, tmp_path):
+    for title in RIGHT_TO_LEFT:
+        figure = figure_of(user.tab.state, "convergence", title)
+        for ending in (".svg", ".pdf"):
+            files.save(figure, figure.page, tmp_path / f"figure{ending}")
+        draw_with_other_viewers(tmp_path)
+        svg, pdf = (grey(tmp_path / name, TITLE_AREA, (240, 16)) for name in ("svg.png", "pdf.png"))
+        assert np.corrcoef(svg, pdf)[0, 1] > 0.95, title
+        assert ElementTree.parse(tmp_path / "figure.svg").find(f"{SVG}title").text == title
 
 
 @other_viewers
@@ -133,12 +133,12 @@ def test_figures_copy_to_the_clipboard(user):
         assert QApplication.clipboard().image().width() >= 1600
 
 
-@pytest.mark.parametrize("ending", files.WRITERS)
-def test_a_figure_that_cannot_be_written_says_so(user, tmp_path, ending):
+def test_a_figure_that_cannot_be_written_says_so(user, tmp_path):
     figure = figure_of(user.tab.state, "convergence", "")
-    with pytest.raises(Refusal, match="Cannot write"):
-        files.save(figure, figure.page, tmp_path / "nowhere" / f"figure{ending}")
-    if sys.platform == "linux":
-        (tmp_path / f"full{ending}").symlink_to("/dev/full")
-        with pytest.raises(Refusal, match="No space left"):
-            files.save(figure, figure.page, tmp_path / f"full{ending}")
+    for ending in files.WRITERS:
+        with pytest.raises(Refusal, match="Cannot write"):
+            files.save(figure, figure.page, tmp_path / "nowhere" / f"figure{ending}")
+        if sys.platform == "linux":
+            (tmp_path / f"full{ending}").symlink_to("/dev/full")
+            with pytest.raises(Refusal, match="No space left"):
+                files.save(figure, figure.page, tmp_path / f"full{ending}")

@@ -179,18 +179,17 @@ def test_every_example_opens_on_its_plot_with_its_words(user):
         )
 
 
-@pytest.mark.parametrize("action", ["Copy as Command", "Copy Trial as Command"])
-def test_the_copied_command_repeats_what_is_on_screen(user, tab, action, capsys):
+def test_the_copied_command_repeats_what_is_on_screen(user, tab, capsys):
+    def told_by(action):
+        user.choose(action)
+        assert main.main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
+        return json.loads(capsys.readouterr().out)
+
     user.set(prisoners=8)
     user.press("Ctrl+N")
     results = user.run(700)
-    user.choose(action)
-    assert main.main([*shlex.split(QApplication.clipboard().text())[1:], "--json"]) == 0
-    told = json.loads(capsys.readouterr().out)
-    if "Trial" in action:
-        assert tuple(told["deal"]) == user.trial.deal
-    else:
-        assert told["results"][0]["successes"] == results[0].tally.successes.tolist()
+    assert tuple(told_by("Copy Trial as Command")["deal"]) == user.trial.deal
+    assert told_by("Copy as Command")["results"][0]["successes"] == results[0].tally.successes.tolist()
 
 
 def test_an_example_s_words_go_once_they_stop_applying(user):

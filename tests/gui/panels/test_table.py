@@ -54,11 +54,12 @@ def test_the_quick_grid_is_the_team_grid(puzzle, size):
         assert np.array_equal(getattr(quick.teams[0], part), getattr(usual.teams[0], part))
 
 
-def test_only_puzzles_with_tables_offer_one(user, tab):
-    expected = tab.state.puzzle.key in ("hats", "passing")
-    assert tab.setup.strategies.fill_in.isVisible() == expected
-    assert ("Fill In a Table" in user.menu_items) == expected
-    assert tab.table is None
+def test_only_puzzles_with_tables_offer_one(user):
+    for tab in user.each_tab():
+        expected = tab.state.puzzle.key in ("hats", "passing")
+        assert tab.setup.strategies.fill_in.isVisible() == expected
+        assert ("Fill In a Table" in user.menu_items) == expected
+        assert tab.table is None
 
 
 def test_seven_hats_are_refused_and_three_offered(user):

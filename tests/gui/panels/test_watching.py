@@ -44,25 +44,24 @@ def test_stepping_tells_each_opening_with_its_real_numbers(user):
     assert lit(user) == {3, 4}
 
 
-@pytest.mark.parametrize(
-    ("key", "strategy"), [(puzzle.key, one.key) for puzzle in catalog.PUZZLES for one in catalog.STRATEGIES[puzzle]]
-)
-def test_every_strategy_plays_back_to_the_end(user, key, strategy):
-    tab = user.go_to(key)
+def test_every_strategy_plays_back_to_the_end(user, tab):
+    key = tab.state.puzzle.key
     user.set(prisoners=4 if key == "boxes" else 3)
-    tab.state.document.tick(strategy, True)
-    tab.state.document.watch(strategy)
-    user.settle()
-    told = {}
-    user.press("PgDown")
-    while turn := tab.state.playback.moment.turn:
-        assert user.sentence.startswith(f"Prisoner {turn.prisoner + 1} ")
-        told[turn.prisoner] = user.sentence
-        tab.watch.view.repaint()
+    for strategy in catalog.STRATEGIES[tab.state.puzzle]:
+        tab.state.document.tick(strategy.key, True)
+        tab.state.document.watch(strategy.key)
+        user.settle()
+        assert user.trial.strategy is strategy
+        told = {}
         user.press("PgDown")
-    for prisoner, turn in user.trial.record.turns.items():
-        did = f"box {turn.opened[-1] + 1}" if key == "boxes" else user.trial.story.name(turn.call)
-        assert did in told[prisoner]
+        while turn := tab.state.playback.moment.turn:
+            assert user.sentence.startswith(f"Prisoner {turn.prisoner + 1} ")
+            told[turn.prisoner] = user.sentence
+            tab.watch.view.repaint()
+            user.press("PgDown")
+        for prisoner, turn in user.trial.record.turns.items():
+            did = f"box {turn.opened[-1] + 1}" if key == "boxes" else user.trial.story.name(turn.call)
+            assert did in told[prisoner], strategy.key
 
 
 def test_play_runs_through_the_trial_and_stops(user, tab):

@@ -74,11 +74,12 @@ def test_the_window_fits_1280_by_720_with_no_button_squeezed(open_window):
         assert not tab.setup.scroller.verticalScrollBar().isVisible()
 
 
-def test_controls_have_names_and_tooltips_and_pictures_a_description(user, tab):
+def test_controls_have_names_and_tooltips_and_pictures_a_description(user):
     kinds = (QAbstractButton, QAbstractSpinBox, QComboBox, QLineEdit, QSlider)
-    controls = [one for kind in kinds for one in tab.findChildren(kind) if one.isVisible()]
-    controls = [one for one in controls if not isinstance(one.parent(), QAbstractSpinBox)]
-    assert len(controls) > 20
-    assert not [one for one in controls if not (one.accessibleName() and one.toolTip())]
-    assert str(user.trial.story.verdict(1)) in tab.watch.view.accessibleDescription()
-    assert "seed 7" in tab.measure.convergence.accessibleDescription()
+    for tab in user.each_tab():
+        controls = [one for kind in kinds for one in tab.findChildren(kind) if one.isVisible()]
+        controls = [one for one in controls if not isinstance(one.parent(), QAbstractSpinBox)]
+        assert len(controls) > 20
+        assert not [one for one in controls if not (one.accessibleName() and one.toolTip())]
+        assert str(user.trial.story.verdict(1)) in tab.watch.view.accessibleDescription()
+        assert "seed 7" in tab.measure.convergence.accessibleDescription()

@@ -67,13 +67,15 @@ def test_tab_reaches_the_controls_from_left_to_right(user):
     assert places == sorted(places)
 
 
-def test_no_shortcut_is_bound_twice_and_help_lists_them_all(user, tab):
-    actions = [action for action in user.window.actions() + tab.actions() if action.isVisible()]
-    keys = [key.toString() for action in actions for key in action.shortcuts()]
-    assert len(keys) == len(set(keys)) > 25
-    user.choose("Keyboard Shortcuts")
-    listed = user.dialog(QDialog).findChild(QTextBrowser).toPlainText()
-    assert not [key for key in keys if key not in listed]
+def test_no_shortcut_is_bound_twice_and_help_lists_them_all(user):
+    for tab in user.each_tab():
+        actions = [action for action in user.window.actions() + tab.actions() if action.isVisible()]
+        keys = [key.toString() for action in actions for key in action.shortcuts()]
+        assert len(keys) == len(set(keys)) > 25
+        user.choose("Keyboard Shortcuts")
+        listed = user.dialog(QDialog).findChild(QTextBrowser).toPlainText()
+        assert not [key for key in keys if key not in listed]
+        user.dialog(QDialog).reject()
 
 
 def test_settings_are_remembered(open_window):
