@@ -12,7 +12,7 @@ from core.model.table import TABLE_KEY
 from core.puzzles import catalog
 
 
-def arguments(experiment: Experiment, subcommand: str) -> list[str]:
+def arguments(experiment: Experiment, subcommand: str, base: int = 1) -> list[str]:
     """What follows `cellmates`. Only chosen settings are named, so that defaults still follow in a sweep."""
     vary = experiment.sweep if subcommand == "sweep" else None
     if subcommand == "sweep" and vary is None:
@@ -20,10 +20,12 @@ def arguments(experiment: Experiment, subcommand: str) -> list[str]:
     if vary and (needs := catalog.setting(experiment.puzzle, vary.name).needs):
         experiment = experiment.with_settings(dict([needs]))
     words = [subcommand, experiment.key, *_setting_flags(experiment), *_strategy_flags(experiment)]
+    if base != 1:
+        words += ["--count-from", str(base)]
     if subcommand == "prove":
         return words
     if subcommand == "show":
-        words += _trial_flags(experiment)
+        words += _trial_flags(experiment, base)
     else:
         words += _run_flags(experiment, vary)
     return [*words, "--seed", str(experiment.seed)]
@@ -48,7 +50,7 @@ def _strategy_flags(experiment: Experiment) -> list[str]:
     return words
 
 
-def _trial_flags(experiment: Experiment) -> list[str]:
+def _trial_flags(experiment: Experiment, base: int) -> list[str]:
     if experiment.deal is None:
         words = ["--trial", str(experiment.trial)]
     else:
@@ -56,7 +58,7 @@ def _trial_flags(experiment: Experiment) -> list[str]:
         if experiment.trial != 1:
             words += ["--luck-of", str(experiment.trial)]
     for prisoner in sorted(experiment.forced):
-        words += ["--force-mistake", str(prisoner + 1)]
+        words += ["--force-mistake", str(prisoner + base)]
     return words
 
 
@@ -74,9 +76,9 @@ def _run_flags(experiment: Experiment, vary: Vary | None) -> list[str]:
     return [*words, "--trials", str(trials)]
 
 
-def command_line(experiment: Experiment, subcommand: str) -> str:
+def command_line(experiment: Experiment, subcommand: str, base: int = 1) -> str:
     """Refuses a hand-made deal that is too long for the shell."""
-    line = join(arguments(experiment, subcommand))
+    line = join(arguments(experiment, subcommand, base))
     longest = 8000 if sys.platform == "win32" else 130_000
     if len(line) > longest:
         raise Refusal("This deal is too long for a command line. Save the experiment, then run: cellmates show FILE")

@@ -55,7 +55,7 @@ def _copy_command(state: TabState, subcommand: str, strategies: Sequence[Strateg
     keys = tuple(strategy.key for strategy in strategies)
     experiment = replace(state.snapshot(), strategies=keys, trials=state.run.trials or state.experiment.trials)
     try:
-        line = command_line(experiment, subcommand)
+        line = command_line(experiment, subcommand, state.preferences.look.base)
     except Refusal as refusal:
         state.document.refused.emit(refusal)
     else:

@@ -30,8 +30,9 @@ LINE = Experiment("line", {"prisoners": 3, "mistakes": 1e-5}, ("random", "/my id
         ("sweep", Experiment("boxes", plot="sweep", sweep=Vary("prisoners", 2, 100, 2), statistic="mean")),
     ],
 )
-def test_the_line_repeats_the_experiment(subcommand, experiment):
-    program, *arguments = shlex.split(command_line(experiment, subcommand))
+@pytest.mark.parametrize("base", [0, 1])
+def test_the_line_repeats_the_experiment(subcommand, experiment, base):
+    program, *arguments = shlex.split(command_line(experiment, subcommand, base))
     assert program == "cellmates"
     assert experiment_from(parse(arguments), Console()).experiment == experiment
 

@@ -192,6 +192,14 @@ def test_the_copied_command_repeats_what_is_on_screen(user, tab, capsys):
     assert told_by("Copy as Command")["results"][0]["successes"] == results[0].tally.successes.tolist()
 
 
+def test_a_copied_trial_is_told_in_the_window_s_counting(user, capsys):
+    user.set(prisoners=8)
+    user.choose("Count from 0")
+    user.choose("Copy Trial as Command")
+    assert main.main(shlex.split(QApplication.clipboard().text())[1:]) == 0
+    assert f"Slips, box by box: {' '.join(map(str, user.trial.deal))}\n" in capsys.readouterr().out
+
+
 def test_an_example_s_words_go_once_they_stop_applying(user):
     user.window.documents.open_example("loop-against-random")
     user.tab.state.run.pause()
