@@ -13,7 +13,7 @@ from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
 from gui.panels.headline import Headline
 from gui.panels.scene_view import SceneView
-from gui.panels.secret import with_secret_names
+from gui.panels.secret import concealed
 from gui.panels.table.panel import TablePanel
 from gui.panels.team import TeamPage
 from gui.panels.verdict import VerdictLabel
@@ -117,8 +117,8 @@ class PlotPane(Pane):
         self.headline.refresh()
         is_busy = state.run.running or state.sweep.worker.busy
         chart = state.chart(plot)
-        if state.preferences.hidden and has_headline:
-            chart = with_secret_names(chart)
+        if state.preferences.hidden:
+            chart = concealed(chart)
         self.view.draw(chart, state.preferences.look, legend=not has_headline, busy=is_busy)
 
 

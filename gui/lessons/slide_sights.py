@@ -1,7 +1,5 @@
 """The right of a slide: a picture, a plot, a diagram or a table, as a lesson shows it in the window."""
 
-from dataclasses import replace
-
 from PySide6.QtCore import QRectF
 
 from core.experiments.charts.team import TeamChart
@@ -9,12 +7,11 @@ from core.experiments.lessons.lesson import Step
 from core.experiments.lessons.slides import Picture, Plotted, Sight, Tabled
 from core.experiments.shown import LAST
 from core.experiments.table_grid import table_score
-from core.experiments.team import Team
 from core.model.table_strategy import tables_of
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import LIGHT
 from gui.export.figures import figure_of_chart
-from gui.panels.secret import secret_name
+from gui.panels.secret import SecretTeams, concealed
 from gui.panels.table.drawing import paint_table
 from gui.panels.table.layout import TableLayout
 from gui.panels.verdict import verdict_colour
@@ -36,15 +33,9 @@ def paint_sight(canvas: Canvas, step: Step, sight: Sight) -> None:
     elif isinstance(sight, Tabled):
         _paint_table(canvas, step, sight)
     elif isinstance(sight, TeamChart) and canvas.look.hidden:
-        secret = _SecretTeams(sight.experiment, sight.grid, sight.sorted)
-        figure_of_chart(secret, canvas.look).paint_body(canvas)
+        figure_of_chart(SecretTeams.of(sight), canvas.look).paint_body(canvas)
     else:
         figure_of_chart(sight, canvas.look).paint_body(canvas)
-
-
-class _SecretTeams(TeamChart):
-    def name(self, team: Team) -> str:
-        return secret_name(self.grid.teams.index(team), len(self.grid.teams))
 
 
 def _part(canvas: Canvas, top: float, bottom: float) -> Canvas:
@@ -102,11 +93,8 @@ def _paint_picture(canvas: Canvas, step: Step, picture: Picture) -> None:
 
 
 def _paint_plot(canvas: Canvas, step: Step, plotted: Plotted) -> None:
-    chart, size = plotted.chart, canvas.look.text
-    if canvas.look.hidden:
-        count = len(step.experiment.strategies)
-        series = [replace(one, name=secret_name(one.colour, count)) if one.name else one for one in chart.series]
-        chart = replace(chart, series=series, areas=(), caption="")  # These may name a strategy too.
+    chart = concealed(plotted.chart) if canvas.look.hidden else plotted.chart
+    size = canvas.look.text
     above = 3.9 * size if plotted.headline else 0
     below = 2 * size
     if plotted.headline:

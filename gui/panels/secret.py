@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from core.experiments.chart import Chart
+from core.experiments.charts.team import TeamChart
+from core.experiments.team import Team
 
 
 def secret_name(place: int, count: int) -> str:
@@ -10,6 +12,24 @@ def secret_name(place: int, count: int) -> str:
 
 
 def with_secret_names(chart: Chart) -> Chart:
-    """For a chart with one series for each strategy."""
-    series = [replace(one, name=secret_name(place, len(chart.series))) for place, one in enumerate(chart.series)]
+    count = 1 + max((one.colour for one in chart.series), default=0)  # A colour is a strategy's place.
+    series = [replace(one, name=secret_name(one.colour, count)) if one.name else one for one in chart.series]
     return replace(chart, series=series)
+
+
+def concealed(chart: Chart) -> Chart:
+    """For any plot that a hidden step shows. Its areas and its caption may name a strategy too."""
+    return replace(with_secret_names(chart), areas=(), caption="")
+
+
+class SecretTeams(TeamChart):
+    @classmethod
+    def of(cls, chart: TeamChart) -> "SecretTeams":
+        return cls(chart.experiment, chart.grid, chart.sorted)
+
+    def name(self, team: Team) -> str:
+        return secret_name(self.grid.teams.index(team), len(self.grid.teams))
+
+    def readout(self, column: int, base: int) -> list[str]:
+        """Only which deal it is, since the other lines name the strategies."""
+        return super().readout(column, base)[:1]

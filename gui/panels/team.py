@@ -6,6 +6,7 @@ from gui.common.theme import Look
 from gui.common.widgets import column
 from gui.diagrams.view import DiagramView
 from gui.models.tab_state import TabState
+from gui.panels.secret import SecretTeams
 
 LEAST_HEIGHT_EACH = 7  # For a strategy, in sizes of type.
 
@@ -28,6 +29,8 @@ class TeamPage(QWidget):
         task = self.state.team
         task.start_once()
         chart = self.state.team_chart()
+        if chart and look.hidden:
+            chart = SecretTeams.of(chart)
         shown = (task.grid, task.worker.busy and not chart, chart and (chart.sorted, chart.doubts), look)
         self.view.setMinimumHeight(LEAST_HEIGHT_EACH * look.text * max(2, len(self.state.document.fitting)))
         if shown != self._shown:

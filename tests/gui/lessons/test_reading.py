@@ -7,8 +7,11 @@ from PySide6.QtWidgets import QApplication
 
 from core.model.table import Cell
 from gui.shell.blank_screen import BlankScreen
+from tests.support.lesson_files import BOXES, text_of
 from tests.support.reader import Reader
 from tests.support.user import LEFT, PLAIN, pause, wait_until
+
+HIDDEN = BOXES + 'prisoners = 6\nstrategies = ["loop", "random"]\ntrials = 200\nhidden = true\n'
 
 
 def take(user, key, title=None):
@@ -188,3 +191,17 @@ def test_a_faulty_lesson_is_refused_by_its_step(user, tmp_path):
     take(user, "hats")
     own_lesson(user, tmp_path, '[[step]]\npuzzle = "hats"\n[[step]]\nshow = "cycles"')
     assert "step 2" in user.notice and "'cycles'" in user.notice
+
+
+@pytest.mark.parametrize("sight", ['show = "successes"', 'show = "together"', 'vary = "opens=2:3"'])
+def test_a_hidden_step_s_plot_names_no_strategy(user, tmp_path, sight):
+    own_lesson(user, tmp_path, text_of(HIDDEN + sight))
+    chart = Reader(user).pane.view.chart
+    assert {series.name for series in chart.series} - {""} == {"Secret plan 1", "Secret plan 2"}
+
+
+def test_a_hidden_step_s_team_grid_names_no_strategy(user, tmp_path):
+    own_lesson(user, tmp_path, text_of(HIDDEN + 'show = "team"'))
+    view = Reader(user).pane.view
+    words = " ".join([view.accessibleDescription(), *view.diagram.readout(0, 1)])
+    assert "Secret plan 2" in words and "loop" not in words
