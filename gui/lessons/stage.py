@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QWidget
 from core.experiments.lessons.formula import spoken
 from core.experiments.lessons.lesson import Step
 from core.experiments.shown import Shown
+from core.model.errors import Refusal
 from gui.common.actions import action_button
 from gui.common.canvas import Canvas
 from gui.common.formula import draw_formula
@@ -14,6 +15,7 @@ from gui.common.widgets import Notice, Painted, column
 from gui.lessons.commands import LessonCommands
 from gui.lessons.panes import Pane, PicturePane, kind_of_pane
 from gui.models.lesson_player import LessonPlayer
+from gui.panels.secret import refusal_words
 
 FORMULA_SHARE = 0.135  # Of the height.
 FADE_MILLISECONDS = 180
@@ -82,7 +84,7 @@ class Stage(QWidget):
         player.leaving.connect(self._cover)
         player.moved.connect(self._show_step)
         player.changed.connect(self._show_pane)
-        player.refused.connect(lambda refusal: self.notice.say(refusal.for_window(), problem=True))
+        player.refused.connect(self._refuse)
         commands.again.changed.connect(self._place_link)
         self._show_step()
 
@@ -110,6 +112,9 @@ class Stage(QWidget):
         self.notice.hide()
         if _subject(coming) != _subject(self._player.step) or self._player.state.filled != coming.shown.filled:
             self.veil.cover(self)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self.notice.say(refusal_words(refusal, self._player.preferences.hidden), problem=True)
 
     def _show_pane(self) -> None:
         self._stack.setCurrentWidget(self.pane)

@@ -5,10 +5,21 @@ from dataclasses import replace
 from core.experiments.chart import Chart
 from core.experiments.charts.team import TeamChart
 from core.experiments.team import Team
+from core.model.errors import Refusal, StrategyFault, UnfitStrategy
+
+SECRET_PLAN = "A secret plan"
 
 
 def secret_name(place: int, count: int) -> str:
-    return "A secret plan" if count == 1 else f"Secret plan {place + 1}"
+    return SECRET_PLAN if count == 1 else f"Secret plan {place + 1}"
+
+
+def refusal_words(refusal: Refusal, hidden: bool) -> str:
+    if hidden and isinstance(refusal, UnfitStrategy):
+        return f"{SECRET_PLAN} {refusal.reason}."
+    if hidden and isinstance(refusal, StrategyFault):  # Its message names the file, and may quote the code.
+        return f"{SECRET_PLAN} could not be played."
+    return refusal.for_window()
 
 
 def with_secret_names(chart: Chart) -> Chart:

@@ -60,4 +60,5 @@ def _copy_command(state: TabState, subcommand: str, strategies: Sequence[Strateg
         state.document.refused.emit(refusal)
     else:
         QGuiApplication.clipboard().setText(line)
-        state.document.told.emit(f"Copied: {line[:300]}")
+        is_secret = state.preferences.hidden  # The line names the strategies.
+        state.document.told.emit("Copied the command." if is_secret else f"Copied: {line[:300]}")

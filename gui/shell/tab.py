@@ -16,6 +16,7 @@ from gui.common.widgets import Notice, column, holding, row, scroll_area
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.deal_dialog import DealDialog
+from gui.panels.secret import refusal_words
 from gui.panels.setup import SetupPanel
 from gui.panels.side import SidePanel
 from gui.panels.watch import WatchPanel
@@ -92,6 +93,7 @@ class Tab(QWidget):
         state.document.told.connect(lambda text: self.notice.say(text))
         state.document.refused.connect(self._refuse)
         state.document.changed.connect(self._clear_stale_messages)
+        commands.hide_answer.toggled.connect(self._hide_message)
         # The user is looking into the trial, so its sentence must not stay covered.
         state.deals.picked.connect(self.watch.notice.hide)
         state.playback.touched.connect(self.watch.notice.hide)
@@ -230,10 +232,18 @@ class Tab(QWidget):
         self._restyle()
 
     def _refuse(self, refusal: Refusal) -> None:
-        action = self.strategy_files.report(refusal) if isinstance(refusal, StrategyFault) else None
-        heading = self.strategy_files.heading(refusal) if isinstance(refusal, StrategyFault) else ""
-        self.notice.say(refusal.for_window(), heading, problem=True, action=action)
+        hidden = self.preferences.hidden
+        action, heading = None, ""
+        if isinstance(refusal, StrategyFault):
+            action = self.strategy_files.report(refusal)
+            heading = "" if hidden else self.strategy_files.heading(refusal)
+        self.notice.say(refusal_words(refusal, hidden), heading, problem=True, action=action)
         self._troubled = self._subject()
+
+    def _hide_message(self, answer_is_hidden: bool) -> None:
+        """One from before may name a strategy."""
+        if answer_is_hidden:
+            self.notice.hide()
 
     def _subject(self) -> object:
         experiment = self.state.experiment

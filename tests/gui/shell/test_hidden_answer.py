@@ -1,7 +1,7 @@
 """While the answer is hidden, nothing in the panels or the menus names the trick."""
 
 import pytest
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QLineEdit, QMenu
+from PySide6.QtWidgets import QAbstractButton, QApplication, QComboBox, QLabel, QLineEdit, QMenu
 
 from core.files import examples
 from core.puzzles import catalog
@@ -9,7 +9,7 @@ from gui.common.preferences import FOLDS
 from gui.panels import watch
 from gui.shell.tab_figures import subjects
 from tests.support.geometry import in_sight
-from tests.support.user import pause
+from tests.support.user import pause, wait_until
 
 
 def words_of(widget):
@@ -84,3 +84,36 @@ def test_playing_it_yourself_does_not_end_on_the_cycles(user, monkeypatch):
     pause(5)
     assert user.tab.state.playback.moment.attempt.finished
     assert user.tab.state.shown.view == "room"
+
+
+def test_a_copied_command_is_not_repeated_on_screen(user):
+    user.press("Ctrl+B")
+    user.choose("Copy Trial as Command")
+    assert "--strategy loop" in QApplication.clipboard().text()
+    assert user.notice == "Copied the command."
+
+
+def test_a_message_that_names_a_strategy_goes_when_the_answer_is_hidden(user):
+    user.go_to("hats")
+    user.choose("Next Loss")
+    wait_until(lambda: "never loses" in user.notice)
+    user.press("Ctrl+B")
+    assert not user.tab.notice.isVisible()
+
+
+def test_a_refusal_that_comes_meanwhile_names_no_strategy(user):
+    tab = user.go_to("hats")
+    user.press("Ctrl+B")
+    tab.state.deals.seek(won=False)
+    wait_until(lambda: user.notice)
+    assert user.notice == "A secret plan never loses with these settings."
+
+
+def test_a_file_that_fails_meanwhile_is_not_named(user, tmp_path):
+    (tmp_path / "loop.py").write_text("def strategy(:\n", "utf-8")
+    user.press("Ctrl+B")
+    user.tab.strategy_files.offer(tmp_path / "loop.py")
+    user.answer("Load and run")
+    notice = user.tab.notice
+    assert (notice.title.text(), user.notice) == ("", "A secret plan could not be played.")
+    assert notice.action.text() == "Show line 1"
