@@ -22,15 +22,20 @@ NO_SANDBOX = (
     "but is no sandbox. Run only files that you trust."
 )
 Role = QMessageBox.ButtonRole
+Then = Callable[[], object]  # What follows, unless something fails or the user cancels.
+
+
+def do_nothing() -> None:
+    pass
 
 
 class Answer(NamedTuple):
     words: str
     role: QMessageBox.ButtonRole
-    then: Callable[[], object]
+    then: Then
 
 
-CANCEL = Answer("Cancel", Role.RejectRole, lambda: None)
+CANCEL = Answer("Cancel", Role.RejectRole, do_nothing)
 
 
 class Dialog(QDialog):
@@ -105,9 +110,27 @@ def ask(parent: QWidget, title: str, text: str, answers: Sequence[Answer], defau
     box.open()
 
 
-def ask_to_run(parent: QWidget, paths: list[str], agreed: Callable[[], object], declined: Callable[[], object]) -> None:
+def ask_to_run(parent: QWidget, paths: list[str], agreed: Then, declined: Then) -> None:
     answers = [Answer("Load and run", Role.AcceptRole, agreed), Answer("Do not load", Role.RejectRole, declined)]
     ask(parent, "Run this code?", "\n".join([*paths, "", NO_SANDBOX]), answers, default=-1)
+
+
+def ask_to_save(parent: QWidget, path: Path | None, made: str, save: Then, discard: Then) -> None:
+    """`made` names the work, if it has no file yet."""
+    work = f"your changes to {path.name}" if path else f"the {made} that you made"
+    answers = [
+        Answer("Save" if path else "Save…", Role.AcceptRole, save),
+        Answer("Don’t Save", Role.DestructiveRole, discard),
+        CANCEL,
+    ]
+    ask(parent, "Unsaved work", f"Save {work}?", answers)
+
+
+def ask_to_replace(parent: QWidget, clash: str, work: str, save_as: Then, replace: Then) -> None:
+    """For a file that was changed elsewhere."""
+    answers = [Answer("Save As…", Role.AcceptRole, save_as), Answer("Replace", Role.DestructiveRole, replace), CANCEL]
+    question = f"{clash}\n\nReplace it with the {work} on screen? Every change made elsewhere would be lost."
+    ask(parent, "The file has changed", question, answers)
 
 
 def show_page(parent: QWidget, title: str, text: str, markdown: bool = True) -> None:

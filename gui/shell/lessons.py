@@ -52,7 +52,7 @@ class Lessons(QStackedWidget):
         """Where it was last left, unless a `place` is given. Code that it names runs only if the user agrees."""
         show = functools.partial(self._show, lesson, name, place)
         if lesson.strategy_files:
-            dialogs.ask_to_run(self, lesson.strategy_files, show, declined=lambda: None)
+            dialogs.ask_to_run(self, lesson.strategy_files, show, declined=dialogs.do_nothing)
         else:
             show()
 

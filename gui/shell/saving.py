@@ -1,25 +1,19 @@
 """Saving a tab's experiment, and asking before unsaved work is lost."""
 
 import functools
-from collections.abc import Callable
 from pathlib import Path
 
 from core.files import experiment_file
 from core.model.errors import Refusal
 from core.model.numerals import listed
 from gui.common import dialogs
-from gui.common.dialogs import CANCEL, Answer, Role
+from gui.common.dialogs import Then, do_nothing
 from gui.shell.tab import Tab
 
 EXPERIMENT_FILES = "Experiments (*.toml);;All files (*)"
-Then = Callable[[], object]  # What follows, unless the save fails or the user cancels.
 
 
-def _nothing() -> None:
-    pass
-
-
-def save(tab: Tab, then: Then = _nothing) -> None:
+def save(tab: Tab, then: Then = do_nothing) -> None:
     document = tab.state.document
     if document.path is None:
         save_as(tab, then)
@@ -27,7 +21,7 @@ def save(tab: Tab, then: Then = _nothing) -> None:
         _write(tab, then, document.path)
 
 
-def save_as(tab: Tab, then: Then = _nothing) -> None:
+def save_as(tab: Tab, then: Then = do_nothing) -> None:
     document = tab.state.document
     if document.finish_typing():
         name = str(document.path or f"{document.puzzle.key}.toml")
@@ -38,17 +32,11 @@ def save_as(tab: Tab, then: Then = _nothing) -> None:
 def ask_before_losing(tab: Tab, then: Then) -> None:
     """Only if there is something to lose."""
     document = tab.state.document
-    if not document.modified:
+    if document.modified:
+        made = "" if document.path else listed(document.hand_made)
+        dialogs.ask_to_save(tab, document.path, made, functools.partial(save, tab, then), then)
+    else:
         then()
-        return
-    made = f"the {listed(document.hand_made)} that you made" if document.hand_made else ""
-    work = f"your changes to {document.path.name}" if document.path else made
-    answers = [
-        Answer("Save" if document.path else "Save…", Role.AcceptRole, functools.partial(save, tab, then)),
-        Answer("Don’t Save", Role.DestructiveRole, then),
-        CANCEL,
-    ]
-    dialogs.ask(tab, "Unsaved work", f"Save {work}?", answers)
 
 
 def _write(tab: Tab, then: Then, path: Path, afresh: bool = False) -> None:
@@ -80,15 +68,5 @@ def _ask_to_replace(tab: Tab, then: Then, path: Path, clash: Refusal) -> None:
     replace = functools.partial(_write, tab, then, path, afresh=True)
     if path != tab.state.document.path:  # That file is left as it is, so there is nothing to ask.
         replace()
-        return
-    answers = [
-        Answer("Save As…", Role.AcceptRole, functools.partial(save_as, tab, then)),
-        Answer("Replace", Role.DestructiveRole, replace),
-        CANCEL,
-    ]
-    dialogs.ask(
-        tab,
-        "The file has changed",
-        f"{clash}\n\nReplace it with the experiment on screen? Every change made elsewhere would be lost.",
-        answers,
-    )
+    else:
+        dialogs.ask_to_replace(tab, str(clash), "experiment", functools.partial(save_as, tab, then), replace)

@@ -3,7 +3,6 @@
 import functools
 import sys
 import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
@@ -14,14 +13,13 @@ from core.files import disk, lesson_file
 from core.files.experiment_file import ChangedElsewhere
 from core.model.errors import Refusal
 from gui.common import dialogs
-from gui.common.dialogs import CANCEL, Answer, Role
+from gui.common.dialogs import Then, do_nothing
 from gui.common.preferences import Preferences
 from gui.common.widgets import Notice
 from gui.editor.drafts import Draft, Drafts
 from gui.models.lesson_document import NEW, LessonDocument
 
 LESSON_FILES = "Lessons (*.toml);;All files (*)"
-Then = Callable[[], object]  # What follows, unless something fails or the user cancels.
 
 
 class Typing(Protocol):
@@ -29,10 +27,6 @@ class Typing(Protocol):
     def has_refused_text(self) -> bool: ...
 
     def finish_typing(self) -> bool: ...
-
-
-def _nothing() -> None:
-    pass
 
 
 class LessonFiles:
@@ -55,17 +49,10 @@ class LessonFiles:
 
     def ask_before_losing(self, then: Then) -> None:
         """Only if there is something to lose."""
-        if not self.unsaved:
+        if self.unsaved:
+            dialogs.ask_to_save(self._window, self._document.path, "lesson", functools.partial(self.save, then), then)
+        else:
             then()
-            return
-        path = self._document.path
-        work = f"your changes to {path.name}" if path else "the lesson that you made"
-        answers = [
-            Answer("Save" if path else "Save…", Role.AcceptRole, functools.partial(self.save, then)),
-            Answer("Don’t Save", Role.DestructiveRole, then),
-            CANCEL,
-        ]
-        dialogs.ask(self._window, "Unsaved work", f"Save {work}?", answers)
 
     # Opening.
 
@@ -83,7 +70,7 @@ class LessonFiles:
     def browse(self) -> None:
         dialogs.ask_for_path(self._window, self._preferences, "Open a lesson to edit", LESSON_FILES, self.open)
 
-    def open(self, path: Path, place: int = 0, then: Then = _nothing) -> None:
+    def open(self, path: Path, place: int = 0, then: Then = do_nothing) -> None:
         def go_on() -> None:
             if read := self._read(path):  # Again, as it may just have been saved.
                 lesson, text = read
@@ -110,13 +97,13 @@ class LessonFiles:
 
     # Saving.
 
-    def save(self, then: Then = _nothing) -> None:
+    def save(self, then: Then = do_nothing) -> None:
         if self._document.path is None:
             self.save_as(then)
         elif self._typing.finish_typing():
             self._write(then, self._document.path)
 
-    def save_as(self, then: Then = _nothing) -> None:
+    def save_as(self, then: Then = do_nothing) -> None:
         if self._typing.finish_typing():
             name = str(self._document.path or "lesson.toml")
             write = functools.partial(self._write, then)
@@ -126,7 +113,8 @@ class LessonFiles:
         try:
             self._document.save(path, over_changes)
         except ChangedElsewhere as clash:
-            self._ask_to_replace(then, path, clash)
+            replace = functools.partial(self._write, then, path, over_changes=True)
+            dialogs.ask_to_replace(self._window, str(clash), "lesson", functools.partial(self.save_as, then), replace)
         except Refusal as refusal:
             self.notice.say(refusal.for_window(), problem=True)
         else:
@@ -134,15 +122,6 @@ class LessonFiles:
             self.drop_draft()
             self.notice.say(f"Saved {path.name}.")
             then()
-
-    def _ask_to_replace(self, then: Then, path: Path, clash: Refusal) -> None:
-        answers = [
-            Answer("Save As…", Role.AcceptRole, functools.partial(self.save_as, then)),
-            Answer("Replace", Role.DestructiveRole, functools.partial(self._write, then, path, over_changes=True)),
-            CANCEL,
-        ]
-        question = f"{clash}\n\nReplace it with the lesson on screen? Every change made elsewhere would be lost."
-        dialogs.ask(self._window, "The file has changed", question, answers)
 
     # The draft.
 
