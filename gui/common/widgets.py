@@ -38,6 +38,11 @@ def plain_tip(text: str) -> str:
     return f"<p>{html.escape(text)}</p>"
 
 
+def with_unsaved_mark(name: str) -> str:
+    """For a window's title. Qt puts the platform's mark in place of `[*]`, so one in the name is doubled."""
+    return name.replace("[*]", "[*][*]") + "[*]"
+
+
 def set_role(widget: QWidget, role: str) -> None:
     """Choose its look in the style sheet."""
     if widget.property("role") != role:

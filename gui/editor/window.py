@@ -15,7 +15,7 @@ from core.user_strategies.app.templates import starting_points
 from gui.common import dialogs
 from gui.common.actions import key_name
 from gui.common.preferences import Preferences
-from gui.common.widgets import button, column, label, named, row, set_role, show_text
+from gui.common.widgets import button, column, label, named, row, set_role, show_text, with_unsaved_mark
 from gui.editor.code import CodeBox
 from gui.editor.drafts import Draft, Drafts
 from gui.editor.keys import OwnKeys
@@ -95,7 +95,7 @@ class Editor(QWidget):
     def _show(self, path: Path | None, source: str) -> None:
         self.path = path
         self._on_disk = source
-        self.setWindowTitle(f"{path.name if path else 'New strategy'}[*]")
+        self.setWindowTitle(with_unsaved_mark(path.name if path else "New strategy"))
         self.code.setPlainText(source)
         self._clean = self.code.toPlainText()
         self.setWindowModified(False)
@@ -229,7 +229,7 @@ class Editor(QWidget):
             return
         self.path = path
         self._clean = self._on_disk = source
-        self.setWindowTitle(f"{path.name}[*]")
+        self.setWindowTitle(with_unsaved_mark(path.name))
         self.setWindowModified(False)
         self.say("Saved. The results are in the main window.")
         self.output.clear()

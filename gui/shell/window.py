@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from gui.common import theme
 from gui.common.focus_ring import FocusRings
 from gui.common.preferences import Preferences
-from gui.common.widgets import holding, row
+from gui.common.widgets import holding, row, with_unsaved_mark
 from gui.models.worker import Worker
 from gui.panels.presenter_bar import PresenterBar
 from gui.shell import about
@@ -89,12 +89,11 @@ class Window(QMainWindow):
             self._present(presenting)
 
     def _show_title(self) -> None:
-        """Qt puts the platform's mark for unsaved work in place of `[*]`."""
         document = self.tab.state.document
         name = document.path.name if document.path and not self.preferences.hidden else ""
         if self.lessons.page:
             name = self.lessons.page.player.lesson.title
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Cellmates" if name else "Cellmates[*]")
+        self.setWindowTitle(f"{with_unsaved_mark(name)} – Cellmates" if name else with_unsaved_mark("Cellmates"))
         self.setWindowModified(document.modified and not self.lessons.page)
 
     def _present(self, presenting: bool) -> None:
@@ -103,9 +102,8 @@ class Window(QMainWindow):
         self.menuBar().setVisible(not presenting)
         full_screen = Qt.WindowState.WindowFullScreen
         if presenting:
-            (
-                self.lessons.page or self.tab.watch.view
-            ).setFocus()  # A spin box would take the clicker's keys for itself.
+            # A spin box would take the clicker's keys for itself.
+            (self.lessons.page or self.tab.watch.view).setFocus()
             self.setWindowState(self.windowState() | full_screen)
         else:
             self.setWindowState(self.windowState() & ~full_screen)

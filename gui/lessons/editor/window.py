@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 from gui.common.actions import action_button, key_name
 from gui.common.preferences import Preferences
 from gui.common.theme import ordinary_text_size
-from gui.common.widgets import column, holding, label, row
+from gui.common.widgets import column, holding, label, row, with_unsaved_mark
 from gui.editor.drafts import Drafts
 from gui.editor.keys import OwnKeys
 from gui.lessons.editor.add_dialog import AddDialog
@@ -151,8 +151,8 @@ class LessonEditor(QWidget):
 
     def _show_state(self) -> None:
         path = self.document.path
-        name = path.name.replace("[*]", "[*][*]") if path else "New lesson"
-        self.setWindowTitle(f"{name}[*] – Edit My Lesson")
+        name = path.name if path else "New lesson"
+        self.setWindowTitle(f"{with_unsaved_mark(name)} – Edit My Lesson")
         self.setWindowModified(self.files.unsaved)
         self.commands.refresh(self.has_refused_text)
         if not self.has_refused_text and self.notice.text.text() == HELD_UP:
