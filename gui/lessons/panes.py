@@ -49,7 +49,12 @@ class Pane(QWidget):
         self._due.start()
 
 
-def _needs_sentence(scene: Scene, moment: Moment) -> bool:
+def is_whole(moment: Moment) -> bool:
+    """Only then does a step give the verdict."""
+    return not (moment.turn or moment.attempt or moment.in_prelude)
+
+
+def needs_sentence(scene: Scene, moment: Moment) -> bool:
     """The step has words of its own, so only what changes as the reader watches or acts is told."""
     if moment.turn:
         return scene.last_step(moment.turn) > 0
@@ -92,10 +97,9 @@ class PicturePane(Pane):
         self._restyle(look)
         self.verdict.refresh(playback, look)
         self.verdict.setFixedHeight(round(2.4 * look.text))
-        is_whole = moment.turn is None and moment.attempt is None and not moment.in_prelude
-        if look.hidden or not is_whole:
+        if look.hidden or not is_whole(moment):
             self.verdict.clear()
-        self.sentence.setText(scene.sentence(moment, look) if scene and _needs_sentence(scene, moment) else "")
+        self.sentence.setText(scene.sentence(moment, look) if scene and needs_sentence(scene, moment) else "")
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
         self.attempt_bar.setVisible(bool(playback.choices))
         self.view.setAccessibleDescription(scene.caption(moment, look) if scene else "")

@@ -11,10 +11,11 @@ from core.model.table_strategy import tables_of
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import LIGHT
 from gui.export.figures import figure_of_chart
+from gui.lessons.panes import is_whole, needs_sentence
 from gui.panels.secret import SecretTeams, concealed
 from gui.panels.table.drawing import paint_table
 from gui.panels.table.layout import TableLayout
-from gui.panels.verdict import verdict_colour
+from gui.panels.verdict import verdict_colour, verdict_of
 from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment, Scene
 
@@ -67,13 +68,6 @@ def _moment(scene: Scene, step: Step, picture: Picture) -> Moment:
     return scene.as_shown(Moment(picture.turn, reached, view), shown.hidden)
 
 
-def _needs_sentence(scene: Scene, moment: Moment) -> bool:
-    """As in the window, except where it would tell the reader to click."""
-    if moment.turn:
-        return scene.last_step(moment.turn) > 0
-    return bool(scene.choices()) if moment.attempt else moment.in_prelude
-
-
 def _paint_picture(canvas: Canvas, step: Step, picture: Picture) -> None:
     look, height = canvas.look, canvas.window.height()
     above, below = 2.8 * look.text, 2 * LINE * look.text + 4
@@ -82,14 +76,12 @@ def _paint_picture(canvas: Canvas, step: Step, picture: Picture) -> None:
     room = _part(canvas, above, below)
     scene.lay_out(room.window.width(), room.window.height())
     scene.paint(room, moment)
-    is_whole = not (moment.turn or moment.attempt or moment.in_prelude)
-    if _needs_sentence(scene, moment):
+    tells_to_click = moment.attempt and not scene.choices()
+    if needs_sentence(scene, moment) and not tells_to_click:
         _write_centred(_part(canvas, height - below, 0), scene.sentence(moment, look), look.text, LIGHT.ink)
-    if is_whole and (verdict := scene.verdict(moment, look)):
-        words = f"{verdict} (bends the rules)" if picture.trial.strategy.bends_rules else str(verdict)
-        _write_centred(
-            _part(canvas, 0, height - above), words, 1.2 * look.text, verdict_colour(verdict, look), bold=True
-        )
+    if is_whole(moment) and (verdict := verdict_of(scene, moment, look)):
+        colour = verdict_colour(verdict, look)
+        _write_centred(_part(canvas, 0, height - above), str(verdict), 1.2 * look.text, colour, bold=True)
 
 
 def _paint_plot(canvas: Canvas, step: Step, plotted: Plotted) -> None:

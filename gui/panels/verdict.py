@@ -9,6 +9,15 @@ from core.model.story import Verdict
 from gui.common.canvas import wrapped
 from gui.common.theme import Look
 from gui.models.playback import Playback
+from gui.scenes.scene import Moment, Scene
+
+
+def verdict_of(scene: Scene, moment: Moment, look: Look) -> Verdict | None:
+    """The scene's, with a note if the strategy bends the rules."""
+    verdict = scene.verdict(moment, look)
+    if verdict and scene.trial.strategy.bends_rules and not look.hidden:
+        return verdict._replace(reason=f"{verdict.reason} (bends the rules)")
+    return verdict
 
 
 def _verdict(playback: Playback, look: Look) -> Verdict | str:
@@ -16,12 +25,7 @@ def _verdict(playback: Playback, look: Look) -> Verdict | str:
     scene, moment = playback.scene, playback.moment
     if scene is None or playback.overdue:
         return "Playing this trial…" if playback.busy else "This trial could not be played"
-    verdict = scene.verdict(moment, look)
-    if verdict is None:
-        return "Your turn" if moment.users_turn else "Won or lost?"
-    if scene.trial.strategy.bends_rules and not look.hidden:
-        return verdict._replace(reason=f"{verdict.reason} (bends the rules)")
-    return verdict
+    return verdict_of(scene, moment, look) or ("Your turn" if moment.users_turn else "Won or lost?")
 
 
 def verdict_colour(verdict: Verdict, look: Look) -> str:
