@@ -176,6 +176,7 @@ class Notice(QFrame):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.problem = False
+        self.lasting = False
         self.title, self.text = label(role="heading"), label()
         self.text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.dismiss = named(button("×", "", self.hide, "quiet"), "Dismiss this message")
@@ -205,6 +206,7 @@ class Notice(QFrame):
         show_text(self.title, title)
         show_text(self.text, text if len(text) < 900 else text[:900] + "…")
         self.problem = problem
+        self.lasting = lasting
         set_role(self, "alarm" if problem else "notice")
         self.setVisible(bool(text or title))
         if problem or lasting:

@@ -241,8 +241,8 @@ class Tab(QWidget):
         self._troubled = self._subject()
 
     def _hide_message(self, answer_is_hidden: bool) -> None:
-        """One from before may name a strategy."""
-        if answer_is_hidden:
+        """One from before may name a strategy. A lasting one is an offer, which names none."""
+        if answer_is_hidden and not self.notice.lasting:
             self.notice.hide()
 
     def _subject(self) -> object:
