@@ -190,9 +190,9 @@ class Experiment:
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """Reads any strategy files. Their code runs once they are played, so ask the user first."""
         strategies = [load_strategy(self.puzzle, name, self.table) for name in self.strategies]
-        for strategy in strategies:
-            if check_fit and (reason := strategy.unfit_reason(self.rules)):
-                raise strategy.refusal(reason)
+        if check_fit:
+            for strategy in strategies:
+                strategy.check_fit(self.rules)
         return strategies
 
     def caption(self, without: str = "") -> str:

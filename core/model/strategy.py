@@ -70,6 +70,11 @@ class Strategy(ABC):
     def refusal(self, reason: str) -> UnfitStrategy:
         return UnfitStrategy(self.key, self.title, reason)
 
+    def check_fit(self, rules: Any) -> None:
+        """Refuses rules that it cannot play under."""
+        if reason := self.unfit_reason(rules):
+            raise self.refusal(reason)
+
     @property
     @abstractmethod
     def uses_chance(self) -> bool:

@@ -84,8 +84,7 @@ class TableStrategy(Strategy):
         return Exact(Chance.of(Fraction(int(won.sum()), len(won))), float(successes.mean()), shares)
 
     def _fitting(self, rules: Any) -> Table:
-        if reason := self.unfit_reason(rules):
-            raise self.refusal(reason)
+        self.check_fit(rules)
         assert self.table is not None
         return self.table
 

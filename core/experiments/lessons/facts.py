@@ -67,8 +67,7 @@ class _Subject:
         if is_file(self.key):
             raise Refusal("a strategy file has no formula")
         strategy = load_strategy(self.experiment.puzzle, self.key, self.experiment.table)
-        if reason := strategy.unfit_reason(self.experiment.rules):
-            raise strategy.refusal(reason)
+        strategy.check_fit(self.experiment.rules)
         return strategy
 
     @property

@@ -111,8 +111,8 @@ class _Maker:
         if key not in self._loaded:
             self._loaded[key] = load_strategy(experiment.puzzle, name, experiment.table)
         strategy = self._loaded[key]
-        if check_fit and (reason := strategy.unfit_reason(experiment.rules)):
-            raise strategy.refusal(reason)
+        if check_fit:
+            strategy.check_fit(experiment.rules)
         return strategy
 
     def _strategies(self, experiment: Experiment, check_fit: bool = True) -> tuple[Strategy, ...]:

@@ -94,8 +94,7 @@ def check(experiment: Experiment, shown: Shown) -> None:
             raise Refusal('A sweep needs a range, such as vary = "prisoners=2:100:2".')
     else:
         for strategy in strategies:
-            if reason := strategy.unfit_reason(experiment.rules):
-                raise strategy.refusal(reason)
+            strategy.check_fit(experiment.rules)
     if shown.filled == "page" and shown.plot == "proof":
         count_deals(experiment.game)
         for strategy in strategies:
