@@ -10,11 +10,11 @@ _MOST_DECIMALS = 8
 _NEARLY_ALL = "over 99.999999%"
 
 
-def plural(count: int, noun: str, nouns: str = "") -> str:
+def plural(count: int, noun: str) -> str:
     if count == 1:
         return f"{count:,} {noun}"
     ending = "es" if noun.endswith("x") else "s"
-    return f"{count:,} {nouns or noun + ending}"
+    return f"{count:,} {noun}{ending}"
 
 
 def listed(items: list[str]) -> str:

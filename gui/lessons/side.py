@@ -42,7 +42,6 @@ class Side(QFrame):
         self._column = column(top, self.words, self.dots, way_on, row(None, self.explore, None), spacing=6)
         self._column.setStretchFactor(self.words, 1)
         self.setLayout(self._column)
-        self._sheet = ""
         player.moved.connect(self._name_chapter)
         player.moved.connect(self._show_way_on)
         player.preferences.changed.connect(self._restyle)
@@ -65,8 +64,7 @@ class Side(QFrame):
             QPushButton#large {{ font-size: {size + 1}px; padding: {size // 2}px; }}
             QPushButton#chapter {{ color: {muted}; font-weight: bold; text-align: left; padding-left: 0; }}
         """
-        if sheet != self._sheet:
-            self._sheet = sheet
+        if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
         self._column.activate()
         self._name_chapter()

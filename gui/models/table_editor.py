@@ -11,7 +11,7 @@ from core.model.errors import Refusal, TooLargeForTable
 from core.model.game import Game
 from core.model.strategy import Strategy
 from core.model.table import TABLE_KEY, Cell, Said, Size, Table
-from core.model.table_strategy import TableStrategy, tables_of
+from core.model.table_strategy import tables_of
 from gui.models.document import Document
 from gui.models.worker import Worker
 
@@ -60,10 +60,6 @@ class TableEditor(QObject):
             return None
         table = self.document.experiment.table
         return table if table and table.size == self.size else Table.blank(self.size)
-
-    @property
-    def strategy(self) -> TableStrategy:
-        return TableStrategy(self.document.puzzle, self.table)
 
     @property
     def sources(self) -> list[Strategy]:

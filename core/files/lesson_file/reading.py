@@ -172,8 +172,7 @@ def _task(own: dict[str, Any], shown: Shown) -> Task:
     can_be_done = shown.filled == "picture" or (shown.filled == "table" and action == "edit")
     if action and not can_be_done:
         raise Refusal(f'do = "{action}" needs a picture. Add show = "picture".')
-    words = [_text(key, own.get(key, "")) for key in ("prompt", "success", "failure")]
-    prompt, success, failure = words
+    prompt, success, failure = (_text(key, own.get(key, "")) for key in ("prompt", "success", "failure"))
     if (success or failure) and action not in ("play", "edit"):
         raise Refusal('success and failure answer what the reader did. Add do = "play" or do = "edit".')
     return Task(action, prompt, success, failure, _SPEED.read(own.get("speed", 1)))
