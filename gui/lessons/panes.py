@@ -146,17 +146,13 @@ class ProofPane(Pane):
     def __init__(self, state: TabState) -> None:
         super().__init__(state)
         self.view = DiagramView("Every deal, counted")
-        self.view.chosen.connect(self._show_deal)
+        self.view.chosen.connect(state.show_counted_deal)
         self.setLayout(column(self.view))
         self.setFocusProxy(self.view)
 
     @property
     def ready(self) -> bool:
         return self.state.proof.count is not None
-
-    def _show_deal(self, place: int, _strategy: str) -> None:
-        if count := self.state.proof.count:
-            self.state.show_deal(count.proof.game, place + 1, count.proof.strategy.key)
 
     def draw(self) -> None:
         look = self.state.preferences.look

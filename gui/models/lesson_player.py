@@ -81,6 +81,10 @@ class LessonPlayer(QObject):
         return self.lesson.steps[self.place]
 
     @property
+    def bookmark(self) -> Bookmark:
+        return Bookmark(self.place, self.choices)
+
+    @property
     def is_last(self) -> bool:
         return self.place == len(self.lesson.steps) - 1
 

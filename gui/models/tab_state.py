@@ -56,6 +56,11 @@ class TabState(QObject):
             view, *self.playback.position, self.experiment.plot, self.preferences.hidden, self.filled, self.sorted
         )
 
+    @property
+    def filled_in_sight(self) -> Part:
+        """A table holds the answer, so it waits while that is hidden."""
+        return "" if self.filled == "table" and self.preferences.hidden else self.filled
+
     def show(self, shown: Shown) -> None:
         """It holds for the trial last asked for, even if that is still being played."""
         views = [view.key for view in self.playback.scene_type.views]
@@ -89,6 +94,11 @@ class TabState(QObject):
         else:
             self.deals.go_to(trial)
         self.fill("")
+
+    def show_counted_deal(self, place: int) -> None:
+        """One of those that the proof played."""
+        if count := self.proof.count:
+            self.show_deal(count.proof.game, place + 1, count.proof.strategy.key)
 
     def edit(self, edit: Edit, place: int, other: int) -> None:
         if self.playback.scene and self.playback.ready:

@@ -33,7 +33,7 @@ class ProofPage(QWidget):
         self.draw_all = button("", "Change to a size whose deals can all be drawn", self._draw_all, "link")
         self.findings = QWidget()
         self.count = DiagramView("Every deal, counted")
-        self.count.chosen.connect(self._show_deal)
+        self.count.chosen.connect(state.show_counted_deal)
         self.losing: list[QPushButton] = []
         top = row(self.start, self.progress, self.draw_all)
         top.setStretch(1, 1)
@@ -67,10 +67,6 @@ class ProofPage(QWidget):
     def _prove_for(self, prisoners: int) -> None:
         self.deals.change_setting("prisoners", prisoners, idle=True)
         self.task.start()
-
-    def _show_deal(self, place: int, strategy: str) -> None:
-        if count := self.task.count:
-            self.state.show_deal(count.proof.game, place + 1, count.proof.strategy.key)
 
     def _show_loss(self, proof: Proof) -> None:
         self.document.watch(proof.strategy.key)
@@ -106,9 +102,8 @@ class ProofPage(QWidget):
         retitle(self.draw_all, f"Draw every deal of {self._drawn_size()}")
         self.count.setVisible(count is not None)
         self.count.draw(count, look)
-        counted_last = sorted(
-            proofs, key=lambda proof: count is not None and proof is count.proof
-        )  # Next to its count.
+        # The one that is counted comes last, next to its count.
+        counted_last = sorted(proofs, key=lambda proof: count is not None and proof is count.proof)
         self._list([] if busy else counted_last)
 
     def _list(self, proofs: list[Proof]) -> None:

@@ -14,9 +14,9 @@ from gui.shell.documents import Documents
 from gui.shell.tabs import Tabs
 
 if TYPE_CHECKING:  # These would slow the launch.
-    from core.experiments.lessons.cards import Choices
     from core.experiments.lessons.lesson import Lesson
     from gui.lessons.page import LessonPage
+    from gui.models.lesson_player import Bookmark
 
 
 class Lessons(QStackedWidget):
@@ -29,7 +29,7 @@ class Lessons(QStackedWidget):
         self._documents = documents
         self._preferences = tabs.preferences
         self.name = ""  # Under which the place in it is remembered: a built-in one's key, or a file's path.
-        self._last: tuple[Lesson, int, Choices] | None = None  # So that a look at the simulator loses no bet.
+        self._last: tuple[Lesson, Bookmark] | None = None  # So that a look at the simulator loses no bet.
         self.addWidget(tabs)
         tabs.currentChanged.connect(lambda _: self.leave())
         for tab in tabs.all:
@@ -63,8 +63,10 @@ class Lessons(QStackedWidget):
         self.leave()
         self.name = name
         bookmark = Bookmark(self._places.get(name, 0) if place is None else place)
-        if place is None and self._last and self._last[0] == lesson:
-            bookmark = Bookmark(*self._last[1:])
+        if place is None and self._last:
+            last_lesson, as_left = self._last
+            if last_lesson == lesson:
+                bookmark = as_left
         self.page = page = LessonPage(lesson, self._preferences, bookmark)
         page.player.moved.connect(self._remember_place)
         page.commands.explore.triggered.connect(self._explore)
@@ -78,7 +80,7 @@ class Lessons(QStackedWidget):
     def leave(self) -> None:
         page, self.page = self.page, None
         if page:
-            self._last = (page.player.lesson, page.player.place, page.player.choices)
+            self._last = (page.player.lesson, page.player.bookmark)
             self.removeWidget(page)
             page.close_down()
             self._tabs.front.take_focus()

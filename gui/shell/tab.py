@@ -7,7 +7,6 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSplitter, QWidget
 
 from core.experiments.experiment import Experiment
-from core.experiments.shown import Part
 from core.model.errors import Refusal, StrategyFault
 from gui.common.focus_ring import give_ring
 from gui.common.number_field import NumberField, commit_fields
@@ -110,12 +109,6 @@ class Tab(QWidget):
         return self.side.measure
 
     @property
-    def _filled(self) -> Part:
-        """A table holds the answer, so it waits while that is hidden."""
-        is_put_away = self.state.filled == "table" and self.preferences.hidden
-        return "" if is_put_away else self.state.filled
-
-    @property
     def _is_wide(self) -> bool:
         return self.width() >= sum(Widths.for_type(self.preferences.look.text)) + DIVIDER_AND_SCROLL_BAR
 
@@ -137,7 +130,7 @@ class Tab(QWidget):
 
     def _show_panels(self) -> None:
         """Where there is room for only two, the settings take turns with the rules and plots."""
-        filled, is_wide = self._filled, self._is_wide
+        filled, is_wide = self.state.filled_in_sight, self._is_wide
         are_docked = is_wide and not self.preferences.presenting
         if are_docked:
             self._settings_asked = False
@@ -196,7 +189,7 @@ class Tab(QWidget):
         self.watch.setMinimumWidth(widths.watch)
         self.side.setMinimumWidth(widths.side)
         self._show_panels()
-        self._show_table(self._filled == "table")
+        self._show_table(self.state.filled_in_sight == "table")
         if self.notice is not self._strip:
             self._strip.hide()
         self._banner_place.setVisible(not self.preferences.hidden)

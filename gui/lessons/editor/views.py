@@ -32,9 +32,8 @@ def steps_of(state: TabState) -> list[Step]:
 def place_of_filling(state: TabState, steps: list[Step]) -> int:
     """Of whichever fills the tab, or else of the picture."""
     plot = page_of(state.experiment) if state.filled == "page" else "convergence"
-    is_put_away = state.filled == "table" and state.preferences.hidden
     sights = [(step.shown.filled, step.shown.plot) for step in steps]
-    return sights.index((state.filled, plot)) if state.filled and not is_put_away else 0
+    return sights.index((state.filled, plot)) if state.filled_in_sight else 0
 
 
 def _experiment_for(sight: Shown, experiment: Experiment, state: TabState) -> Experiment:
