@@ -3,7 +3,6 @@
 import functools
 from collections.abc import Callable, Generator, Sequence
 from threading import Event
-from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -16,6 +15,7 @@ from core.model.trial import Trial, play_trial
 from gui.common.preferences import Preferences
 from gui.common.theme import Look
 from gui.models.document import Document
+from gui.models.position import Position, stepped
 from gui.models.worker import Worker
 from gui.scenes.catalog import SCENES, scene_of
 from gui.scenes.scene import Choice, Moment, Scene
@@ -23,11 +23,6 @@ from gui.scenes.scene import Choice, Moment, Scene
 Size = tuple[int, int]
 SHORTEST_TICK = 40  # Milliseconds. Faster playback takes several steps at a time.
 PRELUDE_SLOWNESS = 5  # A step of the prelude moves the whole picture, and needs time to be taken in.
-
-
-class Position(NamedTuple):
-    prisoner: int | None = None  # None for the whole trial, or with a step, for that step of its prelude.
-    step: int = 0
 
 
 def _laid_out(
@@ -250,31 +245,8 @@ class Playback(QObject):
         self.show(self.moment._replace(turn=turn, step=step, attempt=None, held=None))
 
     def step(self, by: int) -> None:
-        """Forward or back, and on to the next prisoner. The whole trial lies beyond both ends."""
-        if not self.scene:
-            return
-        turn, forward = self.moment.turn, by > 0
-        if turn:
-            end_of_turn = self.scene.last_step(turn) if forward else 0
-            if self.moment.step != end_of_turn:
-                self.go(turn.prisoner, max(0, self.moment.step + by))
-                return
-        self.go(*(self._after(self.scene) if forward else self._before(self.scene)))
-
-    def _after(self, scene: Scene) -> Position:
-        """What follows a finished turn, a step of the prelude or the whole trial."""
-        turn, order = self.moment.turn, scene.order()
-        if turn is None and self.moment.step < scene.prelude:
-            return Position(None, self.moment.step + 1)
-        place = order.index(turn.prisoner) + 1 if turn else 0
-        return Position(order[place]) if place < len(order) else Position()
-
-    def _before(self, scene: Scene) -> Position:
-        turn, order = self.moment.turn, scene.order()
-        if self.moment.in_prelude:
-            return Position(None, self.moment.step - 1)
-        place = order.index(turn.prisoner) if turn else len(order)
-        return Position(order[place - 1], LAST) if place else Position(None, scene.prelude)
+        if self.scene:
+            self.go(*stepped(self.scene, self.moment, by))
 
     def step_by_hand(self, by: int) -> None:
         self.play(False)

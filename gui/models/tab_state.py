@@ -19,7 +19,8 @@ from gui.common.preferences import Preferences
 from gui.models.deals import Deals
 from gui.models.document import Document, first_experiment
 from gui.models.flipper import Flipper
-from gui.models.playback import Playback, Position
+from gui.models.playback import Playback
+from gui.models.position import Position
 from gui.models.run import Run
 from gui.models.tasks import ProofTask, SweepTask, TeamTask
 

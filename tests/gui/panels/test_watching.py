@@ -10,7 +10,7 @@ from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP
 from core.model.trial import play_trial
 from core.puzzles import catalog
 from core.puzzles.boxes.rules import cycles
-from gui.models.playback import Position
+from gui.models.position import Position
 from gui.panels.deal_dialog import DealDialog
 from gui.scenes.boxes.styles import LIT
 from tests.support.user import LEFT, PLAIN, wait_until
