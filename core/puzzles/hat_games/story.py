@@ -94,6 +94,9 @@ class HatStory(Story[HT]):
         """Every hat but this prisoner's own."""
         return [*self.deal[:prisoner], *self.deal[prisoner + 1 :]]
 
+    def others_row(self, prisoner: int) -> Row:
+        return Row("Sees", spaced(self.others(prisoner), "nobody"), given=True)
+
     def seen(self, prisoner: int) -> list[int]:
         """The hats that the rules let them see."""
         return self.others(prisoner)

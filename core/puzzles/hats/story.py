@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working, spaced
+from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working
 from core.puzzles.hats.referee import HatsTurn
 
 
@@ -17,7 +17,7 @@ class HatsStory(HatStory[HatsTurn]):
     # What a strategy may tell in its own way.
 
     def reasoning(self, turn: HatsTurn, base: int) -> Reasoning:
-        return Reasoning([Row("Sees", spaced(self.others(turn.prisoner), "nobody"), given=True)])
+        return Reasoning([self.others_row(turn.prisoner)])
 
     def hindsight(self, turn: HatsTurn) -> list[Row]:
         """What shows why a guess was right or wrong."""

@@ -1,7 +1,7 @@
 """A trial of hats with passing in words."""
 
 from core.model.story import Verdict, VerdictKind
-from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working, prisoners_named, spaced
+from core.puzzles.hat_games.story import HINT, HatStory, Reasoning, Row, Working, prisoners_named
 from core.puzzles.passing.referee import PassingTurn
 
 MOST_NAMED = 3
@@ -14,7 +14,7 @@ class PassingStory(HatStory[PassingTurn]):
     # What a strategy may tell in its own way.
 
     def reasoning(self, turn: PassingTurn) -> Reasoning:
-        return Reasoning([Row("Sees", spaced(self.others(turn.prisoner), "nobody"), given=True)])
+        return Reasoning([self.others_row(turn.prisoner)])
 
     def moral(self, base: int) -> str:
         """Why the trial came out as it did."""
