@@ -107,6 +107,11 @@ class Canvas:
         self._sharpness = device.devicePixelRatioF() if isinstance(device, QWidget) else None
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
+    @property
+    def hairline(self) -> float:
+        """One of the screen's own pixels. Qt draws any wider line many times more slowly."""
+        return 1 / (self._sharpness or 1)
+
     def pixels(self, points: Numbers) -> Numbers:
         return np.asarray(points * self.zoom + self._origin)
 

@@ -13,20 +13,23 @@ SMALLEST_PARTED = 7  # Smaller cells touch.
 SMALLEST_CROSSED = 10
 
 
-def draw_marks(canvas: Canvas, area: QRectF, marks: Numbers, lefts: Numbers, width: float) -> None:
+def has_crosses(width: float, height: float) -> bool:
+    """Whether cells of this size have room for them."""
+    return min(width, height) >= SMALLEST_CROSSED
+
+
+def draw_marks(canvas: Canvas, area: QRectF, marks: Numbers, lefts: Numbers, width: float, crossed: bool) -> None:
     """`marks` has a row for each of the area's, and a column for each of `lefts`."""
     theme = canvas.theme
     fill_runs(canvas, area, np.ones_like(marks, bool), lefts, width, theme.tint(theme.rule, 0.5))
     fill_runs(canvas, area, marks == Mark.SUCCEEDED, lefts, width, theme.good)
     blunders = marks == Mark.BLUNDERED
     height = area.height() / len(marks)
-    if min(width, height) >= SMALLEST_CROSSED:
-        fill_runs(canvas, area, blunders, lefts, width, theme.bad)
+    fill_runs(canvas, area, blunders, lefts, width, theme.tint(theme.bad, 0.55))  # Paler than a success, for grey.
+    if crossed:
         for row, column in np.argwhere(blunders):
             x, y = lefts[column] + width / 2, area.top() + (row + 0.5) * height
             canvas.mark(x, y, 0.42 * min(width, height), good=False)
-    else:  # With no room for a cross, a paler fill tells it from a success in grey.
-        fill_runs(canvas, area, blunders, lefts, width, theme.tint(theme.bad, 0.6))
     if (gap := _gap(height)) and len(marks) > 1:
         borders = area.top() + height * np.arange(1, len(marks)) - gap / 2
         canvas.style(theme.paper)

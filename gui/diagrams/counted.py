@@ -6,8 +6,10 @@ from typing import NamedTuple
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
+from core.experiments.chart import BAD, GOOD, NEUTRAL
 from core.experiments.charts.counted import CountChart, Group
 from gui.common.canvas import Canvas, text_width
+from gui.common.fills import draw_bar
 from gui.common.theme import Look, Theme
 from gui.diagrams.diagram import Diagram
 from gui.scenes.catalog import MINIATURES
@@ -159,13 +161,13 @@ class CountDiagram(Diagram):
         longest = max(0, whole.right() - left - shares - size / 2)
         most = max(group.deals for group in chart.groups)
         for group, area, _ in self.placed:
-            y, colour = area.center().y(), _colour(group, theme)
+            y = area.center().y()
             canvas.text(area.left(), y, chart.name(group), size, theme.ink, bold=True, anchor=0)
             if group.won is not None:
                 canvas.mark(left - size, y, 0.52 * size, group.won)
             length = max(1, longest * group.deals / most)
-            canvas.style(theme.tint(colour, 0.62))
-            canvas.painter.drawRect(QRectF(left, y - 0.34 * area.height(), length, 0.68 * area.height()))
+            bar = QRectF(left, y - 0.34 * area.height(), length, 0.68 * area.height())
+            draw_bar(canvas, bar, {True: GOOD, False: BAD, None: NEUTRAL}[group.won])
             canvas.text(left + length + size / 2, y, chart.share(group), size, theme.ink, anchor=0)
 
     # Pointing.

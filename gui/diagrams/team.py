@@ -8,7 +8,7 @@ from core.experiments.team import Team
 from core.model.batch import Numbers
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import Look
-from gui.diagrams.cells import draw_marks, fill_runs
+from gui.diagrams.cells import draw_marks, fill_runs, has_crosses
 from gui.diagrams.diagram import Diagram
 from gui.diagrams.team_layout import LINE, Panel, panels_of
 
@@ -56,7 +56,7 @@ class TeamDiagram(Diagram):
         for team, panel in zip(self.chart.grid.teams, self.panels, strict=True):
             lefts = panel.cells.left() + self.places(team) * self._column_width(panel)
             self._draw_words(canvas, team, panel)
-            draw_marks(canvas, panel.cells, team.marks, lefts, self._column_width(panel))
+            draw_marks(canvas, panel.cells, team.marks, lefts, self._column_width(panel), self._crossed)
             self._draw_wins(canvas, team, panel, lefts)
             self._draw_totals(canvas, team, panel)
             self._number_rows(canvas, panel)
@@ -65,6 +65,12 @@ class TeamDiagram(Diagram):
 
     def _column_width(self, panel: Panel) -> float:
         return panel.cells.width() / self.chart.grid.columns
+
+    @property
+    def _crossed(self) -> bool:
+        """The key's sample is large, but must look like the cells."""
+        rows = self.chart.grid.rows
+        return all(has_crosses(self._column_width(panel), panel.cells.height() / rows) for panel in self.panels)
 
     def _draw_key(self, canvas: Canvas) -> None:
         size, area = canvas.look.text - 1, self._area
@@ -80,7 +86,7 @@ class TeamDiagram(Diagram):
             y += line
         for mark, words in self.chart.legend.items():
             sample = QRectF(x, y - size / 2, size, size)
-            draw_marks(canvas, sample, np.array([[mark]]), np.array([x]), size)
+            draw_marks(canvas, sample, np.array([[mark]]), np.array([x]), size, self._crossed)
             canvas.text(x + 1.3 * size, y, words, size, canvas.theme.ink, anchor=0)
             x += text_width(words, size) + 2.3 * size
 

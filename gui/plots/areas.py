@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QGraphicsItem
 
-from core.experiments.chart import Area, Chart
+from core.experiments.chart import BAD, Area, Chart
 from gui.common.canvas import Canvas, text_width
 from gui.common.theme import Look
 
@@ -47,7 +47,7 @@ class AreaLabels(QGraphicsItem):
             left, right = np.interp([area.left, area.right], chart.x_range, [plot.left(), plot.right()])
             colour = canvas.theme.colour(area.colour)
             is_last = area.left > chart.x_range[0]
-            canvas.style(None, colour, 2)
+            canvas.style(None, colour, 2, dashed=area.colour == BAD)
             canvas.lines(np.array([[left + 2, plot.top() - 3]]), np.array([[right - 2, plot.top() - 3]]))
             if is_last:
                 canvas.style(None, canvas.theme.muted, 1, dashed=True)

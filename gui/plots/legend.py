@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QRectF
 
 from core.experiments.chart import Chart, Series
 from gui.common.canvas import Canvas, text_width, wrapped
-from gui.plots.marks import BAR_OPACITY, hollow, symbol, wash
+from gui.common.fills import draw_bar
+from gui.plots.markers import draw_marker
 
 # In sizes of type.
 ROW = 1.4  # A row's height.
@@ -54,16 +54,13 @@ def legend_height(chart: Chart, size: float, width: float) -> float:
 def draw_key(canvas: Canvas, series: Series, left: float, y: float, size: float) -> None:
     colour = canvas.theme.ink if series.kind == "exact-bars" else canvas.theme.colour(series.colour)
     if series.kind == "bars":
-        patch = QRectF(left + 0.2 * size, y - 0.42 * size, size, 0.84 * size)
-        canvas.painter.fillRect(patch, wash(colour, BAR_OPACITY))
+        draw_bar(canvas, QRectF(left + 0.1 * size, y - 0.5 * size, 1.3 * size, size), series.colour)
         return
     width = (KEY - 0.5) * size
-    canvas.style(None, colour, 2 if series.kind == "curve" else 1.3, dashed=series.kind == "level")
+    canvas.style(None, colour, 2 if series.kind in ("curve", "exact-bars") else 1.3, dashed=series.kind == "level")
     canvas.lines(np.array([[left, y]]), np.array([[left + width, y]]))
-    if series.kind in ("curve", "points"):
-        with canvas.placed(left + width / 2, y, 0.68 * size) as painter:
-            canvas.style(canvas.theme.paper if hollow(series) else colour, colour, 0.14)
-            painter.drawPath(Symbols[symbol(series)])
+    if series.kind in ("curve", "points", "exact"):
+        draw_marker(canvas, left + width / 2, y, series.colour)
 
 
 def draw_legend(canvas: Canvas, chart: Chart, area: QRectF, size: float) -> None:

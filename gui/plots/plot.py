@@ -68,7 +68,7 @@ class Plot(pg.GraphicsView):
     def _dress(self, chart: Chart, look: Look) -> None:
         theme, size = look.theme, look.text - 1
         self.view.clear()
-        self._marks = [Marks(self.view, series, look, self._sharpness) for series in chart.series]
+        self._marks = [Marks(self.view, series, chart, look, self._sharpness) for series in chart.series]
         self.setBackground(QColor(theme.paper))
         self.item.setContentsMargins(0, areas_height(look) if chart.areas else size // 2, size, 0)
         x, y = self.axes["bottom"], self.axes["left"]

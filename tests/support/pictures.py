@@ -24,7 +24,7 @@ from gui.scenes.boxes.room import SLIP_PAPER, TAGGED_MIDDLE, TAGGED_SIZE
 from gui.scenes.boxes.tags import tag_colour
 from gui.scenes.boxes.team import HEAD
 from gui.scenes.catalog import scene_of
-from gui.scenes.hats.people import DETAILED_UNIT, hat_colours
+from gui.scenes.hats.people import DETAILED_UNIT, DISTANT_HATS, hat_colours
 from gui.scenes.scene import Moment
 
 SIZE = (720, 580)
@@ -325,7 +325,6 @@ MOUTH_WITH = {TICK: SMILE, CROSS: FROWN, None: STRAIGHT}
 
 # Points of a mark's disc, in radii, that only this shape passes through.
 _TELLING_POINTS = {"tick": [(-0.5, 0.05), (-0.15, 0.4)], "cross": [(-0.33, -0.33), (0.33, 0.33)]}
-_DISTANT_WHITE = "#d5dade"
 
 
 class Prisoner(NamedTuple):
@@ -346,7 +345,7 @@ def in_colour(colour):
 
 def in_distant_colour(colour):
     fill = hat_colours(colour)[0]
-    return Patch("", _DISTANT_WHITE if fill == "#ffffff" else fill)
+    return Patch("", DISTANT_HATS.get(fill, fill))
 
 
 def concealed(theme):

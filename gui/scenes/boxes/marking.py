@@ -31,7 +31,7 @@ class Marker:
             return self._unmarked(lids=np.ones(self._count, bool))
         if moment.turn:
             return self._following(moment.turn, moment.step, in_the_room)
-        return self._whole(moment.pointed if moment.held is None else None)
+        return self._whole(moment.pointed if moment.held is None else None, in_the_room)
 
     def _bare(self, moment: Moment) -> Marking:
         """Only the boxes that the user opens, and at the end of their turn, where their slip was."""
@@ -75,16 +75,17 @@ class Marker:
             runs_out=self._runs_out(path),
         )
 
-    def _whole(self, pointed: int | None) -> Marking:
+    def _whole(self, pointed: int | None, in_the_room: bool) -> Marking:
         """With the cycle of any box that is pointed at."""
         follows, all_open = self._story.follows_cycles, np.ones(self._count, bool)
+        dashed = in_the_room or not follows
         if pointed is None:
-            return Marking(self._styles(self._outcomes, lit=[]), all_open, dashed=not follows)
+            return Marking(self._styles(self._outcomes, lit=[]), all_open, dashed=dashed)
         path = self._rings.path(pointed)
         runs_out = self._runs_out(path) if follows else None
         lit = path if runs_out is None else path[: self._story.rules.opens]
         styles = self._styles(self._outcomes, lit, path)
-        return Marking(styles, all_open, first=pointed, runs_out=runs_out, dashed=not follows)
+        return Marking(styles, all_open, first=pointed, runs_out=runs_out, dashed=dashed)
 
     def _runs_out(self, path: Numbers) -> int | None:
         opens = self._story.rules.opens

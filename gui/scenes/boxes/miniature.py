@@ -10,6 +10,7 @@ from core.model.batch import Numbers
 from core.model.record import Record
 from core.puzzles.boxes.rules import after_spy, cycles
 from gui.common.canvas import Canvas
+from gui.scenes.boxes.styles import BAD, GOOD, PLAIN, inks, style_of
 
 
 def draw_miniature(canvas: Canvas, square: QRectF, record: Record[Any]) -> None:
@@ -25,7 +26,8 @@ def draw_miniature(canvas: Canvas, square: QRectF, record: Record[Any]) -> None:
             for box, following in zip(ring, [*ring[1:], ring[0]], strict=True):
                 _draw_arrow(canvas, places[box], places[following], radius, colours[box], two_way=len(ring) == 2)
     for box, (x, y) in places.items():
-        canvas.style(theme.tint(colours[box], 0.16), colours[box], max(0.8, radius / 10))
+        ink = inks(theme)[style_of(GOOD if record.succeeded[box] else BAD, PLAIN)]
+        canvas.style(ink.fill, ink.line, max(0.8, radius / 10))
         canvas.circle(x, y, radius)
         canvas.text(x, y, str(box + canvas.look.base), 1.3 * radius, theme.ink)
 

@@ -78,16 +78,15 @@ class Rings:
     def paint(self, canvas: Canvas, marking: Marking) -> None:
         pitch = self.pitch * canvas.zoom
         spots = canvas.pixels(self.spots)
-        styles = marking.styles[self.boxes]
         shown = np.flatnonzero(canvas.shows(spots, 1.5 * pitch + 6))
         if pitch >= NODES_PITCH and len(shown) <= MOST_NODES:
             if pitch >= ARROWS_PITCH:
-                self._paint_arrows(canvas, canvas.as_stamped(spots), styles, shown, pitch)
+                self._paint_arrows(canvas, canvas.as_stamped(spots), marking.styles[self.boxes], shown, pitch)
             draw_nodes(canvas, self.boxes[shown], spots[shown], marking, pitch)
             if self._tags:
                 self._tags.paint(canvas, spots[shown], shown, pitch)
         else:
-            self._paint_outlines(canvas, spots, styles, shown, pitch)
+            self._paint_outlines(canvas, spots, marking, shown, pitch)
         self._labels.paint(canvas)
 
     def obstacles(self, canvas: Canvas) -> Numbers:
@@ -131,8 +130,9 @@ class Rings:
                 pitch=pitch,
             )
 
-    def _paint_outlines(self, canvas: Canvas, spots: Numbers, styles: Numbers, shown: Numbers, pitch: float) -> None:
+    def _paint_outlines(self, canvas: Canvas, spots: Numbers, marking: Marking, shown: Numbers, pitch: float) -> None:
         """A line through every few boxes of each ring, or dots for a ring too small to have a shape."""
+        styles = marking.styles[self.boxes]
         stride = max(1, round(SEGMENT / pitch))
         rings = self.ring_of_slot[shown]
         steps_round = shown - self.starts[rings]
@@ -141,9 +141,11 @@ class Rings:
         dots = shown[tiny] if pitch > 1 else shown[tiny & (steps_round == 0)]
         for style, ink in enumerate(inks(canvas.theme)):
             alike = corners[styles[corners] == style]
-            canvas.style(None, ink.line, _outline_width(style, len(corners)))
+            # Its pieces are too short to dash, so pale ones make the gaps.
+            colour = canvas.theme.tint(ink.line, 0.4) if marking.dashes(style) else ink.line
+            canvas.style(None, colour, _outline_width(style, len(corners)))
             canvas.lines(spots[alike], spots[self._onward(alike, stride)])
-            draw_dots(canvas, spots[dots[styles[dots] == style]], ink.line, pitch)
+            draw_dots(canvas, spots[dots[styles[dots] == style]], colour, pitch)
 
 
 def _thinned(spots: Numbers) -> Numbers:

@@ -12,7 +12,7 @@ from gui.common.canvas import Canvas, label_size
 from gui.common.theme import Theme
 from gui.scenes.boxes.clearance import Area
 from gui.scenes.boxes.grid import Grid
-from gui.scenes.boxes.styles import FAINT, LIT, PLAIN, Marking, inks, strength_of
+from gui.scenes.boxes.styles import FAINT, GOOD, LIT, PLAIN, Marking, inks, strength_of, style_of
 from gui.scenes.boxes.tags import draw_tags, half_tag, tag_size
 
 WIDEST_PITCH = 210
@@ -29,7 +29,9 @@ HIGHEST_TAG, LOWEST_TAG = 0.23, 0.455
 NUMBER_FOOT = 0.36
 MARGIN = 4
 SLIP_PAPER, SLIP_INK = "#fffdf5", "#1c2733"  # In both themes.
-SQUARE_TINTS = {FAINT: 0.5, PLAIN: 0.45, LIT: 1}  # Of the colour of a box's line, which is already pale if faint.
+# Of the colour of a box's line, which is already pale if faint. A square has no outline to dash, so the tones differ.
+SQUARE_TINTS = {FAINT: 0.3, PLAIN: 0.3, LIT: 1}
+GOOD_SQUARE_TINT = 0.62
 
 
 def _draw_box(canvas: Canvas, unit: float, style: int, lift: float, dashed: bool) -> None:
@@ -89,7 +91,9 @@ def _best_columns(count: int, width: float, height: float) -> int:
 
 def _square_fills(theme: Theme) -> list[str]:
     """For each style."""
-    return [theme.tint(ink.line, SQUARE_TINTS[strength_of(style)]) for style, ink in enumerate(inks(theme))]
+    fills = [theme.tint(ink.line, SQUARE_TINTS[strength_of(style)]) for style, ink in enumerate(inks(theme))]
+    fills[style_of(GOOD, PLAIN)] = theme.tint(theme.good, GOOD_SQUARE_TINT)
+    return fills
 
 
 class _Tag(NamedTuple):

@@ -10,6 +10,7 @@ from gui.common.theme import Theme
 GOOD, BAD, NEUTRAL = range(3)
 FAINT, PLAIN, LIT = range(3)
 _STRENGTHS = 3
+_PLAIN_TINTS = {GOOD: 0.3, BAD: 0.07, NEUTRAL: 0.13}  # Unlike in grey, too.
 
 OneOrMany = TypeVar("OneOrMany", int, Numbers)
 
@@ -40,7 +41,7 @@ class Marking(NamedTuple):
     latest: int | None = None  # has got to,
     runs_out: int | None = None  # and must end, on a cycle that is too long.
     missed: int | None = None  # Holds the slip that the user did not find.
-    dashed: bool = False  # Whether the bad tone marks single prisoners, and so needs more than colour.
+    dashed: bool = False  # Whether the bad tone needs more than colour, as no ring's label explains it.
 
     def dashes(self, style: int) -> bool:
         """Whether a box of this style has a dashed outline."""
@@ -55,6 +56,6 @@ def inks(theme: Theme) -> list[Inks]:
         by_style[style_of(tone, FAINT)] = Inks(
             fill=theme.tint(colour, 0.04), line=theme.tint(colour, 0.35), text=theme.tint(theme.ink, 0.6)
         )
-        by_style[style_of(tone, PLAIN)] = Inks(fill=theme.tint(colour, 0.13), line=colour, text=theme.ink)
+        by_style[style_of(tone, PLAIN)] = Inks(fill=theme.tint(colour, _PLAIN_TINTS[tone]), line=colour, text=theme.ink)
         by_style[style_of(tone, LIT)] = Inks(fill=colour, line=colour, text=theme.paper)
     return [by_style[style] for style in sorted(by_style)]

@@ -32,6 +32,7 @@ _STROKES = {
     BAD: [(-0.27, -0.27, 0.27, 0.27), (-0.27, 0.27, 0.27, -0.27)],
     NEUTRAL: [(0, -0.05, 0, 0.05)],
 }
+_BODY_TINTS = {GOOD: 0.36, BAD: 0.1, NEUTRAL: 0.4}  # So that the successes stand out in grey.
 
 
 def _colours(theme: Theme) -> list[str]:
@@ -43,7 +44,7 @@ def _draw_figure(canvas: Canvas, unit: float, tone: int) -> None:
     """In widths. The head bears the tick or cross, as there is no room for both."""
     theme = canvas.theme
     colour = _colours(theme)[tone]
-    canvas.style(theme.tint(colour, 0.4 if tone == NEUTRAL else 0.18))
+    canvas.style(theme.tint(colour, _BODY_TINTS[tone]))
     canvas.painter.drawRoundedRect(QRectF(-0.46, 0.02, 0.92, 0.52), 0.2, 0.2)
     if tone == NEUTRAL:
         canvas.style(colour)

@@ -9,6 +9,8 @@ from PySide6.QtGui import QColor, QPainterPath, QPolygonF, QTransform
 from gui.common.canvas import Canvas, label_size
 
 NAMED_HATS = ("#d9452b", "#ffffff", "#0072b2", "#009e73", "#f0e442", "#dd8fba", "#e69f00", "#7fcdf7")
+# With no outline, white would vanish. With no number, blue would print as the same grey as red.
+DISTANT_HATS = {"#ffffff": "#d5dade", "#0072b2": "#4aa8e8"}
 SKINS = ("#f3cfae", "#c68e63", "#e8b88f", "#9b6a47", "#f7dcc3")
 DARK_INK = "#1c2733"
 HAT_TOP, BRIM = -0.76, -0.33
@@ -147,7 +149,7 @@ def _draw_distant(canvas: Canvas, x: float, y: float, unit: float, person: Perso
 
     def fill_of(colour: int) -> str:
         fill = hat_colours(colour)[0]
-        return "#d5dade" if fill == "#ffffff" else fill  # White would vanish with no outline.
+        return DISTANT_HATS.get(fill, fill)
 
     if person.hat is not None:
         patch(fill_of(person.hat), 0, HAT_TOP + 0.23, 0.48, 0.46)

@@ -96,10 +96,11 @@ def test_the_dark_theme_has_its_own_colours_for_the_same_outcomes(view):
 
 @in_both_views
 @pytest.mark.parametrize("game", ["loop", "random"])
-def test_a_failure_is_dashed_unless_its_cycle_explains_it(game, view):
+def test_a_failure_is_dashed_unless_its_ring_explains_it(game, view):
     scene = small(game)
     dashed = [box.dashed for box in read_boxes(painted(scene, Moment(view=view)))]
-    assert dashed == [game == "random" and not succeeded for succeeded in scene.trial.record.succeeded]
+    explained = game == "loop" and scene.views[view].key == "cycles"
+    assert dashed == [not explained and not succeeded for succeeded in scene.trial.record.succeeded]
 
 
 @in_both_views
