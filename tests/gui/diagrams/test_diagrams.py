@@ -64,7 +64,7 @@ def check_the_painted_grid(user, tab, view):
         ]
         assert tuple(colour == colours.good for colour in painted) == trial.succeeded
         wrong = [getattr(trial.turn(row), "wrong", False) for row in range(grid.rows)]
-        assert [colour == colours.bad for colour in painted] == wrong
+        assert [colour == colours.tint(colours.bad, 0.55) for colour in painted] == wrong
         strip = QPointF(cell(view, panel, 0, column).x(), view.diagram.panels[panel].won.center().y())
         assert (colour_at(image, strip) == colours.ink) == trial.won
 
