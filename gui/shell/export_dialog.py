@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QTimer
+from PySide6.QtCore import QSignalBlocker, QSize, QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
 
 from core.experiments.charts.catalog import RUN_CHARTS
@@ -25,6 +25,8 @@ from gui.shell.copying import put_on_clipboard
 from gui.shell.export_preview import Preview
 from gui.shell.export_sizes import CUSTOM, Sizes
 from gui.shell.tab_figures import OF_THE_TRIAL, animation_of, figure_of, moving_subjects, subjects
+
+WINDOW_FRAME = QSize(10, 40)  # Room on the screen for a title bar.
 
 
 def _likeliest_subject(state: TabState) -> str:
@@ -66,6 +68,7 @@ class ExportDialog(dialogs.Dialog):
         self._lay_out()
         self._follow_changes()
         self._change_subject()
+        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() - WINDOW_FRAME))
 
     def _make_choices(self) -> None:
         state = self.state

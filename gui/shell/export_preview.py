@@ -4,16 +4,17 @@ import time
 from collections.abc import Iterator
 from itertools import cycle
 
-from PySide6.QtCore import QRectF, Qt, QTimer
-from PySide6.QtGui import QPixmap
-from PySide6.QtWidgets import QLabel
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer
+from PySide6.QtGui import QPixmap, QResizeEvent
+from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from gui.common.widgets import named
 from gui.export import files
 from gui.export.animations import Animation, Frame
 from gui.export.figures import Figure, Page
 
-WIDTH, HEIGHT = 560, 440
+USUAL_SIZE = QSize(580, 460)
+LEAST_SIZE = QSize(280, 220)
 MARGIN = 10
 
 
@@ -22,12 +23,20 @@ class Preview(QLabel):
         super().__init__(alignment=Qt.AlignmentFlag.AlignCenter)
         named(self, "Preview")
         self.setProperty("role", "panel")
-        self.setFixedSize(WIDTH + 2 * MARGIN, HEIGHT + 2 * MARGIN)
+        self.setMinimumSize(LEAST_SIZE)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._figure: Figure | None = None
         self._page = Page()
         self._body: QRectF | None = None
         self._frames: Iterator[Frame] = iter(())
         self._clock = QTimer(self, singleShot=True)
         self._clock.timeout.connect(self._advance)
+
+    def sizeHint(self) -> QSize:
+        return USUAL_SIZE
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._redraw()
 
     def show_figure(self, figure: Figure | Animation, page: Page) -> None:
         self.stop()
@@ -50,9 +59,16 @@ class Preview(QLabel):
         self._clock.start(max(spent, frame.milliseconds - spent))  # Slow frames leave half the time to the user.
 
     def _draw(self, figure: Figure) -> None:
+        self._figure = figure
+        self.setAccessibleDescription(figure.title)
+        if self.isVisible():  # Before that, its size is not known.
+            self._redraw()
+
+    def _redraw(self) -> None:
+        if not (figure := self._figure):
+            return
         page, sharpness = self._page, self.devicePixelRatioF()
-        scale = min(WIDTH / page.width, HEIGHT / page.height)
+        scale = min((self.width() - 2 * MARGIN) / page.width, (self.height() - 2 * MARGIN) / page.height)
         pixmap = QPixmap.fromImage(files.image(figure, page._replace(dpi=files.DPI * scale * sharpness), self._body))
         pixmap.setDevicePixelRatio(sharpness)
         self.setPixmap(pixmap)
-        self.setAccessibleDescription(figure.title)

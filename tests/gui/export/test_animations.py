@@ -177,3 +177,11 @@ def test_with_the_answer_hidden_only_the_curve_moves(user):
         "converging",
     ]
     assert {one.name for frame in dialog.figure.frames for one in frame.figure.chart.series} == {"A secret plan"}
+
+
+def test_the_preview_gives_way_in_a_small_dialog(user):
+    dialog = choose(user, "search")
+    dialog.resize(790, 460)
+    wait_until(lambda: dialog.preview.pixmap().height() < dialog.preview.height() < 420)
+    assert dialog.size().toTuple() == (790, 460)
+    assert dialog.rect().contains(dialog.save.geometry())
