@@ -111,7 +111,8 @@ class HatScene(Scene):
             values += f" ({', '.join(f'{name} {value}' for value, name in enumerate(NAMES[:colours]))})"
         if look.hidden:
             return f"{values}."
-        return " ".join(filter(None, [f"{values}.", self.key_to_marks(), self.story.remark()]))
+        marks = self.key_to_marks() if self.judges(moment, look) else ""
+        return " ".join(filter(None, [f"{values}.", marks, self.story.remark()]))
 
     # Painting.
 
