@@ -13,7 +13,9 @@ from core.files.lesson_file.keys import LESSON_KEYS, STEP_KEYS
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
-COMMANDS, FILES = ((DOCS / name).read_text("utf-8") for name in ("command-line.md", "experiment-files.md"))
+COMMANDS, FILES, FIGURES = (
+    (DOCS / f"{name}.md").read_text("utf-8") for name in ("command-line", "experiment-files", "figures")
+)
 BEGINNINGS = {
     ".png": b"\x89PNG",
     ".svg": b"<?xml",
@@ -24,7 +26,7 @@ BEGINNINGS = {
 }
 
 
-@pytest.mark.parametrize("line", re.search(r"```sh\n(.*?)```", COMMANDS, re.DOTALL)[1].splitlines())
+@pytest.mark.parametrize("line", "".join(re.findall(r"```sh\n(.*?)```", COMMANDS + FIGURES, re.DOTALL)).splitlines())
 def test_a_command_runs_and_writes_its_file(cellmates, line):
     words = shlex.split(line)[1:]
     assert cellmates("", *words).status == 0
