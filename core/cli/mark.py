@@ -8,6 +8,7 @@ from core.cli.mark_table import table
 from core.experiments.charts.labels import first_columns, last_columns
 from core.experiments.experiment import Experiment
 from core.experiments.marking import Marked, mark, ranked
+from core.files import strategy_folders
 from core.model.numerals import plural
 from core.model.strategy_file import path_of
 from core.user_strategies.app import children
@@ -15,6 +16,8 @@ from core.user_strategies.app import children
 
 def run(job: Job) -> None:
     experiment = job.experiment
+    if others := strategy_folders.passed_over(job.options.files):
+        job.console.note(f"Not marked, since only .py files are: {', '.join(others)}")
     rows = ranked(_play(job), experiment.shown_statistic)
     total = len(experiment.strategies)
     if job.options.json:

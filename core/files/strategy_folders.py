@@ -8,6 +8,7 @@ from typing import NoReturn
 from core.model.errors import Refusal
 from core.model.strategy_file import StrategyFile, is_file
 
+_OTHER_WORK = (".ipynb", ".py.txt", ".zip")
 _NOT_HANDED_IN = {"__pycache__", "__MACOSX", "site-packages"}
 _SIGNS_OF_AN_ENVIRONMENT = ("pyvenv.cfg", "conda-meta", "bin/activate", "Scripts/activate")
 
@@ -20,6 +21,12 @@ def find(places: Iterable[str]) -> list[str]:
             file = StrategyFile.named(name)
             found.setdefault(file._replace(path=os.path.abspath(file.path)), name)
     return list(found.values())
+
+
+def passed_over(places: Iterable[str]) -> list[str]:
+    """What may be someone's work in these folders, but is not a strategy file."""
+    folders = filter(os.path.isdir, map(os.path.expanduser, places))
+    return sorted({name for folder in folders for name in _under(folder, _OTHER_WORK)}, key=str.casefold)
 
 
 def shared_folder(names: Sequence[str]) -> Path | None:
@@ -42,7 +49,7 @@ def short_names(names: Sequence[str]) -> list[str]:
 
 def _at(place: str) -> list[str]:
     if os.path.isdir(place):
-        if names := sorted(_under(place), key=str.casefold):
+        if names := sorted(_under(place, (".py",)), key=str.casefold):
             return names
         raise Refusal(f"There is no .py file in the folder {place}.")
     path = StrategyFile.named(place).path if is_file(place) else place
@@ -53,7 +60,7 @@ def _at(place: str) -> list[str]:
     return [place]
 
 
-def _under(top: str) -> Iterator[str]:
+def _under(top: str, endings: tuple[str, ...]) -> Iterator[str]:
     searched = set()
     for folder, inner, files in os.walk(top, onerror=_refuse, followlinks=True):
         searched.add(os.path.realpath(folder))  # A link may lead back to it.
@@ -61,7 +68,7 @@ def _under(top: str) -> Iterator[str]:
         inner[:] = sorted(name for name in inner if _is_work(paths[name]))
         inner[:] = [name for name in inner if os.path.realpath(paths[name]) not in searched]
         for name in files:
-            if name.lower().endswith(".py") and not name.startswith("."):
+            if name.lower().endswith(endings) and not name.startswith("."):
                 yield os.path.join(folder, name)
 
 

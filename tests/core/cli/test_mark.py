@@ -39,6 +39,15 @@ def test_each_row_is_what_the_file_gives_alone_whatever_the_others_do(cellmates)
     assert "Shares memory" in rows[3]["warnings"] and "SyntaxError" in rows[4]["error"] and not rows[4]["rate"]
 
 
+def test_work_that_is_not_a_strategy_file_is_named(cellmates):
+    hand_in(Path("class"), {"a": LOOP})
+    for name in ("bob.ipynb", "carl.py.txt", "notes.txt"):
+        Path("class", name).write_text(LOOP)
+    ran = cellmates(f"mark {GAME} class --json")
+    assert (ran.status, len(ran.json["results"])) == (0, 1)
+    assert "bob.ipynb" in ran.err and "carl.py.txt" in ran.err and "notes.txt" not in ran.err
+
+
 def test_trials_that_run_out_of_time_lose_the_rank_and_a_proof_loses_nothing(cellmates):
     Path("=slow.py").write_text(f"import time\n{LOOP}    time.sleep(0.003)\n")
     Path("row.py").write_text(ROW)
