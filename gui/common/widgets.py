@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from PySide6.QtCore import QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPixmap
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
+WINDOW_FRAME = QSize(10, 40)
 
 
 def named(widget: W, name: str, tip: str = "") -> W:
@@ -36,6 +37,10 @@ def named(widget: W, name: str, tip: str = "") -> W:
 def plain_tip(text: str) -> str:
     """A tooltip guesses whether it is HTML, so a user's text must be escaped to stay text."""
     return f"<p>{html.escape(text)}</p>"
+
+
+def resize_within_screen(window: QWidget, size: QSize) -> None:
+    window.resize(size.boundedTo(window.screen().availableSize() - WINDOW_FRAME))
 
 
 def with_unsaved_mark(name: str) -> str:
@@ -121,7 +126,8 @@ def show_those_that_fit(wanted: dict[QWidget, bool], beside: Iterable[QWidget], 
     """For a row. They come most useful first, and take what room is left by those `beside` them."""
 
     def room_for(widget: QWidget) -> int:
-        return min(max(widget.sizeHint().width(), widget.minimumWidth()), widget.maximumWidth()) + spacing
+        needed = max(widget.sizeHint().width(), widget.minimumSizeHint().width(), widget.minimumWidth())
+        return min(needed, widget.maximumWidth()) + spacing
 
     spare = width - sum(room_for(widget) for widget in beside if not widget.isHidden())
     for widget, is_wanted in wanted.items():

@@ -17,7 +17,9 @@ TALLEST_THIN_CELL = 3  # However narrow a column is, its cells may be this tall.
 LEAST_HEIGHT_FOR_SUMMARY = 10
 LEAST_WIDTH_FOR_SUMMARY = 16
 
-LEAST_WIDTH_FOR_DEALS = 11  # Of a column, in pixels.
+# Of a column, and of one value in it, in pixels.
+LEAST_WIDTH_FOR_DEALS = 11
+LEAST_HEIGHT_FOR_DEALS = 13
 
 
 class Panel(NamedTuple):
@@ -92,7 +94,8 @@ def _panel(chart: TeamChart, width: float, height: float, size: float) -> Panel:
     deals_height = 0.0
     if grid.deals and cell_width >= LEAST_WIDTH_FOR_DEALS:
         wanted = grid.rows * min(1.25 * cell_width, 1.6 * size)
-        deals_height = wanted if room >= 2 * wanted else 0
+        can_be_read = room / 2 >= grid.rows * LEAST_HEIGHT_FOR_DEALS
+        deals_height = min(wanted, room / 2) if can_be_read else 0
     tallest = max(cell_width, TALLEST_THIN_CELL * size)
     cells = QRectF(left, top, cells_width, min(room - deals_height, tallest * grid.rows))
     won = QRectF(left, cells.bottom() + gap, cells_width, strip)

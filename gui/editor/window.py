@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence
 from PySide6.QtWidgets import QComboBox, QMessageBox, QPlainTextEdit, QWidget
 
@@ -15,7 +15,17 @@ from core.user_strategies.app.templates import starting_points
 from gui.common import dialogs
 from gui.common.actions import key_name
 from gui.common.preferences import Preferences
-from gui.common.widgets import button, column, label, named, row, set_role, show_text, with_unsaved_mark
+from gui.common.widgets import (
+    button,
+    column,
+    label,
+    named,
+    resize_within_screen,
+    row,
+    set_role,
+    show_text,
+    with_unsaved_mark,
+)
 from gui.editor.code import CodeBox
 from gui.editor.drafts import Draft, Drafts
 from gui.editor.keys import OwnKeys
@@ -72,7 +82,7 @@ class Editor(QWidget):
         top = row(label("Start from", wrap=False), self.start, None, self.next_draft, self.save_as, self.run)
         self.setLayout(column(top, self.code, self.message, self.output, label(dialogs.NO_SANDBOX, "small")))
         self.setContentsMargins(10, 10, 10, 8)
-        self.resize(800, 580)
+        resize_within_screen(self, QSize(800, 580))
 
     def _add_shortcuts(self) -> None:
         keys = OwnKeys(self)

@@ -20,6 +20,10 @@ from gui.panels.verdict import VerdictLabel
 from gui.plots.view import ChartView
 from gui.scenes.scene import Moment, Scene
 
+# In sizes of type. In a narrow pane, the verdict makes way for the link in the stage's corner.
+NARROW = 50
+LINK_WIDTH = 6
+
 
 class Pane(QWidget):
     """It draws its state only while it is in sight, and once for many changes. Its focus proxy takes the keys."""
@@ -97,6 +101,8 @@ class PicturePane(Pane):
         self._restyle(look)
         self.verdict.refresh(playback, look)
         self.verdict.setFixedHeight(round(2.4 * look.text))
+        is_narrow = self.width() < NARROW * look.text
+        self.verdict.setContentsMargins(0, 0, LINK_WIDTH * look.text if is_narrow else 0, 0)
         if look.hidden or not is_whole(moment):
             self.verdict.clear()
         self.sentence.setText(scene.sentence(moment, look) if scene and needs_sentence(scene, moment) else "")

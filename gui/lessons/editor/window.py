@@ -1,13 +1,13 @@
 """The lesson editor's window. Closing it only puts it away: the lesson stays until another replaces it."""
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from gui.common.actions import action_button, key_name
 from gui.common.preferences import Preferences
 from gui.common.theme import ordinary_text_size
-from gui.common.widgets import column, holding, label, row, with_unsaved_mark
+from gui.common.widgets import column, holding, label, resize_within_screen, row, with_unsaved_mark
 from gui.editor.drafts import Drafts
 from gui.editor.keys import OwnKeys
 from gui.lessons.editor.add_dialog import AddDialog
@@ -74,7 +74,7 @@ class LessonEditor(QWidget):
         self.setLayout(layout)
         size = ordinary_text_size()  # Not the present size, which may be that of presentation mode.
         self.form.setMinimumSize(24 * size, 18 * size)
-        self.resize(55 * size, 33 * size)
+        resize_within_screen(self, QSize(55 * size, 33 * size))
 
     def _add_keys(self, add_view: QAction) -> None:
         keys = OwnKeys(self)
