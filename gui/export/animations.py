@@ -21,7 +21,6 @@ from gui.scenes.scene import Moment, Scene
 
 MOST_FRAMES = 200
 MOVE_FRAMES = 24  # For things to go from one place to another.
-MOVE_FRAMES_A_PAGE = 6
 
 # In milliseconds.
 OPENING, CLOSING = 1500, 3500  # The first frame, and the last before it all begins again.
@@ -113,7 +112,7 @@ def _into_cycles(scene: Scene, look: Look, title: str) -> Animation:
         figure.set_titles(title, during)
         return figure
 
-    return _moving(room, on_the_way, PictureFigure(scene, look, title))
+    return _moving(room, on_the_way, PictureFigure(scene, look, title), pages=5)
 
 
 def _sorting(chart: TeamChart, look: Look, title: str) -> Animation:
@@ -122,13 +121,15 @@ def _sorting(chart: TeamChart, look: Look, title: str) -> Animation:
         diagram.settled = done
         return DiagramFigure(diagram, look, title)
 
-    return _moving(grid(False), functools.partial(grid, True), grid(True))
+    # On a page of their own, columns that are passing each other would read as other deals.
+    return _moving(grid(False), functools.partial(grid, True), grid(True), pages=2)
 
 
-def _moving(first: Figure, on_the_way: Callable[[float], Figure], last: Figure) -> Animation:
+def _moving(first: Figure, on_the_way: Callable[[float], Figure], last: Figure, pages: int) -> Animation:
+    frames_a_page = MOVE_FRAMES // (pages - 1)
     easing = QEasingCurve(QEasingCurve.Type.InOutQuad)
     between = [
-        Frame(on_the_way(easing.valueForProgress(count / MOVE_FRAMES)), MOVE_FRAME, count % MOVE_FRAMES_A_PAGE == 0)
+        Frame(on_the_way(easing.valueForProgress(count / MOVE_FRAMES)), MOVE_FRAME, count % frames_a_page == 0)
         for count in range(1, MOVE_FRAMES)
     ]
     return Animation([Frame(first, OPENING), *between, Frame(last, CLOSING)])

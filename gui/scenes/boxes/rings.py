@@ -197,6 +197,7 @@ def draw_nodes(
     line_width = min(2, max(1, pitch / 28))
     styles, numbers = marking.styles[boxes], boxes + canvas.look.base
     stamped = pitch >= ARROWS_PITCH  # On whole pixels, a ring of smaller discs would look ragged.
+    in_transit = 0 < round_ < 1
     spots = canvas.as_stamped(spots) if stamped else spots
     for label, as_long in by_digits(numbers):
         size = node_text_size(label, pitch)
@@ -204,12 +205,14 @@ def draw_nodes(
         for style in set(styles[as_long].tolist()):
             alike, ink = as_long & (styles == style), inks(canvas.theme)[style]
             disc = _Disc(across, radius, round_, ink, line_width, marking.dashes(style))
-            if stamped:
-                for x, y in spots[alike].tolist():
-                    canvas.stamp(_draw_stamp, x, y, across + line_width, disc)
-            else:
-                disc.draw(canvas, spots[alike])
-            canvas.numbers(spots[alike], numbers[alike], size, ink.text)
+            batches = np.flatnonzero(alike)[:, np.newaxis] if stamped and in_transit else [alike]
+            for batch in batches:  # Those that pass over others must cover their numbers too.
+                if stamped:
+                    for x, y in spots[batch].tolist():
+                        canvas.stamp(_draw_stamp, x, y, across + line_width, disc)
+                else:
+                    disc.draw(canvas, spots[batch])
+                canvas.numbers(spots[batch], numbers[batch], size, ink.text)
 
 
 class _Disc(NamedTuple):

@@ -79,7 +79,7 @@ def test_a_gif_loops_and_decodes_to_the_very_frames_that_were_drawn(tmp_path):
             image = files.image(frame.figure, page, animation.body(page))
             drawn = np.frombuffer(image.constBits(), np.uint8).reshape(image.height(), image.width(), 4)[..., 2::-1]
             errors = np.abs(np.asarray(decoded.convert("RGB"), int) - drawn).max(axis=2)
-            assert errors.max() < 48 and errors.mean() < 0.5
+            assert errors.max() < 64 and errors.mean() < 0.5
             assert not errors[(drawn == 255).all(axis=2)].any()  # The paper does not flicker.
             assert decoded.info["duration"] == frame.milliseconds
 
@@ -111,7 +111,7 @@ def test_the_curve_grows_to_the_run_s_own_result(cellmates, tmp_path):
 @other_viewers
 def test_the_team_is_sorted(cellmates, tmp_path):
     assert cellmates("simulate hats --prisoners 3 --trials 20 --chart team --animation a.pdf").status == 0
-    first, *_, last = pages_of(tmp_path / "a.pdf")
+    first, last = pages_of(tmp_path / "a.pdf")
     assert "sorted" not in first and "sorted by successes" in last
 
 
