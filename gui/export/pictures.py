@@ -60,12 +60,11 @@ def _provenance(trial: Trial, look: Look) -> str:
     experiment = Experiment(puzzle.key, puzzle.applied(trial.rules), seed=trial.game.seed)
     # With the strategy concealed, nothing that its luck decided is drawn.
     uses_seed = not trial.hand_made if look.hidden else trial.uses_seed
-    what = [trial.name]
-    if trial.hand_made and uses_seed:
-        what.append(f"with the luck of trial {trial.number:,}")
-    if not look.hidden:
-        what.append(trial.strategy.label)
-    return f"{experiment.caption(without='' if uses_seed else 'seed')}. {', '.join(what)}."
+    settings = experiment.caption(without="" if uses_seed else "seed")
+    if look.hidden:
+        return f"{settings}." if trial.hand_made else f"{settings}. {trial.name}."
+    luck = f", with the luck of trial {trial.number:,}" if trial.hand_made and uses_seed else ""
+    return f"{settings}. {trial.name}{luck}, {trial.strategy.label}."
 
 
 def view_of(scene: Scene, key: str) -> int:
@@ -80,5 +79,5 @@ def picture_of(shot: Shot, look: Look, title: str = "") -> PictureFigure:
 
 
 def question_of(scene: Scene, look: Look, title: str = "", turn: Any = None) -> PictureFigure:
-    """The deal and nothing that follows from it. With a turn among hats, only what that prisoner sees."""
+    """The deal and nothing that follows from it. With a turn among hats, only what that prisoner knows."""
     return PictureFigure(scene, look._replace(hidden=True), title, Moment(turn, uncovered=True))

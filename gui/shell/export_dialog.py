@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, QSize, QTimer
+from PySide6.QtCore import QSignalBlocker, QTimer
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
 
 from core.experiments.charts.catalog import RUN_CHARTS
@@ -14,7 +14,18 @@ from core.model.numerals import plural
 from core.model.settings import Setting
 from gui.common import dialogs
 from gui.common.number_field import NumberField, commit_fields
-from gui.common.widgets import button, column, form_layout, label, named, progress_bar, retitle, row, set_role
+from gui.common.widgets import (
+    button,
+    column,
+    form_layout,
+    label,
+    named,
+    progress_bar,
+    resize_within_screen,
+    retitle,
+    row,
+    set_role,
+)
 from gui.export import animation_files, files
 from gui.export.animations import Animation
 from gui.export.figures import ChartFigure, DiagramFigure, Figure, Page
@@ -26,13 +37,13 @@ from gui.shell.export_preview import Preview
 from gui.shell.export_sizes import CUSTOM, Sizes
 from gui.shell.tab_figures import OF_THE_TRIAL, animation_of, figure_of, moving_subjects, subjects
 
-WINDOW_FRAME = QSize(10, 40)  # Room on the screen for a title bar.
-
 
 def _likeliest_subject(state: TabState) -> str:
     plot = page_of(state.experiment) if state.filled == "page" else state.experiment.plot
     if state.filled in ("picture", "convergence"):
         return state.filled
+    if state.preferences.hidden:  # Even the preview of a curve would tell the room.
+        return "picture"
     if plot not in RUN_CHARTS and plot in subjects(state):
         return plot
     if not state.run.trials:
@@ -58,6 +69,7 @@ class ExportDialog(dialogs.Dialog):
     def __init__(self, parent: QWidget, state: TabState) -> None:
         super().__init__(parent, "Export")
         self.state = state
+        state.playback.play(False)  # At the moment that is wanted.
         self.sizes = Sizes(self)
         self.preview = Preview()
         self.saver = Saver(self)
@@ -68,7 +80,7 @@ class ExportDialog(dialogs.Dialog):
         self._lay_out()
         self._follow_changes()
         self._change_subject()
-        self.resize(self.sizeHint().boundedTo(self.screen().availableSize() - WINDOW_FRAME))
+        resize_within_screen(self, self.sizeHint())
 
     def _make_choices(self) -> None:
         state = self.state
@@ -294,6 +306,7 @@ class ExportDialog(dialogs.Dialog):
         self._ask(".csv", lambda path: self._attempt(lambda: csv_file.write_table(path, rows), f"Saved {path.name}."))
 
     def _rows(self) -> Sequence[Mapping[str, Any]]:
-        if isinstance(self.figure, ChartFigure | DiagramFigure):
+        """There are none with the answer hidden, since they name the strategies."""
+        if isinstance(self.figure, ChartFigure | DiagramFigure) and not self.state.preferences.hidden:
             return self.figure.chart.rows_for_csv(self.state.preferences.look.base)
         return ()

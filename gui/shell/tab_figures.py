@@ -10,12 +10,12 @@ from core.experiments.figures import MOST_IN_A_QUESTION, Shot
 from gui.export import animations
 from gui.export.animations import Animation
 from gui.export.figures import Figure, figure_of_chart
-from gui.export.pictures import PictureFigure, question_of
+from gui.export.pictures import PictureFigure, picture_of, question_of
 from gui.models.tab_state import TabState
 from gui.panels.pages import pages_of
 from gui.panels.secret import with_secret_names
 from gui.scenes.catalog import scene_of
-from gui.scenes.scene import Moment, Scene
+from gui.scenes.scene import Scene
 
 Subject = Literal["picture", "question", "key"] | Plot
 MovingSubject = Literal["search", "into-cycles", "playback", "converging", "sorting"]
@@ -83,10 +83,12 @@ def figure_of(state: TabState, subject: Subject, title: str, table: bool = False
     if subject not in ("picture", "question", "key"):
         return figure_of_chart(_chart(state, subject, table), look, title)
     assert state.playback.scene
-    scene, moment = scene_of(state.playback.scene.trial), state.playback.moment
+    trial, moment = state.playback.scene.trial, state.playback.moment
     if subject == "question":
-        return question_of(scene, look, title, moment.turn)
-    return PictureFigure(scene, look, title, moment if subject == "picture" else Moment())
+        return question_of(scene_of(trial), look, title, moment.turn)
+    if subject == "key":
+        return picture_of(Shot(trial, turn=moment.turn), look, title)
+    return PictureFigure(scene_of(trial), state.playback.look, title, moment)
 
 
 def animation_of(state: TabState, subject: MovingSubject, title: str, prisoner: int = 0, view: str = "") -> Animation:

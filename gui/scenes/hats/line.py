@@ -18,6 +18,11 @@ FLOOR = 0.88
 HEADER = 22
 
 
+def _is_posed(moment: Moment) -> bool:
+    """Whether someone must work out this turn. Only then does a hidden picture show the plan's calls."""
+    return moment.attempt is not None or moment.uncovered
+
+
 class LineScene(ClockScene):
     story: LineStory
     plain_stance = CROWDED._replace(sideways=True)
@@ -50,17 +55,17 @@ class LineScene(ClockScene):
         )
 
     def bare_person(self, prisoner: int, watched: int | None, moment: Moment) -> Person:
-        """The calls are the strategy's, so they are shown only to a user who needs them to play."""
-        if watched is None or prisoner > watched:
+        if watched is None or prisoner >= watched:
             return super().bare_person(prisoner, watched, moment)
-        says = self.speech(self.trial.turn(prisoner)) if moment.attempt else None
+        says = self.speech(self.trial.turn(prisoner)) if _is_posed(moment) else None
         return Person(prisoner, hat=None, says=says, right=None)
 
     def given(self, prisoner: int, moment: Moment, look: Look) -> tuple[str, list[HatRow]]:
-        if not moment.attempt:
+        if not _is_posed(moment):
             return super().given(prisoner, moment, look)
-        heard = HatRow("You hear", self.story.heard(prisoner), "nothing yet", spoken=True)
-        return f"Prisoner {prisoner + look.base}", [heard, HatRow("You see", self.story.seen(prisoner), "no hats")]
+        hears, sees = ("You hear", "You see") if moment.attempt else ("Hears", "Sees")
+        heard = HatRow(hears, self.story.heard(prisoner), "nothing yet", spoken=True)
+        return f"Prisoner {prisoner + look.base}", [heard, HatRow(sees, self.story.seen(prisoner), "no hats")]
 
     def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
         theme = canvas.theme

@@ -50,6 +50,11 @@ def test_a_question_can_be_what_one_prisoner_sees(drawn):
     assert "What prisoner 2 sees" in texts and "?" in texts
 
 
+def test_a_question_in_the_line_gives_the_calls_that_were_heard_and_no_other(drawn):
+    texts = drawn("line --question --follow 2 --colours 9 --deal", "0 5 3")
+    assert "Hears" in texts and "8" in texts and "5" not in texts
+
+
 def test_a_followed_prisoner_gives_the_picture_its_title(drawn):
     texts = drawn("boxes --follow 0 --count-from 0 --view Room --deal", "2 3 4 1")
     assert "Prisoner 0 fails after 2 openings" in texts
@@ -100,12 +105,37 @@ def test_flags_that_do_not_fit_are_refused_before_anything_is_played(cellmates, 
     assert said in ran.err
 
 
-def test_in_the_window_a_picture_is_of_the_moment_and_a_key_of_the_whole_trial(user):
+def test_in_the_window_a_picture_is_of_the_moment_and_a_key_of_the_whole_trial_or_turn(user):
     state = user.tab.state
     user.paste("2 3 4 5 6 7 8 1")
+    assert figure_of(state, "key", "").title.startswith("Lost")
     state.playback.go(2, 1)
     assert figure_of(state, "picture", "").title == "Prisoner 3: opening 1 of 4"
-    assert figure_of(state, "key", "").title.startswith("Lost")
+    assert figure_of(state, "key", "").title == "Prisoner 3 fails after 4 openings"
+
+
+def test_a_new_tab_s_picture_has_only_the_hats_that_it_shows(open_window):
+    state = open_window(calm=True).go_to("passing").state
+    figure = figure_of(state, "picture", "")
+    assert not TELLING.search(f"{figure.title} {figure.caption}")
+    assert TELLING.search(figure_of(state, "key", "").caption)
+
+
+def test_the_dialog_pauses_a_playback(user):
+    user.choose("Step Through or Pause")
+    assert user.tab.state.playback.playing
+    user.choose("Export")
+    assert user.dialog(ExportDialog) and not user.tab.state.playback.playing
+
+
+def test_with_the_answer_hidden_the_dialog_opens_on_the_picture_and_keeps_the_numbers_back(user):
+    user.run(50)
+    user.press("Ctrl+B")
+    user.choose("Export")
+    dialog = user.dialog(ExportDialog)
+    assert dialog.subject.currentData() == "picture"
+    dialog.subject.setCurrentIndex(dialog.subject.findData("convergence"))
+    assert not dialog.data.isEnabled()
 
 
 def test_the_dialog_keeps_an_example_s_title_off_a_question_and_can_leave_the_words_off(user, tmp_path):
