@@ -52,7 +52,7 @@ class Commands(QObject):
         deals, playback = state.deals, state.playback
         typed = self._after_typing
         new_deal = state.puzzle.words.new_deal
-        self.new_deal = add("&New Deal", typed(deals.deal_again), "Ctrl+N", short=new_deal, tip="Show the next trial")
+        self.new_deal = add("&New Deal", typed(state.deal_again), "Ctrl+N", short=new_deal, tip="Show the next trial")
         self.go_to_trial = add("&Go to Trial", None, "Ctrl+G")
         self.next_win = add(
             "Next &Win", typed(deals.seek, True), "F3", short="Next win", tip="Go to the next trial that the team wins"

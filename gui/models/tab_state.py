@@ -109,6 +109,13 @@ class TabState(QObject):
     def _someone_near_the_start(self) -> int:
         return int(self.experiment.rules.prisoners // 3)
 
+    def deal_again(self) -> None:
+        """In the middle of the user's turn, it is to give them another."""
+        if self.playback.moment.users_turn:
+            self.play_yourself()
+        else:
+            self.deals.deal_again()
+
     def play_yourself(self) -> None:
         """On a deal that the user has not seen, unless they made this one to play. Never with a forced mistake."""
         prisoner = self.playback.prisoner

@@ -60,8 +60,7 @@ class PlaybackBar(QWidget):
 
     def _arrange(self) -> None:
         is_open, presenting = self.preferences.is_open("trial"), self.preferences.presenting
-        moment = self.playback.moment
-        is_stepping = moment.turn is not None or moment.in_prelude
+        is_stepping = self.playback.moment.in_playback
         for control in (self.back, self.forward, self.slider):
             control.setVisible(is_open or presenting or is_stepping or control.hasFocus())
         # Whichever word it shows, so that it stays under the pointer.

@@ -45,6 +45,7 @@ class SetupPanel(QFrame):
             model.changed.connect(self._show_readings)
         self.secret = label(role="muted")
         self.choices = fold_button(self.preferences, "choices", "More choices", "Every strategy and every setting")
+        self.choices.clicked.connect(self.strategies.start_explaining)
         top = column(self.heading, self._links, spacing=3)
         parts = column(top, self.form, self.strategies, self.secret, row(self.choices, None), spacing=8)
         # A margin that can give way, as Qt may leave wrapped text a few pixels short.

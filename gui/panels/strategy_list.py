@@ -152,7 +152,7 @@ class StrategyList(QWidget):
             listed = self.rows[key]
             listed.setVisible(is_open or key in self._on_show)
             if isinstance(strategy, Strategy):
-                listed.describe(strategy, rules, self._is_explained(strategy) and (is_open or self._explains))
+                listed.describe(strategy, rules, self._explains and self._is_explained(strategy))
             else:
                 listed.describe_set_aside(document.file_titles[key], strategy)
             with QSignalBlocker(listed.box):

@@ -20,11 +20,13 @@ def verdict_of(scene: Scene, moment: Moment, look: Look) -> Verdict | None:
     return verdict
 
 
-def _verdict(playback: Playback, look: Look) -> Verdict | str:
+def _verdict(playback: Playback, look: Look, in_suspense: bool) -> Verdict | str:
     """Or the words that stand in its place."""
     scene, moment = playback.scene, playback.moment
     if scene is None or playback.overdue:
         return "Playing this trial…" if playback.busy else "This trial could not be played"
+    if in_suspense and playback.shown.in_playback:
+        return scene.heading(moment, look)
     return verdict_of(scene, moment, look) or ("Your turn" if moment.users_turn else "Won or lost?")
 
 
@@ -41,13 +43,14 @@ class VerdictLabel(QLabel):
         self.setProperty("role", "verdict")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def refresh(self, playback: Playback, look: Look) -> None:
-        verdict = _verdict(playback, look)
+    def refresh(self, playback: Playback, look: Look, in_suspense: bool = False) -> None:
+        """`in_suspense`, a playback tells only its own step, and the verdict waits for the end."""
+        verdict = _verdict(playback, look, in_suspense)
         self.plain_text = str(verdict)
         self.setMinimumHeight(round(2.9 * look.text))
         self.setMaximumHeight(round(5.2 * look.text))
         if not isinstance(verdict, Verdict):
-            self.setText(f'<b style="color: {look.theme.muted}">{verdict}</b>')
+            self.setText(f'<b style="color: {look.theme.muted}">{html.escape(verdict)}</b>')
             return
         words = (
             f'<b style="color: {verdict_colour(verdict, look)}">{verdict.heading}: </b>{html.escape(verdict.reason)}'

@@ -158,7 +158,7 @@ class WatchPanel(QWidget):
     def _show_words(self) -> None:
         scene, moment = self.playback.scene, self.playback.shown
         look, words = self.preferences.look, self._state.puzzle.words
-        self.verdict.refresh(self.playback, look)
+        self.verdict.refresh(self.playback, look, in_suspense=self.preferences.presenting)
         heading = self.verdict.plain_text
         sentence = scene.sentence(moment, look) if scene else ""
         key = scene.key(moment, look) if scene and not moment.users_turn else ""
@@ -169,7 +169,7 @@ class WatchPanel(QWidget):
             )
             self.first_words.setText(heading)
             if moment.turn is None and moment.held is None and not moment.in_prelude:
-                sentence, key = words.picture, ""
+                sentence, key = scene.first_sentence(), ""
         self.first_words.setMinimumHeight(self.verdict.minimumHeight())
         self.first_words.setVisible(is_first_look and scene is not None)
         self.verdict.setVisible(self.first_words.isHidden())

@@ -70,6 +70,10 @@ class Moment(NamedTuple):
     def in_prelude(self) -> bool:
         return self.turn is None and self.attempt is None and self.step > 0
 
+    @property
+    def in_playback(self) -> bool:
+        return self.attempt is None and (self.turn is not None or self.in_prelude)
+
 
 class Scene(ABC):
     """It is made and laid out in a worker thread, so neither may touch Qt. `heading` and `caption` need no layout."""
@@ -77,9 +81,7 @@ class Scene(ABC):
     tip: str
     views: tuple[View, ...] = ()  # If there is a choice.
     plain_view = 0  # The one that gives nothing away.
-    first_words = (
-        ""  # If it has any, a new tab shows only the puzzle, under these, as the plain view would say too much.
-    )
+    first_words = ""  # With any, a new tab shows just the puzzle under them, as the plain view would say too much.
     playback_tells = False  # Whether watching a turn would give the trick away.
     findable = ""  # What a number can find.
     prelude = 0  # How many steps come before the first prisoner's turn. They count from 1.
@@ -158,10 +160,14 @@ class Scene(ABC):
         moment = self.as_shown(moment, look.hidden)
         return self.told(moment, look) if moment.turn or moment.attempt else self.overview(moment, look)
 
+    def first_sentence(self) -> str:
+        """For under the picture in a new tab."""
+        return self.trial.game.puzzle.words.picture
+
     def heading(self, moment: Moment, look: Look) -> str:
         """For a figure. The verdict would run ahead of a playback."""
         moment = self.as_shown(moment, look.hidden)
-        if not moment.attempt and (moment.turn or moment.in_prelude):
+        if moment.in_playback:
             return self.headline(moment, look)
         return str(self.verdict(moment, look) or self.trial.game.puzzle.words.heading(self.trial.rules))
 

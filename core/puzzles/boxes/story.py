@@ -80,8 +80,8 @@ class BoxesStory(Story[BoxesTurn]):
         if self.follows_cycles or not judged:
             return f"{self.cycle_lengths()}. Each box's slip names the next box in its cycle."
         return (
-            f"{self.cycle_lengths()}. A solid outline marks a prisoner who found their number, "
-            "and a dashed one a prisoner who did not."
+            f"{self.cycle_lengths()}. A box has a solid outline if the prisoner with its number succeeded, "
+            "and a dashed one if not."
         )
 
     # The same for every strategy.

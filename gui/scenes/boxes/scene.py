@@ -147,11 +147,16 @@ class BoxesScene(Scene):
         fits_two_lines = len(overview + self.tip) * look.text < 3.4 * self.width
         return f"{overview} {self.tip}" if fits_two_lines else overview
 
+    def first_sentence(self) -> str:
+        if self.room.pitch < DETAILED_PITCH:
+            return "Each square is a box. Scroll to zoom in on its slip, or click a prisoner to watch their search."
+        return super().first_sentence()
+
     def sentence(self, moment: Moment, look: Look) -> str:
         if moment.held is not None and not moment.attempt:
             return f"Choose the box whose slip to swap with that of box {moment.held + look.base}."
         if moment.users_turn and self.room.pitch < DETAILED_PITCH:
-            return f"{self.told(moment, look)} Zoom in to read the boxes."
+            return f"{self.told(moment, look)} Scroll to zoom in on the boxes."
         return super().sentence(moment, look)
 
     def key(self, moment: Moment, look: Look) -> str:

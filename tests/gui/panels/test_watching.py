@@ -279,7 +279,7 @@ def test_a_dropped_file_is_read(user, tmp_path):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(path))])
     drag = (Qt.DropAction.CopyAction, data, LEFT, PLAIN)
-    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(600, 400), *drag))
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPoint(600, 400), *drag))
     QApplication.sendEvent(user.window, QDropEvent(QPointF(600, 400), *drag))
     user.settle()
     assert user.trial.deal == (1, 0, 2)
@@ -424,3 +424,27 @@ def test_one_turn_can_be_played_of_a_trial_that_has_yet_to_come(user):
     state.playback.play_turn()
     wait_until(lambda: not state.playback.playing)
     assert (user.trial.number, *state.playback.position) == (5, 7, len(user.trial.turn(7).opened))
+
+
+def test_while_presenting_the_verdict_waits_for_the_end_of_a_playback(user):
+    tab = user.go_to("hats")
+    user.press("F5", "PgDown")
+    assert tab.watch.verdict.plain_text.startswith("Prisoner 1 guesses")
+    tab.state.playback.go(None)
+    assert tab.watch.verdict.plain_text.startswith("Won")
+
+
+def test_a_new_deal_in_the_middle_of_the_user_s_turn_gives_them_another(user):
+    user.choose("Play It Yourself")
+    user.settle()
+    before = user.trial.number
+    user.choose("New Deal")
+    user.settle()
+    assert user.trial.number == before + 1 and user.tab.state.playback.moment.users_turn
+
+
+def test_choices_opened_on_one_tab_do_not_explain_another_s_strategy(open_window):
+    user = open_window(calm=True)
+    user.click(user.tab.setup.choices)
+    assert user.tab.setup.strategies.rows["loop"].explanation.isVisible()
+    assert not user.go_to("hats").setup.strategies.rows["sum"].explanation.isVisible()
