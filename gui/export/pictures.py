@@ -80,4 +80,7 @@ def picture_of(shot: Shot, look: Look, title: str = "") -> PictureFigure:
 
 def question_of(scene: Scene, look: Look, title: str = "", turn: Any = None) -> PictureFigure:
     """The deal and nothing that follows from it. With a turn among hats, only what that prisoner knows."""
-    return PictureFigure(scene, look._replace(hidden=True), title, Moment(turn, uncovered=True))
+    figure = PictureFigure(scene, look._replace(hidden=True), title, Moment(turn, uncovered=True))
+    if turn and scene.playback_tells:  # Nothing in the picture then says whose turn is meant.
+        figure.set_titles(title, f"What does prisoner {turn.prisoner + look.base} do?")
+    return figure

@@ -22,7 +22,8 @@ def sight_title(step: Step) -> str:
 def steps_of(state: TabState) -> list[Step]:
     """One with no words for each thing that can be shown. The picture is first."""
     experiment, shown = state.snapshot(), replace(state.shown, plot="convergence")
-    sights = [replace(shown, filled="picture"), replace(shown, view="", filled="convergence")]
+    is_untold = state.playback.look.hidden or state.playback.moment.users_turn
+    sights = [replace(shown, filled="picture", hidden=is_untold), replace(shown, view="", filled="convergence")]
     sights += [replace(shown, view="", plot=plot, filled="page") for plot in pages_of(state.puzzle)]
     if state.puzzle.extras.tables and (experiment.table or state.filled == "table"):
         sights.append(replace(shown, view="", filled="table"))

@@ -48,6 +48,7 @@ def test_a_large_question_still_has_every_slip(drawn):
 def test_a_question_can_be_what_one_prisoner_sees(drawn):
     texts = drawn("hats --question --follow 2 --deal", "red blue white")
     assert "What prisoner 2 sees" in texts and "?" in texts
+    assert "What does prisoner 3 do?" in drawn("boxes --question --follow 3")
 
 
 def test_a_question_in_the_line_gives_the_calls_that_were_heard_and_no_other(drawn):

@@ -295,3 +295,14 @@ print([name for name in sys.modules if "lesson_" in name or name.startswith("gui
 os._exit(0)
 """
     assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT, text=True, timeout=120).strip() == "[]"
+
+
+def test_a_step_made_of_bare_hats_or_of_the_user_s_turn_keeps_the_answer_hidden(open_window):
+    user = open_window(calm=True)
+    user.go_to("hats")
+    assert add(user, "The hats").shown.hidden
+    user.tab.state.playback.go(2)
+    assert not add(user, "The working").shown.hidden
+    user.choose("Play It Yourself")
+    user.settle()
+    assert add(user, "Your turn").shown.hidden
