@@ -69,6 +69,8 @@ class ProofPage(QWidget):
         self.task.start()
 
     def _show_loss(self, proof: Proof) -> None:
+        if not any(proof is current for current in self.task.proofs):  # Its link stays until the next redraw.
+            return
         self.document.watch(proof.strategy.key)
         if deal := proof.counterexample:
             self.deals.show_losing_deal(deal)

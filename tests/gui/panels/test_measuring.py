@@ -244,3 +244,14 @@ def test_a_losing_deal_is_shown_as_the_check_played_it(user):
     user.click(tab.measure.proof.losing[0])
     user.settle()
     assert user.trial.successes == 9
+
+
+def test_a_losing_deal_of_other_settings_is_not_shown_by_a_click_that_beats_the_redraw(user):
+    tab = user.go_to("line")
+    user.set(prisoners=3)
+    user.choose("Prove for Every Deal")
+    user.settle()
+    user.type(tab.setup.form.controls["prisoners"], 10)
+    user.click(tab.measure.proof.losing[0])
+    user.settle()
+    assert user.trial.rules.prisoners == 10 and not user.trial.edited
