@@ -159,6 +159,7 @@ class Document(QObject):
         """It is also ticked and watched."""
         self.wish_to_watch = TABLE_KEY
         self.edit(text, table=table, strategies=tuple(dict.fromkeys([*self.ticked, TABLE_KEY])))
+        self.changed.emit()  # Perhaps only what is watched has changed, which is no edit.
 
     def remove_table(self) -> None:
         self.edit("Remove Table", table=None, strategies=tuple(key for key in self.ticked if key != TABLE_KEY))

@@ -88,11 +88,9 @@ class Monkey:
                     assert result.game == experiment.with_settings({experiment.sweep.name: point.value}).game
             if tab.state.playback.ready:
                 trial = tab.state.playback.scene.trial
-                assert (trial.game, trial.number, trial.strategy) == (
-                    experiment.game,
-                    experiment.trial,
-                    tab.state.document.watched,
-                )
+                shown = (trial.game, trial.number, trial.strategy)
+                asked = (experiment.game, experiment.trial, tab.state.document.watched)
+                assert shown == asked, f"{shown} is shown for {asked}"
                 assert experiment.deal == (trial.deal if trial.hand_made else None)
             if 0 < tab.state.run.trials * experiment.rules.prisoners**2 < 3e6 and self.rng.random() < 0.05:
                 tallies = Runner(experiment.game, playing[:1]).finish(tab.state.run.trials)

@@ -172,6 +172,16 @@ def test_a_click_is_not_overwritten_by_a_table_that_comes_late(user):
     assert panel.editor.table.blanks == 26
 
 
+def test_filling_in_the_same_table_again_brings_it_back_to_the_picture(user):
+    open_table(user)
+    start_from(user, "Assume a total")
+    document = user.tab.state.document
+    document.watch(next(key for key in document.ticked if key != TABLE_KEY))
+    user.settle()
+    start_from(user, "Assume a total")
+    assert user.trial.strategy.key == TABLE_KEY
+
+
 def test_a_table_is_kept_when_the_game_changes(user):
     panel = open_table(user)
     click(panel, Cell(0, 0))
