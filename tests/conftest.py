@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 
 import pytest
 
@@ -13,6 +14,14 @@ gc.set_threshold(20_000)  # numba and hypothesis make objects so fast that, at 7
 
 pytest.register_assert_rewrite("tests.core.files.example_claims")
 pytest_plugins = ["tests.support.command_line", "tests.support.folders", "tests.support.strategy_files"]
+
+
+def pytest_configure():
+    """Under nohup or `&` these signals are ignored, as they would be by each process that a test sends them to."""
+    for name in ("SIGINT", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) == signal.SIG_IGN:
+            signal.signal(number, lambda *_: None)  # A handler, unlike ignoring, is not inherited.
 
 
 @pytest.hookimpl(wrapper=True)
