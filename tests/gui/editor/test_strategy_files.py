@@ -124,18 +124,19 @@ def strategy(prisoner, boxes):
 
 
 def test_an_endless_loop_can_be_stopped_and_leaves_no_child(user, tmp_path):
-    started = tmp_path / "started"
+    started = tmp_path / "started"  # With a file for each child that is stuck.
+    started.mkdir()
     (tmp_path / "stuck.py").write_text(
         "import os, pathlib\ndef strategy(prisoner, boxes):\n"
-        f"    pathlib.Path({str(started)!r}).write_text(str(os.getpid()))\n    while True: pass\n"
+        f"    pathlib.Path({str(started)!r}, str(os.getpid())).touch()\n    while True: pass\n"
     )
     user.tab.state.document.add_file(str(tmp_path / "stuck.py"))
     user.click(user.tab.setup.start)
-    wait_until(lambda: started.exists() and started.read_text())
+    wait_until(lambda: any(started.iterdir()))
     user.click(user.tab.setup.start)
     user.tab.state.document.remove_file(str(tmp_path / "stuck.py"))
     user.settle()
-    wait_until(lambda: not psutil.pid_exists(int(started.read_text())), 4)
+    wait_until(lambda: not any(psutil.pid_exists(int(one.name)) for one in started.iterdir()), 4)
 
 
 @pytest.mark.window(plots=False)
