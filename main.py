@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from collections.abc import Sequence
     from pathlib import Path
 
-    from core.cli.outputs import Deck, Studio, Style
+    from core.cli.outputs import Deck, Studio
     from core.experiments.experiment import Experiment
     from core.experiments.lessons.lesson import Lesson
 
@@ -41,10 +41,10 @@ class Qt:
 
         return deck(lesson)
 
-    def studio(self, style: Style) -> Studio:
+    def studio(self, base: int, heading: str) -> Studio:
         from gui.startup.launch import studio
 
-        return studio(style)
+        return studio(base, heading)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

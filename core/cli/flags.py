@@ -7,6 +7,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
+from core.cli.figure_flags import add_figure_flags, unicode
 from core.engine.runner import MAX_THREADS
 from core.model.errors import Refusal
 from core.model.settings import MARKING_SECONDS, SEED, TRIALS, Setting, closest, quoted
@@ -56,7 +57,6 @@ SUBCOMMANDS = {
 _PATHS = ("what", "deal_file", "save", "csv", "plot", "picture", "key", "animation", "pdf")
 _MEASURES = "longest-cycle, cycles, fixed-points, own-cycle, cycle-lengths"
 _THREADS = Setting("threads", "", "", int, 1, 1, MAX_THREADS)
-_WIDTH = Setting("width", "", "", int, 1600, 400, 10_000, why_high="pixels")
 
 
 class Answered(Exception):
@@ -72,6 +72,7 @@ class _Parser(argparse.ArgumentParser):
         epilog = "examples:\n" + "\n".join(f"  cellmates {example}" for example in examples)
         layout = argparse.RawDescriptionHelpFormatter
         super().__init__(prog, usage, description, epilog, formatter_class=layout, allow_abbrev=False)
+        self._negative_number_matcher = re.compile(r"-\.?\d")  # As in Python 3.14, so that -1:1 is a value.
 
     def print_help(self, file: Any = None) -> NoReturn:
         raise Answered(self.format_help().rstrip())
@@ -125,11 +126,6 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
     return options
 
 
-def _unicode(typed: str) -> str:
-    """An argument as text, taking bytes that the locale could not decode for UTF-8."""
-    return typed.encode(errors="surrogateescape").decode(errors="replace")
-
-
 def _version() -> str:
     from importlib import metadata
 
@@ -169,8 +165,8 @@ def _subcommand(name: str) -> _Parser:
     parser = _Parser(f"cellmates {name}", f"{purpose.capitalize()}.", examples, usage)
     parser.add_argument("--json", action="store_true", help="print the results as JSON, which counts from 0")
     absent = ("trials", "threads", "vary", "trial", "deal", "deal_file", "luck_of", "force_mistake")
-    undrawn = ("plot", "picture", "key", "animation", "csv", "chart", "figure", "band", "width")
-    parser.set_defaults(subcommand=name, question=False, bare=False, force=False, **dict.fromkeys(absent + undrawn))
+    undrawn = ("plot", "picture", "key", "animation", "csv", "chart", "figure", "band", "sort")
+    parser.set_defaults(subcommand=name, question=False, force=False, **dict.fromkeys(absent + undrawn))
     if name != "list":
         parser.add_argument("what", nargs="?", metavar="WHAT", help="a puzzle, an experiment file or an example's name")
         settings = parser.add_argument_group("settings, which override a file's")
@@ -181,6 +177,8 @@ def _subcommand(name: str) -> _Parser:
             _add_strategies(settings)
         _add_playing(parser.add_argument_group("playing"), name)
         _add_output(parser.add_argument_group("output"), name)
+        if name != "mark":
+            add_figure_flags(parser, name)
     return parser
 
 
@@ -257,6 +255,7 @@ def _add_pictures(group: argparse._ArgumentGroup) -> None:
     words = "as .gif or .pdf: the hats played out, the room turning into cycles, or with --follow a search"
     group.add_argument("--animation", metavar="FILE", help=words)
     group.add_argument("--follow", metavar="PRISONER", help="draw this prisoner's turn")
+    group.add_argument("--step", metavar="N", help="with --follow, draw the search after this many boxes")
     group.add_argument("--view", metavar="NAME", help="cycles (default) or room; for hats, people (default) or clock")
     group.add_argument("--question", action="store_true", help="draw the deal in --picture without its answer")
     group.add_argument("--key", metavar="FILE", help="with --question, draw the answer too, as .png, .svg or .pdf")
@@ -267,9 +266,11 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
         group.add_argument("--plot", metavar="FILE", help="draw the plot as .png, .svg or .pdf")
         group.add_argument("--csv", metavar="FILE", help="write the numbers behind the plot")
     if name in ("simulate", "prove"):
-        usual = "convergence (default)" if name == "simulate" else "proof (every deal, counted; default)"
+        usual = "convergence (default), error" if name == "simulate" else "proof (every deal, counted; default)"
         words = f"which plot: {usual}, team, together, successes, or for boxes {_MEASURES}"
         group.add_argument("--chart", metavar="NAME", help=words + " or cycle-types" * (name == "prove"))
+        words = "put the team grid's deals in order of successes, as simulate does by default"
+        group.add_argument("--sort", action=argparse.BooleanOptionalAction, help=words)
     if name == "sweep":
         group.add_argument("--chart", metavar="NAME", help=f"for boxes, plot the mean of: {_MEASURES}")
     if name in ("simulate", "sweep"):
@@ -280,10 +281,8 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
         group.add_argument("--animation", metavar="FILE", help=words)
     if name == "show":
         _add_pictures(group)
-    group.add_argument("--title", metavar="TEXT", type=_unicode, help="for the report, figures and files")
+    group.add_argument("--title", metavar="TEXT", type=unicode, help="for the report, figures and files")
     if name != "mark":
-        group.add_argument("--bare", action="store_true", help="leave the title and caption off the figures")
-        group.add_argument("--width", metavar="PIXELS", type=_WIDTH.read, help="of a .png or .gif")
         group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
         words = "let --save replace a lesson or any other file, or lose a title, description, table or deal"
         group.add_argument("--force", action="store_true", help=words)

@@ -64,7 +64,8 @@ class Job:
                 return
             strategies, trials = [result.strategy for result in found.results], found.results[0].tally.trials
             found = found._replace(grid=team_grid(experiment.game, strategies, self.stop, trials))
-        shown = Shown(sorted=bool(found.grid and not found.grid.game.exhaustive)).of(experiment.plot)
+        is_sorted = self.options.subcommand == "simulate" if self.options.sort is None else self.options.sort
+        shown = Shown(sorted=is_sorted).of(experiment.plot)
         chart = drawable(experiment, shown, found)
         assert isinstance(chart, AnyChart)
         self.outputs.chart(chart)

@@ -6,12 +6,14 @@ from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, NamedTuple, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 from core.cli.console import Console
+from core.cli.figure_flags import check_style, style_from
 from core.experiments.charts.counted import CountChart
 from core.experiments.drawables import AnyChart, Drawable, Picture
 from core.experiments.experiment import Experiment
+from core.experiments.style import Style
 from core.files import csv_file, disk, experiment_file
 from core.model.errors import Refusal
 from core.model.numerals import listed
@@ -32,15 +34,6 @@ _HAND_MADE = {
 }
 
 
-class Style(NamedTuple):
-    """How all the figures of one command look."""
-
-    base: int = 1  # The number of the first prisoner and box.
-    title: str = ""
-    width: int | None = None  # In pixels, of a PNG or a GIF.
-    bare: bool = False  # With no title or caption.
-
-
 class Deck(Protocol):
     pages: int
 
@@ -50,8 +43,8 @@ class Deck(Protocol):
 
 
 class Studio(Protocol):
-    def save(self, drawable: Drawable, path: Path) -> None: ...
-    def animate(self, drawable: Drawable, path: Path) -> tuple[Generator[float, None, None], str]: ...
+    def save(self, drawable: Drawable, style: Style, path: Path) -> None: ...
+    def animate(self, drawable: Drawable, style: Style, path: Path) -> tuple[Generator[float, None, None], str]: ...
 
 
 class Gui(Protocol):
@@ -59,7 +52,7 @@ class Gui(Protocol):
     def open_window(self, experiment: Experiment | None, path: Path | None) -> int: ...
     def open_lesson(self, lesson: "Lesson", source: str | Path) -> int: ...
     def deck(self, lesson: "Lesson") -> Deck: ...
-    def studio(self, style: Style) -> Studio: ...
+    def studio(self, base: int, heading: str) -> Studio: ...
 
 
 class Outputs:
@@ -78,8 +71,9 @@ class Outputs:
         self._force = options.force
         self._is_question = options.question
         title_may_tell = options.question and options.title is None and not source  # It is an example's.
-        title = "" if title_may_tell else experiment.title
-        self._style = Style(int(options.count_from), title, options.width, options.bare)
+        self._heading = "" if title_may_tell else experiment.title
+        self._base = int(options.count_from)
+        self._style = style_from(options)
         taken: list[str | Path] = [path_of(name) for name in experiment.strategies if is_file(name)]
         if options.deal_file:
             taken.append(options.deal_file)
@@ -95,15 +89,20 @@ class Outputs:
         elif options.force:
             raise Refusal("--force lets --save replace a file. Add --save FILE.toml.")
         if self.draws:
+            check_style(self._style, experiment, self._figures)
             gui.load()
 
     @property
+    def _figures(self) -> dict[str, Path]:
+        return {flag: path for flag, path in self.paths.items() if flag in FIGURE_ENDINGS}
+
+    @property
     def draws(self) -> bool:
-        return bool(self.paths.keys() & FIGURE_ENDINGS)
+        return bool(self._figures)
 
     @property
     def _studio(self) -> Studio:
-        return self._gui.studio(self._style)
+        return self._gui.studio(self._base, self._heading)
 
     def save(self, experiment: Experiment, trials_played: int = 0) -> None:
         """Saves the experiment. After an early end it has `trials_played`, unless the file already has its goal."""
@@ -149,8 +148,8 @@ class Outputs:
 
     def chart(self, chart: AnyChart) -> None:
         if "csv" in self.paths:
-            self.table(chart.rows_for_csv(self._style.base))
-        self._still("plot", chart)
+            self.table(chart.rows_for_csv(self._base))
+        self._still("plot", chart, self._style)
         if not isinstance(chart, CountChart):
             self._animate(chart)
 
@@ -160,14 +159,14 @@ class Outputs:
                 csv_file.write_table(path, rows)
 
     def pictures(self, picture: Picture) -> None:
-        self._still("picture", picture._replace(question=self._is_question))
-        self._still("key", picture)
+        self._still("picture", picture._replace(question=self._is_question), self._style)
+        self._still("key", picture, replace(self._style, title=""))  # A key's own title is the answer.
         self._animate(picture)
 
-    def _still(self, flag: str, drawable: Drawable) -> None:
+    def _still(self, flag: str, drawable: Drawable, style: Style) -> None:
         if path := self.paths.get(flag):
             with self._carrying_on():
-                self._studio.save(drawable, path)
+                self._studio.save(drawable, style, path)
 
     def _animate(self, subject: Drawable) -> None:
         """Write any animation. Unlike a still figure, it takes a while, so Ctrl-C leaves it unwritten."""
@@ -175,7 +174,7 @@ class Outputs:
             return
         path = self.paths["animation"]
         with self._carrying_on():
-            saving, skipping = self._studio.animate(subject, path)
+            saving, skipping = self._studio.animate(subject, self._style, path)
             with self._console.progress(100, "%") as reach, contextlib.closing(saving):
                 for share in saving:
                     if self._stop.is_set():

@@ -7,7 +7,7 @@ from core.cli.request import read_prisoner
 from core.experiments.drawables import MOST_IN_A_QUESTION, Findings, Picture, drawable
 from core.experiments.shown import LAST, Shown
 from core.model.errors import Refusal
-from core.model.settings import quoted
+from core.model.settings import Setting, quoted
 from core.model.trial import Trial, play_trial
 
 
@@ -15,6 +15,7 @@ def run(job: Job) -> None:
     experiment = job.experiment
     _check_picture_flags(job)
     view, followed = _view(job), _followed(job)
+    step = _step(job)
     strategies = job.strategies()
     trials: list[Trial] = []
     with job.keeping_results():
@@ -38,7 +39,7 @@ def run(job: Job) -> None:
     job.outputs.save(experiment)
     if trials:
         turn = None if followed is None else trials[0].turn(followed)
-        picture = drawable(experiment, Shown(view, followed, LAST), Findings(trials[0], turn))
+        picture = drawable(experiment, Shown(view, followed, step), Findings(trials[0], turn))
         assert isinstance(picture, Picture)
         job.outputs.pictures(picture)
 
@@ -71,6 +72,14 @@ def _view(job: Job) -> str:
 def _followed(job: Job) -> int | None:
     typed = job.options.follow
     return None if typed is None else read_prisoner("--follow", typed, job.experiment.rules.prisoners, job.base)
+
+
+def _step(job: Job) -> int:
+    if job.options.step is None:
+        return LAST
+    if job.options.follow is None:
+        raise Refusal("--step is a moment of one prisoner's turn. Add --follow PRISONER.")
+    return int(Setting("--step", "", "", int, 0, 0, job.experiment.rules.prisoners).read(job.options.step))
 
 
 def _as_json(trial: Trial) -> dict[str, Any]:

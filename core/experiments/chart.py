@@ -1,13 +1,14 @@
 """A plot as data. The window draws it, exports replay it, and its numbers go to CSV."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from core.experiments.results import Headline
 from core.model.batch import Numbers
 
 Row = Mapping[str, Any]  # Of a CSV file.
+Range = tuple[float, float]  # The ends of an axis.
 Kind = Literal["curve", "bars", "points", "exact", "exact-bars", "level", "upright"]
 # A series' colour is one of these, or else its strategy's place among those ticked.
 NEUTRAL = -1
@@ -53,8 +54,8 @@ class Chart:
     y_label: str
     caption: str
     series: Sequence[Series]
-    x_range: tuple[float, float]
-    y_range: tuple[float, float]
+    x_range: Range
+    y_range: Range
     log_x: bool = False
     log_y: bool = False
     whole_x: bool = True
@@ -68,6 +69,15 @@ class Chart:
     def description(self) -> str:
         areas = [f"{area.label}, {area.remark}." if area.remark else f"{area.label}." for area in self.areas]
         return " ".join([f"{self.title}: {self.y_label.lower()} against {self.x_label.lower()}.", *areas, self.caption])
+
+    def within(self, x_range: Range | None, y_range: Range | None) -> "Chart":
+        """The chart with other ranges. None keeps its own, as does a range that a log axis could not have."""
+
+        def chosen(wanted: Range | None, own: Range, is_log: bool) -> Range:
+            return own if wanted is None or (is_log and wanted[0] <= 0) else wanted
+
+        x_range = chosen(x_range, self.x_range, self.log_x)
+        return replace(self, x_range=x_range, y_range=chosen(y_range, self.y_range, self.log_y))
 
     def rows_for_csv(self, base: int) -> list[Row]:
         return list(self.rows())

@@ -12,7 +12,7 @@ from PySide6.QtGui import (
     QTextListFormat,
 )
 
-from core.experiments.lessons.formula import Formula
+from core.experiments.formula import Formula
 from gui.common.canvas import Canvas
 from gui.common.theme import font
 

@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgRenderer
 from ziafont.fonttypes import BBox
 from ziamath.nodes import Mnode, Mrow
 
-from core.experiments.lessons.formula import Formula
+from core.experiments.formula import Formula
 from gui.common.theme import font
 
 SIZE = 48  # Of the type, in pixels. A drawing is scaled to any other.

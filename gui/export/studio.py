@@ -3,8 +3,8 @@
 from collections.abc import Generator
 from pathlib import Path
 
-from core.cli.outputs import Style
 from core.experiments.drawables import Drawable
+from core.experiments.style import Style
 from gui.common.theme import Look
 from gui.export import animation_files, files
 from gui.export.animations import animation_of
@@ -12,20 +12,20 @@ from gui.export.figures import Page, figure_of
 
 
 class Studio:
-    def __init__(self, style: Style) -> None:
-        self._style = style
-        self._look = Look(base=style.base)
+    def __init__(self, base: int, heading: str) -> None:
+        self._look = Look(base=base)
+        self._heading = heading
 
-    def save(self, drawable: Drawable, path: Path) -> None:
-        figure = figure_of(drawable, self._look, self._style.title)
-        files.save(figure, self._styled(figure.page), path)
+    def save(self, drawable: Drawable, style: Style, path: Path) -> None:
+        figure = figure_of(drawable, self._look, self._heading)
+        files.save(figure, _styled(figure.page, style), path)
 
-    def animate(self, drawable: Drawable, path: Path) -> tuple[Generator[float, None, None], str]:
+    def animate(self, drawable: Drawable, style: Style, path: Path) -> tuple[Generator[float, None, None], str]:
         """The work of saving an animation, and any words on the steps that it skips."""
-        animation = animation_of(drawable, self._look, self._style.title)
-        page = self._styled(animation_files.for_a_screen(animation.page))
+        animation = animation_of(drawable, self._look, self._heading)
+        page = _styled(animation_files.for_a_screen(animation.page), style)
         return animation_files.saving(animation, page, path), animation.skipping
 
-    def _styled(self, page: Page) -> Page:
-        width = self._style.width
-        return page._replace(dpi=files.DPI * width / page.width if width else page.dpi, bare=self._style.bare)
+
+def _styled(page: Page, style: Style) -> Page:
+    return page._replace(dpi=files.DPI * style.width / page.width if style.width else page.dpi, bare=style.bare)

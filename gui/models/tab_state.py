@@ -8,6 +8,7 @@ from core.engine.runner import MAX_TRIALS
 from core.experiments.drawables import Drawable, Findings, drawable, pages_of, source_of
 from core.experiments.experiment import Experiment, Plot
 from core.experiments.shown import Part, Shown
+from core.experiments.style import Style
 from core.model.dealer import Edit
 from core.model.game import Game
 from core.model.randomness import new_seed
@@ -72,6 +73,7 @@ class TrialFollower(QObject):
 class TabState(QObject):
     opened = Signal()
     arranged = Signal()  # `filled` or `sorted` has changed.
+    restyled = Signal(str)  # With the subject.
 
     def __init__(self, parent: QObject, experiment: Experiment, preferences: Preferences) -> None:
         super().__init__(parent)
@@ -86,6 +88,7 @@ class TabState(QObject):
         self.team = TeamTask(self.document)
         self.filled: Part = ""
         self.sorted = False
+        self._styles: dict[str, Style] = {}
         self.follower = TrialFollower(self.run, self.deals, self.playback)
         self._example: Experiment | None = None
         self.document.to_save = self._to_save
@@ -130,6 +133,15 @@ class TabState(QObject):
         if by_successes != self.sorted:
             self.sorted = by_successes
             self.arranged.emit()
+
+    def style_of(self, subject: str) -> Style:
+        """What has been chosen for one figure. Its ranges are those of the plot on screen."""
+        return self._styles.get(subject, Style())
+
+    def restyle(self, subject: str, style: Style) -> None:
+        if style != self.style_of(subject):
+            self._styles[subject] = style
+            self.restyled.emit(subject)
 
     # The trial on screen.
 
@@ -272,6 +284,7 @@ class TabState(QObject):
     def _replace(self, experiment: Experiment, file: StoredFile | None) -> None:
         self.follower.forget()
         self._example = None
+        self._styles.clear()
         self.run.pause()
         self.deals.stop_search()
         self.document.open(experiment, file)

@@ -65,7 +65,7 @@ class ExportDialog(dialogs.Dialog):
 
     figure: Figure | Animation
 
-    def __init__(self, parent: QWidget, state: TabState) -> None:
+    def __init__(self, parent: QWidget, state: TabState, subject: str = "") -> None:
         super().__init__(parent, "Export")
         self.state = state
         state.playback.play(False)  # At the moment that is wanted.
@@ -74,19 +74,19 @@ class ExportDialog(dialogs.Dialog):
         self.saver = Saver(self)
         self._moving = moving_figures(state)
         self._saved_words = ""
-        self._make_choices()
+        self._make_choices(subject or _likeliest_subject(state))
         self._make_turn_choices()
         self._lay_out()
         self._follow_changes()
         self._change_subject()
         resize_within_screen(self, self.sizeHint())
 
-    def _make_choices(self) -> None:
+    def _make_choices(self, subject: str) -> None:
         state = self.state
         self.subject = named(QComboBox(maxVisibleItems=20), "What to export")
         for key, name in (*still_figures(state).items(), *self._moving.items()):
             self.subject.addItem(name, key)
-        self.subject.setCurrentIndex(max(0, self.subject.findData(_likeliest_subject(state))))
+        self.subject.setCurrentIndex(max(0, self.subject.findData(subject)))
         self.title = named(QLineEdit(state.snapshot().title, placeholderText="The figure's own"), "Title")
         self.worded = named(QCheckBox("Title and caption"), "Title and caption", "Untick it for the figure alone")
         self.worded.setChecked(True)

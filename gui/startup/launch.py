@@ -18,7 +18,6 @@ from core.experiments.experiment import Experiment
 from core.model.errors import Refusal
 
 if TYPE_CHECKING:
-    from core.cli.outputs import Style
     from core.experiments.lessons.lesson import Lesson
     from gui.export.studio import Studio
     from gui.lessons.slides import Deck
@@ -72,11 +71,11 @@ def _application() -> object:
     return QApplication.instance() or QApplication(["cellmates", "-platform", OFFSCREEN])
 
 
-def studio(style: Style) -> Studio:
+def studio(base: int, heading: str) -> Studio:
     _application()
     from gui.export.studio import Studio
 
-    return Studio(style)
+    return Studio(base, heading)
 
 
 def deck(lesson: Lesson) -> Deck:

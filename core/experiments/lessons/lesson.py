@@ -6,8 +6,8 @@ from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from core.experiments.experiment import Experiment
+from core.experiments.formula import Formula, parse_formula
 from core.experiments.lessons.facts import Facts
-from core.experiments.lessons.formula import Formula, parse_formula
 from core.experiments.shown import Shown
 from core.model.strategy_file import is_file, path_of
 

@@ -7,8 +7,8 @@ from fractions import Fraction
 import pytest
 
 from core.experiments.experiment import Experiment
+from core.experiments.formula import parse_formula
 from core.experiments.lessons.facts import FACTS, Facts
-from core.experiments.lessons.formula import parse_formula
 from core.model.errors import Refusal
 
 

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter, QPdfWriter
 
-from core.experiments.lessons.formula import parse_formula
+from core.experiments.formula import parse_formula
 from gui.common.canvas import Canvas
 from gui.common.prose import draw_formula
 from gui.common.theme import DARK, LIGHT, Look

@@ -46,6 +46,8 @@ _SPACED = re.compile(r"[+=<>−×·÷±←-⇿∈∉∓∖∣∧-∪∼-⊙]|mod
 _SCRIPTS = {"msub": "_", "msup": "^", "msubsup": "_^", "munder": "_", "mover": "^", "munderover": "_^"}
 _PARTS = {"mfrac": 2, "mroot": 2, "msqrt": 1} | {tag: 1 + len(marks) for tag, marks in _SCRIPTS.items()}
 _LACKS_A_PART = r"The formula lacks a part, as after ^ or \frac. Write such as \frac{1}{2} or 2^{10}."
+# Maths has no space just inside its dollar signs, and no digit just after them. So "$5 or $10" is text.
+_MATHS = re.compile(r"(?<!\\)\$(?![\s$])((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)")
 
 FindFact = Callable[[str], str | None]
 
@@ -73,6 +75,17 @@ def parse_formula(latex: str, find_fact: FindFact) -> Formula:
         with contextlib.suppress(Refusal):
             return _parsed(_loosened(latex), find_fact)
         raise
+
+
+def split_maths(text: str, find_fact: FindFact = lambda _: None) -> list[str | Formula]:
+    r"""Cuts text into its words and its $maths$, or refuses maths that cannot be read. \$ is a dollar sign."""
+    pieces: list[str | Formula] = []
+    for place, piece in enumerate(_MATHS.split(text)):
+        try:
+            pieces.append(parse_formula(piece, find_fact) if place % 2 else piece.replace(r"\$", "$"))
+        except Refusal as refusal:
+            raise Refusal(rf"In {quoted(f'${piece}$')}: {refusal} For a plain dollar sign, write \$.") from None
+    return pieces
 
 
 def _loosened(latex: str) -> str:
