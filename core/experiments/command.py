@@ -3,14 +3,20 @@
 import re
 import shlex
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
 
 from core.experiments.drawables import source_of
 from core.experiments.experiment import Experiment
+from core.experiments.style import Style, flag_text
 from core.experiments.vary import Vary
 from core.model.errors import Refusal
 from core.model.table import TABLE_KEY
 from core.puzzles import catalog
+
+# On Windows.
+_ACTIVE_IN_QUOTES = re.compile('[$`%"\u201c-\u201e]')
+_SINGLE_QUOTE = re.compile("['\u2018-\u201b]")
 
 
 def arguments(experiment: Experiment, subcommand: str, base: int = 1) -> list[str]:
@@ -24,8 +30,7 @@ def arguments(experiment: Experiment, subcommand: str, base: int = 1) -> list[st
     if base != 1:
         words += ["--count-from", str(base)]
     if subcommand == "prove":
-        by = experiment.plotted_measure
-        return [*words, "--chart", by.key] if by and by.kinds else words
+        return words if experiment.plot in ("convergence", "proof", "sweep") else [*words, "--chart", experiment.plot]
     if subcommand == "show":
         words += _trial_flags(experiment, base)
     else:
@@ -80,13 +85,31 @@ def _run_flags(experiment: Experiment, vary: Vary | None) -> list[str]:
     return [*words, "--trials", str(trials)]
 
 
-def command_line(experiment: Experiment, subcommand: str, base: int = 1) -> str:
+def style_flags(style: Style) -> list[str]:
+    """The flags for whatever differs from a figure's own style."""
+    words = []
+    for field in fields(style):
+        value, name = getattr(style, field.name), field.name.replace("_", "-")
+        if value == field.default:
+            continue
+        if isinstance(value, bool):
+            words.append(f"--{name}" if value else f"--no-{name}")
+            continue
+        text = flag_text(value)
+        words += [f"--{name}={text}"] if text.startswith("-") else [f"--{name}", text]
+    return words
+
+
+def command_line(experiment: Experiment, subcommand: str, base: int = 1, more: Sequence[str] = ()) -> str:
     """The command that repeats an experiment. Refuses a hand-made deal that is too long for the shell."""
-    line = join(arguments(experiment, subcommand, base))
+    words = ["cellmates", *arguments(experiment, subcommand, base), *more]
+    line = join(words)
     longest = 8000 if sys.platform == "win32" else 130_000
     if len(line) > longest:
         raise Refusal("This deal is too long for a command line. Save the experiment, then run: cellmates show FILE")
-    return f"cellmates {line}"
+    if sys.platform == "win32" and any(map(_ACTIVE_IN_QUOTES.search, words)):
+        return f"& {line}"  # cmd refuses this line, rather than act on what it takes to be unquoted.
+    return line
 
 
 def join(words: Iterable[str]) -> str:
@@ -95,5 +118,10 @@ def join(words: Iterable[str]) -> str:
 
 
 def _quote_for_windows(word: str) -> str:
-    """Quote a word if need be. Double quotes suit both cmd and PowerShell, and no path there can hold one."""
-    return word if re.fullmatch(r"[\w./\\:=+-]+", word) else f'"{word}"'
+    """Quote a word if need be: in double quotes, which suit both cmd and PowerShell, or else for PowerShell alone."""
+    if re.fullmatch(r"[\w./\\:=+-]+", word):
+        return word
+    if not _ACTIVE_IN_QUOTES.search(word):
+        return f'"{word}"'
+    doubled = _SINGLE_QUOTE.sub(r"\g<0>\g<0>", word)
+    return f"'{doubled}'"

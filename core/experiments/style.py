@@ -97,13 +97,13 @@ class Style:
                 raise Refusal(f"This plot's {name} axis is logarithmic, so its range must begin above 0.")
         left, right = chart.x_range
         if self.x_range and not (self.x_range[0] < right and left < self.x_range[1]):
-            typed = range_text(self.x_range)
+            typed = flag_text(self.x_range)
             raise Refusal(f"The x range {typed} holds none of the plot, which runs from {left:,.6g} to {right:,.6g}.")
         if self.y_range and self.y_range[1] <= 0:
-            raise Refusal(f"The y range {range_text(self.y_range)} holds none of the plot, which is never below 0.")
+            raise Refusal(f"The y range {flag_text(self.y_range)} holds none of the plot, which is never below 0.")
         if self.y_range and chart.percent_y and (self.y_range[0] >= 1 or self.y_range[1] > MOST_SHARE):
             raise Refusal(
-                f"The y range {range_text(self.y_range)} is beyond this plot, whose shares run from 0 to 1. "
+                f"The y range {flag_text(self.y_range)} is beyond this plot, whose shares run from 0 to 1. "
                 "For 30% to 35%, write 0.3:0.35 or 30%:35%."
             )
 
@@ -152,6 +152,8 @@ def _read_end(typed: str) -> float:
         return float(Setting(name, "", "", float, 0).parse(typed))
 
 
-def range_text(chosen: Range) -> str:
-    """A range as it is typed, in enough digits to draw the same."""
-    return ":".join(f"{end:.12g}" for end in chosen)
+def flag_text(value: Range | float | str) -> str:
+    """A field's value as it is typed."""
+    if isinstance(value, tuple):
+        return ":".join(map(flag_text, value))
+    return value if isinstance(value, str) else f"{value:.12g}"

@@ -23,7 +23,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from core.model.batch import Numbers
-from gui.common.theme import Look, font
+from gui.common.theme import Look, font, is_serif
 
 LARGEST_STAMP = 100  # Larger shapes are few, and quick enough to draw afresh.
 SMALLEST_TEXT = 7  # Anything smaller is left out rather than drawn as a smudge.
@@ -33,16 +33,29 @@ _TICK = [(-5, 0.5, -1.5, 4), (-1.5, 4, 5, -3.5)]
 _CROSS = [(-4, -4, 4, 4), (-4, 4, 4, -4)]
 
 
-@functools.lru_cache(maxsize=256)
 def _face(size: int, bold: bool) -> tuple[QFont, QFontMetricsF]:
+    return _cached_face(size, bold, is_serif())
+
+
+@functools.lru_cache(maxsize=256)
+def _cached_face(size: int, bold: bool, serif: bool) -> tuple[QFont, QFontMetricsF]:
     face = font(size, bold)
     return face, QFontMetricsF(face)
 
 
-@functools.lru_cache(maxsize=4096)  # A picture measures the same few hundred numbers in every frame.
 def text_width(text: str, size: float, bold: bool = False) -> float:
-    _, metrics = _face(round(size), bold)
+    return _cached_width(text, round(size), bold, is_serif())
+
+
+@functools.lru_cache(maxsize=4096)  # A picture measures the same few hundred numbers in every frame.
+def _cached_width(text: str, size: int, bold: bool, serif: bool) -> float:
+    _, metrics = _cached_face(size, bold, serif)
     return metrics.horizontalAdvance(text)
+
+
+def cap_height(size: float, bold: bool = False) -> float:
+    _, metrics = _face(round(size), bold)
+    return metrics.capHeight()
 
 
 @functools.lru_cache(maxsize=4096)

@@ -14,7 +14,7 @@ from gui.common.theme import DARK, LIGHT, Look, ordinary_text_size
 T = TypeVar("T")
 THEMES = ("system", "light", "dark")
 MOST_RECENT = 8
-Fold = Literal["choices", "running", "trial"]  # The groups of controls that are put away at first.
+Fold = Literal["choices", "running", "trial", "figure"]  # The groups of controls that are put away at first.
 FOLDS: tuple[Fold, ...] = get_args(Fold)
 
 

@@ -1,6 +1,12 @@
 """The light and dark colours, from Okabe and Ito's colour-blind-safe set, and the widgets' style."""
 
-from dataclasses import dataclass
+import functools
+import importlib.util
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QFontInfo, QPalette
@@ -44,6 +50,7 @@ LIGHT = Theme(
     bad="#c45100",
     series=("#0072b2", "#b8568c", "#008a64", "#b87d00", "#6f55b5", "#c45100", "#3a9ad1", "#56626f"),
 )
+PRINT = replace(LIGHT, ink="#11161c", muted="#39434d")  # A printer would halftone paler small type.
 DARK = Theme(
     paper="#171c22",
     panel="#20272f",
@@ -63,6 +70,7 @@ class Look(NamedTuple):
     base: int = 1  # The number of the first prisoner and box.
     hidden: bool = False  # Exact values and verdicts are concealed.
     text: int = USUAL_TEXT_SIZE  # The size of ordinary type, in pixels.
+    team: bool = True  # The prisoners stand beside the boxes.
 
 
 def ordinary_text_size() -> int:
@@ -70,10 +78,33 @@ def ordinary_text_size() -> int:
     return max(USUAL_TEXT_SIZE, QFontInfo(system_font).pixelSize())
 
 
+_serif = ContextVar("serif", default=False)
+is_serif = _serif.get
+
+
+@contextmanager
+def using_face(face: str) -> Iterator[None]:
+    """Measures and draws all text in the "sans" or the "serif" face."""
+    before = _serif.set(face == "serif")
+    try:
+        yield
+    finally:
+        _serif.reset(before)
+
+
+@functools.cache
+def _serif_family() -> str:
+    """Loads the font that ziamath sets formulas in, so that words match them on every machine."""
+    ziamath = importlib.util.find_spec("ziamath")
+    assert ziamath and ziamath.origin
+    path = Path(ziamath.origin).with_name("fonts") / "STIXTwoMath-Regular.ttf"
+    return QFontDatabase.applicationFontFamilies(QFontDatabase.addApplicationFont(str(path)))[0]
+
+
 def font(size: float, bold: bool = False) -> QFont:
     chosen = QFont(QApplication.font())
     # The real family, or an SVG would say only "Sans Serif". Unhinted, text is as wide at every resolution.
-    chosen.setFamilies([QFontInfo(chosen).family()])
+    chosen.setFamilies([_serif_family() if is_serif() else QFontInfo(chosen).family()])
     chosen.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
     chosen.setPixelSize(max(1, round(size)))
     chosen.setBold(bold)

@@ -46,14 +46,14 @@ class _Row(Mrow, tag="mrow"):  # type: ignore[call-arg]
 class Drawing:
     """A formula in type of SIZE pixels. Its origin is at the left end of its baseline."""
 
-    def __init__(self, formula: Formula, colour: str) -> None:
-        math = Element("math", display="block", mathcolor=colour)
+    def __init__(self, formula: Formula, colour: str, inline: bool = False) -> None:
+        math = Element("math", display="inline" if inline else "block", mathcolor=colour)
         math.append(ElementTree.fromstring(formula.mathml))
         maths_font = ziamath.zmath.loadedfonts["default"]
         for leaf in (element for element in math.iter() if not len(element) and element.tag != "mspace"):
             if not leaf.text or not all(map(maths_font.glyphindex, leaf.text)):
                 leaf.tag = "mtext"
-        svg = ziamath.Math(math, size=SIZE, margin=SIZE / 8).svgxml()
+        svg = ziamath.Math(math, size=SIZE, margin=SIZE / (24 if inline else 8)).svgxml()
         svg.set("stroke-width", "0")  # Or a PDF outlines each shape, which makes it bold.
         self.bounds = QRectF(*map(float, svg.attrib["viewBox"].split()))
         self._colour = QColor(colour)

@@ -18,16 +18,10 @@ from gui.export.animations import Animation, Frame
 from gui.export.figures import Page
 
 ENDINGS = (".gif", ".pdf")
-SCREEN_WIDTH, SCREEN_HEIGHT = 1920, 1080
-
-
-def for_a_screen(page: Page) -> Page:
-    """Returns the page at a projector's resolution, since a GIF has no use for more."""
-    return page._replace(dpi=files.DPI * min(SCREEN_WIDTH / page.width, SCREEN_HEIGHT / page.height))
 
 
 def frames_for(animation: Animation, ending: str) -> Sequence[Frame]:
-    return [frame for frame in animation.frames if frame.is_step or ending == ".gif"]
+    return [frame for frame in animation.frames if (frame.milliseconds if ending == ".gif" else frame.is_step)]
 
 
 def saving(animation: Animation, page: Page, path: str | Path) -> Generator[float, None, None]:
@@ -53,7 +47,7 @@ def _gif(animation: Animation, frames: Sequence[Frame], page: Page, file: Binary
 def _pdf(animation: Animation, frames: Sequence[Frame], page: Page, file: BinaryIO) -> Generator[None, None, None]:
     """Writes a page for each frame, through a buffer, since Qt's writer stays silent when a disk is full."""
     buffer, body = files.open_buffer(), animation.body(page)
-    pdf = files.pdf_writer(buffer, page, "" if page.bare else animation.title)
+    pdf = files.pdf_writer(buffer, page, animation.title)
     with QPainter(pdf) as painter:
         for frame in frames:
             if frame is not frames[0]:

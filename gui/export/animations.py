@@ -12,9 +12,11 @@ from core.experiments.chart import Chart
 from core.experiments.charts.estimates import unfolding
 from core.experiments.charts.team import TeamChart
 from core.experiments.drawables import Drawable, Picture
+from core.experiments.style import Style
 from gui.common.theme import Look
 from gui.diagrams.team import TeamDiagram
 from gui.export.figures import (
+    PIXELS_PER_INCH,
     ChartFigure,
     DiagramFigure,
     Figure,
@@ -27,6 +29,7 @@ from gui.export.figures import (
 from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment, Scene
 
+SCREEN_WIDTH, SCREEN_HEIGHT = 1920, 1080
 MOST_FRAMES = 200
 MOVE_FRAMES = 24  # For things to go from one place to another.
 
@@ -35,6 +38,8 @@ OPENING, CLOSING = 1500, 3500  # The first frame, and the last before it all beg
 MOVE_FRAME = 50
 CURVE_FRAME = 100
 SHORTEST_STEP = 100
+GIF_TICK = 10
+SHORTEST_FRAME = 20  # Browsers slow a shorter one down.
 ALL_STEPS = 20_000  # A long playback goes faster, to be over in about this.
 
 
@@ -49,18 +54,53 @@ class Animation:
         """Frames in order. `steps` is how many there were, if only some have a frame."""
         first, *middle, last = frames
         self.frames = [first._replace(milliseconds=OPENING), *middle, last._replace(milliseconds=CLOSING)]
-        self.page = first.figure.page
-        self.title = last.figure.title
+        self.style = Style()
         self.skipping = f"Shows {len(frames)} of {steps:,} steps, evenly spaced." if steps > len(frames) else ""
         for frame in self.frames:
             frame.figure.caption = f"{frame.figure.caption} {self.skipping}".strip()
+
+    @property
+    def title(self) -> str:
+        return "" if self.style.bare else self.frames[-1].figure.title
+
+    @property
+    def page(self) -> Page:
+        """The frames' page. Unless the style says otherwise it has a projector's pixels, as a GIF needs no more."""
+        page = self.frames[0].figure.page
+        fitted = PIXELS_PER_INCH * min(SCREEN_WIDTH / page.width, SCREEN_HEIGHT / page.height)
+        return page if self.style.width or self.style.dpi else page._replace(dpi=fitted)
+
+    def restyle(self, style: Style) -> None:
+        self.style = style
+        for frame in self.frames:
+            frame.figure.restyle(replace(style, title=""))
+        self.frames = _at_speed(self.frames, style.speed)
 
     def body(self, page: Page) -> QRectF:
         """The room that every frame's words leave, so that a longer caption does not make the picture jump."""
         return functools.reduce(QRectF.intersected, (frame.figure.body(page) for frame in self.frames))
 
 
-def animation_of(drawable: Drawable, look: Look, title: str = "") -> Animation:
+def _at_speed(frames: Sequence[Frame], speed: float) -> list[Frame]:
+    """The frames at another speed. One that would be too short gives its time to the next, and keeps any page."""
+    timed, owed = [], 0.0
+    for frame in frames:
+        owed += frame.milliseconds / speed
+        milliseconds = GIF_TICK * round(owed / GIF_TICK) if owed >= SHORTEST_FRAME else 0
+        timed.append(frame._replace(milliseconds=milliseconds))
+        owed -= milliseconds
+    return timed
+
+
+def animation_of(drawable: Drawable, look: Look, title: str = "", style: Style | None = None) -> Animation:
+    """The animation of a drawable. Any title stands above each frame's own, which tells what is happening."""
+    style = style or Style()
+    animation = _unstyled(drawable, look._replace(team=style.team), style.title.strip() or title)
+    animation.restyle(style)
+    return animation
+
+
+def _unstyled(drawable: Drawable, look: Look, title: str) -> Animation:
     """Animate a curve, the team sorting, or a trial. Boxes turn into cycles, unless a search is asked for."""
     if isinstance(drawable, Chart):
         return Animation([Frame(ChartFigure(so_far, title), CURVE_FRAME) for so_far in unfolding(drawable)])

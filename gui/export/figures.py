@@ -14,52 +14,69 @@ from core.experiments.chart import Chart
 from core.experiments.drawables import Drawable, Picture
 from core.experiments.experiment import Experiment
 from core.experiments.shown import LAST
+from core.experiments.style import MILLIMETRES_PER_INCH, POINTS_PER_INCH, Paper, Style
 from core.experiments.tables import TableChart
 from core.model.trial import Trial
-from gui.common.canvas import Canvas, wrapped
-from gui.common.theme import LIGHT, Look
+from gui.common.canvas import SMALLEST_TEXT, Canvas
+from gui.common.maths_text import Line, lines_of
+from gui.common.theme import LIGHT, PRINT, Look, using_face
 from gui.diagrams.counted import CountDiagram
 from gui.diagrams.view import Diagram, diagram_of
 from gui.export.vectors import replay
-from gui.plots.legend import draw_legend, legend_height
+from gui.plots.legend import draw_legend, legend_height, legend_size
 from gui.plots.plot import Plot
 from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment, Motion, Scene
 
+PIXELS_PER_INCH = 96
 MOST_HEADING_LINES = 3
-WORDS_HEIGHT = 90  # In pixels: enough for a title and a caption.
-LINE, GAP = 1.35, 0.3  # In sizes of type: a line's height, and the room above and below the body.
+WORDS_HEIGHT = 90  # Enough for a title and a caption.
+LEAST_BODY = 0.55  # Of the page's height. Longer words are set smaller.
+
+# A figure is laid out in units of which its type has so many, and then scaled. So type has exactly the size
+# that is asked for, and lines and marks are in proportion to it.
+TEXT = 14
+GAP = 4  # Above and below the body.
 
 
 class Page(NamedTuple):
     """A figure's size, in pixels of a 96th of an inch. `dpi` matters only to a PNG or a GIF."""
 
-    width: int = 800
-    height: int = 540
-    text: int = 14
+    width: float = 800
+    height: float = 540
+    text: float = TEXT
     dpi: float = 240
-    bare: bool = False  # With no title or caption.
+
+    @property
+    def pixels(self) -> tuple[int, int]:
+        return round(self.width * self.dpi / PIXELS_PER_INCH), round(self.height * self.dpi / PIXELS_PER_INCH)
+
+    def styled(self, style: Style, square: bool) -> "Page":
+        """The page that a style asks for, with this one's size if it names none."""
+        millimetre, point = PIXELS_PER_INCH / MILLIMETRES_PER_INCH, PIXELS_PER_INCH / POINTS_PER_INCH
+        own = Paper(self.width / millimetre, self.height / millimetre, self.text / point, self.dpi)
+        paper = style.paper(own, square)
+        return Page(paper.width * millimetre, paper.height * millimetre, paper.points * point, paper.dpi)
 
 
 class _Words(NamedTuple):
-    lines: list[str]
-    size: float
+    lines: list[Line]
     colour: str
-    bold: bool = False
 
     @property
     def height(self) -> float:
-        return LINE * self.size * len(self.lines)
+        return sum(line.height for line in self.lines)
 
     def draw(self, canvas: Canvas, left: float, top: float) -> None:
-        for place, line in enumerate(self.lines):
-            y = top + (place + 0.5) * LINE * self.size
-            canvas.text(left, y, line, self.size, self.colour, self.bold, anchor=0)
+        for line in self.lines:
+            line.draw(canvas, left, top + line.height / 2, self.colour)
+            top += line.height
 
 
-def _within_margins(page: Page) -> QRectF:
-    size = page.text
-    return QRectF(0, 0, page.width, page.height).adjusted(size, 0.7 * size, -size, -0.6 * size)
+def _within_margins(page: Page, bare: bool = False) -> QRectF:
+    """Returns the room on a page, in a figure's units. A bare figure goes into a text that has margins of its own."""
+    unit, margin = page.text / TEXT, 2 if bare else 8
+    return QRectF(0, 0, page.width / unit, page.height / unit).adjusted(margin, margin, -margin, -margin)
 
 
 @contextmanager
@@ -74,49 +91,62 @@ def at_least(canvas: Canvas, width: float, height: float, largest_text: int) -> 
 
 
 class Figure(ABC):
-    page = Page()
+    """Something drawable, with its words and its style."""
+
+    usual_page = Page()
+    style = Style()
     look = Look()
     title: str
     subtitle: str
     caption: str
 
-    def set_titles(self, chosen: str, own: str) -> None:
-        """Use the chosen title with the figure's own below it, or else its own alone."""
-        self.title = chosen or own
-        self.subtitle = own if chosen else ""
+    @property
+    def page(self) -> Page:
+        return self.usual_page.styled(self.style, square=isinstance(self, PictureFigure))
+
+    def set_titles(self, heading: str, own: str) -> None:
+        """Use a heading, such as the experiment's title, with the figure's own below it. Or else its own alone."""
+        self.title = heading or own
+        self.subtitle = own if heading else ""
+
+    def restyle(self, style: Style) -> None:
+        self.style = style
+        if style.title.strip():
+            self.set_titles("", style.title)
 
     def body(self, page: Page) -> QRectF:
-        """The room that the words leave."""
-        title, subtitle, caption = self._words(page)
-        gap = GAP * page.text
-        return _within_margins(page).adjusted(0, title.height + subtitle.height + gap, 0, -caption.height - gap)
+        """The room that the words leave, in the figure's units."""
+        with using_face(self.style.face):
+            title, subtitle, caption = self._words(page)
+        gap = 0 if self.style.bare else GAP
+        room = _within_margins(page, self.style.bare)
+        return room.adjusted(0, title.height + subtitle.height + gap, 0, -caption.height - gap)
 
     def paint(self, painter: QPainter, page: Page, body: QRectF | None = None) -> None:
         """Paint the whole page. A `body` that is given must lie within the figure's own."""
         body = body or self.body(page)
-        look = self.look._replace(theme=LIGHT, text=page.text)
-        canvas = Canvas(painter, look, QRectF(0, 0, page.width, page.height))
-        painter.fillRect(canvas.window, QColor(LIGHT.paper))
-        title, subtitle, caption = self._words(page)
-        top = _within_margins(page).top()
-        title.draw(canvas, body.left(), top)
-        subtitle.draw(canvas, body.left(), top + title.height)
-        caption.draw(canvas, body.left(), body.bottom() + GAP * page.text)
-        self.paint_body(Canvas(painter, look, body))
+        painter.fillRect(QRectF(0, 0, page.width, page.height), QColor(LIGHT.paper))
+        canvas = Canvas(painter, self.look._replace(theme=PRINT, text=TEXT), body)
+        with using_face(self.style.face), canvas.placed(0, 0, page.text / TEXT):
+            title, subtitle, caption = self._words(page)
+            top = _within_margins(page).top()
+            title.draw(canvas, body.left(), top)
+            subtitle.draw(canvas, body.left(), top + title.height)
+            caption.draw(canvas, body.left(), body.bottom() + GAP)
+            self.paint_body(canvas)
 
     def _words(self, page: Page) -> tuple[_Words, _Words, _Words]:
-        """The title, the subtitle and the caption."""
-        width = _within_margins(page).width()
-
-        def words(text: str, size: float, colour: str, bold: bool = False, most: int | None = None) -> _Words:
-            lines = [] if page.bare else wrapped(text, size, width, bold)[:most]
-            return _Words(lines, size, colour, bold)
-
-        return (
-            words(self.title, 1.25 * page.text, LIGHT.ink, bold=True, most=MOST_HEADING_LINES),
-            words(self.subtitle, page.text, LIGHT.muted, most=MOST_HEADING_LINES),
-            words(self.caption, max(8, round(0.82 * page.text)), LIGHT.muted),
-        )
+        """The title, the subtitle and the caption, as large as leaves room for the body."""
+        room = _within_margins(page)
+        texts = ("", "", "") if self.style.bare else (self.title, self.subtitle, self.caption)
+        for size in range(TEXT, SMALLEST_TEXT + 1, -1):
+            title = lines_of(texts[0], round(1.15 * size), room.width(), bold=True)[:MOST_HEADING_LINES]
+            subtitle = lines_of(texts[1], size, room.width())[:MOST_HEADING_LINES]
+            caption = lines_of(texts[2], round(0.78 * size), room.width())
+            words = _Words(title, PRINT.ink), _Words(subtitle, PRINT.muted), _Words(caption, PRINT.muted)
+            if sum(one.height for one in words) <= (1 - LEAST_BODY) * room.height():
+                break
+        return words
 
     @abstractmethod
     def paint_body(self, canvas: Canvas) -> None: ...
@@ -129,16 +159,17 @@ class ChartFigure(Figure):
         self.set_titles(title, chart.title)
 
     def paint_body(self, canvas: Canvas) -> None:
-        area = QRectF(canvas.window)
-        size = canvas.look.text - 1
-        draw_legend(canvas, self.chart, area, size)
-        area.setTop(area.top() + legend_height(self.chart, size, area.width()))
+        area, chart = QRectF(canvas.window), self.style.applied_to(self.chart)
+        if self.style.legend:
+            size = legend_size(chart, canvas.look.text - 1, area)
+            draw_legend(canvas, chart, area, size)
+            area.setTop(area.top() + legend_height(chart, size, area.width()))
         plot = Plot()
         # A widget that was never shown has the wrong layout.
         plot.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         plot.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        plot.resize(round(area.width()), max(80, round(area.height())))
-        plot.draw(self.chart, canvas.look)
+        plot.resize(round(area.width()), max(40, round(area.height())))
+        plot.draw(chart, canvas.look._replace(text=canvas.look.text + 1))  # Its labels are a size below that.
         plot.show()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
         plot.scene().prepareForPaint()
@@ -157,8 +188,8 @@ class DiagramFigure(Figure):
         self.caption = self.chart.caption
         self._diagram = diagram
         if isinstance(diagram, CountDiagram):  # The page grows until every deal or group can be read.
-            needed = diagram.readable_height(_within_margins(self.page).width(), self.page.text)
-            self.page = Page(height=max(self.page.height, math.ceil(needed) + WORDS_HEIGHT))
+            needed = diagram.readable_height(_within_margins(Page()).width(), TEXT)
+            self.usual_page = Page(height=max(Page().height, math.ceil(needed) + WORDS_HEIGHT))
         self.set_titles(title, self.chart.title)
 
     def paint_body(self, canvas: Canvas) -> None:
@@ -174,12 +205,13 @@ MOST_LEGIBLE = 140  # How many slips or hats can be read at that size.
 class PictureFigure(Figure):
     """The picture of a trial. It lays its scene out again, so that must not be one that a window shows."""
 
-    page = Page(800, 720)
+    usual_page = Page(800, 720)
 
     def __init__(self, scene: Scene, look: Look, title: str = "", moment: Moment | None = None) -> None:
         self.look = look
         self.moment = (moment or Moment())._replace(pointed=None, held=None)
         self.scene = scene
+        scene.shows_team = scene.shows_team and look.team
         self.set_titles(title, scene.heading(self.moment, look))
         is_whole = not (look.hidden or self.moment.in_playback or self.moment.attempt)
         facts = scene.story.facts_sentence() if is_whole else ""
@@ -247,8 +279,14 @@ def question_of(scene: Scene, look: Look, title: str = "", turn: Any = None) -> 
     return figure
 
 
-def figure_of(drawable: Drawable, look: Look, title: str = "") -> Figure:
-    """The figure of anything drawable. A table's is its team grid."""
+def figure_of(drawable: Drawable, look: Look, title: str = "", style: Style | None = None) -> Figure:
+    """The figure of anything drawable, under the experiment's `title` unless the style has one of its own."""
+    figure = _unstyled(drawable, look._replace(team=style.team) if style else look, title)
+    figure.restyle(style or Style())
+    return figure
+
+
+def _unstyled(drawable: Drawable, look: Look, title: str) -> Figure:
     if isinstance(drawable, Chart):
         return ChartFigure(drawable, title)
     if not isinstance(drawable, Picture):

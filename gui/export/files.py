@@ -7,23 +7,20 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
+from core.experiments.style import POINTS_PER_INCH, check_pixels
 from core.files.disk import write_whole
 from core.model.errors import Refusal
-from gui.export.figures import Figure, Page
+from gui.export.figures import PIXELS_PER_INCH, Figure, Page
 
-DPI = 96
-POINTS_PER_INCH = 72
+SVG_DOTS_PER_INCH = 2540  # Qt takes a size in whole dots, and writes it in millimetres.
 METRES_PER_INCH = 0.0254
 WHITE = 0xFFFFFFFF
-MOST_PIXELS = 100_000_000
 
 
 def image(figure: Figure, page: Page, body: QRectF | None = None) -> QImage:
-    scale = page.dpi / DPI
-    size = QSize(round(page.width * scale), round(page.height * scale))
-    if size.width() * size.height() > MOST_PIXELS:
-        raise Refusal(f"An image of {size.width():,} by {size.height():,} is over the limit of 100 million pixels.")
-    picture = QImage(size, QImage.Format.Format_RGB32)
+    scale = page.dpi / PIXELS_PER_INCH
+    check_pixels(*page.pixels)
+    picture = QImage(*page.pixels, QImage.Format.Format_RGB32)
     picture.fill(WHITE)
     with QPainter(picture) as painter:
         painter.scale(scale, scale)
@@ -42,10 +39,10 @@ def _png(figure: Figure, page: Page, buffer: QBuffer) -> None:
 def _svg(figure: Figure, page: Page, buffer: QBuffer) -> None:
     svg = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     svg.setOutputDevice(buffer)
-    svg.setResolution(DPI)
-    svg.setSize(QSize(page.width, page.height))
+    svg.setResolution(SVG_DOTS_PER_INCH)
+    svg.setSize(QSize(*page._replace(dpi=SVG_DOTS_PER_INCH).pixels))
     svg.setViewBox(QRectF(0, 0, page.width, page.height))
-    if not page.bare:
+    if not figure.style.bare:
         svg.setTitle(figure.title)
         svg.setDescription(figure.caption)
     with QPainter(svg) as painter:
@@ -54,17 +51,17 @@ def _svg(figure: Figure, page: Page, buffer: QBuffer) -> None:
 
 def pdf_writer(buffer: QBuffer, page: Page, title: str) -> QPdfWriter:
     pdf = QPdfWriter(buffer)
-    pdf.setResolution(DPI)
+    pdf.setResolution(PIXELS_PER_INCH)
     pdf.setTitle(title)
     pdf.setCreator("Cellmates")
-    points = QSizeF(page.width, page.height) * (POINTS_PER_INCH / DPI)
+    points = QSizeF(page.width, page.height) * (POINTS_PER_INCH / PIXELS_PER_INCH)
     pdf.setPageSize(QPageSize(points, QPageSize.Unit.Point, "", QPageSize.SizeMatchPolicy.ExactMatch))
     pdf.setPageMargins(QMarginsF())
     return pdf
 
 
 def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
-    pdf = pdf_writer(buffer, page, "" if page.bare else figure.title)
+    pdf = pdf_writer(buffer, page, "" if figure.style.bare else figure.title)
     with QPainter(pdf) as painter:
         figure.paint(painter, page)
 
@@ -83,7 +80,7 @@ def encoded(figure: Figure, page: Page, ending: str) -> bytes:
     buffer = open_buffer()
     WRITERS[ending](figure, page, buffer)
     data = bytes(buffer.data().data())
-    return _mended_svg(data) if ending == ".svg" else data
+    return _mended_svg(data, figure.style.face) if ending == ".svg" else data
 
 
 def save(figure: Figure, page: Page, path: str | Path) -> None:
@@ -102,13 +99,16 @@ _CONTROLS = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]")  # XML cannot hold thes
 
 # Qt names only this machine's font. A viewer that lacks it, as all lack a Mac's own, would choose one with serifs.
 _FAMILY = re.compile(rb'font-family="(?P<name>[^"]*)"')
-_FALLBACKS = b"'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"
+_FALLBACKS = {
+    "sans": b"'Helvetica Neue', Arial, 'Liberation Sans', sans-serif",
+    "serif": b"'STIX Two Text', 'Times New Roman', 'Liberation Serif', serif",
+}
 
 
-def _mended_svg(svg: bytes) -> bytes:
+def _mended_svg(svg: bytes, face: str) -> bytes:
     """Mends Qt's SVG so that other programs, on other machines, draw it as Qt does."""
     svg = _THIN_DASHES.sub(_scaled_dashes, svg)
-    svg = _FAMILY.sub(_with_fallbacks, svg)
+    svg = _FAMILY.sub(lambda found: _with_fallbacks(found, face), svg)
     return _CONTROLS.sub(b" ", svg)
 
 
@@ -118,7 +118,7 @@ def _scaled_dashes(found: re.Match[bytes]) -> bytes:
     return b'stroke-dasharray="%s"%s' % (b",".join(lengths), found["rest"])
 
 
-def _with_fallbacks(found: re.Match[bytes]) -> bytes:
+def _with_fallbacks(found: re.Match[bytes], face: str) -> bytes:
     """Returns a font family with others after it. Unquoted, a name such as .AppleSystemUIFont would spoil the list."""
     name = found["name"].replace(b"'", rb"\'")
-    return b"font-family=\"'%s', %s\"" % (name, _FALLBACKS)
+    return b"font-family=\"'%s', %s\"" % (name, _FALLBACKS[face])

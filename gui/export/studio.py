@@ -1,4 +1,4 @@
-"""Makes the figures that a command line asks for, all in one style."""
+"""Makes the figures that a command line asks for."""
 
 from collections.abc import Generator
 from pathlib import Path
@@ -8,7 +8,7 @@ from core.experiments.style import Style
 from gui.common.theme import Look
 from gui.export import animation_files, files
 from gui.export.animations import animation_of
-from gui.export.figures import Page, figure_of
+from gui.export.figures import figure_of
 
 
 class Studio:
@@ -17,15 +17,10 @@ class Studio:
         self._heading = heading
 
     def save(self, drawable: Drawable, style: Style, path: Path) -> None:
-        figure = figure_of(drawable, self._look, self._heading)
-        files.save(figure, _styled(figure.page, style), path)
+        figure = figure_of(drawable, self._look, self._heading, style)
+        files.save(figure, figure.page, path)
 
     def animate(self, drawable: Drawable, style: Style, path: Path) -> tuple[Generator[float, None, None], str]:
         """The work of saving an animation, and any words on the steps that it skips."""
-        animation = animation_of(drawable, self._look, self._heading)
-        page = _styled(animation_files.for_a_screen(animation.page), style)
-        return animation_files.saving(animation, page, path), animation.skipping
-
-
-def _styled(page: Page, style: Style) -> Page:
-    return page._replace(dpi=files.DPI * style.width / page.width if style.width else page.dpi, bare=style.bare)
+        animation = animation_of(drawable, self._look, self._heading, style)
+        return animation_files.saving(animation, animation.page, path), animation.skipping

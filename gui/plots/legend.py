@@ -152,6 +152,7 @@ def draw_marker(canvas: Canvas, x: float, y: float, place: int, opaque: bool = T
 # In sizes of type.
 ROW = 1.4  # A row's height.
 KEY = 1.9  # The width of the sample before a label.
+MOST_LEGEND = 0.3  # Of a figure's body.
 
 
 class Entry(NamedTuple):
@@ -183,6 +184,13 @@ def legend_height(chart: Chart, size: float, width: float) -> float:
     placed = entries(chart, size, width)
     rows = placed[-1].row + 1 if placed else 0
     return rows * ROW * size
+
+
+def legend_size(chart: Chart, usual: int, area: QRectF) -> int:
+    """Returns the size of type in which the legend leaves most of an area to the plot."""
+    sizes = range(usual, SMALLEST_LABEL, -1)
+    fitting = (size for size in sizes if legend_height(chart, size, area.width()) <= MOST_LEGEND * area.height())
+    return next(fitting, SMALLEST_LABEL)
 
 
 def draw_key(canvas: Canvas, series: Series, left: float, y: float, size: float) -> None:
@@ -242,10 +250,12 @@ class AreaLabels(QGraphicsItem):
         for area in chart.areas:
             left, right = np.interp([area.left, area.right], chart.x_range, [plot.left(), plot.right()])
             colour = canvas.theme.colour(area.colour)
-            is_last = area.left > chart.x_range[0]
+            if left == right:  # Zoomed out of sight.
+                continue
+            is_last = area is not chart.areas[0]
             canvas.style(None, colour, 2, dashed=area.colour == BAD)
             canvas.line(left + 2, plot.top() - 3, right - 2, plot.top() - 3)
-            if is_last:
+            if is_last and left > plot.left():
                 canvas.style(None, canvas.theme.muted, 1, dashed=True)
                 canvas.line(left, plot.top() - 4, left, plot.bottom())
             self._label(canvas, area, size, is_last)

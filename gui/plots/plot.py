@@ -1,4 +1,4 @@
-"""Draws a chart with pyqtgraph: axes whose ticks suit their room, and the marks of each series."""
+"""Draws a chart with pyqtgraph: the marks of each series, between two axes."""
 
 import math
 from collections.abc import Iterable
@@ -11,64 +11,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from PySide6.QtWidgets import QFrame, QGraphicsGridLayout, QGraphicsItem, QGraphicsPathItem
 
-from core.experiments.chart import Chart, Kind, Series
+from core.experiments.chart import Chart, Kind, Range, Series
 from core.model.batch import Numbers
-from core.model.numerals import power_of_ten
 from gui.common.canvas import Canvas, pen, text_width
-from gui.common.theme import LIGHT, USUAL_TEXT_SIZE, Look, Theme, font
+from gui.common.theme import DARK, USUAL_TEXT_SIZE, Look, Theme
+from gui.plots.axes import Axis
 from gui.plots.legend import AreaLabels, areas_height, draw_bars, draw_marker, wash
-
-ROUNDING = 1e-9  # Keeps a value that should be whole from falling just the wrong side.
-LONGEST_IN_FULL = 3  # On a log axis, higher powers of ten are written as powers.
-
-
-class Axis(pg.AxisItem):
-    """An axis. A log one is linear over the logarithms, as half of pyqtgraph's items ignore log mode."""
-
-    def __init__(self, side: str) -> None:
-        super().__init__(side, maxTickLength=4)
-        self.log = self.percent = self.whole = False
-        self.text_size = 12
-        self.enableAutoSIPrefix(False)  # Or a probability axis is silently rescaled by 1000.
-        self.setStyle(hideOverlappingLabels=False, textFillLimits=[(0, 9)], tickAlpha=255)
-
-    def tickValues(self, low: float, high: float, length: float) -> list[tuple[float, list[float]]]:
-        if high <= low:
-            return []
-        least_step = (high - low) * self._room_for_label(high) * self.text_size / max(1, length)
-        step = self._round_step(least_step)
-        highest = min(high, 1) if self.percent else high
-        first = math.ceil((low if self.log else max(0, low)) / step - ROUNDING)
-        last = math.floor(highest / step + ROUNDING)
-        return [(step, [step * number for number in range(first, last + 1)])]
-
-    def _room_for_label(self, high: float) -> float:
-        """Returns the room that a label needs along the axis, in sizes of type."""
-        if self.orientation == "left":
-            return 2.2
-        if self.log:
-            return 3.4
-        return 2.6 + 0.65 * len(f"{high:,.0f}")
-
-    def _round_step(self, least: float) -> float:
-        if self.log:
-            return float(math.ceil(least))
-        power = 10 ** math.floor(math.log10(least))
-        step: float = next(power * times for times in (1, 2, 5, 10) if power * times >= least)
-        return max(1, step) if self.whole else step
-
-    def tickStrings(self, values: list[float], scale: Any, step: float) -> list[str]:
-        if self.log:
-            return [_power_label(round(value)) for value in values]
-        factor = 100 if self.percent else 1
-        sign = "%" if self.percent else ""
-        decimals = max(0, -math.floor(math.log10(step * factor) + ROUNDING))
-        return [f"{value * factor:,.{decimals}f}{sign}" for value in values]
-
-
-def _power_label(exponent: int) -> str:
-    return f"{10**exponent:,}" if 0 <= exponent <= LONGEST_IN_FULL else power_of_ten(exponent)
-
 
 BAND_OPACITY = 0.16
 ALL_BANDS_OPACITY = 0.5  # Shared among many, which would otherwise pile up and bury their curves.
@@ -90,11 +38,11 @@ def _path(x: Numbers, y: Numbers, connect: str | Numbers = "all") -> QPainterPat
     return path
 
 
-def _colour(series: Series, theme: Theme) -> str:
+def _colour(series: Series, chart: Chart, theme: Theme) -> str:
     colour = theme.colour(series.colour)
     if series.kind == "exact-bars" and series.colour >= 0:  # Its strategy's colour, but distinct from the bar's edge.
-        return QColor(colour).darker(170 if theme is LIGHT else 65).name()
-    if series.kind in ("level", "upright") and series.colour <= 0:
+        return QColor(colour).darker(65 if theme is DARK else 170).name()
+    if series.kind in ("level", "upright") and _rivals(chart) < 2:
         return theme.ink
     return colour
 
@@ -107,34 +55,35 @@ def _bar_edges(x: Numbers, width: float) -> Numbers:
     return np.column_stack([x - width / 2, x + width / 2])
 
 
-def _bars(edges: Numbers, heights: Numbers) -> QPainterPath:
+def _bars(edges: Numbers, heights: Numbers, floor: float) -> QPainterPath:
     """Returns the bars as one outline, so that those which touch show no seams."""
-    shown = heights > 0
+    shown = heights > floor
     if not shown.any():
         return QPainterPath()
     lefts, rights = edges[shown].T
     heights = heights[shown]
-    left_feet = np.zeros(len(heights))
-    right_feet = np.zeros(len(heights))
+    left_feet = np.full(len(heights), floor)
+    right_feet = np.full(len(heights), floor)
     touches_next = np.flatnonzero(lefts[1:] <= rights[:-1] + NEGLIGIBLE)
     right_feet[touches_next] = left_feet[touches_next + 1] = heights[touches_next]
     x = np.column_stack([lefts, lefts, rights, rights])
     y = np.column_stack([left_feet, heights, heights, right_feet])
     joined_to_next = np.ones(x.shape, bool)
-    joined_to_next[:, -1] = right_feet > 0
+    joined_to_next[:, -1] = right_feet > floor
     return _path(x.ravel(), y.ravel(), joined_to_next.ravel())
 
 
 def _bar_tops(edges: Numbers, heights: Numbers) -> QPainterPath:
-    shown = heights > NEGLIGIBLE
-    return _path(edges[shown].ravel(), np.repeat(heights[shown], 2), "pairs")
+    """Returns a line along the top of each bar. Where bars touch, the lines join into steps."""
+    edges, heights = edges[heights > NEGLIGIBLE], heights[heights > NEGLIGIBLE]
+    joined_to_next = np.ones(edges.shape, bool)
+    joined_to_next[:-1, 1] = edges[1:, 0] <= edges[:-1, 1] + NEGLIGIBLE
+    return _path(edges.ravel(), np.repeat(heights, 2), joined_to_next.ravel())
 
 
 def _band(x: Numbers, low: Numbers, high: Numbers, chart: Chart) -> QPainterPath:
-    # Far off the plot, a band costs time to fill and shows nothing.
-    floor, ceiling = chart.y_range
     there_and_back = np.concatenate([x, x[::-1]])
-    outline = np.concatenate([low, high[::-1]]).clip(floor, ceiling)
+    outline = _near(np.concatenate([low, high[::-1]]), chart.y_range)
     return _path(there_and_back, outline)
 
 
@@ -148,10 +97,8 @@ def _shape_item(kind: Kind, colour: str, scale: float, chart: Chart) -> QGraphic
     if kind == "curve":
         bands = sum(series.kind == "curve" for series in chart.series)
         shape.setBrush(wash(colour, min(BAND_OPACITY, ALL_BANDS_OPACITY / bands)))
-    elif kind == "points":
+    elif kind == "points" or kind == "exact-bars":
         shape.setPen(_pen(colour, 1.3 * scale))
-    elif kind == "exact-bars":  # Bolder than a bar's edge.
-        shape.setPen(_pen(colour, 1.7 * scale))
     return shape
 
 
@@ -160,7 +107,7 @@ def _line_item(kind: Kind, colour: str, scale: float) -> Any:
     if kind in ("level", "upright"):
         line.setPen(_pen(colour, 1.1 * scale, dashed=True))
     else:
-        width = 2 if kind == "curve" else 1.2
+        width = 1.6 if kind == "curve" else 1.2
         line.setPen(_pen(colour, width * scale))
         line.setSegmentedLineMode("on")  # Far quicker for a wide, noisy line.
     return line
@@ -179,8 +126,26 @@ def _spaced_out(x: Numbers, place: int, chart: Chart) -> list[int]:
     return sorted(set(found.clip(max=len(x) - 1).tolist())) if len(x) else []
 
 
-def _has_rivals(chart: Chart) -> bool:
-    return any(series.colour > 0 for series in chart.series)
+def _rivals(chart: Chart) -> int:
+    """Returns how many strategies a chart compares."""
+    return len({series.colour for series in chart.series if series.colour >= 0})
+
+
+def _in_sight(series: Series, chart: Chart) -> Series:
+    """Returns the points within the x range, and one beyond each end. A file would hold the others unseen."""
+    if series.kind in ("level", "upright"):
+        return series
+    first, last = np.searchsorted(series.x, chart.x_range)
+    part = slice(max(0, first - 1), last + 1)
+    columns = {name: getattr(series, name) for name in ("x", "y", "low", "high")}
+    return replace(series, **{name: values[part] for name, values in columns.items() if values is not None})
+
+
+def _near(values: Numbers, ends: Range) -> Numbers:
+    """Returns values kept to just beyond a range. Far off the plot, a shape is slow to fill and shows nothing."""
+    low, high = ends
+    margin = (high - low) / 20
+    return values.clip(low - margin, high + margin)
 
 
 class _Symbols(QGraphicsItem):
@@ -224,7 +189,7 @@ class Marks:
     def __init__(self, view: Any, series: Series, chart: Chart, look: Look, sharpness: float) -> None:
         # Cosmetic pens are measured in the screen's own pixels, of which `sharpness` make one of ours.
         scale = look.text / USUAL_TEXT_SIZE * sharpness
-        colour = _colour(series, look.theme)
+        colour = _colour(series, chart, look.theme)
         self.shape = _shape_item(series.kind, colour, scale, chart)
         self.line = _line_item(series.kind, colour, scale)
         self.dots = _dots_item(series.kind, colour)
@@ -236,7 +201,9 @@ class Marks:
                 view.addItem(item, ignoreBounds=True)
 
     def fill(self, series: Series, chart: Chart) -> None:
+        series = _in_sight(series, chart)
         x, y = _along_x(series.x, chart), series.y
+        edges = _near(_bar_edges(x, series.width), chart.x_range)
         if series.kind == "level":
             self.line.setData(_along_x(chart.x_range, chart), np.repeat(y, 2))
         elif series.kind == "upright":
@@ -245,15 +212,16 @@ class Marks:
             self.line.setData(x, y, connect="finite")
             self._mark(x, y, _spaced_out(x, series.colour, chart) if series.name and series.colour >= 0 else [])
         elif series.kind == "bars":
-            self.symbols.bars = _bars(_bar_edges(x, series.width), y)
+            floor = _near(np.zeros(1), chart.y_range)[0]
+            self.symbols.bars = _bars(edges, np.where(y > 0, _near(y, chart.y_range), floor), floor)
         elif series.kind == "exact-bars":
-            self.shape.setPath(_bar_tops(_bar_edges(x, series.width), y))
+            self.shape.setPath(_bar_tops(edges, y))
         elif series.low is None or series.high is None:
             return
         elif series.kind == "curve":
             self.shape.setPath(_band(x, series.low, series.high, chart))
             self.line.setData(x, y)
-            along = _spaced_out(x, series.colour, chart) if _has_rivals(chart) else []
+            along = _spaced_out(x, series.colour, chart) if _rivals(chart) > 1 else []
             self._mark(x, y, [*along, -1] if len(x) else [])
         else:
             self.shape.setPath(_error_bars(x, series.low, series.high))
@@ -316,6 +284,7 @@ class Plot(pg.GraphicsView):
         self.chart: Chart | None = None
         self._marks: list[Marks] = []
         self._form: object = None
+        self._margins = (0, 0)
         self._areas = AreaLabels(self.view)
         self.scene().addItem(self._areas)
 
@@ -329,7 +298,7 @@ class Plot(pg.GraphicsView):
             chart.name,
             chart.x_label,
             chart.y_label,
-            chart.log_x,
+            (chart.log_x, chart.log_y, chart.whole_x, chart.percent_y),
             look,
             self._sharpness,
             bool(chart.areas),
@@ -345,40 +314,33 @@ class Plot(pg.GraphicsView):
         left, right = map(math.log10, chart.x_range) if chart.log_x else chart.x_range
         margin = LOG_MARGIN * (right - left) if chart.log_x else 0
         self.view.setRange(xRange=(left - margin, right + margin), yRange=chart.y_range, padding=0)
-        self._fit_left_axis(chart, look)
+        self.axes["left"].fit_width(*chart.y_range, max(400, self.height()))
+        self._fit_margins(chart, look, left, right)
         self._areas.show_areas(chart, look)
 
     def _restyle(self, chart: Chart, look: Look) -> None:
-        theme, size = look.theme, look.text - 1
         self.view.clear()
         self._marks = [Marks(self.view, series, chart, look, self._sharpness) for series in chart.series]
-        self.setBackground(QColor(theme.paper))
-        self.item.setContentsMargins(0, areas_height(look) if chart.areas else size // 2, size, 0)
+        self.setBackground(QColor(look.theme.paper))
         x, y = self.axes["bottom"], self.axes["left"]
         x.log = chart.log_x
         x.whole = chart.whole_x
         y.log = chart.log_y
         y.percent = chart.percent_y
-        for axis, label in ((x, chart.x_label), (y, chart.y_label)):
-            axis.text_size = size
-            axis.setPen(pg.mkPen(theme.tint(theme.muted, 0.7), width=self._sharpness))
-            axis.setTextPen(pg.mkPen(theme.muted))
-            axis.setTickFont(font(size))
-            axis.setLabel(label, **{"color": theme.muted, "font-size": f"{size}px"})
-        x.setHeight(round(2.6 * size + 12))
+        x.restyle(chart.x_label, look, self._sharpness)
+        y.restyle(chart.y_label, look, self._sharpness)
 
-    def _fit_left_axis(self, chart: Chart, look: Look) -> None:
-        """Sets the axis's width now. pyqtgraph finds it only after painting, which is too late for an export."""
-        axis, size = self.axes["left"], look.text - 1
-        labels = [
-            label
-            for step, values in axis.tickValues(*chart.y_range, max(400, self.height()))
-            for label in axis.tickStrings(values, 1, step)
-        ]
-        widest = max(text_width(label, size) for label in ["100%", *labels])
-        width = round(widest + 1.3 * size + 14)  # With room for the axis's title and ticks.
-        if width != axis.fixedWidth:
-            axis.setWidth(width)
+    def _fit_margins(self, chart: Chart, look: Look, left: float, right: float) -> None:
+        """Leaves room for the areas' labels, and for half of the last label along each axis."""
+        size = look.text - 1
+        last = self.axes["bottom"].labels(left, right, max(400, self.width()))[-1:]
+        margins = (
+            areas_height(look) if chart.areas else size // 2,
+            round(max(size, text_width("".join(last), size) / 2)),
+        )
+        if margins != self._margins:
+            self._margins = margins
+            self.item.setContentsMargins(0, *margins, 0)
 
     def value_at(self, position: QPointF) -> float | None:
         """Returns the x under a point of the widget, if that is within the axes."""

@@ -90,6 +90,7 @@ class Scene(ABC):
     plain_view = 0  # The one that gives nothing away.
     first_words: str  # Over the picture in a new tab, in place of a verdict.
     first_look_hides = True  # Whether a new tab shows just the puzzle, as if the answer were hidden.
+    shows_team = False  # Whether the prisoners stand apart from the deal. A figure may leave them out.
     has_facts = False  # Whether its story has any.
     playback_tells = False  # Whether watching a turn would give the trick away.
     findable = ""  # What a number can find.

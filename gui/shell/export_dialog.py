@@ -1,15 +1,20 @@
-"""File > Export: choose a figure and its size, see it, then save or copy it."""
+"""File > Export: choose a figure and its style, see it, then save or copy it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, QTimer
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLayout, QLineEdit, QWidget
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QComboBox, QLayout, QWidget
 
+from core.experiments.chart import Chart
 from core.experiments.drawables import source_of
+from core.experiments.shown import Shown
+from core.experiments.style import Style
 from core.files import csv_file
-from core.model.errors import Refusal
+from core.model.errors import Refusal, StrategyFault
 from core.model.numerals import plural
 from core.model.settings import Setting
 from gui.common import dialogs
@@ -18,22 +23,33 @@ from gui.common.widgets import (
     button,
     column,
     form_layout,
+    holding,
     label,
     named,
     progress_bar,
     resize_within_screen,
     retitle,
     row,
+    scroll_area,
     set_role,
 )
 from gui.export import animation_files, files
 from gui.export.animation_files import Saver
 from gui.export.animations import Animation
-from gui.export.figures import ChartFigure, DiagramFigure, Figure, Page
+from gui.export.figures import ChartFigure, DiagramFigure, Figure
 from gui.models.tab_state import TabState
-from gui.shell.copying import put_on_clipboard
-from gui.shell.export_fields import CUSTOM, Preview, Sizes
-from gui.shell.tab_figures import OF_THE_TRIAL, moving_figure, moving_figures, still_figure, still_figures
+from gui.panels.buttons import fold_button
+from gui.shell.copying import command_for, drawing_flags, file_name, put_on_clipboard
+from gui.shell.export_fields import Preview, StyleFields
+from gui.shell.tab_figures import (
+    MOVING_PLOTS,
+    OF_THE_TRIAL,
+    moving_figure,
+    moving_figures,
+    shown_in,
+    still_figure,
+    still_figures,
+)
 
 
 def _likeliest_subject(state: TabState) -> str:
@@ -50,8 +66,8 @@ def _likeliest_subject(state: TabState) -> str:
     return plot if is_of_the_run else "convergence"
 
 
-def _about_the_file(figure: Figure | Animation, page: Page, ending: str) -> str:
-    pixels = " × ".join(f"{round(side * page.dpi / files.DPI):,}" for side in (page.width, page.height))
+def _about_the_file(figure: Figure | Animation, ending: str) -> str:
+    pixels = " × ".join(f"{side:,}" for side in figure.page.pixels)
     if not isinstance(figure, Animation):
         return f"{pixels} pixels" if ending == ".png" else "Vectors, with the text kept as text"
     count = len(animation_files.frames_for(figure, ending))
@@ -69,15 +85,18 @@ class ExportDialog(dialogs.Dialog):
         super().__init__(parent, "Export")
         self.state = state
         state.playback.play(False)  # At the moment that is wanted.
-        self.sizes = Sizes(self)
+        self.fields = StyleFields(self, state.preferences)
         self.preview = Preview()
         self.saver = Saver(self)
         self._moving = moving_figures(state)
         self._saved_words = ""
+        self._styles: dict[str, Style] = {}  # Of each figure that has been previewed.
+        self._is_refused = False
         self._make_choices(subject or _likeliest_subject(state))
         self._make_turn_choices()
         self._lay_out()
         self._follow_changes()
+        self._fold()
         self._change_subject()
         resize_within_screen(self, self.sizeHint())
 
@@ -87,11 +106,8 @@ class ExportDialog(dialogs.Dialog):
         for key, name in (*still_figures(state).items(), *self._moving.items()):
             self.subject.addItem(name, key)
         self.subject.setCurrentIndex(max(0, self.subject.findData(subject)))
-        self.title = named(QLineEdit(state.snapshot().title, placeholderText="The figure's own"), "Title")
-        self.worded = named(QCheckBox("Title and caption"), "Title and caption", "Untick it for the figure alone")
-        self.worded.setChecked(True)
+        self.title, self.worded = self.fields.typed["title"], self.fields.worded
         self.kind = named(QComboBox(), "File format")
-        self.sizes.preset.setCurrentText(state.preferences.recall("export/preset", ""))
 
     def _make_turn_choices(self) -> None:
         """Make the fields for a prisoner and a view, which begin as the window has them."""
@@ -110,13 +126,12 @@ class ExportDialog(dialogs.Dialog):
         self.bar = progress_bar("Frames saved")
         self.bar.setRange(0, 100)
         self.bar.hide()
-        body = row(column(self._make_form(), self.status, self.bar, None), self.preview, spacing=14)
+        body = row(column(self._make_form(), self.status, self.bar), self.preview, spacing=14)
         self.fill(column(body, self._make_buttons(), spacing=12))
 
     def _make_form(self) -> QWidget:
-        self._settings = QWidget()
-        self._settings.setFixedWidth(20 * self.fontMetrics().height())
-        form = self._form = form_layout(self._settings)
+        usual, self._rare = QWidget(), QWidget()
+        form = self._form = form_layout(usual)
         form.addRow("Export", self.subject)
         form.addRow("Prisoner", self.prisoner)
         form.addRow(self.prisoner.problem)
@@ -124,26 +139,33 @@ class ExportDialog(dialogs.Dialog):
         form.addRow("Title", self.title)
         form.addRow("", self.worded)
         form.addRow("Format", self.kind)
-        self.sizes.add_to(form)
+        form.addRow("Size", self.fields.preset)
+        self.fields.add_rare_ones_to(form_layout(self._rare))
+        self.more = fold_button(self.state.preferences, "figure", "More choices", "Ranges, labels, type and parts")
+        self._settings = scroll_area()
+        self._settings.setWidget(holding(column(usual, row(self.more, None), self._rare, None)))
+        self._settings.setFixedWidth(21 * self.fontMetrics().height())
+        self.status.setFixedWidth(self._settings.width())
         return self._settings
 
     def _make_buttons(self) -> QLayout:
         self.data = button("Save data as CSV…", "Save the numbers behind this plot", self._ask_for_table)
+        self.command = button("Copy as Command", "Copy the command line that draws this figure", self._copy_command)
+        self.command.setEnabled(not self.state.preferences.hidden)  # It would draw the answer.
         self.leave = button("Close", "Stop saving, or else close this dialog", self.reject)
         self.copy = button("Copy", "Copy the figure to the clipboard", self._copy)
         self.save = button("Save…", "Save the figure", self._ask_for_file, "primary")
         self.save.setDefault(True)
-        return row(self.data, None, self.leave, self.copy, self.save)
+        return row(self.data, self.command, None, self.leave, self.copy, self.save)
 
     def _follow_changes(self) -> None:
         self._due = QTimer(self, singleShot=True, interval=150)
         self._due.timeout.connect(self._preview)
-        for signal in (self.title.textChanged, self.worded.toggled, self.sizes.typed):
-            signal.connect(self._preview_soon)
+        self.fields.changed.connect(self._preview_soon)
+        self.state.preferences.folded.connect(self._fold)
         for choice in (self.kind, self.view):
             choice.currentIndexChanged.connect(self._preview_soon)
         self.subject.currentIndexChanged.connect(self._change_subject)
-        self.sizes.preset.currentIndexChanged.connect(self._use_preset)
         self.saver.advanced.connect(self.bar.setValue)
         self.saver.ended.connect(self._end_saving)
         self.finished.connect(self._stop)
@@ -163,12 +185,18 @@ class ExportDialog(dialogs.Dialog):
         return f".{self.kind.currentText().lower()}"
 
     @property
-    def page(self) -> Page:
-        page = self.sizes.page._replace(bare=not self.worded.isChecked())
-        return animation_files.for_a_screen(page) if self._moves else page
+    def _shown(self) -> Shown:
+        prisoner = self.prisoner.value - self.state.preferences.look.base
+        return shown_in(self.state, self._key, prisoner, self.view.currentData() or "")
+
+    def _fold(self) -> None:
+        self._rare.setVisible(self.state.preferences.is_open("figure"))
 
     def _change_subject(self) -> None:
-        subject = self.subject.currentData()
+        subject = self._key = self.subject.currentData()
+        on_screen = self.state.style_of(MOVING_PLOTS.get(subject, subject))
+        own = replace(self.state.style_of(subject), x_range=on_screen.x_range, y_range=on_screen.y_range)
+        self.fields.show_own(self._styles.get(subject, own))
         self._form.setRowVisible(self.prisoner, subject == "search")
         self._form.setRowVisible(self.view, subject in ("search", "playback") and self.view.count() > 0)
         formats = [ending[1:].upper() for ending in (animation_files.ENDINGS if self._moves else files.WRITERS)]
@@ -177,10 +205,6 @@ class ExportDialog(dialogs.Dialog):
                 self.kind.clear()
                 self.kind.addItems(formats)
                 self.kind.setCurrentText(self.state.preferences.recall(self._format_preference, ""))
-        self._use_preset()
-
-    def _use_preset(self) -> None:
-        self.sizes.use_preset(square=self.subject.currentData() in OF_THE_TRIAL)
         self._preview()
 
     # The preview.
@@ -190,29 +214,35 @@ class ExportDialog(dialogs.Dialog):
 
     def _preview(self) -> None:
         self._due.stop()
-        subject, state = self.subject.currentData(), self.state
-        if subject not in (*still_figures(state), *moving_figures(state)):  # A strategy file has failed meanwhile.
+        state = self.state
+        if self._key not in (*still_figures(state), *moving_figures(state)):  # A strategy file has failed meanwhile.
             self.subject.setCurrentIndex(self.subject.findData("convergence"))
             return
         try:
             self.figure = self._make_figure()
-        except Refusal as refusal:  # A file failed, in a turn that had not been played yet.
+        except StrategyFault as fault:  # In a turn that had not been played yet.
             self.subject.setCurrentIndex(self.subject.findData("convergence"))
+            self._say(str(fault), "problem")
+        except Refusal as refusal:
+            self._is_refused = True
             self._say(str(refusal), "problem")
-            return
-        self.preview.show_figure(self.figure, self.page)
-        self.title.setEnabled(self.worded.isChecked())
-        self.sizes.resolution.setEnabled(self._ending == ".png")
-        self.data.setEnabled(bool(self._rows()))
-        self.copy.setEnabled(not self._moves)
-        self._say(_about_the_file(self.figure, self.page, self._ending))
+        else:
+            self._is_refused = False
+            self.preview.show_figure(self.figure)
+            self.fields.suit(self.figure, self._ending)
+            self.data.setEnabled(bool(self._rows()))
+            self.copy.setEnabled(not self._moves)
+            self._say(_about_the_file(self.figure, self._ending))
 
     def _make_figure(self) -> Figure | Animation:
-        subject, title = self.subject.currentData(), self.title.text()
-        if self._moves:
-            prisoner = self.prisoner.value - self.state.preferences.look.base
-            return moving_figure(self.state, subject, title, prisoner, self.view.currentData() or "")
-        return still_figure(self.state, subject, title)
+        """Make the figure in the style of the fields, or refuse one that it could not have."""
+        state, key, style = self.state, self._key, self.fields.read()
+        style.paper(square=key in OF_THE_TRIAL)
+        chart, on_screen = state.drawable(self._shown.subject), state.style_of(self._shown.subject)
+        if isinstance(chart, Chart) and (style.x_range, style.y_range) != (on_screen.x_range, on_screen.y_range):
+            style.check_ranges(chart)
+        self._styles[key] = style
+        return moving_figure(state, key, style, self._shown) if self._moves else still_figure(state, key, style)
 
     def _say(self, words: str, role: str = "muted") -> None:
         set_role(self.status, role)
@@ -224,7 +254,7 @@ class ExportDialog(dialogs.Dialog):
             return False
         if self._due.isActive():
             self._preview()
-        return True
+        return not self._is_refused
 
     # Saving.
 
@@ -237,20 +267,38 @@ class ExportDialog(dialogs.Dialog):
             self._conclude(done)
 
     def _conclude(self, done: str) -> None:
-        preferences = self.state.preferences
-        preferences.remember(self._format_preference, self.kind.currentText())
-        if (preset := self.sizes.preset.currentText()) != CUSTOM:
-            preferences.remember("export/preset", preset)
-        self.state.document.edit("Change Title", title=self.title.text())
+        self._keep_choices()
         self.state.document.told.emit(done)
         self.accept()
 
+    def _keep_choices(self) -> None:
+        self.state.preferences.remember(self._format_preference, self.kind.currentText())
+        self.fields.remember()
+        self.state.restyle(self._key, self._styles[self._key])
+
+    def _copy_command(self) -> None:
+        if not self._is_ready():
+            return
+        state, shown = self.state, self._shown
+        flags = drawing_flags(state, shown, self._styles[self._key], self._file_name(self._ending), self._moves)
+        try:
+            line = command_for(state, shown.subject, ["--question", *flags] if self._key == "question" else flags)
+        except Refusal as refusal:
+            self._say(str(refusal), "problem")
+        else:
+            QGuiApplication.clipboard().setText(line)
+            self._keep_choices()
+            self._say("Copied the command.")
+
     def _copy(self) -> None:
         if self._is_ready() and isinstance(figure := self.figure, Figure):
-            self._attempt(lambda: put_on_clipboard(figure, self.page), "Copied the figure.")
+            self._attempt(lambda: put_on_clipboard(figure), "Copied the figure.")
+
+    def _file_name(self, ending: str) -> str:
+        return file_name(self.state, self._key, ending)
 
     def _ask(self, ending: str, then: Callable[[Path], None]) -> None:
-        name = f"{self.state.document.puzzle.key}-{self.subject.currentData()}{ending}"
+        name = self._file_name(ending)
         dialogs.ask_for_path(self, self.state.preferences, "Export", f"{ending[1:].upper()} (*{ending})", then, name)
 
     def _ask_for_file(self) -> None:
@@ -260,12 +308,12 @@ class ExportDialog(dialogs.Dialog):
     def _save_figure(self, path: Path) -> None:
         figure, done = self.figure, f"Saved {path.name}."
         if isinstance(figure, Figure):
-            self._attempt(lambda: files.save(figure, self.page, path), done)
+            self._attempt(lambda: files.save(figure, figure.page, path), done)
             return
         self._saved_words = f"{done} {figure.skipping}".strip()
         self.preview.stop()
         self._say(f"Saving {path.name}…")
-        self.saver.start(animation_files.saving(figure, self.page, path))
+        self.saver.start(animation_files.saving(figure, figure.page, path))
         self._show_saving()
 
     def _show_saving(self) -> None:
@@ -284,7 +332,7 @@ class ExportDialog(dialogs.Dialog):
 
     def _go_on(self, words: str, role: str) -> None:
         self._show_saving()
-        self.preview.show_figure(self.figure, self.page)
+        self.preview.show_figure(self.figure)
         self._say(words, role)
 
     def reject(self) -> None:
@@ -301,7 +349,10 @@ class ExportDialog(dialogs.Dialog):
         self.saver.cancel()
 
     def _ask_for_table(self) -> None:
-        rows = [{**one, "title": self.title.text()} for one in self._rows()]
+        if not self._is_ready():
+            return
+        title = self.title.text() or self.state.snapshot().title
+        rows = [{**one, "title": title} for one in self._rows()]
         self._ask(".csv", lambda path: self._attempt(lambda: csv_file.write_table(path, rows), f"Saved {path.name}."))
 
     def _rows(self) -> Sequence[Mapping[str, Any]]:

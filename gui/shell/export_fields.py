@@ -1,85 +1,171 @@
-"""The export dialog's own widgets: the fields for a figure's size, and its preview."""
+"""The export dialog's own widgets: the fields for a figure's style, and its preview."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import cycle
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, QRectF, QSignalBlocker, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QResizeEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLabel, QSizePolicy
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEdit, QSizePolicy
 
-from core.model.settings import Setting
-from gui.common.number_field import NumberField
+from core.experiments import style
+from core.experiments.chart import Range
+from core.experiments.formula import split_maths
+from core.experiments.style import MILLIMETRES_PER_INCH, POINTS_PER_INCH, Style, flag_text
+from core.model.errors import Refusal
+from gui.common.preferences import Preferences
 from gui.common.widgets import named
 from gui.export import files
 from gui.export.animations import Animation, Frame
-from gui.export.figures import Figure, Page
+from gui.export.figures import PIXELS_PER_INCH, ChartFigure, Figure, Page, PictureFigure
 
-PIXELS_A_MILLIMETRE = files.DPI / 25.4
-NARROWEST_SLIDE = 300  # Millimetres.
-
-
-class Size(NamedTuple):
-    width: int  # Millimetres.
-    height: int
-    points: int  # Of the type.
-    dpi: int
+PRESETS = {"page": "Page", "slide": "Slide, 16:9", "column": "Printed column", "": "Custom"}
 
 
-SIZE_SETTINGS = (  # In the order of `Size`, each with its unit.
-    (Setting("width", "Width", "The figure's width", int, 0, 60, 600), "mm"),
-    (Setting("height", "Height", "The figure's height", int, 0, 50, 600), "mm"),
-    (Setting("type", "Type", "The size of the figure's ordinary type", int, 0, 6, 36), "pt"),
-    (Setting("resolution", "Resolution", "For a PNG. SVG and PDF are sharp at any size.", int, 0, 72, 1200), "dpi"),
-)
-CUSTOM = "Custom"
-PRESETS = {
-    "Page": Size(170, 115, 9, 300),
-    "Slide, 16:9": Size(339, 191, 16, 192),
-    "Printed column": Size(86, 76, 7, 600),
-    CUSTOM: None,
+def _words(typed: str) -> str:
+    split_maths(typed)
+    return typed
+
+
+class _Typed(NamedTuple):
+    label: str
+    tip: str
+    read: Callable[[str], Any]
+
+
+# By the fields of `Style`.
+_TYPED = {
+    "title": _Typed("Title", "For this figure alone. It may hold $maths$.", _words),
+    "size": _Typed("Size, mm", "Width and height, such as 120x80", style.read_size),
+    "font_size": _Typed("Type, pt", style.FONT_SIZE.help, style.FONT_SIZE.read),
+    "dpi": _Typed("Dots an inch", style.DPI.help, style.DPI.read),
+    "speed": _Typed("Speed", style.SPEED.help, style.SPEED.read),
+    "x_range": _Typed("x range", "From one number to another, such as 100:1e6", style.read_range),
+    "y_range": _Typed("y range", "From one number to another, such as 30%:35%", style.read_range),
+    "x_label": _Typed("x label", "It may hold $maths$", _words),
+    "y_label": _Typed("y label", "It may hold $maths$", _words),
 }
+_TICKED = {
+    "legend": "Legend",
+    "annotations": "Won and lost areas",
+    "team": "Prisoners beside the boxes",
+}
+_SHARED = ("size", "font_size", "dpi")  # The figures of one document want the same, so these are remembered.
 
 
-class Sizes(QObject):
-    typed = Signal()
+class StyleFields(QObject):
+    """A field for each part of a style. One that is left empty shows the figure's own value in grey."""
 
-    def __init__(self, parent: QObject) -> None:
+    changed = Signal()
+
+    def __init__(self, parent: QObject, preferences: Preferences) -> None:
         super().__init__(parent)
-        self.preset = named(QComboBox(), "Size preset")
-        self.preset.addItems(list(PRESETS))
-        self.fields = [NumberField(setting, self._customise, unit) for setting, unit in SIZE_SETTINGS]
-        self.resolution = self.fields[-1]
+        self._preferences = preferences
+        self.typed = {name: named(QLineEdit(), field.label, field.tip) for name, field in _TYPED.items()}
+        self.ticked = {name: named(QCheckBox(words), words) for name, words in _TICKED.items()}
+        self.worded = named(QCheckBox("Title and caption"), "Title and caption", "Untick it for the figure alone")
+        self.worded.setChecked(True)
+        self.preset = self._choice("Size", "preset", PRESETS)
+        self.face = self._choice("Face", "face", dict(style.FACE.choices))
+        for name in _SHARED:
+            self.typed[name].setText(preferences.recall(f"export/{name}", ""))
+        for field in self.typed.values():
+            field.textChanged.connect(self.changed)
+        for box in (self.worded, *self.ticked.values()):
+            box.toggled.connect(self.changed)
+        self.typed["size"].textEdited.connect(self._customise)
+        self.preset.currentIndexChanged.connect(self._use_preset)
+        self.face.currentIndexChanged.connect(self.changed)
 
-    def add_to(self, form: QFormLayout) -> None:
-        form.addRow("Size", self.preset)
-        for field in self.fields:
-            form.addRow(field.accessibleName(), field)
-            form.addRow(field.problem)
+    def _choice(self, name: str, preference: str, choices: dict[str, str]) -> QComboBox:
+        made = named(QComboBox(), name)
+        for key, words in choices.items():
+            made.addItem(words, key)
+        made.setCurrentText(self._preferences.recall(f"export/{preference}", ""))
+        return made
 
-    def use_preset(self, square: bool) -> None:
-        """Fill in the fields from the chosen preset. On paper, a picture is nearly `square`."""
-        if size := PRESETS[self.preset.currentText()]:
-            if square and size.width < NARROWEST_SLIDE:
-                size = size._replace(height=size.width)
-            for field, value in zip(self.fields, size, strict=True):
-                field.set_value(value)
-                field.revert()
+    def add_rare_ones_to(self, form: QFormLayout) -> None:
+        self._form = form
+        for box in self.ticked.values():
+            form.addRow(box)
+        form.addRow("Face", self.face)
+        for name, field in _TYPED.items():
+            if name != "title":
+                form.addRow(field.label, self.typed[name])
 
-    @property
-    def page(self) -> Page:
-        size = Size(*(field.value for field in self.fields))
-        width = round(size.width * PIXELS_A_MILLIMETRE)
-        height = round(size.height * PIXELS_A_MILLIMETRE)
-        text = round(size.points * files.DPI / 72)
-        largest_text = min(width // 22, height // 16)
-        return Page(width, height, min(text, largest_text), size.dpi)
-
-    def _customise(self, _value: int) -> None:
+    def _customise(self) -> None:
         with QSignalBlocker(self.preset):
-            self.preset.setCurrentText(CUSTOM)
-        self.typed.emit()
+            self.preset.setCurrentText(PRESETS[""])
+
+    def _use_preset(self) -> None:
+        size = self.typed["size"]
+        if self.preset.currentData():
+            for name in _SHARED:
+                self.typed[name].clear()
+        else:
+            size.setText(size.placeholderText())
+            self._preferences.set_open("figure", True)
+        self.changed.emit()
+
+    def show_own(self, own: Style) -> None:
+        """Fills in what belongs to one figure alone."""
+        for name in _TYPED.keys() - _SHARED:
+            value = getattr(own, name)
+            self.typed[name].setText("" if value == getattr(Style(), name) else flag_text(value))
+        for name, box in self.ticked.items():
+            box.setChecked(getattr(own, name))
+
+    def read(self) -> Style:
+        """Returns the style that the fields give, or refuses, naming the field."""
+        values: dict[str, Any] = {"size": self.preset.currentData() or "page"}
+        for name, field in _TYPED.items():
+            try:
+                if text := self.typed[name].text().strip():
+                    values[name] = field.read(text)
+            except Refusal as refusal:
+                raise Refusal(f"{field.label}: {refusal}") from None
+        values |= {name: box.isChecked() for name, box in self.ticked.items()}
+        return Style(**values, face=self.face.currentData(), bare=not self.worded.isChecked())
+
+    def remember(self) -> None:
+        self._preferences.remember("export/preset", self.preset.currentText())
+        self._preferences.remember("export/face", self.face.currentText())
+        for name in _SHARED:
+            self._preferences.remember(f"export/{name}", self.typed[name].text())
+
+    def suit(self, made: Figure | Animation, ending: str) -> None:
+        """Shows only the fields that apply to a figure, with its own values in grey."""
+        figure, page = made.frames[0].figure if isinstance(made, Animation) else made, made.page
+        chart = figure.chart if isinstance(figure, ChartFigure) else None
+        millimetre = PIXELS_PER_INCH / MILLIMETRES_PER_INCH
+        own = {
+            "title": "" if isinstance(made, Animation) else figure.title,
+            "size": f"{page.width / millimetre:.0f}x{page.height / millimetre:.0f}",
+            "font_size": f"{page.text * POINTS_PER_INCH / PIXELS_PER_INCH:.3g}",
+            "dpi": f"{page.dpi:.0f}" if ending in (".png", ".gif") else "",
+            "speed": "1" if ending == ".gif" else "",
+            "x_range": chart and _roughly(chart.x_range),
+            "y_range": chart and _roughly(chart.y_range),
+            "x_label": chart and chart.x_label,
+            "y_label": chart and chart.y_label,
+        }
+        for name, field in self.typed.items():
+            field.setPlaceholderText(own[name] or "")
+            if name != "title":
+                self._form.setRowVisible(field, bool(own[name]))
+        applies = {
+            "legend": chart and any(series.label for series in chart.series),
+            "annotations": chart and chart.areas,
+            "team": isinstance(figure, PictureFigure) and type(figure.scene).shows_team,
+        }
+        for name, box in self.ticked.items():
+            self._form.setRowVisible(box, bool(applies[name]))
+        self.typed["title"].setEnabled(self.worded.isChecked())
+
+
+def _roughly(ends: Range) -> str:
+    return ":".join(f"{float(f'{end:.3g}'):g}" for end in ends)
 
 
 USUAL_SIZE = QSize(580, 460)
@@ -107,12 +193,12 @@ class Preview(QLabel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._redraw()
 
-    def show_figure(self, figure: Figure | Animation, page: Page) -> None:
+    def show_figure(self, figure: Figure | Animation) -> None:
         self.stop()
-        self._page = page
+        self._page = page = figure.page
         if isinstance(figure, Animation):
             self._body = figure.body(page)
-            self._frames = cycle(figure.frames)
+            self._frames = cycle(frame for frame in figure.frames if frame.milliseconds)
             self._advance()
         else:
             self._body = None
@@ -138,6 +224,7 @@ class Preview(QLabel):
             return
         page, sharpness = self._page, self.devicePixelRatioF()
         scale = min((self.width() - 2 * MARGIN) / page.width, (self.height() - 2 * MARGIN) / page.height)
-        pixmap = QPixmap.fromImage(files.image(figure, page._replace(dpi=files.DPI * scale * sharpness), self._body))
+        fitted = page._replace(dpi=PIXELS_PER_INCH * scale * sharpness)
+        pixmap = QPixmap.fromImage(files.image(figure, fitted, self._body))
         pixmap.setDevicePixelRatio(sharpness)
         self.setPixmap(pixmap)

@@ -1,14 +1,15 @@
 """The figures that can be made of what a tab holds, still and moving."""
 
-from dataclasses import replace
 
 from core.experiments.drawables import MOST_IN_A_QUESTION, Picture, pages_of, subjects_of
 from core.experiments.shown import LAST, Shown
+from core.experiments.style import Style
 from gui.export.animations import Animation, animation_of
 from gui.export.figures import Figure, figure_of
 from gui.models.tab_state import TabState
 
 OF_THE_TRIAL = ("picture", "question", "key", "search", "into-cycles", "playback")
+MOVING_PLOTS = {"sorting": "team", "converging": "convergence"}
 
 
 def still_figures(state: TabState) -> dict[str, str]:
@@ -54,24 +55,34 @@ def moving_figures(state: TabState) -> dict[str, str]:
     return titles
 
 
-def _safe_title(state: TabState, key: str, title: str) -> str:
-    """The title, unless it may name the trick: as an example's may, and with the answer hidden any experiment's."""
+def _heading(state: TabState, key: str) -> str:
+    """The experiment's title, unless it may name the trick: as an example's may, and with the answer hidden any."""
     may_tell = state.preferences.hidden or (key == "question" and state.title_is_from_example)
-    return "" if may_tell and title == state.experiment.title else title
+    return "" if may_tell else state.snapshot().title
 
 
-def still_figure(state: TabState, key: str, title: str) -> Figure:
-    drawable = state.drawable("picture" if key in OF_THE_TRIAL else key)
+def shown_in(state: TabState, key: str, prisoner: int = 0, view: str = "") -> Shown:
+    """What a figure shows. The prisoner and the view are those chosen for an animation."""
+    if key not in OF_THE_TRIAL or key == "picture":
+        return state.shown.of(MOVING_PLOTS.get(key, key))
+    if key in ("question", "key"):
+        return Shown(prisoner=state.shown.prisoner, step=LAST)
+    return Shown("" if key == "into-cycles" else view, prisoner if key == "search" else None, LAST)
+
+
+def still_figure(state: TabState, key: str, style: Style) -> Figure:
+    shown = shown_in(state, key)
+    drawable = state.drawable(shown.subject)
     assert drawable
     if isinstance(drawable, Picture) and key != "picture":
-        drawable = drawable._replace(shown=Shown(step=LAST), attempt=None, question=key == "question")
-    return figure_of(drawable, state.preferences.look, _safe_title(state, key, title))
+        drawable = drawable._replace(shown=shown, attempt=None, question=key == "question")
+    return figure_of(drawable, state.preferences.look, _heading(state, key), style)
 
 
-def moving_figure(state: TabState, key: str, title: str, prisoner: int = 0, view: str = "") -> Animation:
-    drawable = state.drawable({"sorting": "team", "converging": "convergence"}.get(key, "picture"))
+def moving_figure(state: TabState, key: str, style: Style, shown: Shown) -> Animation:
+    drawable = state.drawable(shown.subject)
     assert drawable
     if isinstance(drawable, Picture):
-        shown = replace(drawable.shown, view="" if key == "into-cycles" else view)
-        drawable = Picture(drawable.trial, shown, drawable.trial.turn(prisoner) if key == "search" else None)
-    return animation_of(drawable, state.preferences.look, _safe_title(state, key, title))
+        turn = None if shown.prisoner is None else drawable.trial.turn(shown.prisoner)
+        drawable = Picture(drawable.trial, shown, turn)
+    return animation_of(drawable, state.preferences.look, _heading(state, key), style)

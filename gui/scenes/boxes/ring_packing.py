@@ -15,7 +15,7 @@ import numpy as np
 from core.model.batch import Numbers
 
 NODE = 0.4  # A box's radius, at most.
-_SLIM_NODE = 0.335  # And at least.
+_SLIM_NODE = 0.28  # And at least.
 _READABLE_RADIUS = 8.2  # In pixels: it holds two digits.
 LONE_RADIUS = 0.2  # From a lone box to the middle of it and its loop.
 RIM = NODE + 0.16  # From a ring's line to the edge of the room that it takes.

@@ -56,6 +56,7 @@ class BoxesScene(Scene):
     unveiling = ("Each box holds a slip", "Each slip leads to the next box", "The arrows untangle")
     first_words = "One shuffle of the slips"
     first_look_hides = False
+    shows_team = True
     has_facts = True
     steps_a_second = 2.5
     top_speed = 2000
@@ -75,7 +76,7 @@ class BoxesScene(Scene):
         self.label_of = np.argsort(self.box_called)
         top = BAND_HEIGHT if isinstance(story, SignalStory) else 0
         self.team = Team(self.trial.succeeded, self.width, top, self.height)
-        self._area = Area(self.team.width, top, self.width, self.height)
+        self._area = Area(self.team.width if self.shows_team else 0, top, self.width, self.height)
         secret_labels = self.label_of if story.relabels and not self._as_dealt else None
         self.rings = self._rings_of(story.dealt_cycles if self._as_dealt else story.cycles, secret_labels)
         self.room = Room(self._slips, self._area)
@@ -95,6 +96,7 @@ class BoxesScene(Scene):
             return self
         if self._earlier is None:  # Few trials are stepped through, so it is laid out only when asked for.
             self._earlier = BoxesScene(self.trial, as_dealt=True)
+            self._earlier.shows_team = self.shows_team
             self._earlier.lay_out(self.width, self.height)
         return self._earlier
 
@@ -192,7 +194,7 @@ class BoxesScene(Scene):
         elif moment.view == CYCLES or not (moment.turn or moment.attempt):  # The cycles would tell how a search ends.
             sentences.append(story.overview(judged=moment.turn is None))
         sentences.append(self.remark(story, moment))
-        if not (moment.attempt or moment.in_prelude):
+        if self.shows_team and not (moment.attempt or moment.in_prelude):
             sentences.append("Ticks mark the prisoners who succeeded.")
         return " ".join(filter(None, sentences))
 
@@ -213,20 +215,24 @@ class BoxesScene(Scene):
     def paint_puzzle(self, canvas: Canvas, story: BoxesStory, moment: Moment) -> None:
         scene = self.at(moment)
         scene._paint_boxes(canvas, moment, scene.marker.of_puzzle(moment))
-        self.team.paint(canvas, moment, self.team.waiting(), pointed=None)
+        self._paint_team(canvas, moment, self.team.waiting())
 
     def paint_trial(self, canvas: Canvas, story: BoxesStory, moment: Moment) -> None:
         scene = self.at(moment)
         if moment.first_look:
             pointed = moment.pointed if moment.held is None else None
             scene._paint_boxes(canvas, moment, scene.marker.of_deal(pointed, scene.rings.ring_of))
-            self.team.paint(canvas, moment, self.team.waiting(), pointed=None)
+            self._paint_team(canvas, moment, self.team.waiting())
             return
         scene._paint_boxes(canvas, moment, scene.marker.of_trial(moment, in_the_room=moment.view == ROOM))
         pointed = None if moment.pointed is None or moment.users_turn else self.prisoner_at(moment.pointed)
-        self.team.paint(canvas, moment, self.team.tones(moment), pointed)
+        self._paint_team(canvas, moment, self.team.tones(moment), pointed)
         if isinstance(story, SignalStory) and not moment.attempt:
             _paint_signal_band(canvas, story, str(self.trial.strategy.warnings[0]), moment)
+
+    def _paint_team(self, canvas: Canvas, moment: Moment, tones: Numbers, pointed: int | None = None) -> None:
+        if self.shows_team:
+            self.team.paint(canvas, moment, tones, pointed)
 
     def _paint_boxes(self, canvas: Canvas, moment: Moment, marking: Marking) -> None:
         view = moment.view
