@@ -263,16 +263,15 @@ def _with_axes(view: Any, left: Axis, bottom: Axis) -> Any:
     grid.setContentsMargins(1, 1, 1, 1)
     grid.setSpacing(0)
     grid.addItem(view, 0, 1)
-    for axis, cell in ((bottom, (1, 1)), (left, (0, 0))):
-        axis.linkToView(view)
-        grid.addItem(axis, *cell)
+    grid.addItem(left, 0, 0)
+    grid.addItem(bottom, 1, 1)
     return item
 
 
 class Plot(pg.GraphicsView):
     def __init__(self) -> None:
         super().__init__()
-        self.axes = {side: Axis(side) for side in ("left", "bottom")}
+        self.axes = {"left": Axis(is_upright=True), "bottom": Axis(is_upright=False)}
         # No menu: it leads to pyqtgraph's SVG exporter, which fails with current PySide6.
         self.view = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.view.disableAutoRange()
@@ -314,8 +313,9 @@ class Plot(pg.GraphicsView):
         left, right = map(math.log10, chart.x_range) if chart.log_x else chart.x_range
         margin = LOG_MARGIN * (right - left) if chart.log_x else 0
         self.view.setRange(xRange=(left - margin, right + margin), yRange=chart.y_range, padding=0)
-        self.axes["left"].fit_width(*chart.y_range, max(400, self.height()))
-        self._fit_margins(chart, look, left, right)
+        self.axes["left"].set_ends(chart.y_range, max(400, self.height()))
+        self.axes["bottom"].set_ends((left - margin, right + margin), self.width())
+        self._fit_margins(chart, look)
         self._areas.show_areas(chart, look)
 
     def _restyle(self, chart: Chart, look: Look) -> None:
@@ -327,17 +327,15 @@ class Plot(pg.GraphicsView):
         x.whole = chart.whole_x
         y.log = chart.log_y
         y.percent = chart.percent_y
-        x.restyle(chart.x_label, look, self._sharpness)
-        y.restyle(chart.y_label, look, self._sharpness)
+        x.restyle(chart.x_label, look)
+        y.restyle(chart.y_label, look)
 
-    def _fit_margins(self, chart: Chart, look: Look, left: float, right: float) -> None:
+    def _fit_margins(self, chart: Chart, look: Look) -> None:
         """Leaves room for the areas' labels, and for half of the last label along each axis."""
         size = look.text - 1
-        last = self.axes["bottom"].labels(left, right, max(400, self.width()))[-1:]
-        margins = (
-            areas_height(look) if chart.areas else size // 2,
-            round(max(size, text_width("".join(last), size) / 2)),
-        )
+        *_, last = "", *self.axes["bottom"].ticks(max(100, self.width())).labelled.values()
+        top = areas_height(look) if chart.areas else size // 2
+        margins = top, round(max(size, text_width(last, size) / 2))
         if margins != self._margins:
             self._margins = margins
             self.item.setContentsMargins(0, *margins, 0)

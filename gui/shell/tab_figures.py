@@ -1,6 +1,5 @@
 """The figures that can be made of what a tab holds, still and moving."""
 
-
 from core.experiments.drawables import MOST_IN_A_QUESTION, Picture, pages_of, subjects_of
 from core.experiments.shown import LAST, Shown
 from core.experiments.style import Style
