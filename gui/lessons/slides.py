@@ -72,7 +72,7 @@ class Deck:
 
 def paint_slide(painter: QPainter, lesson: Lesson, place: int, drawable: Drawable | None) -> None:
     step = lesson.steps[place]
-    look = Look(LIGHT, lesson.base, step.shown.hidden, PAGE.text)
+    look = Look(LIGHT, lesson.base, step.shown.hidden, round(PAGE.text))
     canvas = Canvas(painter, look, QRectF(0, 0, PAGE.width, PAGE.height))
     panel = QRectF(0, 0, PANEL_WIDTH, PAGE.height)
     painter.fillRect(canvas.window, QColor(LIGHT.paper))

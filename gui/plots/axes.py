@@ -87,7 +87,7 @@ class Axis(pg.GraphicsWidget):
             places = (exponent + math.log10(times) for exponent in exponents for times in multiples)
             return [place for place in places if low - ROUNDING <= place <= high + ROUNDING]
 
-        if len(at(1, 2, 5)) < 3:
+        if high - low < math.log10(5):  # It may hold only one of 1, 2 and 5.
             crowding = 10 ** ((high - low) / 2)  # At the high end.
             even = self._even_ticks(10**low, 10**high, length / crowding)
             return Ticks({math.log10(value): label for value, label in even.items() if value > 0})

@@ -32,7 +32,7 @@ def copy_figure(state: TabState, subject: str) -> None:
     from gui.shell.tab_figures import still_figure, still_figures
 
     if subject in still_figures(state):
-        put_on_clipboard(still_figure(state, subject, state.style_of(subject)))
+        put_on_clipboard(still_figure(state, subject))
         state.document.told.emit("Copied the figure.")
 
 

@@ -69,16 +69,18 @@ def shown_in(state: TabState, key: str, prisoner: int = 0, view: str = "") -> Sh
     return Shown("" if key == "into-cycles" else view, prisoner if key == "search" else None, LAST)
 
 
-def still_figure(state: TabState, key: str, style: Style) -> Figure:
+def still_figure(state: TabState, key: str, style: Style | None = None) -> Figure:
+    """A figure, by default in the style that was last chosen for it."""
     shown = shown_in(state, key)
     drawable = state.drawable(shown.subject)
     assert drawable
     if isinstance(drawable, Picture) and key != "picture":
         drawable = drawable._replace(shown=shown, attempt=None, question=key == "question")
-    return figure_of(drawable, state.preferences.look, _heading(state, key), style)
+    return figure_of(drawable, state.preferences.look, _heading(state, key), style or state.style_of(key))
 
 
-def moving_figure(state: TabState, key: str, style: Style, shown: Shown) -> Animation:
+def moving_figure(state: TabState, key: str, style: Style, shown: Shown | None = None) -> Animation:
+    shown = shown or shown_in(state, key)
     drawable = state.drawable(shown.subject)
     assert drawable
     if isinstance(drawable, Picture):

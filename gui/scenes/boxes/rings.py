@@ -197,7 +197,7 @@ def _draw_arrows(
 ) -> None:
     """Draws arrows from box to box, and a loop above each `lone` box. `paired` marks those in rings of two."""
     radius = disc_radius(pitch)
-    head = min(0.39 * pitch, 5 + 0.1 * pitch, LARGEST_HEAD)  # Where boxes are close, it fills the gap between them.
+    head = min(0.39 * pitch, 6.5 + 0.08 * pitch, LARGEST_HEAD)  # Where boxes are close, it fills the gap between them.
     along = (ends - starts) / np.hypot(*(ends - starts).T)[:, None]
     leftwards = along[:, ::-1] * (1, -1)
     # A pair's two arrows would lie on top of each other. Moved aside, they meet their discs further in.

@@ -49,6 +49,12 @@ def test_quoting_for_windows(monkeypatch):
     assert line == 'cellmates prove hats --strategy "C:\\Q&A\\mine.py" --strategy C:\\plain.py'
 
 
+def test_words_that_windows_would_act_on_are_quoted_for_powershell_alone(monkeypatch):
+    monkeypatch.setattr("sys.platform", "win32")
+    line = command_line(Experiment("hats"), "prove", more=["--title", 'It\'s $a<b$, "100%"'])
+    assert line == "& cellmates prove hats --strategy sum --title 'It''s $a<b$, \"100%\"'"
+
+
 def test_a_deal_too_long_for_a_shell_is_refused():
     experiment = Experiment("boxes", {"prisoners": 30_000}, deal=tuple(range(30_000)))
     with pytest.raises(Refusal, match="Save the experiment"):

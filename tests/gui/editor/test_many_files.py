@@ -96,7 +96,7 @@ def test_several_files_are_ranked_as_mark_ranks_them(user, cellmates, tmp_path):
     assert user.tab.state.document.watched.key == str(paths["cy"])
 
     user.settle()
-    assert still_figure(user.tab.state, "picture", "").caption.endswith("is flagged.")
+    assert still_figure(user.tab.state, "picture").caption.endswith("is flagged.")
     user.tab.state.preferences.choose("hidden", True)
     assert not window.isVisible()
     user.tab.state.preferences.choose("hidden", False)

@@ -12,6 +12,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QApplication
 
+from core.experiments.style import Style
 from core.model.errors import Refusal
 from gui.common.theme import font
 from gui.export import files
@@ -38,7 +39,7 @@ def export(user, subject, path, title=None, preset=None):
     dialog = user.dialog(ExportDialog)
     dialog.subject.setCurrentIndex(dialog.subject.findData(subject))
     dialog.kind.setCurrentText(path.suffix[1:].upper())
-    dialog.sizes.preset.setCurrentText(preset or "Page")
+    dialog.fields.preset.setCurrentText(preset or "Page")
     dialog.title.setText(title or "")
     user.click(dialog.data if path.suffix == ".csv" else dialog.save)
     user.pick_file(path)
@@ -80,7 +81,7 @@ def test_every_figure_is_vectors_with_its_text_as_text(user, tab, tmp_path):
 
 @pytest.mark.window(plots=False)
 def test_an_svg_names_fonts_for_machines_that_lack_this_one(user):
-    figure = still_figure(user.tab.state, "convergence", "")
+    figure = still_figure(user.tab.state, "convergence")
     drawing = ElementTree.fromstring(files.encoded(figure, figure.page, ".svg"))
     (families,) = {text.get("font-family") for text in drawing.iter(f"{SVG}text")}
     assert families.startswith(f"'{font(12).family()}', ")
@@ -91,7 +92,7 @@ def test_an_svg_names_fonts_for_machines_that_lack_this_one(user):
 @pytest.mark.window(plots=False)
 def test_a_right_to_left_title_reads_the_same_in_svg_and_pdf(user, tmp_path):
     for title in RIGHT_TO_LEFT:
-        figure = still_figure(user.tab.state, "convergence", title)
+        figure = still_figure(user.tab.state, "convergence", Style(title))
         for ending in (".svg", ".pdf"):
             files.save(figure, figure.page, tmp_path / f"figure{ending}")
         draw_with_other_viewers(tmp_path, zoom=3)
@@ -143,7 +144,7 @@ def test_figures_copy_to_the_clipboard(user):
 
 @pytest.mark.window(plots=False)
 def test_a_figure_that_cannot_be_written_says_so(user, tmp_path):
-    figure = still_figure(user.tab.state, "convergence", "")
+    figure = still_figure(user.tab.state, "convergence")
     for ending in files.WRITERS:
         with pytest.raises(Refusal, match="Cannot write"):
             files.save(figure, figure.page, tmp_path / "nowhere" / f"figure{ending}")

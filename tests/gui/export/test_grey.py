@@ -81,7 +81,8 @@ def test_each_of_a_class_has_its_own_key(kind, theme):
 @pytest.mark.parametrize("kind", ["curve", "points"])
 def test_a_crowded_line_can_be_told_from_another_before_its_end(kind):
     x, y = np.linspace(0, 2, 200), np.full(200, 0.5)
-    second, tenth = (printed(figure_of(Series(kind, "", place, x, y, y, y))) for place in (1, 9))  # One colour.
+    rival = Series(kind, "", 0, x, y / 2, y / 2, y / 2)
+    second, tenth = (printed(figure_of(rival, Series(kind, "", place, x, y, y, y))) for place in (1, 9))  # One colour.
     assert (np.abs(second - tenth)[LEFT_HALF[0], 200:700] > PLAINLY).sum() > 100
 
 

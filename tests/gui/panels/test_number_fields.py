@@ -92,12 +92,13 @@ def test_export_pictures_the_value_on_screen(user):
     assert "prisoners 9," in dialog.figure.caption
 
     user.focus(dialog)
-    user.type(dialog.sizes.fields[0], "1000", enter=False)
+    user.click(dialog.more)
+    user.type(dialog.fields.typed["size"], "5000x100", enter=False)
     user.click(dialog.copy)
     assert dialog.isVisible()
-    assert "60 to 600" in dialog.sizes.fields[0].problem.text()
+    assert "40 to 1,200" in dialog.status.text()
 
-    user.type(dialog.sizes.fields[0], "254 mm", enter=False)
+    user.type(dialog.fields.typed["size"], "254 x 100 mm", enter=False)
     user.click(dialog.copy)
     assert QApplication.clipboard().image().width() == 3000
 

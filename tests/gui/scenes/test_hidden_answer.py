@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from core.experiments.shown import Shown
+from core.experiments.style import Style
 from gui.common.theme import LIGHT, Look
 from gui.export.figures import PictureFigure
 from gui.scenes.scene import Moment
@@ -155,5 +156,5 @@ def test_an_exported_picture_leaves_out_the_experiments_title(user):
     state = user.tab.state
     state.document.update(title="The longest cycle decides")
     user.press("Ctrl+B")
-    assert "cycle" not in still_figure(state, "picture", state.experiment.title).title
-    assert still_figure(state, "picture", "A puzzle").title == "A puzzle"
+    assert "cycle" not in still_figure(state, "picture").title
+    assert still_figure(state, "picture", Style("A puzzle")).title == "A puzzle"
