@@ -17,6 +17,7 @@ from gui.common.theme import font
 
 SIZE = 48  # Of the type, in pixels. A drawing is scaled to any other.
 WORDS_SIZE = 0.9  # Of the application's font, whose letters are larger than the mathematical font's.
+_BESIDE = {"munder": "msub", "mover": "msup", "munderover": "msubsup"}  # Where limits go in a line of text.
 
 ziamath.config.svg2 = False  # Qt draws no <symbol>.
 
@@ -53,6 +54,9 @@ class Drawing:
         for leaf in (element for element in math.iter() if not len(element) and element.tag != "mspace"):
             if not leaf.text or not all(map(maths_font.glyphindex, leaf.text)):
                 leaf.tag = "mtext"
+        for element in math.iter() if inline else ():
+            if element.tag in _BESIDE and element[0].text in ("∑", "∏"):
+                element.tag = _BESIDE[element.tag]
         svg = ziamath.Math(math, size=SIZE, margin=SIZE / (24 if inline else 8)).svgxml()
         svg.set("stroke-width", "0")  # Or a PDF outlines each shape, which makes it bold.
         self.bounds = QRectF(*map(float, svg.attrib["viewBox"].split()))

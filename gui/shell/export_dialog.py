@@ -103,6 +103,7 @@ class ExportDialog(dialogs.Dialog):
     def _make_choices(self, subject: str) -> None:
         state = self.state
         self.subject = named(QComboBox(maxVisibleItems=20), "What to export")
+        self.subject.setMinimumWidth(1)  # Or its longest name would push the form under the scroll bar.
         for key, name in (*still_figures(state).items(), *self._moving.items()):
             self.subject.addItem(name, key)
         self.subject.setCurrentIndex(max(0, self.subject.findData(subject)))
@@ -144,7 +145,7 @@ class ExportDialog(dialogs.Dialog):
         self.more = fold_button(self.state.preferences, "figure", "More choices", "Ranges, labels, type and parts")
         self._settings = scroll_area()
         self._settings.setWidget(holding(column(usual, row(self.more, None), self._rare, None)))
-        self._settings.setFixedWidth(21 * self.fontMetrics().height())
+        self._settings.setFixedWidth(22 * self.fontMetrics().height())
         self.status.setFixedWidth(self._settings.width())
         return self._settings
 

@@ -168,7 +168,7 @@ def _roughly(ends: Range) -> str:
     return ":".join(f"{float(f'{end:.3g}'):g}" for end in ends)
 
 
-USUAL_SIZE = QSize(580, 460)
+USUAL_SIZE = QSize(600, 510)
 LEAST_SIZE = QSize(280, 220)
 MARGIN = 10
 
