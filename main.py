@@ -8,12 +8,13 @@ import sys
 
 TYPE_CHECKING = False  # Importing `typing` would put off the moment from which Ctrl-C is quiet.
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Generator, Sequence
     from pathlib import Path
 
     from core.cli.outputs import Deck, Studio
     from core.experiments.experiment import Experiment
     from core.experiments.lessons.lesson import Lesson
+    from core.experiments.worksheet import Worksheet
 
 INTERRUPTED = 130
 
@@ -40,6 +41,11 @@ class Qt:
         from gui.startup.launch import deck
 
         return deck(lesson)
+
+    def worksheet(self, sheet: Worksheet, paper: str, paths: Sequence[Path]) -> Generator[float, None, None]:
+        from gui.startup.launch import worksheet
+
+        return worksheet(sheet, paper, paths)
 
     def studio(self, base: int, heading: str) -> Studio:
         from gui.startup.launch import studio

@@ -48,6 +48,13 @@ SUBCOMMANDS = {
         "play each of a class's strategy files on the same deals, and rank them",
         ["mark boxes handed-in --seed 7 --csv marks.csv", "mark hats ada.py bo.py --prisoners 4 --time-limit 10"],
     ),
+    "worksheet": (
+        "set different deals as questions on paper, with a key",
+        [
+            "worksheet boxes --prisoners 8 --deals 6 --pdf sheet.pdf --key key.pdf",
+            'worksheet passing --prisoners 7 --paper letter --title "Week 3" --pdf sheet.pdf',
+        ],
+    ),
     "lesson": (
         "open a lesson in the window, print it, or write it as slides",
         ["lesson boxes", "lesson hats --pdf hats.pdf", "lesson mine.toml --json"],
@@ -174,7 +181,10 @@ def _subcommand(name: str) -> _Parser:
         if name == "mark":
             _add_marking(parser)
         else:
-            _add_strategies(settings)
+            _add_strategies(settings, several=name != "worksheet")
+        if name == "worksheet":
+            _add_worksheet(parser.add_argument_group("the worksheet"))
+            return parser
         _add_playing(parser.add_argument_group("playing"), name)
         _add_output(parser.add_argument_group("output"), name)
         if name != "mark":
@@ -213,8 +223,18 @@ def _seconds(typed: str) -> float:
     raise Refusal(f"--time-limit takes a number of seconds above 0, not {quoted(typed)}.")
 
 
-def _add_strategies(group: argparse._ArgumentGroup) -> None:
-    words = "A key from 'cellmates list', FILE.py, FILE.py:FUNCTION or FILE.ipynb. Repeat it to compare strategies."
+def _add_worksheet(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--deals", metavar="N", help="how many, up to 100 (default 6)")
+    group.add_argument("--pdf", metavar="FILE.pdf", help="write the questions")
+    group.add_argument("--key", metavar="FILE.pdf", help="write their answers")
+    group.add_argument("--paper", metavar="a4|letter", help="default: a4")
+    group.add_argument("--title", metavar="TEXT", type=unicode, help="in place of the puzzle's name")
+    _add_count_from(group)
+
+
+def _add_strategies(group: argparse._ArgumentGroup, several: bool) -> None:
+    words = "A key from 'cellmates list', FILE.py, FILE.py:FUNCTION or FILE.ipynb."
+    words += " Repeat it to compare strategies." if several else ""
     group.add_argument("--strategy", action="append", metavar="NAME", help=words)
     words = "A strategy without code. Each row is the hats seen, then what each prisoner says: 0:01/1:10."
     owners = ", ".join(puzzle.key for puzzle in catalog.PUZZLES if puzzle.extras.tables)
@@ -286,5 +306,9 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
         group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
         words = "let --save replace a lesson or any other file, or lose a title, description, table or deal"
         group.add_argument("--force", action="store_true", help=words)
+    _add_count_from(group)
+
+
+def _add_count_from(group: argparse._ArgumentGroup) -> None:
     words = "the number of the first prisoner and box, in what people read (default 1)"
     group.add_argument("--count-from", choices=("0", "1"), default="1", metavar="0|1", help=words)

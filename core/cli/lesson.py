@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from core.cli.console import Console, Interrupt
-from core.cli.outputs import Gui, check_distinct
+from core.cli.outputs import Gui, pdf_destination
 from core.experiments import command
 from core.experiments.lessons.lesson import Lesson
 from core.files import disk, examples, experiment_file, lesson_file
@@ -23,7 +23,7 @@ def run(options: Namespace, gui: Gui, console: Console) -> int:
         return open_in_window(options.what, gui)
     lesson, source = _look_up(options.what)
     if options.pdf is not None:
-        path = _destination(options.pdf, [source, *lesson.strategy_files])
+        path = pdf_destination("pdf", options.pdf, [source, *lesson.strategy_files])
         gui.load()
         if lesson.strategy_files and not options.run_files:
             _ask_to_run(lesson.strategy_files, console)
@@ -75,15 +75,6 @@ def _not_a_lesson(what: str) -> Refusal:
         f"  cellmates {command.join([what])}\n"
         f"  cellmates {command.join(['simulate', what])}"
     )
-
-
-def _destination(typed: str, taken: list[str | Path]) -> Path:
-    path = Path(typed)
-    if path.suffix.lower() != ".pdf":
-        raise Refusal(f"--pdf takes a file that ends in .pdf, not '{typed}'.")
-    disk.check_writable(path)
-    check_distinct("pdf", path, taken)
-    return path
 
 
 def _ask_to_run(files: list[str], console: Console) -> None:

@@ -21,6 +21,7 @@ from core.model.strategy_file import is_file, path_of
 
 if TYPE_CHECKING:  # It would slow the launch.
     from core.experiments.lessons.lesson import Lesson
+    from core.experiments.worksheet import Worksheet
 
 _STILL = (".png", ".svg", ".pdf")
 FIGURE_ENDINGS = {"plot": _STILL, "picture": _STILL, "key": _STILL, "animation": (".gif", ".pdf")}
@@ -52,6 +53,7 @@ class Gui(Protocol):
     def open_window(self, experiment: Experiment | None, path: Path | None) -> int: ...
     def open_lesson(self, lesson: "Lesson", source: str | Path) -> int: ...
     def deck(self, lesson: "Lesson") -> Deck: ...
+    def worksheet(self, sheet: "Worksheet", paper: str, paths: Sequence[Path]) -> Generator[float, None, None]: ...
     def studio(self, base: int, heading: str) -> Studio: ...
 
 
@@ -222,6 +224,16 @@ def _check_ending(flag: str, path: Path) -> None:
     misleading = {*_STILL, ".py", ".ipynb", ".xlsx", ".csv", ".toml"} - {f".{kind}"}
     if ending in misleading:
         raise Refusal(f"--{flag} writes {kind.upper()}, so end the name in .{kind}, not {ending}.")
+
+
+def pdf_destination(flag: str, typed: str, taken: Iterable[str | Path]) -> Path:
+    """The path of a PDF, once it is known that it can be written, and is none of those that are taken."""
+    path = Path(typed)
+    if path.suffix.lower() != ".pdf":
+        raise Refusal(f"--{flag} takes a file that ends in .pdf, not '{typed}'.")
+    disk.check_writable(path)
+    check_distinct(flag, path, taken)
+    return path
 
 
 def check_distinct(flag: str, path: Path, others: Iterable[str | Path]) -> None:

@@ -53,6 +53,10 @@ class Dealer(ABC, Generic[R]):
     def count(self, rules: R) -> int:
         """How many equally likely deals there are. Refuses if playing each once would prove nothing."""
 
+    def different(self, rules: R) -> int:
+        """How many deals can come up, whether or not they are equally likely."""
+        return self.count(rules)
+
     @abstractmethod
     def read(self, text: str, given: Values, rules_for: Callable[[Values], R]) -> TypedDeal:
         """The deal in a text. `given` holds only the settings that the user chose; otherwise it sets `prisoners`."""

@@ -25,6 +25,8 @@ class Words(NamedTuple):
     succeeded: str  # 50 prisoners "found their number"
     new_deal: str  # The button that deals again.
     typing: str  # How to type a deal.
+    exercise: str  # What a worksheet asks of each deal. It ends in a question whose answer is yes if the team won.
+    warden: Callable[[Any], str] = lambda rules: ""  # A rule that hints at how deals end, which a worksheet leaves out.
 
 
 class Ceiling(NamedTuple):

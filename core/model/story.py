@@ -93,8 +93,13 @@ class Story(ABC, Generic[T]):
     def facts_sentence(self) -> str:
         return " ".join(f"{fact.name}: {fact.values[0]}." for fact in self.facts())
 
-    def verdict(self) -> Verdict:
+    def team_verdict(self) -> Verdict:
+        """Won or Lost, with the reason."""
         return Verdict.on_team(self.record.won, self.reason())
+
+    def verdict(self) -> Verdict:
+        """How the plan fared, which a puzzle may judge more finely than by won or lost."""
+        return self.team_verdict()
 
     def retold(self, record: Record[T]) -> Self:
         """The story of the same deal, played otherwise."""

@@ -65,6 +65,10 @@ class Strategy(ABC):
             return ()
         return (ResultWarning(WarningKind.BENDS_RULES, f"{self.channel.words}."),)
 
+    def plan(self, rules: Any, base: int) -> list[str]:
+        """Its steps, in enough detail to play it by hand. Empty if they are not known."""
+        return [self.explanation]
+
     def refusal(self, reason: str) -> UnfitStrategy:
         return UnfitStrategy(self.key, self.title, reason)
 
@@ -126,10 +130,14 @@ class BuiltIn(Strategy):
     story: type[Story[Any]] | None = None
     needs: Callable[[Any], str | None] = lambda rules: None
     channel: Channel | None = None
+    in_full: Callable[[Any, int], list[str]] | None = None  # Its `plan`, where the explanation is not enough.
 
     @property
     def uses_chance(self) -> bool:
         return bool(chance_parameters(self.function))
+
+    def plan(self, rules: Any, base: int) -> list[str]:
+        return self.in_full(rules, base) if self.in_full else super().plan(rules, base)
 
     def unfit_reason(self, rules: Any) -> str | None:
         return self.needs(rules)

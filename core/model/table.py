@@ -179,6 +179,18 @@ class TableStrategy(Strategy):
             return "needs a table to be filled in"
         return None if self.table.size == Size.of(rules) else f"needs {self.table.size}"
 
+    def plan(self, rules: Any, base: int) -> list[str]:
+        table = self._fitting(rules)
+        steps = [
+            "Each prisoner looks up the hats that they see, in order of their wearers’ numbers, "
+            f"and guesses what follows the arrow. For {BLANK} they name no colour."
+        ]
+        for number, says in enumerate(table.says, base):
+            entries = (f"{written(seen)} → {written([said])}" for seen, said in zip(table.size.rows, says, strict=True))
+            unbroken = (entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)
+            steps.append(f"Prisoner {number}:  {';   '.join(unbroken)}")
+        return steps
+
     def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:
         return self._referee.record(game.rules, self._fitting(game.rules).play, deal, randomness)
 

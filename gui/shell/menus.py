@@ -85,7 +85,7 @@ class Menus:
             self.file: [
                 [window.open, self.recent.menuAction(), window.save, window.save_as, window.close, window.recover],
                 [tab.new_strategy, tab.fill_in_table, window.open_strategy, window.open_deal],
-                [window.export],
+                [window.export, window.export_worksheet],
                 [window.quit],
             ],
             self.edit: [

@@ -4,7 +4,6 @@ import functools
 import re
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.experiments.lessons.lesson import Lesson
@@ -14,9 +13,8 @@ from core.model.errors import Refusal
 from core.model.numerals import plural
 from gui.common import dialogs
 from gui.common.preferences import Preferences
-from gui.common.widgets import button, column, label, progress_bar, retitle, row, set_role
 from gui.lessons.slides import Deck
-from gui.models.worker import Worker
+from gui.shell.writing_dialog import WritingDialog
 
 TITLE = "Export Slides"
 
@@ -29,28 +27,16 @@ def export_slides(parent: QWidget, preferences: Preferences, lesson: Lesson) -> 
     )
 
 
-class SlidesDialog(dialogs.Dialog):
-    """Makes a lesson's slides one at a time, since pages must be drawn in the window's thread."""
+class SlidesDialog(WritingDialog):
+    """Makes a lesson's slides one at a time."""
 
     def __init__(self, parent: QWidget, lesson: Lesson, path: Path) -> None:
-        super().__init__(parent, TITLE)
+        super().__init__(parent, TITLE, "Slides made")
         self._lesson = lesson
         self._path = path
         self._progress = Progress((), 0)
         self._deck = Deck(lesson)
-        self._worker = Worker(self)
         self._worker.yielded.connect(self._take)
-        self._worker.ended.connect(self._end)
-        self._drawing = QTimer(self, singleShot=True, interval=0)
-        self._drawing.timeout.connect(self._draw_page)
-
-        self.status = label()
-        self.bar = progress_bar("Slides made")
-        self.bar.setRange(0, 100)
-        self.button = button("Cancel", "Close this dialog", self.reject)
-        self.fill(column(self.status, self.bar, row(None, self.button), spacing=12))
-        self.setMinimumWidth(24 * self.fontMetrics().height())
-        self.finished.connect(self._stop)
         self._start()
 
     def _start(self) -> None:
@@ -73,7 +59,7 @@ class SlidesDialog(dialogs.Dialog):
         self._show_progress()
         self._drawing.start()
 
-    def _draw_page(self) -> None:
+    def _draw(self) -> None:
         deck, drawables = self._deck, self._progress.drawables
         if deck.pages < len(drawables):
             deck.add(drawables[deck.pages])
@@ -90,18 +76,6 @@ class SlidesDialog(dialogs.Dialog):
         else:
             self._conclude(f"Saved {plural(self._deck.pages, 'slide')} as {self._path.name}.")
 
-    def _end(self, refusal: Refusal | None) -> None:
-        if refusal:
-            set_role(self.status, "problem")
-            self._conclude(refusal.for_window())
-
-    def _conclude(self, words: str) -> None:
-        self._stop()
-        self.status.setText(words)
-        self.bar.hide()
-        retitle(self.button, "Close")
-
     def _stop(self) -> None:
-        self._worker.cancel()
-        self._drawing.stop()
+        super()._stop()
         self._deck.close()

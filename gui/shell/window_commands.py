@@ -46,6 +46,7 @@ class WindowCommands(QObject):
         # On X11 a text field keeps Ctrl+E for itself.
         export = self._in_front(self._export)
         self.export = add("&Export…", export, "Ctrl+Shift+E", "Ctrl+E")
+        self.export_worksheet = add("Export &Worksheet…", self._in_front(self._export_worksheet))
         self.export_slides = add("&Export Slides…", self._export_slides, "Ctrl+Shift+E")
         self.quit = add("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
@@ -54,6 +55,11 @@ class WindowCommands(QObject):
         from gui.shell.export_dialog import ExportDialog  # With pyqtgraph, which would slow the launch.
 
         ExportDialog(self._tabs.front, state).open()
+
+    def _export_worksheet(self, state: TabState) -> None:
+        from gui.shell.worksheet_dialog import WorksheetDialog
+
+        WorksheetDialog(self._tabs.front, state).open()
 
     def _export_slides(self) -> None:
         from gui.shell.slides_dialog import export_slides
@@ -110,9 +116,9 @@ class WindowCommands(QObject):
 
     def _refresh(self) -> None:
         in_lesson = self._lessons.page is not None
-        of_files = (self.save, self.save_as, self.close, self.open_strategy, self.open_deal, self.paste, self.export)
+        of_files = (self.save, self.save_as, self.close, self.open_strategy, self.open_deal, self.paste)
         of_copying = (self.copy_picture, self.copy_plot, self.copy_command, self.copy_trial_command)
-        for needs_a_tab in (*of_files, *of_copying):
+        for needs_a_tab in (*of_files, *of_copying, self.export, self.export_worksheet):
             needs_a_tab.setEnabled(not in_lesson)
         self.export_slides.setVisible(in_lesson)
         self.blank.setEnabled(in_lesson or self._preferences.presenting)

@@ -10,7 +10,7 @@ import functools
 import importlib
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Generator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -19,6 +19,7 @@ from core.model.errors import Refusal
 
 if TYPE_CHECKING:
     from core.experiments.lessons.lesson import Lesson
+    from core.experiments.worksheet import Worksheet
     from gui.export.studio import Studio
     from gui.lessons.slides import Deck
     from gui.shell.window import Window
@@ -83,6 +84,13 @@ def deck(lesson: Lesson) -> Deck:
     from gui.lessons.slides import Deck
 
     return Deck(lesson)
+
+
+def worksheet(sheet: Worksheet, paper: str, paths: Sequence[Path]) -> Generator[float, None, None]:
+    _application()
+    from gui.export.worksheet import write_worksheet
+
+    return write_worksheet(sheet, paper, paths)
 
 
 # A message.

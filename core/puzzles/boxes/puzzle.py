@@ -72,6 +72,19 @@ class BoxesDealer(Dealer[Rules]):
             return math.factorial(rules.prisoners - 1)
         return math.factorial(rules.prisoners)
 
+    def different(self, rules: Rules) -> int:
+        if rules.warden not in ("lazy", "riffle"):
+            return self.count(rules)
+        # Entry k counts the orders that take k swaps (Stirling numbers), or have k + 1 rising runs (Eulerian numbers).
+        is_lazy, counts = rules.warden == "lazy", [1]
+        for size in range(2, rules.prisoners + 1):
+            pairs = enumerate(zip([*counts, 0], [0, *counts], strict=True))
+            if is_lazy:
+                counts = [same + (size - 1) * fewer for _, (same, fewer) in pairs]
+            else:
+                counts = [(k + 1) * same + (size - k) * fewer for k, (same, fewer) in pairs]
+        return sum(counts[: rules.swaps + 1 if is_lazy else 2**rules.riffles])
+
     def read(self, text: str, given: Values, rules_for: Callable[[Values], Rules]) -> TypedDeal:
         from core.puzzles.boxes.notation import read_boxes  # Its patterns would slow the launch.
 
@@ -173,6 +186,8 @@ PUZZLE = Puzzle(
         new_deal="New shuffle",
         typing="Type or paste the slip in each box, such as 2 3 1 5 4 6, or cycles such as\n(1 2 3)(4 5)(6). "
         "Lists from Python, numpy, R or a spreadsheet work too.",
+        exercise="Work out who finds their number. Do they all go free?",
+        warden=_warden,
     ),
     settings=SETTINGS,
     rules_type=Rules,

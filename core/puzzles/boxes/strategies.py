@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from core.model.randomness import TEAM
 from core.model.referee import Channel, Deal
 from core.model.strategy import BuiltIn
-from core.puzzles.boxes import theory
+from core.puzzles.boxes import plans, theory
 from core.puzzles.boxes.referee import Boxes, BoxesReferee, BoxesTurn
 from core.puzzles.boxes.rules import Rules, unfit_to_search, unfit_with_spy
 from core.puzzles.boxes.story import BoxesStory
@@ -42,6 +42,7 @@ LOOP = BuiltIn(
     follow_the_loop,
     theory.loop,
     LoopStory,
+    in_full=plans.loop,
 )
 
 
@@ -76,6 +77,7 @@ HALVES = BuiltIn(
     search_own_half,
     theory.halves,
     needs=unfit_to_search,
+    in_full=plans.halves,
 )
 
 
@@ -201,6 +203,7 @@ TIMING = BuiltIn(
     TimingStory,
     needs=_unfit_for_halves,
     channel=Channel("each prisoner learns how long the last one stayed, and at which end", BoxesReferee(_read_visit)),
+    in_full=plans.timing,
 )
 
 
@@ -229,6 +232,7 @@ RELAY = BuiltIn(
     RelayStory,
     needs=_unfit_for_halves,
     channel=Channel("each prisoner signals one bit to the next", BoxesReferee(bool)),
+    in_full=plans.relay,
 )
 
 STRATEGIES = (LOOP, RANDOM, HALVES, RELABELLED_LOOP, TIMING, RELAY)

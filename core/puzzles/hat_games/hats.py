@@ -134,6 +134,7 @@ PUZZLE = Puzzle(
         new_deal="New hats",
         typing="Type or paste each prisoner's hat, as values such as 0 2 2 4 5 5 6, "
         "or as names or initials of colours.",
+        exercise="Write down each prisoner’s guess, and mark any that is right. Do they go free?",
     ),
     settings=SETTINGS,
     rules_type=Rules,

@@ -14,6 +14,7 @@ from core.model.exact import ALWAYS, Chance, Exact, binomial
 from core.model.randomness import Randomness
 from core.model.referee import Channel, Deal, Play
 from core.model.strategy import BuiltIn
+from core.puzzles.hat_games import plans
 from core.puzzles.hat_games.dealer import HatRules
 from core.puzzles.hat_games.hats import REFEREE, HatsStory, Rules, Signal
 from core.puzzles.hat_games.referee import HatReferee, Hats, HatTurn, checked_colour
@@ -80,6 +81,7 @@ SAY_THE_SUM = BuiltIn(
     say_the_sum,
     say_the_sum_theory,
     SumSeenStory,
+    in_full=plans.say_the_sum,
 )
 
 
@@ -149,6 +151,7 @@ ASSUME_A_TOTAL = BuiltIn(
     assume_a_total,
     assumed_total_theory,
     AssumedTotalStory,
+    in_full=plans.assume_a_total,
 )
 
 
@@ -208,6 +211,7 @@ TABLE = BuiltIn(
     assumed_total_theory,
     TableStory,
     needs=lambda rules: None if rules == (3, 3) else "needs exactly 3 prisoners and 3 colours",
+    in_full=lambda rules, base: plans.table(TableStory.table(), base),
 )
 
 
@@ -299,6 +303,7 @@ HAND_IN = BuiltIn(
     HandInStory,
     needs=_one_for_each_colour,
     channel=Channel("everyone sees who hands in their paper first", _HandingInReferee()),
+    in_full=plans.hand_in,
 )
 
 
@@ -349,6 +354,7 @@ ANNOUNCE = BuiltIn(
     AnnounceStory,
     needs=lambda rules: None if rules.prisoners >= 2 else "needs at least 2 prisoners",
     channel=Channel("guesses are heard as they are made", replace(REFEREE, hears=True)),
+    in_full=plans.announce,
 )
 
 STRATEGIES = (ASSUME_A_TOTAL, RANDOM, TABLE, HAND_IN, ANNOUNCE, SAY_THE_SUM)

@@ -107,6 +107,11 @@ class LineStory(HatStory):
     def _dead(self, among: Sequence[int]) -> list[int]:
         return [prisoner for prisoner in among if not self.record.succeeded[prisoner]]
 
+    def team_verdict(self) -> Verdict:
+        dead = self._dead(range(len(self.deal)))
+        wrong = f"{self.prisoners_named(dead, MOST_DEAD_NAMED)} called the wrong colour, and died"
+        return Verdict.on_team(self.record.won, wrong if dead else "every call was right, so everyone survived")
+
     def verdict(self) -> Verdict:
         """Judge a plan by those whom it promises to save, since none can promise to save everyone."""
         size, protected = len(self.deal), self.protected()
@@ -165,6 +170,7 @@ PUZZLE = Puzzle(
         succeeded="survived",
         new_deal="New hats",
         typing="Type or paste each hat from the back of the line, such as 1 2 0 1, or white blue red white, or WBRW.",
+        exercise="Write down each prisoner’s call, and mark who survives. Does everyone survive?",
     ),
     settings=SETTINGS,
     rules_type=Rules,

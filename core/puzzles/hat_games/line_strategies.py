@@ -8,6 +8,7 @@ import numpy as np
 
 from core.model.exact import Chance, Exact, binomial, log
 from core.model.strategy import BuiltIn
+from core.puzzles.hat_games import plans
 from core.puzzles.hat_games.line import LineStory, Rules
 from core.puzzles.hat_games.referee import HatTurn
 from core.puzzles.hat_games.story import Clock, Reasoning, Row, counting, counts, how_sums_wrap, landed, summed
@@ -126,6 +127,7 @@ SUM = BuiltIn(
     call_the_sum,
     sum_theory,
     SumStory,
+    in_full=plans.call_the_sum,
 )
 
 
@@ -167,6 +169,7 @@ PAIRS = BuiltIn(
     call_in_pairs,
     pairs_theory,
     PairsStory,
+    in_full=plans.pairs,
 )
 
 

@@ -145,6 +145,7 @@ PUZZLE = Puzzle(
         succeeded="guessed right",
         new_deal="New hats",
         typing="Type or paste each prisoner's hat, such as 0 1 1, or red white white, or RWW.",
+        exercise="Write down what each prisoner says. Do they go free?",
     ),
     settings=SETTINGS,
     rules_type=Rules,

@@ -10,6 +10,7 @@ import numpy as np
 from core.model.exact import Chance, Exact, binomial
 from core.model.numerals import listed
 from core.model.strategy import BuiltIn
+from core.puzzles.hat_games import plans
 from core.puzzles.hat_games.passing import PassingStory, Rules
 from core.puzzles.hat_games.referee import Hats, HatTurn
 from core.puzzles.hat_games.story import (
@@ -150,6 +151,7 @@ HAMMING = BuiltIn(
     use_a_hamming_code,
     hamming_theory,
     HammingStory,
+    in_full=lambda rules, base: plans.hamming(rules, _team_size(rules.prisoners), base),
 )
 
 

@@ -107,6 +107,7 @@ class FileStrategy(Strategy):
         self.title = title
         self.path = snapshot.path
         self.explanation = " ".join(docstring.split()) if docstring else f"Your own strategy, from {self.path.name}."
+        self._is_explained = bool(docstring)
         self._puzzle = puzzle
         self._source = snapshot
         self._takes_chance = function is not None and source.takes_chance(function)
@@ -131,6 +132,9 @@ class FileStrategy(Strategy):
     @functools.cached_property
     def may_use_chance(self) -> bool:
         return self._takes_chance or "random" in source.words(source.parse(self._source))
+
+    def plan(self, rules: Any, base: int) -> list[str]:
+        return [self.explanation] if self._is_explained else []
 
     def unfit_reason(self, rules: Any) -> str | None:
         return self._puzzle.extras.files_unfit_reason(rules)

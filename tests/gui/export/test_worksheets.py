@@ -1,153 +1,204 @@
-"""What a figure's words give away: questions and keys, moments, seeds and bare figures."""
+"""Worksheets and their keys, from the command line and from the window."""
 
+import itertools
 import re
-from collections import Counter
-from xml.etree import ElementTree
+import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 
-from gui.shell.export_dialog import ExportDialog
-from gui.shell.tab_figures import still_figure
+from core.experiments.experiment import Experiment
+from core.puzzles import catalog
+from gui.models.worker import any_running
+from gui.shell.worksheet_dialog import WorksheetDialog, WorksheetProgress
+from tests.support.user import wait_until
 
-SVG = "{http://www.w3.org/2000/svg}"
-TELLING = re.compile(r"cycle|loop|won|lost|tick|assume|total|sum|guess|calls|surviv|hamming|click", re.IGNORECASE)
-
-pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.window(plots=False)]
-
-
-@pytest.fixture
-def drawn(cellmates, tmp_path):
-    """Every piece of text in the picture of a `show` command."""
-
-    def draw(words, *more, name="picture.svg"):
-        ran = cellmates(f"show --picture picture.svg {words}", *more)
-        assert ran.status == 0, ran.err
-        texts = ElementTree.parse(tmp_path / name).iter()
-        return [one.text for one in texts if one.tag in (f"{SVG}text", f"{SVG}title", f"{SVG}desc") and one.text]
-
-    return draw
+pytestmark = [
+    pytest.mark.skipif(not shutil.which("pdftotext"), reason="needs pdftotext"),
+    pytest.mark.usefixtures("qapp"),
+    pytest.mark.window(plots=False),
+]
+BOTH = "--pdf q.pdf --key k.pdf"
+EIGHT = "worksheet boxes --prisoners 8"
 
 
-@pytest.mark.parametrize("what", ["boxes", "hats", "line", "passing", "loop-against-random", "spy"])
-def test_a_question_tells_nothing_and_its_key_does(drawn, what):
-    words = f"{what} --seed 7 --question --key key.svg"
-    assert not TELLING.search(" ".join(drawn(words)))
-    assert TELLING.search(" ".join(drawn(words, name="key.svg")))
+def poppler(*words):
+    return subprocess.check_output(words, encoding="utf-8")
 
 
-def test_a_question_shows_each_slip_as_the_warden_left_it(drawn):
-    numbers = [text for text in drawn("boxes --spy --question --deal", "2 3 4 1") if text.isdigit()]
-    assert numbers[:8] == ["2", "1", "3", "2", "4", "3", "1", "4"]  # A slip, and then its box.
+def text_of(path):
+    return " ".join(poppler("pdftotext", "-raw", path, "-").split())
 
 
-def test_a_large_question_still_has_every_slip(drawn):
-    counts = Counter(drawn("boxes --prisoners 1000 --question"))
-    assert all(counts[str(number)] >= 2 for number in range(1, 1001))
+def verdicts_in(path):
+    return [word == "Won" for word in re.findall(r"\b(Won|Lost):", text_of(path))]
 
 
-def test_a_question_can_be_what_one_prisoner_sees(drawn):
-    texts = drawn("hats --question --follow 2 --deal", "red blue white")
-    assert "What prisoner 2 sees" in texts and "?" in texts
-    assert "What does prisoner 3 do?" in drawn("boxes --question --follow 3")
+def wins_in(ran):
+    assert ran.status == 0, ran.err
+    return [deal["won"] for deal in ran.json["deals"]]
 
 
-def test_a_question_in_the_line_gives_the_calls_that_were_heard_and_no_other(drawn):
-    texts = drawn("line --question --follow 2 --colours 9 --deal", "0 5 3")
-    assert "Hears" in texts and "8" in texts and "5" not in texts
+@pytest.mark.parametrize("what", ["boxes --prisoners 8", "hats --prisoners 3 --colours 4", "line", "passing"])
+def test_the_key_has_the_verdicts_and_the_questions_have_none(cellmates, what):
+    ran = cellmates(f"worksheet {what} --deals 5 --seed 987654 --json {BOTH}")
+    assert verdicts_in("k.pdf") == wins_in(ran) and set(wins_in(ran)) == {True, False}
+    for deal in ran.json["deals"]:
+        shown = cellmates(f"show {what} --seed 987654 --trial {deal['trial']} --json").json
+        assert (shown["deal"], shown["won"]) == (deal["deal"], deal["won"])
+    questions = text_of("q.pdf")
+    assert questions.index("The rules") < questions.index("The plan") and questions.count("Yes No") == 5
+    assert not re.search(r"\b(won|lost|cycles?|trial|987654)\b", questions + poppler("pdfinfo", "q.pdf"), re.IGNORECASE)
+    assert len(poppler("pdfimages", "-list", "q.pdf").splitlines()) == 2  # Its headings alone.
 
 
-def test_a_followed_prisoner_gives_the_picture_its_title(drawn):
-    texts = drawn("boxes --follow 0 --count-from 0 --view Room --deal", "2 3 4 1")
-    assert "Prisoner 0 fails after 2 openings" in texts
-    assert "Each box bears its number" in " ".join(texts) and "Lost" not in " ".join(texts)
+@pytest.mark.parametrize(("paper", "size"), [("a4", "(A4)"), ("Letter", "(letter)")])
+def test_six_deals_of_eight_boxes_take_two_pages_and_show_every_slip(cellmates, paper, size):
+    ran = cellmates(f"{EIGHT} --paper {paper} --count-from 0 --json {BOTH} --title", "<b>Week 3</b>")
+    for path in ("q.pdf", "k.pdf"):
+        assert re.search(r"Pages: +2\n", info := poppler("pdfinfo", path)) and size in info
+        assert "<b>Week 3</b>" in text_of(path)
+    digits = text_of("q.pdf").replace(" ", "")
+    for deal in ran.json["deals"]:
+        assert f"{deal['number']}." + "".join(f"{slip}{box}" for box, slip in enumerate(deal["deal"])) in digits
 
 
-@pytest.mark.parametrize(
-    ("words", "deal", "has_seed"),
-    [
-        ("boxes", "2 1", False),
-        ("boxes --strategy random", "2 1", True),
-        ("boxes --strategy random --question", "2 1", False),
-        ("boxes --strategy lucky.py", "2 1", True),
-        ("line", "red blue", False),
-        ("line --mistakes 0.1", "red blue", True),
-    ],
-)
-def test_a_typed_deal_has_a_seed_only_if_chance_was_used(drawn, fresh_children, tmp_path, words, deal, has_seed):
-    (tmp_path / "lucky.py").write_text("import random\ndef strategy(prisoner, boxes): random.choice(boxes)")
-    assert ("seed 7" in " ".join(drawn(f"{words} --seed 7 --deal", deal))) == has_seed
+def test_a_drawn_seed_is_reported_and_gives_the_same_sheet(cellmates):
+    seed = re.search(r"seed (\d+)", cellmates(f"{EIGHT} --pdf a.pdf").out)[1]
+    cellmates(f"{EIGHT} --pdf b.pdf --seed {seed}")
+    assert text_of("a.pdf") == text_of("b.pdf")
 
 
-def test_a_bare_figure_has_no_title_or_caption(drawn, cellmates, tmp_path):
-    assert not re.search("Mine|seed|Won|Lost", " ".join(drawn("boxes --prisoners 4 --title Mine --bare")))
-    cellmates("simulate hats --trials 10 --title Mine --bare --plot plot.svg")
-    plot = (tmp_path / "plot.svg").read_text("utf-8")
-    assert "Trials won" in plot and not re.search("Mine|seed|Success rate", plot)
+def test_neither_the_split_nor_the_order_tells(cellmates):
+    sheets = [wins_in(cellmates(f"{EIGHT} --seed {seed} --json")) for seed in range(40)]
+    assert {sum(wins) for wins in sheets} == {1, 2, 3, 4, 5}
+    assert all(10 <= sum(place) <= 30 for place in zip(*sheets, strict=True))
+    with_one_seed = {tuple(wins_in(cellmates(f"{EIGHT} --opens {opens} --seed 7 --json"))) for opens in range(3, 8)}
+    assert len(with_one_seed) > 2
+
+
+@pytest.mark.parametrize("what", ["the-limit", "boxes --prisoners 6 --warden malicious"])
+def test_neither_a_title_nor_the_warden_hints_at_the_answers(cellmates, what):
+    ran = cellmates(f"worksheet {what} --prisoners 6 --deals 1 --pdf q.pdf --json")
+    assert "warden" not in text_of("q.pdf") and "Boxes: 6 prisoners" in text_of("q.pdf")
+    assert len(wins_in(ran)) == 1
 
 
 @pytest.mark.parametrize(
-    ("words", "said"),
+    ("words", "wins", "note"),
     [
-        ("show boxes --question", "Add --picture"),
-        ("show boxes --picture a.png --key b.png", "Add --question"),
-        ("show boxes --question --picture a.png --key a.png", "--key would overwrite"),
-        ("show boxes --prisoners 1001 --question --picture a.png", "up to 1,000"),
-        ("show boxes --follow 3", "Add --picture FILE or --animation"),
-        ("show boxes --follow 101 --picture a.png", "1 to 100"),
-        ("show hats --view room --picture a.png", "Choose people or clock"),
-        ("show passing --view clock --picture a.png", "only one"),
-        ("show boxes --animation a.mp4", ".gif or .pdf"),
-        ("simulate boxes --chart successes --animation a.gif", "has no animation"),
+        ("boxes --prisoners 8 --opens 1", 1, ""),  # One deal in 40,320.
+        ("hats", 6, "No loss can happen"),
+        ("boxes --prisoners 8 --warden malicious", 0, "No win can happen"),
+        ("boxes --opens 3", 0, "No win turned up in 500,000 trials"),
     ],
 )
-def test_flags_that_do_not_fit_are_refused_before_anything_is_played(cellmates, tmp_path, words, said):
-    ran = cellmates(words)
-    assert (ran.status, ran.out, list(tmp_path.iterdir())) == (2, "", [])
-    assert said in ran.err
+def test_a_rare_outcome_is_found_and_a_missing_one_is_reported(cellmates, words, wins, note):
+    ran = cellmates(f"worksheet {words} --seed 1 --json")
+    assert sum(wins_in(ran)) == wins
+    assert [found[: len(note)] for found in ran.json["notes"]] == ([note] if note else [])
 
 
-def test_in_the_window_a_picture_is_of_the_moment_and_a_key_of_the_whole_trial_or_turn(user):
-    state = user.tab.state
-    user.paste("2 3 4 5 6 7 8 1")
-    assert still_figure(state, "key", "").title.startswith("Lost")
-    state.playback.go(2, 1)
-    assert still_figure(state, "picture", "").title == "Prisoner 3: opening 1 of 4"
-    assert still_figure(state, "key", "").title == "Prisoner 3 fails after 4 openings"
+@pytest.mark.parametrize(
+    ("words", "count"),
+    [
+        ("passing", 8),
+        ("boxes --prisoners 4", 24),
+        ("boxes --prisoners 5 --swaps 2", 46),
+        ("boxes --prisoners 6 --riffles 1", 58),
+        ("boxes --prisoners 4 --riffles 2", 24),
+        ("boxes --swaps 0", 1),
+    ],
+)
+def test_a_small_game_gives_every_deal_once_and_no_more(cellmates, words, count):
+    deals = cellmates(f"worksheet {words} --seed 1 --deals {count} --json").json["deals"]
+    assert len({tuple(deal["deal"]) for deal in deals}) == len(deals) == count
+    assert f"has only {count} different" in cellmates(f"worksheet {words} --deals {count + 1} --json").err
 
 
-def test_a_new_tab_s_picture_has_only_the_hats_that_it_shows(open_window):
-    state = open_window(calm=True).go_to("passing").state
-    figure = still_figure(state, "picture", "")
-    assert not TELLING.search(f"{figure.title} {figure.caption}")
-    assert TELLING.search(still_figure(state, "key", "").caption)
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        (f"boxes --deals 101 {BOTH}", "from 1 to 100"),
+        (f"boxes --prisoners 101 {BOTH}", "up to 100 prisoners"),
+        (f"hats --colours 101 {BOTH}", "up to 100 colours"),
+        (f"boxes --paper a3 {BOTH}", "no paper 'a3'"),
+        (f"boxes --strategy relabelled-loop {BOTH}", "uses chance"),
+        (f"line --mistakes 0.1 {BOTH}", "by chance"),
+        (f"boxes --strategy loop,halves {BOTH}", "only one strategy"),
+        ("boxes --key k.pdf --json", "add --pdf"),
+        ("boxes --pdf q.pdf --key k.png", "ends in .pdf"),
+        ("boxes --pdf q.pdf --key ./q.pdf", "would overwrite"),
+        ("boxes --pdf q.pdf --key nowhere/k.pdf", "no folder"),
+        ("mine.pdf --pdf q.pdf --key mine.pdf", "would overwrite"),
+        (f"hats --strategy bare.py {BOTH}", "docstring"),
+    ],
+)
+def test_a_refusal_names_its_cause_and_writes_nothing(cellmates, words, cause):
+    Path("mine.pdf").write_text('puzzle = "boxes"')
+    Path("bare.py").write_text("def strategy(prisoner, hats, colours):\n    return 0\n")
+    ran = cellmates(f"worksheet {words}")
+    assert ran.status == 2 and cause in ran.err
+    assert [path.name for path in Path().glob("*.pdf")] == ["mine.pdf"]
 
 
-def test_the_dialog_pauses_a_playback(user):
-    user.choose("Step Through or Pause")
-    assert user.tab.state.playback.playing
-    user.choose("Export")
-    assert user.dialog(ExportDialog) and not user.tab.state.playback.playing
+def test_a_title_too_long_for_the_page_leaves_the_old_sheet(cellmates):
+    Path("q.pdf").write_text("old")
+    assert "do not fit" in cellmates(f"{EIGHT} {BOTH} --title", "long " * 900).err
+    assert Path("q.pdf").read_text() == "old"
 
 
-def test_with_the_answer_hidden_the_dialog_opens_on_the_picture_and_keeps_the_numbers_back(user):
-    user.run(50)
-    user.press("Ctrl+B")
-    user.choose("Export")
-    dialog = user.dialog(ExportDialog)
-    assert dialog.subject.currentData() == "picture"
-    dialog.subject.setCurrentIndex(dialog.subject.findData("convergence"))
-    assert not dialog.data.isEnabled()
+def test_a_file_and_a_table_state_their_plans(cellmates):
+    Path("zero.py").write_text('def strategy(prisoner, hats, colours):\n    """All say <red>."""\n    return 0\n')
+    ran = cellmates("worksheet hats --prisoners 3 --strategy zero.py --pdf q.pdf --json")
+    assert wins_in(ran) == [0 in deal["deal"] for deal in ran.json["deals"]]
+    assert "All say <red>." in text_of("q.pdf")
+    assert cellmates("worksheet hats --table 0:01/1:10 --deals 4 --pdf q.pdf").status == 0
+    assert "Prisoner 2: 0 → 1; 1 → 0" in text_of("q.pdf")
 
 
-def test_the_dialog_keeps_an_example_s_title_off_a_question_and_can_leave_the_words_off(user, tmp_path):
-    user.window.documents.open_example("loop-against-random")
-    user.settle()
-    user.choose("Export")
-    dialog = user.dialog(ExportDialog)
-    dialog.subject.setCurrentIndex(dialog.subject.findData("question"))
-    assert dialog.title.text() and dialog.figure.title == "100 prisoners, 100 boxes"
-    dialog.kind.setCurrentText("SVG")
-    user.click(dialog.worded)
+def test_a_plan_that_names_a_prisoner_counts_as_the_sheet_does():
+    for puzzle, base in itertools.product(catalog.PUZZLES, (0, 1)):
+        rules = Experiment(puzzle.key).rules
+        for strategy in catalog.STRATEGIES[puzzle]:
+            named = re.findall(r"(?:[Pp]risoners?|box) (\d+)", " ".join(strategy.plan(rules, base)))
+            assert not named or min(map(int, named)) == base
+
+
+def open_dialog(user):
+    user.choose("Export Worksheet")
+    return user.dialog(WorksheetDialog)
+
+
+def test_the_window_makes_the_same_sheet_and_asks_before_replacing_a_key(user, cellmates, tmp_path):
+    user.set(prisoners=8)
+    (tmp_path / "w-key.pdf").write_text("old")
+    dialog = open_dialog(user)
+    user.type(dialog.deals, "4", enter=False)
     user.click(dialog.save)
-    user.pick_file(tmp_path / "question.svg")
-    assert "prisoners" not in (tmp_path / "question.svg").read_text("utf-8")
+    user.pick_file(tmp_path / "w.pdf")
+    assert (tmp_path / "w-key.pdf").read_text() == "old"
+    user.answer("Replace")
+    progress = user.dialog(WorksheetProgress)
+    wait_until(lambda: "Saved w.pdf and w-key.pdf. 4 deals" in progress.status.text())
+    cellmates(f"{EIGHT} --deals 4 --seed 7 {BOTH}")
+    assert (text_of(tmp_path / "w.pdf"), text_of(tmp_path / "w-key.pdf")) == (text_of("q.pdf"), text_of("k.pdf"))
+
+
+def test_cancelling_while_pages_are_drawn_writes_nothing(user, tmp_path):
+    dialog = open_dialog(user)
+    user.type(dialog.deals, "100", enter=False)
+    user.click(dialog.save)
+    user.pick_file(tmp_path / "w.pdf")
+    progress = user.dialog(WorksheetProgress)
+    wait_until(lambda: progress.bar.value() > 0)
+    user.click(progress.button)
+    wait_until(lambda: not any_running())
+    assert not list(tmp_path.glob("*.pdf"))
+
+
+def test_the_dialog_says_at_once_why_it_cannot(user):
+    user.set(prisoners=500)
+    dialog = open_dialog(user)
+    assert "up to 100 prisoners" in dialog.problem.text() and not dialog.save.isEnabled()

@@ -1,0 +1,65 @@
+"""`cellmates worksheet`: different deals as questions on paper, and their key."""
+
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from core.cli.console import Console, Interrupt
+from core.cli.outputs import Gui, pdf_destination
+from core.cli.request import experiment_from
+from core.experiments.experiment import Experiment
+from core.experiments.worksheet import DEALS, PAPER, choose_deals
+from core.model.errors import Refusal, Stopped
+from core.model.strategy_file import is_file, path_of
+from core.model.table import TABLE_KEY
+
+
+def run(options: Namespace, gui: Gui, console: Console) -> int:
+    deals = DEALS.read(DEALS.default if options.deals is None else options.deals)
+    paper = PAPER.read(PAPER.default if options.paper is None else options.paper)
+    base = int(options.count_from)
+    experiment, source, _ = experiment_from(options, console)
+    experiment = _with_one_strategy(experiment, options)
+    (name,) = experiment.strategies
+    paths = _destinations(options, [source, path_of(name) if is_file(name) else None])
+    if paths:
+        gui.load()
+    if is_file(name):
+        from core.user_strategies.app import children
+
+        children.set_base(base)
+    (strategy,) = experiment.load_strategies()
+    with Interrupt() as stop:
+        # Not the experiment's own title, which may give the answers away.
+        (sheet,) = choose_deals(experiment, strategy, deals, options.title or "", base, stop)
+        if paths:
+            with console.progress(100, "%") as reach, closing(gui.worksheet(sheet, paper, paths)) as writing:
+                for share in writing:
+                    if stop.is_set():
+                        raise Stopped
+                    reach(round(100 * share))
+    if options.json:
+        console.say_json(sheet.as_json())
+    else:
+        console.say(f"{experiment.caption()}. {strategy.label}.", sheet.summary, *sheet.notes)
+    return 0
+
+
+def _with_one_strategy(experiment: Experiment, options: Namespace) -> Experiment:
+    """The experiment with only the strategy that was asked for, or else the one in its picture."""
+    if options.strategy and len(experiment.strategies) > 1:
+        raise Refusal("A worksheet has one plan, so name only one strategy.")
+    name = experiment.watch or experiment.strategies[0]
+    return replace(experiment, strategies=(name if options.table is None else TABLE_KEY,))
+
+
+def _destinations(options: Namespace, inputs: list[str | Path | None]) -> list[Path]:
+    """The file for the questions, and then any for the key. With --json there need be neither."""
+    if options.pdf is None and (options.key is not None or not options.json):
+        raise Refusal("Say where to write the questions: add --pdf FILE.pdf.")
+    paths: list[Path] = []
+    for flag in ("pdf", "key"):
+        if (typed := getattr(options, flag)) is not None:
+            paths.append(pdf_destination(flag, typed, [*filter(None, inputs), *paths]))
+    return paths
