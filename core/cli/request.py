@@ -74,7 +74,7 @@ def experiment_from(options: Namespace, console: Console) -> Request:
         experiment = _to_sweep(experiment, changes, options)
     elif options.subcommand == "prove":
         experiment = _to_prove(experiment.with_settings(changes), options)
-    elif options.subcommand == "mark":
+    elif options.subcommand in ("mark", "worksheet"):
         experiment = replace(experiment.with_settings(changes), plot="convergence")
     else:
         experiment = _to_simulate(experiment.with_settings(changes), options, console)
@@ -147,7 +147,7 @@ def _to_prove(experiment: Experiment, options: Namespace) -> Experiment:
         keeps_its_plot = experiment.plot in ("team", "together") or (measure and measure.kernel)
         return experiment if keeps_its_plot else replace(experiment, plot="proof")
     experiment = replace(experiment, plot=options.chart)
-    if experiment.plot in ("convergence", "sweep"):
+    if experiment.plot in ("convergence", "error", "sweep"):
         raise Refusal(f"A proof has no {experiment.plot} plot. Try --chart team, or leave --chart out.")
     return experiment
 

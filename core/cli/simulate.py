@@ -9,6 +9,8 @@ from core.engine.runner import Runner
 from core.experiments.drawables import Findings
 from core.experiments.intervals import Band
 from core.experiments.results import Result, results_of
+from core.model.errors import Refusal
+from core.model.numerals import listed
 from core.model.puzzle import Statistic
 
 
@@ -17,6 +19,8 @@ def run(job: Job) -> None:
     strategies, measure = job.strategies(), experiment.plotted_measure
     runner = Runner(experiment.game, strategies, job.options.threads, job.stop, also=measure)
     tallies = runner.nothing()
+    if experiment.plot == "error" and (job.options.chart or job.outputs.wants_chart):
+        _check_exact_is_known(results_of(runner.game, strategies, tallies), experiment.shown_statistic)
     seconds = 0.0
     with job.keeping_results():
         runner.prepare()
@@ -40,6 +44,16 @@ def run(job: Job) -> None:
     job.outputs.save(experiment, played)
     if played:
         job.draw(replace(experiment, trials=played), Findings(results=results))
+
+
+def _check_exact_is_known(results: list[Result], statistic: Statistic) -> None:
+    if all(result.exact_value(statistic) is None for result in results):
+        figure = "win rate" if statistic == "wins" else "mean"
+        names = listed([result.strategy.key for result in results])
+        raise Refusal(
+            f"The error plot needs an exact {figure}, and none is known for {names} with these settings. "
+            "Try --chart convergence."
+        )
 
 
 def _report(job: Job, results: list[Result]) -> list[str]:

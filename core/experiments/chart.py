@@ -10,7 +10,7 @@ from core.model.batch import Numbers
 Row = Mapping[str, Any]  # Of a CSV file.
 Range = tuple[float, float]  # The ends of an axis.
 Kind = Literal["curve", "bars", "points", "exact", "exact-bars", "level", "upright"]
-# A series' colour is one of these, or else its strategy's place among those ticked.
+# A series' colour is one of these, or else its strategy's, from `colour_of`.
 NEUTRAL = -1
 GOOD = -2
 BAD = -3

@@ -8,7 +8,9 @@ from dataclasses import replace
 from typing import Any, Literal, NamedTuple
 
 from core.experiments.chart import BAD, GOOD, NEUTRAL, Chart
+from core.experiments.charts.colours import Secret
 from core.experiments.charts.counted import CountChart
+from core.experiments.charts.error import error_chart
 from core.experiments.charts.estimates import convergence_chart, sweep_chart
 from core.experiments.charts.histograms import measure_chart, successes_chart
 from core.experiments.charts.team import TeamChart, TeamGrid
@@ -92,6 +94,7 @@ def subjects_of(puzzle: Puzzle[Any]) -> dict[str, Subject]:
         "successes": Subject("Successes", successes, "run", _successes),
         "team": Subject("The whole team", "How each prisoner fares on each deal", "team", _team),
         "together": Subject("Standing together", "The chance that several prisoners all succeed", "run", _together),
+        "error": Subject("Error", "How the distance from the exact value shrinks", "run", _error),
         "sweep": Subject("Sweep", "Vary a setting", "sweep", _sweep),
         "proof": Subject("Every deal", "Play every possible deal", "proof", _count),
         **{key: _measure_subject(measure) for key, measure in puzzle.measures.items() if measure.kinds},
@@ -123,6 +126,12 @@ def _table(experiment: Experiment, shown: Shown, found: Findings) -> TableChart:
 
 def _convergence(experiment: Experiment, shown: Shown, found: Findings) -> Chart:
     return convergence_chart(experiment, found.results, found.watched)
+
+
+def _error(experiment: Experiment, shown: Shown, found: Findings) -> Chart:
+    if shown.hidden:
+        return replace(error_chart(experiment, []), empty="The answer is hidden")
+    return error_chart(experiment, found.results)
 
 
 def _measure_subject(measure: Measure) -> Subject:
@@ -164,7 +173,8 @@ def _count(experiment: Experiment, shown: Shown, found: Findings) -> CountChart 
 def secret_strategy(puzzle: Puzzle[Any], key: str, keys: Sequence[str]) -> Strategy:
     """A stand-in for one of these strategies, with a name that gives nothing away. It is never played."""
     name = SECRET_PLAN if len(keys) == 1 else f"Secret plan {keys.index(key) + 1}"
-    return replace(catalog.default_strategy(puzzle), key=key, title=name)
+    usual = catalog.default_strategy(puzzle)
+    return Secret(key, name, "", usual.function, usual.theory)
 
 
 def secret_results(results: Sequence[Result]) -> list[Result]:

@@ -38,7 +38,7 @@ def _choice(name: str, typed: str, choices: tuple[str, ...]) -> str:
 
 
 def plots_of(puzzle: Puzzle[Any]) -> tuple[Plot, ...]:
-    return "convergence", "successes", *puzzle.measures, "together", "team", "sweep", "proof"
+    return "convergence", "successes", *puzzle.measures, "together", "error", "team", "sweep", "proof"
 
 
 def measure_named(puzzle: Puzzle[Any], typed: str) -> Measure | None:

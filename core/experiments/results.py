@@ -58,7 +58,21 @@ class Result:
     def warnings(self) -> Warnings:
         return self.strategy.warnings + self.doubts
 
-    def exact_text(self, statistic: Statistic, decimals: int = 2) -> str:
+    @property
+    def how_found(self) -> str:
+        return "counted" if self.game.exhaustive else "simulated"
+
+    def decimals(self, statistic: Statistic, band: Band = "wilson") -> int:
+        """How many decimals a figure has, wherever it is shown: enough to tell the ends of its interval apart."""
+        low, high = (0, 0) if self.game.exhaustive else self.interval(statistic, band)
+        return decimals_for((high - low) * (100 if statistic == "wins" else 1))
+
+    def estimate_text(self, statistic: Statistic, band: Band = "wilson") -> str:
+        decimals = self.decimals(statistic, band)
+        return percent(self.tally.rate, decimals) if statistic == "wins" else f"{self.tally.mean:,.{decimals}f}"
+
+    def exact_text(self, statistic: Statistic, band: Band = "wilson") -> str:
+        decimals = self.decimals(statistic, band)
         if statistic == "mean":
             return "" if self.exact.mean is None else f"{self.exact.mean:,.{decimals}f}"
         return "" if self.exact.chance is None else chance_text(self.exact.chance, decimals)
@@ -68,20 +82,20 @@ class Result:
         tally, words = self.tally, self.game.puzzle.words
         low, high = self.interval(statistic, band)
         trials = plural(tally.trials, "trial")
+        value, exact = self.estimate_text(statistic, band), self.exact_text(statistic, band)
         if statistic == "mean":
-            decimals = decimals_for(high - low)
+            decimals = self.decimals(statistic)
             return Headline(
-                f"{tally.mean:,.{decimals}f}",
+                value,
                 f"of {self.game.prisoners:,} {words.succeeded} on average in {trials}",
                 f"{low:,.{decimals}f} to {high:,.{decimals}f}",
-                self.exact_text(statistic, decimals),
+                exact,
                 f"{tally.fewest:,}",
             )
-        decimals = decimals_for(100 * (high - low))
-        interval, exact = rate_interval(low, high), self.exact_text(statistic, decimals)
+        interval = rate_interval(low, high)
         if not tally.wins:
             return Headline("No wins", f"in {trials}", interval, exact)
-        return Headline(percent(tally.rate, decimals), f"{words.won} in {trials}", interval, exact)
+        return Headline(value, f"{words.won} in {trials}", interval, exact)
 
     def exact_mean(self, measure: Measure) -> float | None:
         mean = self.exact.laws.get(measure.key, Law()).mean

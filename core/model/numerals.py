@@ -1,6 +1,7 @@
 """Numbers as people read them. A chance that is not 0 or 1 never prints as either."""
 
 import math
+from decimal import Decimal
 
 from core.model.exact import Chance
 
@@ -31,7 +32,10 @@ def power_of_ten(exponent: int) -> str:
 
 
 def percent(chance: float, decimals: int = 2) -> str:
-    """Write a share, such as of trials, that is 0 or 1 only if it is exactly that. Theory has `chance_text`."""
+    """Write a share, such as of trials, that is 0 or 1 only if it is exactly that. Theory has `chance_text`.
+
+    A share and the rest add up to 100% as written: they get as many decimals, and a tie goes to the even digit.
+    """
     if chance <= 0:
         return "0%"
     if chance >= 1:
@@ -39,11 +43,12 @@ def percent(chance: float, decimals: int = 2) -> str:
     if chance < _TINY:
         return tiny(math.log10(chance))
     to_nearest_end = 100 * min(chance, 1 - chance)
-    for_two_digits = 1 - math.floor(math.log10(to_nearest_end))
+    for_two_digits = 1 - math.floor(math.log10(to_nearest_end) + 1e-7)
     decimals = max(decimals, for_two_digits)
     if decimals > _MOST_DECIMALS:
         return _NEARLY_ALL
-    return f"{100 * chance:.{decimals}f}%"
+    without_noise = Decimal(f"{100 * chance:.12f}")  # Or a float's last bit would decide a tie.
+    return f"{without_noise:.{decimals}f}%"
 
 
 def tiny(log10: float) -> str:

@@ -129,7 +129,7 @@ class TeamDiagram:
         size, whole = canvas.look.text, panel.whole
         name = first_line(self.chart.name(team), size, whole.width(), bold=True)
         y = whole.top() + LINE * size / 2
-        canvas.text(whole.left(), y, name, size, canvas.theme.ink, bold=True, anchor=0)
+        canvas.text(whole.left(), y, name, size, canvas.theme.colour(self.chart.colour(team)), bold=True, anchor=0)
         for line in wrapped(self.chart.summary(team), size - 1, whole.width())[: panel.summary_lines]:
             y += LINE * size
             canvas.text(whole.left(), y, line, size - 1, canvas.theme.ink, anchor=0)

@@ -7,11 +7,12 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QMouseEvent, QPainter
 
 from core.experiments.chart import NEUTRAL, Series
+from core.experiments.charts.colours import colour_of
 from core.experiments.drawables import secret_results
 from core.experiments.experiment import Experiment
 from core.experiments.results import Headline, Result
 from core.model.exact import Exact
-from core.model.numerals import percent, rate_interval
+from core.model.numerals import rate_interval
 from core.model.tally import Tally
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.preferences import Preferences
@@ -21,16 +22,18 @@ from gui.plots.legend import KEY, ROW, draw_key
 
 TOP = 3.7  # The height of the large number and the line under it, in sizes of type.
 MOST_IN_ONE_COLUMN = 10  # A class of files in one would push the plots out of sight.
+MOST_TOLD_BY_COLOUR = 4
 
 
 def _short(experiment: Experiment, result: Result) -> str:
     if not result.tally.trials:
         return ""
+    figure = result.estimate_text(experiment.shown_statistic, experiment.band)
     if experiment.shown_statistic == "mean":
-        return f"{result.tally.mean:,.2f} (worst {result.tally.fewest:,})"
-    if result.tally.wins:
-        return percent(result.tally.rate)
-    return rate_interval(*result.interval("wins", experiment.band))
+        figure += f" (worst {result.tally.fewest:,})"
+    elif not result.tally.wins:
+        figure = rate_interval(*result.interval("wins", experiment.band))
+    return f"{result.how_found} {figure}"
 
 
 def _fitted(text: str, size: float, width: float) -> float:
@@ -62,6 +65,7 @@ class HeadlineView(Painted):
         # As of the last `refresh`, so that one painting never shows two moments.
         self.words: Headline | None = None
         self._results: list[Result] = []
+        self._colours: list[int] = []
         self._watched = 0
         named(self, "Results", "Click a strategy to watch it")
 
@@ -72,6 +76,7 @@ class HeadlineView(Painted):
         self._results = [found.get(one) or Result(game, one, Tally.empty(game), Exact()) for one in strategies]
         if look.hidden:
             self._results = secret_results(self._results)
+        self._colours = [colour_of(document.experiment, result.strategy) for result in self._results]
         self._watched = strategies.index(document.watched) if strategies else 0
         self.words = self._words()
         lines = (self.words.value, self.words.meaning, " · ".join(self.words.details())) if self.words else self._asking
@@ -99,14 +104,14 @@ class HeadlineView(Painted):
             return None
         experiment = self.document.experiment
         words = result.headline(experiment.shown_statistic, experiment.band)
-        if len(self.document.files) > 1:  # Too many to tell by colour.
+        if len(self.document.files) > 1 or len(self._results) > MOST_TOLD_BY_COLOUR:
             return words._replace(meaning=f"{words.meaning}, with {result.strategy.title}")
         return words
 
     def _draw(self, painter: QPainter, area: QRectF) -> None:
         canvas = Canvas(painter, self.preferences.look, area)
         if self.words:
-            paint_headline(canvas, self.words, self._watched)
+            paint_headline(canvas, self.words, self._colours[self._watched])
         else:
             (question, why), size = self._asking, canvas.look.text
             fitted = _fitted(question, 1.2 * size, area.width() - 2)
@@ -121,7 +126,8 @@ class HeadlineView(Painted):
         width = canvas.window.width() / self._columns
         x = column * width + 2
         y = TOP * canvas.look.text + (row + 0.5) * ROW * size
-        draw_key(canvas, Series("curve", "", place, np.empty(0), np.empty(0)), x, y, size)
+        colour = self._colours[place]
+        draw_key(canvas, Series("curve", "", colour, np.empty(0), np.empty(0)), x, y, size)
 
         short = _short(experiment, result) if place != self._watched else ""
         title = result.strategy.label
@@ -129,11 +135,12 @@ class HeadlineView(Painted):
         left = x + KEY * size
 
         right = (column + 1) * width - size
-        exact = result.exact_text(experiment.shown_statistic)
+        exact = result.exact_text(experiment.shown_statistic, experiment.band)
         key_left = right - text_width(f"exact {exact}", size) - (KEY - 0.2) * size
         if exact and left + text_width(name, size - 3) + 0.6 * size <= key_left:  # Or else the name has the room.
             canvas.text(right, y, f"exact {exact}", size, canvas.theme.muted, anchor=1)
-            draw_key(canvas, Series("level", "", place or NEUTRAL, np.empty(0), np.empty(0)), key_left, y, size)
+            dashes = colour if len(self._results) > 1 else NEUTRAL
+            draw_key(canvas, Series("level", "", dashes, np.empty(0), np.empty(0)), key_left, y, size)
             right = key_left - 0.6 * size
 
         fitted = _fitted(name, size, right - left)

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from core.experiments.chart import NEUTRAL, Chart, Row, Series
+from core.experiments.chart import NEUTRAL, Chart, Range, Row, Series
+from core.experiments.charts.colours import colour_of
 from core.experiments.charts.labels import (
     NO_TRIALS,
     STATISTIC_COLUMNS,
@@ -23,17 +24,21 @@ from core.experiments.experiment import Experiment
 from core.experiments.intervals import BANDS, mean_interval
 from core.experiments.results import Result
 from core.experiments.sweep import Point, Summary
+from core.model.batch import Numbers
 from core.model.numerals import percent, plural
 from core.model.tally import FEWEST, TOTAL, TRIALS, WINS
 from core.puzzles import catalog
 
 STAGES_A_DECADE = 12
+FUNNEL_START = 0.6  # How far along the log axis of trials the bands must be wholly in sight.
+MARGIN = 0.05  # At each end of a fitted axis, as a share of its length.
+SHARED_SEED = "The points share one seed, so their errors go together."
 
 
 def convergence_chart(experiment: Experiment, results: Sequence[Result], watched: int = 0) -> Chart:
     statistic = experiment.shown_statistic
     wins = statistic == "wins"
-    curves = [_curve(experiment, result, colour) for colour, result in enumerate(results)]
+    curves = [curve_of(experiment, result) for result in results]
     series: list[Series] = []
     for result, curve in zip(results, curves, strict=True):
         series.append(curve)
@@ -47,6 +52,7 @@ def convergence_chart(experiment: Experiment, results: Sequence[Result], watched
     title, y_label = statistic_words(experiment)
     played = results[0].tally.trials if results else 0
     dashes = "; dashes: exact" if any(one.kind == "level" for one in series) else ""
+    headline = (results[watched].headline(statistic, experiment.band), curves[watched].colour) if played else None
     return Chart(
         name="convergence",
         title=title,
@@ -54,14 +60,18 @@ def convergence_chart(experiment: Experiment, results: Sequence[Result], watched
         y_label=y_label,
         caption=f"{played_caption(experiment, results)}. Bands: {band_name(experiment)}{dashes}.",
         series=series,
-        x_range=(1, max(10, played, experiment.trials)),
-        y_range=_settling_range(series, 1 if wins else experiment.rules.prisoners, from_zero=wins),
+        x_range=trials_range(experiment, results),
+        y_range=_funnel_range(series) if played else padded(1 if wins else experiment.rules.prisoners),
         log_x=True,
         percent_y=wins,
         empty="" if played else NO_TRIALS,
-        headline=(results[watched].headline(statistic, experiment.band), watched) if played else None,
+        headline=headline,
         rows=rows,
     )
+
+
+def trials_range(experiment: Experiment, results: Sequence[Result]) -> Range:
+    return 1, max(10, experiment.trials, *(result.tally.trials for result in results))
 
 
 def unfolding(chart: Chart) -> list[Chart]:
@@ -83,10 +93,12 @@ def _so_far(chart: Chart, length: int) -> Chart:
     title = f"{chart.title} after {plural(int(first.x[-1]), 'trial')}"
     if not others:
         title += f": {percent(first.y[-1])}" if chart.percent_y else f": {first.y[-1]:,.2f}"
-    return replace(chart, title=title, series=series)
+    is_fitted = chart.y_range == _funnel_range(chart.series)  # Or else somebody chose it.
+    return replace(chart, title=title, series=series, y_range=_funnel_range(series) if is_fitted else chart.y_range)
 
 
-def _curve(experiment: Experiment, result: Result, colour: int) -> Series:
+def curve_of(experiment: Experiment, result: Result) -> Series:
+    """A strategy's estimate and its band, at more and more trials."""
     curve = result.tally.curve
     trials = curve[:, TRIALS]
     if experiment.shown_statistic == "wins":
@@ -95,7 +107,8 @@ def _curve(experiment: Experiment, result: Result, colour: int) -> Series:
     else:
         estimate = curve[:, TOTAL] / trials
         low, high = mean_interval(curve, experiment.rules.prisoners)
-    exact = result.exact_text(experiment.shown_statistic)
+    exact = result.exact_text(experiment.shown_statistic, experiment.band)
+    colour = colour_of(experiment, result.strategy)
     return Series("curve", series_name(result), colour, trials, estimate, low, high, remark=exact and f"exact {exact}")
 
 
@@ -117,17 +130,27 @@ def _curve_rows(experiment: Experiment, result: Result, curve: Series) -> Iterat
         }
 
 
-def _settling_range(series: Sequence[Series], most: float, from_zero: bool) -> tuple[float, float]:
-    """An axis that holds every curve, exact value and latest interval. Early bands may run off it."""
-    ends = [bound[-1:] for one in series for bound in (one.low, one.high) if bound is not None and len(bound)]
-    if not ends:
-        return padded(most)
-    values = np.concatenate([*(one.y for one in series), *ends])
-    if from_zero:
-        return padded(min(most, 1.3 * float(values.max())))
-    margin = max(0.15 * float(np.ptp(values)), min(0.5, most / 20))
-    bottom, top = padded(most)
-    return max(float(values.min()) - margin, bottom), min(float(values.max()) + margin, top)
+def _funnel_range(series: Sequence[Series]) -> Range:
+    """An axis that holds the exact values and the later part of each band. Early trials may run off it.
+
+    It is fitted to the trials up to the last power of ten, so in a run it moves only once for each.
+    """
+    heights = [one.y for one in series if one.kind == "level"]
+    for curve in series:
+        if curve.low is not None and curve.high is not None:
+            reached = 10 ** math.floor(math.log10(curve.x[-1]))
+            is_late = curve.x >= reached**FUNNEL_START
+            in_funnel = is_late & (curve.x <= reached)
+            heights += [curve.y[is_late], curve.low[in_funnel], curve.high[in_funnel]]
+    return _fitted(heights)
+
+
+def _fitted(heights: Sequence[Numbers]) -> Range:
+    """An axis that holds all these, with a margin."""
+    values = np.concatenate(heights)
+    low, high = float(np.nanmin(values)), float(np.nanmax(values))
+    margin = MARGIN * (high - low or high or 1)
+    return low - margin, high + margin
 
 
 def sweep_chart(experiment: Experiment, points: Sequence[Point]) -> Chart:
@@ -141,31 +164,33 @@ def sweep_chart(experiment: Experiment, points: Sequence[Point]) -> Chart:
     if measure and measure.kernel:  # Every strategy has the same deals.
         by_strategy = [{point.value: point.results[0] for point in points if point.results}]
     series: list[Series] = []
-    for colour, results in enumerate(by_strategy):
-        if results:
-            series += _sweep_series(experiment, results, colour)
-    series += _limit(experiment, vary.name)
+    for results in filter(None, by_strategy):
+        series += _sweep_series(experiment, results)
+    has_exact = any(one.kind == "exact" for one in series)
+    if has_exact or not points:  # With the answer hidden, the axis must not make room for the limit.
+        series += _limit(experiment, vary.name)
 
     setting = catalog.setting(experiment.puzzle, vary.name)
     noun = setting.noun or setting.name
     title, y_label = (f"{measure.name}: the mean", measure.axis) if measure else statistic_words(experiment)
     as_played = experiment.with_settings(dict([setting.needs])) if setting.needs else experiment
     played = f"{as_played.caption(without=vary.name)}, {plural(experiment.sweep_trials, 'trial')} a point"
-    keys = [] if measure and measure.each else [f"bars: {'95%' if measure else band_name(experiment)}"]
-    if any(one.kind == "exact" for one in series):
+    keys = ["Points: simulated"]
+    if not (measure and measure.each):
+        keys.append(f"bars: {'95%' if measure else band_name(experiment)}")
+    if has_exact:
         keys.append("lines: exact, where known")
-    key = "; ".join(keys)
     margin = (vary.last - vary.first) / 40 or 1
-    tallest = max((float(one.high.max()) for one in series if one.high is not None), default=1)
+    heights = [values for one in series for values in (one.y, one.low, one.high) if values is not None]
     return Chart(
         name="sweep",
         title=f"{title} against {noun}",
         x_label=noun.capitalize(),
         y_label=y_label,
-        caption=f"{played}. {key[0].upper()}{key[1:]}." if key else f"{played}.",
+        caption=f"{played}. {'; '.join(keys)}. {SHARED_SEED}",
         series=series,
         x_range=(vary.first - margin, vary.last + margin),
-        y_range=padded(tallest or 1),
+        y_range=_fitted(heights) if any(by_strategy) else padded(1),
         whole_x=setting.kind is int,
         percent_y=_swept(experiment) == "wins",
         empty="" if points else "Press Sweep to run at each value",
@@ -178,7 +203,7 @@ def _swept(experiment: Experiment) -> str:
     return experiment.swept_measure.key if experiment.swept_measure else experiment.shown_statistic
 
 
-def _sweep_series(experiment: Experiment, results: dict[Any, Summary], colour: int) -> Iterator[Series]:
+def _sweep_series(experiment: Experiment, results: dict[Any, Summary]) -> Iterator[Series]:
     """One strategy's points and exact line, from its result at each value."""
     estimates = [result.estimates[_swept(experiment)] for result in results.values()]
     x = np.array(list(results), float)
@@ -186,6 +211,7 @@ def _sweep_series(experiment: Experiment, results: dict[Any, Summary], colour: i
     low, high = np.array([estimate.intervals[experiment.band] for estimate in estimates]).T
     name = max(map(series_name, results.values()), key=len)  # Flagged, if it is at any value.
     is_of_deals = experiment.swept_measure and experiment.swept_measure.kernel
+    colour = 0 if is_of_deals else colour_of(experiment, next(iter(results.values())).strategy)
     yield Series("points", "Simulated" if is_of_deals else name, colour, x, y, low, high)
     values = [estimate.exact for estimate in estimates]
     if any(value is not None for value in values):
@@ -199,7 +225,7 @@ def _limit(experiment: Experiment, varied: str) -> Iterator[Series]:
     has_default = catalog.default_strategy(puzzle).key in experiment.strategies
     if limit and has_default and _swept(experiment) == "wins":
         label = f"Limit {limit.name} = {percent(limit.value)}"
-        yield Series("level", label, NEUTRAL, np.ones(1), np.array([limit.value]))
+        yield Series("level", label, NEUTRAL, np.ones(1), np.array([limit.value]), remark="exact")
 
 
 def _sweep_rows(experiment: Experiment, varied: str, results: dict[Any, Summary]) -> Iterator[Row]:

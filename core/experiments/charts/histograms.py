@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from core.experiments.chart import BAD, GOOD, NEUTRAL, Area, Chart, Row, Series
+from core.experiments.charts.colours import colour_of
 from core.experiments.charts.labels import (
     NO_TRIALS,
     first_columns,
@@ -19,9 +20,9 @@ from core.experiments.experiment import Experiment
 from core.experiments.results import Result
 from core.model.batch import Numbers
 from core.model.exact import Law
-from core.model.numerals import percent
+from core.model.numerals import percent, plural
 from core.model.puzzle import Measure, Threshold
-from core.model.tally import SUCCESSES
+from core.model.tally import SUCCESSES, Histogram
 
 MOST_BARS = 125
 GROWING_BINS = 36
@@ -37,10 +38,13 @@ class Bins:
     edge: int
     least: int = 0
     growing: bool = False  # Each run is instead a share longer than the last, for a log axis.
+    even: bool = False  # The runs may be wider, so that the last is not cut short.
 
     @property
     def width(self) -> int:
-        return max(1, math.ceil((self.most - self.least) / MOST_BARS))
+        least = max(1, math.ceil((self.most - self.least) / MOST_BARS))
+        widths = range(least, 2 * least) if self.even else [least]
+        return min(widths, key=lambda width: (self.edge - self.most) % width / width)
 
     @property
     def starts(self) -> Numbers:
@@ -87,9 +91,10 @@ def successes_chart(experiment: Experiment, results: Sequence[Result]) -> Chart:
     bins = successes_bins(experiment, results)
     bars: list[Series] = []
     ticks: list[Series] = []
-    for colour, result in enumerate(results):
-        mean = f"mean {result.tally.mean:,.1f}" if result.tally.trials else ""
-        one = replace(_bars(bins, result, SUCCESSES, colour, len(results)), remark=mean)
+    for place, result in enumerate(results):
+        colour = colour_of(experiment, result.strategy)
+        mean = f"{result.how_found} mean {result.estimate_text('mean')}" if result.tally.trials else ""
+        one = replace(_bars(bins, result, SUCCESSES, place, len(results)), colour=colour, remark=mean)
         bars.append(one)
         if (chances := exact_bars(bins, result, SUCCESSES)) is not None:
             tick_colour = colour if len(results) > 1 else NEUTRAL
@@ -106,7 +111,7 @@ def _winning_and_losing(experiment: Experiment, results: Sequence[Result], chart
     needed = puzzle.extras.fewest_to_win(experiment.rules)
     lost = "Lost: nobody" if needed == 1 else f"Lost: under {needed:,}"
     won = f"Won: all {needed:,}" if needed == prisoners else f"Won: {needed:,} or more"
-    remarks = _shares_either_side(results[0].tally.successes, needed) if len(results) == 1 else ("", "")
+    remarks = _shares_either_side(experiment, results[0], SUCCESSES, needed) if len(results) == 1 else ("", "")
     if puzzle.referee.blunder:
         remarks = "", f"unless someone {puzzle.referee.blunder}"
     if puzzle.extras.statistic == "mean":  # Where the aim is to save as many as can be, one short is no defeat.
@@ -114,12 +119,16 @@ def _winning_and_losing(experiment: Experiment, results: Sequence[Result], chart
     return _areas(chart, needed, (BAD, lost, remarks[0]), (GOOD, won, remarks[1]))
 
 
-def _shares_either_side(counts: Numbers, first_beyond: int) -> tuple[str, str]:
+def _shares_either_side(experiment: Experiment, result: Result, key: str, first_beyond: int) -> tuple[str, str]:
+    """The shares of a histogram before a value and from it on, rounded as the headline is."""
+    counts = result.tally.histograms[key].counts
     total = int(counts.sum())
     if not total:
         return "", ""
     before = int(counts[:first_beyond].sum())
-    return percent(before / total), percent((total - before) / total)
+    decimals = result.decimals("wins", experiment.band)
+    first, second = (f"{result.how_found} {percent(part / total, decimals)}" for part in (before, total - before))
+    return first, second
 
 
 def _areas(chart: Chart, first_beyond: int, before: tuple[int, str, str], beyond: tuple[int, str, str]) -> list[Area]:
@@ -142,13 +151,14 @@ def measure_bins(experiment: Experiment, measure: Measure, result: Result | None
     """A measure's bars: every value, or if only a small stretch is likely or has come up, that stretch."""
     most, least = experiment.rules.prisoners, measure.least
     if measure.threshold:
-        return Bins(most, measure.threshold(experiment.rules).most)
+        return Bins(most, measure.threshold(experiment.rules).most, even=True)
     if most > FEW_VALUES and result and (used := _values_used(result, measure)):
         first, last = min(used), max(used)
         if last - first < 0.8 * most:
             least = first - 1 if first > least + FEW_VALUES and not measure.each else least
             most = min(most, max(last + 1, least + FEW_VALUES))
-    return Bins(most, least - 1, least, growing=bool(measure.each) and most > MOST_BARS)
+    growing = bool(measure.each) and most > MOST_BARS
+    return Bins(most, least - 1, least, growing, even=most == experiment.rules.prisoners)
 
 
 def _values_used(result: Result, measure: Measure) -> list[int]:
@@ -173,6 +183,11 @@ def measure_chart(experiment: Experiment, measure: Measure, result: Result | Non
     """The histogram of a measure under one strategy, with its exact law and its mean, divided at any threshold."""
     if result and measure.key not in result.tally.histograms:  # It has only just been asked for.
         result = None
+    if result and (deals := result.tally.histograms[measure.key].deals) < result.tally.trials:
+        # It was asked for late. Until it has caught up, its figures would be of other trials than the headline's.
+        tally = result.tally.with_histogram(measure.key, Histogram.empty(measure.most(experiment.rules)))
+        waiting = measure_chart(experiment, measure, replace(result, tally=replace(tally, trials=0)))
+        return replace(waiting, empty=f"Counted {deals:,} of {plural(result.tally.trials, 'trial')} so far")
     bins = measure_bins(experiment, measure, result)
     threshold = measure.threshold(experiment.rules) if measure.threshold else None
     series = _measure_series(bins, result, measure, threshold) if result else []
@@ -182,12 +197,14 @@ def measure_chart(experiment: Experiment, measure: Measure, result: Result | Non
         chart = replace(chart, y_label=f"{measure.each} of that length in a deal", percent_y=False)
     if bins.growing:
         return _on_log_axes(chart, bins)
-    if measure.kernel and bins.width > 1:
-        chart = replace(chart, caption=f"{chart.caption} Each bar spans {bins.width:,} values.")
     if result and not measure.kernel:
         chart = replace(chart, caption=f"{played_caption(experiment, [result])}, {series_name(result)}.")
+    if bins.width > 1:
+        last = bins.most + 1 - bins.starts[-1]
+        but = f", but the last only {last:,}" if last < bins.width else ""
+        chart = replace(chart, caption=f"{chart.caption} Each bar spans {bins.width:,} values{but}.")
     if result and threshold:
-        remarks = _shares_either_side(result.tally.histograms[measure.key].counts, threshold.most + 1)
+        remarks = _shares_either_side(experiment, result, measure.key, threshold.most + 1)
         within, beyond = (GOOD, threshold.within, remarks[0]), (BAD, threshold.beyond, remarks[1])
         chart = replace(chart, areas=_areas(chart, threshold.most + 1, within, beyond))
     return chart
@@ -198,14 +215,14 @@ def _measure_series(bins: Bins, result: Result, measure: Measure, threshold: Thr
     chances = exact_bars(bins, result, measure.key)
     has_deals = result.tally.histograms[measure.key].deals > 0
     if measure.kernel:
-        name = "Counted" if result.game.exhaustive else "Simulated"
+        name = result.how_found.capitalize()
         bars = replace(bars, name=name if has_deals else "", notes=() if measure.each else bars.notes)
     series = [bars]
     if threshold:
         within = int(np.count_nonzero(bins.ends <= threshold.most))
         series = [_some(bars, slice(within), "", GOOD), _some(bars, slice(within, None), "", BAD)]
     elif measure.with_none and bins.ends[0] == 0:
-        shares = _beside(bars.y[0] if has_deals else None, None if chances is None else chances[0], percent)
+        shares = _beside(result, bars.y[0] if has_deals else None, None if chances is None else chances[0], percent)
         none = _some(bars, slice(1), f"{measure.with_none} {shares}" if shares else "", 1)
         series = [_some(bars, slice(1, None), bars.name, 0), none]
     if chances is not None:
@@ -219,11 +236,12 @@ def _some(bars: Series, part: slice, name: str, colour: int) -> Series:
     return replace(bars, name=name, colour=colour, x=bars.x[part], y=bars.y[part], notes=bars.notes[part])
 
 
-def _beside(found: float | None, exact: float | None, write: Callable[[float], str]) -> str:
-    """Whichever there are of a figure and its exact value: "5.18 (exact 5.19)"."""
+def _beside(result: Result, found: float | None, exact: float | None, write: Callable[[float], str]) -> str:
+    """Whichever there are of a figure and its exact value: "5.18 simulated (exact 5.19)"."""
     if found is None:
         return "" if exact is None else f"{write(exact)} (exact)"
-    return write(found) if exact is None else f"{write(found)} (exact {write(exact)})"
+    beside = "" if exact is None else f" (exact {write(exact)})"
+    return f"{write(found)} {result.how_found}{beside}"
 
 
 def _mean_line(result: Result, measure: Measure) -> list[Series]:
@@ -232,7 +250,7 @@ def _mean_line(result: Result, measure: Measure) -> list[Series]:
     at = exact if found is None else found
     if at is None:
         return []
-    name = f"Mean {_beside(found, exact, '{:,.2f}'.format)}"
+    name = f"Mean {_beside(result, found, exact, '{:,.2f}'.format)}"
     return [Series("upright", name, NEUTRAL, np.array([at]), np.zeros(1))]
 
 
@@ -297,7 +315,7 @@ def _bars(bins: Bins, result: Result, key: str, place: int, strategies: int) -> 
     histogram = result.tally.histograms[key]
     counts = bins.add_up(histogram.counts)
     shares = counts / max(1, histogram.deals)
-    return Series("bars", series_name(result), place, x, shares, width=width, notes=_at_least(bins, counts))
+    return Series("bars", series_name(result), 0, x, shares, width=width, notes=_at_least(bins, counts))
 
 
 def _rows(experiment: Experiment, result: Result, bins: Bins, key: str, column: str) -> Iterator[Row]:

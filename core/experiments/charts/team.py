@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from core.experiments.charts.colours import colour_of
 from core.experiments.charts.labels import first_columns, flagged, last_columns
 from core.experiments.experiment import Experiment
 from core.model.batch import Numbers
@@ -184,6 +185,9 @@ class TeamChart:
         if self.grid.game.exhaustive and team.strategy.uses_chance:  # Or its counts would pass for exact.
             return f"{name}, with one throw of its luck"
         return name
+
+    def colour(self, team: Team) -> int:
+        return colour_of(self.experiment, team.strategy)
 
     def summary(self, team: Team) -> str:
         each = [f"{words} in {_span(team.totals(mark), self.column_noun)}" for mark, words in self.legend.items()]

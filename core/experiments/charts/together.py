@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from core.experiments.chart import Chart, Row, Series
+from core.experiments.charts.colours import colour_of
 from core.experiments.charts.labels import NO_TRIALS, first_columns, last_columns, padded, played_caption, series_name
 from core.experiments.experiment import Experiment
 from core.experiments.intervals import wilson
@@ -69,13 +70,15 @@ def together_chart(experiment: Experiment, results: Sequence[Result]) -> Chart:
     prisoners = experiment.rules.prisoners
     sizes = group_sizes(prisoners)
     series: list[Series] = []
-    for colour, result in enumerate(results):
+    for result in results:
+        colour = colour_of(experiment, result.strategy)
         chances = group_chances(result, sizes)
         if result.tally.trials:
             series.append(_points(result, colour, sizes, chances))
         if chances.exact is not None:
             series.append(_exact_line(result, colour, sizes, chances.exact))
 
+    points = f" Points: {results[0].how_found}." if results and results[0].tally.trials else ""
     lines = " Lines: exact." if any(one.kind == "exact" for one in series) else ""
     tallest = max((float(one.y.max()) for one in series), default=0) or 1
     logarithmic = prisoners > MOST_EVEN_SIZES
@@ -84,7 +87,7 @@ def together_chart(experiment: Experiment, results: Sequence[Result]) -> Chart:
         title="Standing together",
         x_label="Prisoners picked at random",
         y_label="Chance that all succeed",
-        caption=f"{played_caption(experiment, results)}.{lines}",
+        caption=f"{played_caption(experiment, results)}.{points}{lines}",
         series=series,
         x_range=(1, prisoners) if logarithmic else (0.5, prisoners + 0.5),
         y_range=padded(min(1, 1.15 * tallest)),

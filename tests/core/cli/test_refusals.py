@@ -35,6 +35,8 @@ FOR_EVER = "simulate boxes --trials 1e12"  # So a check that came after the run 
         ("simulate boxes --prisoners 7 --strategy timing", "even number"),
         ("simulate boxes --spy --strategy random", "spy"),
         ("simulate boxes --chart proof", "cellmates prove"),
+        (f"{FOR_EVER} --strategy timing --chart error", "none is known for timing"),
+        ("prove boxes --prisoners 4 --chart error", "no error plot"),
         ("simulate hats --chart measure", "for hats"),
         ("simulate line --mistakes nan", "must be a number"),
         ("show boxes --deal 2,3,3", "twice"),

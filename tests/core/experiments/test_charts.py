@@ -54,7 +54,7 @@ def test_convergence_runs_from_the_first_trial_to_the_headline(figure, band):
         assert curve.y[-1] == (result.tally.rate if figure == "wins" else result.tally.mean)
         assert (curve.low[-1], curve.high[-1]) == approx(result.interval(figure, band))
         assert level.y[0] == (result.exact.win if figure == "wins" else 50)
-        assert chart.y_range[0] <= curve.y.min() <= curve.y.max() <= chart.y_range[1]
+        assert chart.y_range[0] <= curve.low[-1] <= curve.high[-1] <= chart.y_range[1]
         rows = [row for row in chart.rows_for_csv(1) if row["strategy"] == result.strategy.key]
         assert [(row["trials"], row["low"]) for row in rows] == list(zip(curve.x, curve.low, strict=True))
     assert "seed 7" in chart.caption
@@ -85,7 +85,8 @@ def test_hiding_the_answer_leaves_no_exact_value_verdict_or_name(plot):
     assert not telling.search(words(hidden))
     assert (hidden is None) == (plot in ("proof", "cycle-types"))
     if isinstance(hidden, Chart):
-        assert hidden.series and {series.kind for series in hidden.series} <= {"curve", "bars", "points"}
+        assert bool(hidden.series) == (plot != "error")
+        assert {series.kind for series in hidden.series} <= {"curve", "bars", "points"}
         assert not {series.colour for series in hidden.series} & {GOOD, BAD}
         assert not hidden.rows_for_csv(1)
 

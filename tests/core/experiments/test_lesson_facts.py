@@ -101,7 +101,7 @@ def formula(text):
         (r"\frac12 + 1", "1/2 + 1"),
         (r"2\frac 12 25 x + \frac{1}{2n}", "2 12/25 x + 1/(2n)"),
         (r"\sum_{k=1}^{n} k \ne \prod_k^9 2", "Σ_(k = 1)^n k ≠ ∏_k^9 2"),
-        (r"\sigma \in \left[0, \sqrt{n + 1}\right)", "σ ∈ [0,√(n + 1))"),  # noqa: RUF001
+        (r"\sigma \in \left[0, \sqrt{n + 1}\right)", "σ ∈ [0,√(n + 1))"),
         (r"50% * 2^10 = 1,000 & x' \cdot \{n\}!", "50% × 2^10 = 1,000&x' · {n}!"),
         (r"\text{{chance} or 5\%}", "31.2% or 5%"),
         *[("x^2^3", "x^2 ^3"), (r"\left[ 1", "[1"), (r"\text x", "x")],  # Not LaTeX, but lesson format 1.
