@@ -8,8 +8,8 @@ from core.experiments.experiment import Experiment
 from core.model.strategy import BuiltIn, Strategy
 from core.puzzles import catalog
 
-_ORDER = (0, 1, 2, 3, 5, 4, 7, 6)  # Those that are most like the first come last.
-_FOR_FILES = (2, 3, 5, 4)  # Unlike the first two, which a file is most often compared with.
+_ORDER = (0, 1, 2, 4, 3, 7, 5, 6)  # Last come the colour of a loss, and the one most like the first.
+_FOR_FILES = (2, 3, 4)  # Unlike the first two, which a file is most often compared with.
 
 
 class Secret(BuiltIn):

@@ -30,7 +30,7 @@ from core.model.tally import FEWEST, TOTAL, TRIALS, WINS
 from core.puzzles import catalog
 
 STAGES_A_DECADE = 12
-FUNNEL_START = 0.6  # How far along the log axis of trials the bands must be wholly in sight.
+FUNNEL_START = 0.5  # How far along the log axis of trials the bands must be wholly in sight.
 MARGIN = 0.05  # At each end of a fitted axis, as a share of its length.
 SHARED_SEED = "The points share one seed, so their errors go together."
 

@@ -32,10 +32,10 @@ LOOP = Experiment("boxes", {"prisoners": 10}, seed=7)
 @pytest.mark.parametrize(
     ("experiment", "widest"),
     [
-        (LOOP, 0.2),
-        (replace(LOOP, statistic="mean"), 2),
-        (Experiment("boxes", {}, ("random",), seed=7), 0.03),
-        (Experiment("hats", seed=7), 0.03),
+        (LOOP, 0.3),
+        (replace(LOOP, statistic="mean"), 2.5),
+        (Experiment("boxes", {}, ("random",), seed=7), 0.05),
+        (Experiment("hats", seed=7), 0.05),
     ],
 )
 def test_the_axis_closes_in_on_the_band(experiment, widest):
