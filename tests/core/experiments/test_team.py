@@ -231,7 +231,7 @@ def test_hats_are_counted_by_how_many_are_right():
 def test_histograms_label_their_areas_with_their_shares():
     experiment = experiment_of("boxes")
     results = results_after(experiment, 1000)
-    won = f"{results[0].tally.rate:.2%}"
+    won = f"simulated {results[0].tally.rate:.2%}"
     lost, winning = successes_chart(experiment, results).areas
     assert (lost.label, lost.right, winning.label, winning.remark) == ("Lost: under 100", 99.5, "Won: all 100", won)
     within, beyond = measure_chart(experiment, experiment.puzzle.extras.measures[0], results[0]).areas
