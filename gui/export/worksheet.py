@@ -14,7 +14,8 @@ from core.files import disk
 from core.model.errors import Refusal
 from core.model.numerals import listed
 from core.model.trial import Trial
-from gui.common.canvas import Canvas, first_line, text_width, wrapped
+from gui.common.canvas import Canvas, text_width
+from gui.common.maths_text import lines_of
 from gui.common.prose import ITEM, Prose
 from gui.common.theme import PRINT, Look
 from gui.export.figures import Page, PictureFigure, figure_of, question_of
@@ -96,14 +97,13 @@ class _Pages:
 
     def _write_foot(self) -> None:
         body, y = self.body, self.body.bottom() + 1.5 * SMALL
-        title = first_line(self.title, SMALL, 0.8 * body.width())
-        self.canvas.text(body.left(), y, title, SMALL, PRINT.muted, anchor=0)
+        lines_of(self.title, SMALL, 0.8 * body.width())[0].draw(self.canvas, body.left(), y, PRINT.muted)
         self.canvas.text(body.right(), y, f"Page {self._count}", SMALL, PRINT.muted, anchor=1)
 
     def write_heading(self, text: str, size: float = HEADING) -> None:
-        for line in wrapped(text, size, self.body.width(), bold=True):
-            self.canvas.text(self.body.left(), self.y + size / 2, line, size, PRINT.ink, bold=True, anchor=0)
-            self.y += 1.4 * size
+        for line in lines_of(text, size, self.body.width(), bold=True):
+            line.draw(self.canvas, self.body.left(), self.y + size / 2, PRINT.ink)
+            self.y += line.height
 
     def write(self, text: str) -> None:
         prose = Prose(text, TEXT, self.body.width())

@@ -109,17 +109,17 @@ def test_flags_that_do_not_fit_are_refused_before_anything_is_played(cellmates, 
 def test_in_the_window_a_picture_is_of_the_moment_and_a_key_of_the_whole_trial_or_turn(user):
     state = user.tab.state
     user.paste("2 3 4 5 6 7 8 1")
-    assert still_figure(state, "key", "").title.startswith("Lost")
+    assert still_figure(state, "key").title.startswith("Lost")
     state.playback.go(2, 1)
-    assert still_figure(state, "picture", "").title == "Prisoner 3: opening 1 of 4"
-    assert still_figure(state, "key", "").title == "Prisoner 3 fails after 4 openings"
+    assert still_figure(state, "picture").title == "Prisoner 3: opening 1 of 4"
+    assert still_figure(state, "key").title == "Prisoner 3 fails after 4 openings"
 
 
 def test_a_new_tab_s_picture_has_only_the_hats_that_it_shows(open_window):
     state = open_window(calm=True).go_to("passing").state
-    figure = still_figure(state, "picture", "")
+    figure = still_figure(state, "picture")
     assert not TELLING.search(f"{figure.title} {figure.caption}")
-    assert TELLING.search(still_figure(state, "key", "").caption)
+    assert TELLING.search(still_figure(state, "key").caption)
 
 
 def test_the_dialog_pauses_a_playback(user):
@@ -145,7 +145,7 @@ def test_the_dialog_keeps_an_example_s_title_off_a_question_and_can_leave_the_wo
     user.choose("Export")
     dialog = user.dialog(ExportDialog)
     dialog.subject.setCurrentIndex(dialog.subject.findData("question"))
-    assert dialog.title.text() and dialog.figure.title == "100 prisoners, 100 boxes"
+    assert user.tab.state.experiment.title and dialog.figure.title == "100 prisoners, 100 boxes"
     dialog.kind.setCurrentText("SVG")
     user.click(dialog.worded)
     user.click(dialog.save)
