@@ -179,6 +179,8 @@ class ChartFigure(Figure):
             plot.hide()
             plot.deleteLater()
             QApplication.sendPostedEvents(plot, QEvent.Type.DeferredDelete)  # The command line has no event loop.
+        if chart.empty:
+            canvas.pill(area.center().x(), area.center().y(), chart.empty, canvas.look.text - 2, canvas.theme.muted)
 
 
 class DiagramFigure(Figure):

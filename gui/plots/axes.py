@@ -19,6 +19,7 @@ ROUNDING = 1e-9  # Keeps a value that should be whole from falling just the wron
 MOST_ZEROS = 6  # A log axis with more is labelled in powers of ten.
 FEWEST_DECADES = 2  # One with fewer is labelled between its powers of ten too.
 LEAST_DECADE = 3  # In sizes of type. A shorter one has no room for small ticks.
+SQUEEZE = 1.6  # How much closer an upright axis's labels may stand, rather than be too few.
 # In pixels.
 TICK = 4
 NO_BREAK = 100_000  # A width that holds any title on one line.
@@ -64,7 +65,10 @@ class Axis(pg.GraphicsWidget):
 
     def ticks(self, length: float) -> Ticks:
         low, high = self.ends
-        return self._log_ticks(low, high, length) if self.log else Ticks(self._even_ticks(low, high, length))
+        if self.log:
+            return self._log_ticks(low, high, length)
+        roomy = self._even_ticks(low, high, length)
+        return Ticks(roomy if len(roomy) > 2 or not self._is_upright else self._even_ticks(low, high, SQUEEZE * length))
 
     def _even_ticks(self, low: float, high: float, length: float) -> dict[float, str]:
         """Returns the multiples of the least round step whose labels have room."""
@@ -99,7 +103,8 @@ class Axis(pg.GraphicsWidget):
                 if all(self._room_for(label) <= decade / len(multiples) for label in labelled.values()):
                     return Ticks(labelled, small)
         apart = math.ceil(self._room_for(power_of_ten(10)) / decade)
-        return Ticks({place: power_of_ten(round(place)) for place in at(1) if place % apart == 0}, small)
+        powers = [round(place) for place in at(1) if place % apart == 0]
+        return Ticks({power: str(10**power) if power in (0, 1) else power_of_ten(power) for power in powers}, small)
 
     def _room_for(self, label: str) -> float:
         """Returns the room that a label needs along the axis, in pixels."""

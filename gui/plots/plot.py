@@ -19,7 +19,8 @@ from gui.plots.axes import Axis
 from gui.plots.legend import AreaLabels, areas_height, draw_bars, draw_marker, wash
 
 BAND_OPACITY = 0.16
-ALL_BANDS_OPACITY = 0.5  # Shared among many, which would otherwise pile up and bury their curves.
+ALL_BANDS_OPACITY = 0.36  # Shared among many, which would otherwise pile up and bury their curves.
+MOST_BOLD_CURVES = 3
 MOST_MARKED_POINTS = 60  # With more, they are dots, and only a few bear their strategy's marker.
 MARKERS_ALONG = 5  # How many a line bears across the plot, besides the one at its end.
 STAGGER = 0.382  # Of the gap between those, from one strategy to the next. The golden section never lines them up.
@@ -102,12 +103,12 @@ def _shape_item(kind: Kind, colour: str, scale: float, chart: Chart) -> QGraphic
     return shape
 
 
-def _line_item(kind: Kind, colour: str, scale: float) -> Any:
+def _line_item(kind: Kind, colour: str, scale: float, chart: Chart) -> Any:
     line = pg.PlotCurveItem(antialias=True)
     if kind in ("level", "upright"):
         line.setPen(_pen(colour, 1.1 * scale, dashed=True))
     else:
-        width = 1.6 if kind == "curve" else 1.2
+        width = 1.6 if kind == "curve" and _rivals(chart) <= MOST_BOLD_CURVES else 1.1
         line.setPen(_pen(colour, width * scale))
         line.setSegmentedLineMode("on")  # Far quicker for a wide, noisy line.
     return line
@@ -191,7 +192,7 @@ class Marks:
         scale = look.text / USUAL_TEXT_SIZE * sharpness
         colour = _colour(series, chart, look.theme)
         self.shape = _shape_item(series.kind, colour, scale, chart)
-        self.line = _line_item(series.kind, colour, scale)
+        self.line = _line_item(series.kind, colour, scale, chart)
         self.dots = _dots_item(series.kind, colour)
         self.symbols = _Symbols(series, look)
         lowest = IN_FRONT if series.kind in ("level", "upright", "exact-bars") else 0

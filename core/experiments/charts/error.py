@@ -22,7 +22,7 @@ def error_chart(experiment: Experiment, results: Sequence[Result]) -> Chart:
     wins = experiment.shown_statistic == "wins"
     x_range = trials_range(experiment, results)
     known = [result for result in results if result.exact_value(experiment.shown_statistic) is not None]
-    series = [one for result in results for one in _series(experiment, result, x_range)]
+    series = [one for result in results for one in _series(experiment, result, x_range, len(results) == 1)]
     lines = [one for one in series if one.kind == "exact"]
     caption = f"{played_caption(experiment, results)}."
     if lines:
@@ -60,7 +60,7 @@ def _spread(experiment: Experiment, result: Result) -> tuple[float, str]:
     return math.sqrt(variance), "simulated" if law is None else "exact"
 
 
-def _series(experiment: Experiment, result: Result, x_range: Range) -> list[Series]:
+def _series(experiment: Experiment, result: Result, x_range: Range, is_alone: bool) -> list[Series]:
     """A strategy's errors and their line, or else an entry in the legend that says why it has none."""
     curve, exact = curve_of(experiment, result), result.exact_value(experiment.shown_statistic)
     nothing = replace(curve, x=np.empty(0), y=np.empty(0), low=np.empty(0), high=np.empty(0))
@@ -74,7 +74,7 @@ def _series(experiment: Experiment, result: Result, x_range: Range) -> list[Seri
     y, ends = errors[shown], np.array(x_range, float)
     return [
         replace(curve, x=curve.x[shown], y=y, low=y, high=y, remark=f"{kind} σ {spread:,.3g}"),
-        Series("exact", "", curve.colour, ends, spread / np.sqrt(ends)),
+        Series("exact", "", NEUTRAL if is_alone else curve.colour, ends, spread / np.sqrt(ends)),
     ]
 
 
