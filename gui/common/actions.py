@@ -5,9 +5,9 @@ from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
-from gui.common.widgets import button, named
+from gui.common.widgets import Button, button, named
 
 # On a Mac these keys need fn. Qt's "Ctrl" is Cmd there, and its "Meta" is Control.
 MAC_KEYS = {
@@ -64,7 +64,7 @@ def literal(text: str) -> str:
     return text.replace("&", "&&")
 
 
-def action_button(command: QAction, role: str = "") -> QPushButton:
+def action_button(command: QAction, role: str = "") -> Button:
     made = button("", "", command.trigger, role)
 
     def follow() -> None:

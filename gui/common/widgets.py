@@ -78,8 +78,26 @@ def show_text(widget: QLabel, text: str) -> None:
     widget.setVisible(bool(text))
 
 
-def button(text: str, tip: str, action: Callable[[], object] | None = None, role: str = "") -> QPushButton:
-    made = named(QPushButton(text, autoDefault=False), text, tip)
+class Button(QPushButton):
+    wordings: tuple[str, ...] = ()  # It keeps room for each, so that nothing moves when its words change.
+
+    def sizeHint(self) -> QSize:
+        hint = super().sizeHint()
+        if self.wordings:
+            widths = [self.fontMetrics().size(0, text).width() for text in (self.text(), *self.wordings)]
+            hint.setWidth(hint.width() + max(widths) - widths[0])
+        return hint
+
+
+def keep_room_for(widget: QWidget) -> None:
+    """Keeps a widget's place while it is hidden, so that nothing moves when it comes."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
+def button(text: str, tip: str, action: Callable[[], object] | None = None, role: str = "") -> Button:
+    made = named(Button(text, autoDefault=False), text, tip)
     made.setProperty("role", role)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     if action:
@@ -160,6 +178,14 @@ def scroll_area() -> QScrollArea:
     made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     return made
+
+
+def scroller_of(widget: QWidget) -> QScrollArea | None:
+    """Returns the nearest scroll area that holds a widget."""
+    holder = widget.parentWidget()
+    while holder and not isinstance(holder, QScrollArea):
+        holder = holder.parentWidget()
+    return holder
 
 
 def swatch(colour: str) -> QIcon:

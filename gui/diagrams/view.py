@@ -5,13 +5,13 @@ from collections.abc import Collection
 
 from PySide6.QtCore import QEasingCurve, QEvent, QPointF, QRectF, Qt, QVariantAnimation, Signal
 from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.experiments.charts.counted import CountChart
 from core.experiments.charts.team import TeamChart
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
-from gui.common.widgets import ARROWS, CHOOSING_KEYS, Readout, give_ring
+from gui.common.widgets import ARROWS, CHOOSING_KEYS, Readout, give_ring, scroller_of
 from gui.diagrams.counted import CountDiagram
 from gui.diagrams.team import TeamDiagram
 
@@ -146,10 +146,7 @@ class DiagramView(QWidget):
         """Points at an item, and scrolls it into sight."""
         assert self.diagram
         outline = self.diagram.outlines(item)[0].toRect()
-        holder = self.parentWidget()
-        while holder and not isinstance(holder, QScrollArea):
-            holder = holder.parentWidget()
-        if isinstance(holder, QScrollArea) and (content := holder.widget()):
+        if (holder := scroller_of(self)) and (content := holder.widget()):
             middle = self.mapTo(content, outline.center())
             holder.ensureVisible(middle.x(), middle.y(), 0, outline.height() // 2 + MARGIN)
         self.point_at(item)

@@ -14,6 +14,7 @@ from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
 from gui.panels.deal_pages import TeamPage
+from gui.panels.figure_tools import FigureTools, keep_zoom
 from gui.panels.headline import HeadlineView
 from gui.panels.scene_view import SceneView
 from gui.panels.table_panel import TablePanel
@@ -33,6 +34,7 @@ class Pane(QWidget):
     def __init__(self, state: TabState) -> None:
         super().__init__()
         self.state = state
+        FigureTools(self, state, lambda: state.shown.subject)
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self._draw_if_seen)
         sources = (state.document, state.playback, state.run, state.sweep, state.proof, state.team, state.preferences)
@@ -117,6 +119,7 @@ class PlotPane(Pane):
         super().__init__(state)
         self.headline = HeadlineView(state.run, state.preferences)
         self.view = ChartView("Plot")
+        keep_zoom(self.view, state, lambda: state.experiment.plot)
         self._draw_chart("convergence")  # The first drawing is the slow one.
         self.setLayout(column(self.headline, self.view))
         self.setFocusProxy(self.view)
@@ -130,7 +133,7 @@ class PlotPane(Pane):
     def _draw_chart(self, plot: str) -> None:
         state = self.state
         if isinstance(chart := state.drawable(plot), Chart):
-            is_busy = state.run.running or state.sweep.worker.busy
+            is_busy = (state.run.running and not state.run.trials) or state.sweep.worker.busy
             self.view.draw(chart, state.preferences.look, legend=plot != "convergence", busy=is_busy)
 
 
@@ -179,6 +182,7 @@ class TablePane(Pane):
         super().__init__(state)
         self.panel = TablePanel(state)
         self.panel.buttons.hide()
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # A table makes no figure.
         self.setLayout(column(self.panel))
         self.setFocusProxy(self.panel.cells)
 

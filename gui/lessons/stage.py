@@ -116,6 +116,7 @@ class Stage(QWidget):
         self.notice.hide()
         if _subject(coming) != _subject(self._player.step) or self._player.state.filled != coming.shown.filled:
             self.veil.cover(self)
+        self._player.state.forget_styles()  # Each step's words are of the whole plot.
 
     def _refuse(self, refusal: Refusal) -> None:
         self.notice.say(refusal_words(refusal, self._player.preferences.hidden), problem=True)

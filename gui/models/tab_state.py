@@ -5,7 +5,7 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.engine.runner import MAX_TRIALS
-from core.experiments.drawables import Drawable, Findings, drawable, pages_of, source_of
+from core.experiments.drawables import Drawable, Findings, drawable, pages_of, source_of, subjects_of
 from core.experiments.experiment import Experiment, Plot
 from core.experiments.shown import Part, Shown
 from core.experiments.style import Style
@@ -21,6 +21,7 @@ from gui.models.run import Run
 from gui.models.tasks import ProofTask, SweepTask, TeamTask
 
 FOLLOW_MILLISECONDS = 500
+AGAINST_TRIALS = ("convergence", "error")
 
 
 class TrialFollower(QObject):
@@ -89,6 +90,8 @@ class TabState(QObject):
         self.filled: Part = ""
         self.sorted = False
         self._styles: dict[str, Style] = {}
+        self._styled: dict[str, object] = {}  # What each figure was of, when its style was chosen.
+        self.document.changed.connect(self._forget_stale_styles)
         self.follower = TrialFollower(self.run, self.deals, self.playback)
         self._example: Experiment | None = None
         self.document.to_save = self._to_save
@@ -141,7 +144,37 @@ class TabState(QObject):
     def restyle(self, subject: str, style: Style) -> None:
         if style != self.style_of(subject):
             self._styles[subject] = style
+            self._styled[subject] = self._content_of(subject)
             self.restyled.emit(subject)
+
+    def forget_styles(self) -> None:
+        for subject in list(self._styles):
+            self.restyle(subject, Style())
+
+    def _forget_stale_styles(self) -> None:
+        for subject, content in list(self._styled.items()):
+            if content != self._content_of(subject):
+                self.restyle(subject, Style())
+
+    def _content_of(self, subject: str) -> object:
+        """What a figure is of. Once that changes it is another figure, which its ranges and words would not suit."""
+        experiment = self.experiment
+        plotted = experiment.strategies, experiment.statistic
+        if subject == "picture" or subject not in subjects_of(self.puzzle):
+            return experiment.game, experiment.trial, experiment.deal, self.document.watched.key
+        if subject == "sweep" and (vary := experiment.sweep):  # A click on a point changes the varied setting.
+            return plotted, vary, {name: value for name, value in experiment.settings.items() if name != vary.name}
+        has_range_of_trials = subject in AGAINST_TRIALS and self.style_of(subject).x_range
+        return plotted, experiment.rules, experiment.trials if has_range_of_trials else None
+
+    def can_export(self, subject: str) -> bool:
+        """Whether a subject that is on screen has been played, and is not part of a hidden answer."""
+        if subject == "picture":
+            return self.playback.scene is not None and not self.playback.overdue
+        if self.preferences.hidden:
+            return subject == "convergence"
+        played = {"run": True, "sweep": self.sweep.findings, "team": self.team.grid, "proof": self.proof.count}
+        return bool(played.get(source_of(self.puzzle, subject)))
 
     # The trial on screen.
 
@@ -246,7 +279,7 @@ class TabState(QObject):
         experiment, shown = self.experiment, self.shown.of(subject)
         if subject == "picture":
             shown = replace(shown, hidden=self.playback.look.hidden)
-        if subject == "convergence" and self.run.endless:
+        if subject in AGAINST_TRIALS and self.run.endless:
             # There is no end to make room for, so the axis grows a power of ten at a time.
             reach = min(10 ** len(str(self.run.trials)), MAX_TRIALS)
             experiment = replace(experiment, trials=reach, deal=None)  # A large deal is slow to check again.
@@ -284,7 +317,7 @@ class TabState(QObject):
     def _replace(self, experiment: Experiment, file: StoredFile | None) -> None:
         self.follower.forget()
         self._example = None
-        self._styles.clear()
+        self.forget_styles()
         self.run.pause()
         self.deals.stop_search()
         self.document.open(experiment, file)

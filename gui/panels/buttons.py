@@ -6,6 +6,7 @@ from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton
 
 from core.experiments.shown import Part
+from core.model.batch import Numbers
 from gui.common.actions import action_button
 from gui.common.canvas import Canvas
 from gui.common.preferences import Fold, Preferences
@@ -18,6 +19,7 @@ from gui.models.tab_state import TabState
 
 def short_run_button(run: Run, commands: Commands, role: str = "") -> QPushButton:
     made = action_button(commands.run, role)
+    made.wordings = ("Resume", "Run again")
 
     def shorten() -> None:
         if run.finished:
@@ -29,19 +31,21 @@ def short_run_button(run: Run, commands: Commands, role: str = "") -> QPushButto
 
 
 ICON_SIDE = 48
-_CORNERS = np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]])
+# An icon's strokes lead from (x, y) to (x, y), in a square from -1 to 1.
+FILL_STROKES = np.array([(x, y, *end) for x in (-1, 1) for y in (-1, 1) for end in ((0.37 * x, y), (x, 0.37 * y))])
+_ARROW = [(0, -1, 0, 0.35), (-0.5, -0.15, 0, 0.35), (0.5, -0.15, 0, 0.35)]
+_TRAY = [(-1, 0.45, -1, 1), (-1, 1, 1, 1), (1, 1, 1, 0.45)]
+EXPORT_STROKES = np.array(_ARROW + _TRAY)
 
 
-def _icon(look: Look) -> QIcon:
-    """The four corners of a frame."""
+def icon(look: Look, strokes: Numbers) -> QIcon:
     pixmap = QPixmap(ICON_SIDE, ICON_SIDE)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
         canvas = Canvas(painter, look, QRectF(pixmap.rect()))
         canvas.style(None, look.theme.muted, ICON_SIDE / 10)
-        corners = ICON_SIDE * (0.5 + 0.38 * _CORNERS)
-        for inwards in ((1, 0), (0, 1)):
-            canvas.lines(corners, corners - 0.24 * ICON_SIDE * _CORNERS * inwards)
+        ends = ICON_SIDE * (0.5 + 0.38 * strokes)
+        canvas.lines(ends[:, :2], ends[:, 2:])
     return QIcon(pixmap)
 
 
@@ -51,7 +55,7 @@ def fill_button(state: TabState, part: Part, what: str) -> QPushButton:
     def refresh() -> None:
         filled = state.filled == part
         made.setText("Shrink" if filled else "")
-        made.setIcon(_icon(state.preferences.look))
+        made.setIcon(icon(state.preferences.look, FILL_STROKES))
         if filled:
             named(made, "Shrink", "Bring back the rest of the tab (Esc)")
         else:

@@ -66,6 +66,7 @@ class ProofPage(QWidget):
         self.task, self.document = state.proof, state.document
         self.deals = state.deals
         self.start = button("Prove", "Play each possible deal once, or cancel", self._toggle)
+        self.start.wordings = ("Prove", "Cancel")
         self.progress = progress_bar("Deals played")
         self.intro = label(role="muted")
         self.reasons = label()

@@ -16,9 +16,10 @@ from gui.common import dialogs
 from gui.common.actions import action_check_box
 from gui.common.widgets import button, column, holding, label, named, row, show_text
 from gui.models.commands import Commands
-from gui.models.tab_state import TabState
+from gui.models.tab_state import AGAINST_TRIALS, TabState
 from gui.panels.buttons import fill_button, short_run_button
 from gui.panels.deal_pages import ProofPage, TeamPage
+from gui.panels.figure_tools import FigureTools, keep_zoom
 from gui.panels.headline import HeadlineView
 from gui.panels.sweep import SweepPage
 from gui.plots.view import ChartView
@@ -62,14 +63,15 @@ class MeasurePanel(QWidget):
         for part in (self.convergence, self._pages):
             part.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Expanding)
         self._column = column(self.headline, warnings, self.convergence, self._page_bar, self._pages, spacing=2)
+        # The same for every page, so that the list which chooses one stays under the pointer.
+        self._column.setStretchFactor(self.convergence, 5)
+        self._column.setStretchFactor(self._pages, 7)
         self.setLayout(self._column)
         self.setContentsMargins(6, 8, 6, 2)
 
         # Many changes can come at once, and a tab out of sight need draw none.
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self.draw)
-        self._lower_due = QTimer(self, singleShot=True, interval=65)
-        self._lower_due.timeout.connect(self._draw_lower)
         self._lower = ""
         self._drawn: dict[object, object] = {}
         for source in (self.run, state.sweep, state.proof, state.team, self.document, self.preferences):
@@ -78,15 +80,18 @@ class MeasurePanel(QWidget):
 
     def _add_upper_plot(self, commands: Commands) -> None:
         self.convergence = ChartView("Convergence plot")
-        self.convergence.chosen.connect(lambda trial: self.state.show_deal(self.state.experiment.game, round(trial)))
+        self.convergence.chosen.connect(self._show_trial)
+        keep_zoom(self.convergence, self.state, lambda: "convergence")
+        tools = FigureTools(self.convergence, self.state, lambda: "convergence")
         mean = f"Plot the mean number who {self.state.puzzle.words.succeeded}"
         self.statistics = {
             "wins": _switch("Wins", "Plot how often the team wins", lambda: self._choose(statistic="wins")),
             "mean": _switch("Mean", mean, lambda: self._choose(statistic="mean")),
         }
+        self.export_convergence = tools.export_button("this plot")
         self.fill_with_convergence = fill_button(self.state, "convergence", "this plot")
         self._run_above = short_run_button(self.run, commands, "link")
-        buttons = (self._run_above, *self.statistics.values(), self.fill_with_convergence)
+        buttons = (self._run_above, *self.statistics.values(), self.export_convergence, self.fill_with_convergence)
         self.convergence.header.setLayout(row(None, *buttons, spacing=2))
 
     def _add_lower_pages(self, commands: Commands) -> None:
@@ -97,14 +102,18 @@ class MeasurePanel(QWidget):
         self.selector.activated.connect(lambda _: self._choose(plot=self.selector.currentData()))
         self.sort = action_check_box(commands.sort)
         self._run_below = short_run_button(self.run, commands, "link")
+        self._pages = _Pages()
+        self.export_page = FigureTools(self._pages, self.state, lambda: self.page).export_button("this page")
         self.fill_with_page = fill_button(self.state, "page", "this page")
-        self._page_bar = holding(row(self.selector, self.sort, None, self._run_below, self.fill_with_page))
+        buttons = row(self._run_below, self.export_page, self.fill_with_page, spacing=2)
+        self._page_bar = holding(row(self.selector, self.sort, None, buttons))
 
         self.distribution = ChartView("Distribution plot")
         self.distribution.chosen.connect(self._show_trial_in_bar)
         self.sweep = SweepPage(self.state.sweep, self.state.deals)
         self.proof = ProofPage(self.state)
-        self._pages = _Pages()
+        keep_zoom(self.distribution, self.state, lambda: self._lower)
+        keep_zoom(self.sweep.view, self.state, lambda: "sweep")
         for page in (self.distribution, self.sweep, self.proof):
             self._pages.addWidget(page)
         self._pages.currentChanged.connect(lambda _: self._pages.updateGeometry())
@@ -130,7 +139,13 @@ class MeasurePanel(QWidget):
         paragraphs = [str(part) for result in self._flagged() for part in (result.strategy.title, *result.doubts)]
         dialogs.show_page(self, "Why this result is flagged", "\n\n".join(paragraphs), markdown=False)
 
+    def _show_trial(self, trial: float) -> None:
+        self.state.show_deal(self.state.experiment.game, round(trial))
+
     def _show_trial_in_bar(self, x: float) -> None:
+        if self.page in AGAINST_TRIALS:
+            self._show_trial(x)
+            return
         if self.page == "together":
             return  # A point there stands for no trial.
         found = self.state.findings
@@ -148,6 +163,7 @@ class MeasurePanel(QWidget):
         self._draw_soon()
 
     def draw(self) -> None:
+        """Draw the headline and both plots at once, so that they are always of the same trials."""
         if not self.isVisible():
             return
         experiment, page = self.document.experiment, self.page
@@ -160,11 +176,7 @@ class MeasurePanel(QWidget):
             any_time = experiment.band == "robbins" and experiment.shown_statistic == "wins"
             note = "with its any-time 95% band" if any_time else "with its 95% band"
             self._draw_chart(self.convergence, "convergence", note, legend=False)
-        # During a run the two plots take turns, which halves the longest wait for a click.
-        if not (self.run.running and self.run.trials) or self._lower != page:
-            self._draw_lower()
-        elif not self._lower_due.isActive():
-            self._lower_due.start()
+        self._draw_lower()
 
     def _arrange(self, page: Plot) -> None:
         filled, hidden = self.state.filled, self.preferences.hidden
@@ -183,8 +195,6 @@ class MeasurePanel(QWidget):
         # The usual Run button is out of sight while a plot fills the tab.
         self._run_above.setVisible(bool(filled))
         self._run_below.setVisible(bool(filled) and page_is_of_the_run)
-        self._column.setStretchFactor(self.convergence, 5)
-        self._column.setStretchFactor(self._pages, 6 if page_is_of_the_run else 8)
 
     def _show_doubts(self) -> None:
         lines = []
@@ -223,7 +233,7 @@ class MeasurePanel(QWidget):
     def _draw_chart(self, view: ChartView, plot: Plot, note: str, legend: bool) -> None:
         chart = self.state.drawable(plot)
         assert isinstance(chart, Chart)
-        view.draw(chart, self.preferences.look, note, legend, self.run.running)
+        view.draw(chart, self.preferences.look, note, legend, self.run.running and not self.run.trials)
 
     def _is_new(self, view: ChartView, content: object) -> bool:
         old = self._drawn.get(view)

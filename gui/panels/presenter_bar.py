@@ -20,6 +20,8 @@ class PresenterBar(QWidget):
         self.rules = action_button(commands.rules, "link")
         self.run = short_run_button(state.run, commands, "link")
         self.hide_answer = action_button(commands.hide_answer, "link")
+        self.rules.wordings = ("Rules", "Plots")
+        self.hide_answer.wordings = ("Hide the answer",)
         self.leave = action_button(leave, "link")
         self._in_the_menus = (self.examples, self.lesson, self.hide_answer, self.leave)
         places = (self.settings, self.examples, self.lesson, self.rules)
@@ -29,7 +31,5 @@ class PresenterBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        # Whichever words it shows, so that its neighbours stay under the pointer.
-        self.hide_answer.setMinimumWidth(self.fontMetrics().horizontalAdvance("Hide the answer") + 16)
         for control in self._in_the_menus:
             control.setVisible(self._state.preferences.presenting)

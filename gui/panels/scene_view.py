@@ -246,6 +246,8 @@ class SceneView(QWidget):
         return self._edits.swap is not None and self.playback.ready and not self.playback.moment.users_turn
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton:  # Its menu takes the release, so a drag would never end.
+            return
         left = event.button() == Qt.MouseButton.LeftButton
         self._pressed = event.position(), self._target(event.position()) if left else None
         self._ringed = False

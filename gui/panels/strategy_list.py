@@ -112,11 +112,12 @@ class _Row(QWidget):
         self.note = label(role="small")
         self.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.box.toggled.connect(functools.partial(owner.document.tick, key))
-        self.explanation = label(role="muted")
+        self.explanation = label(role="small")  # Its owner shows it below the list.
         self.error = label(role="problem")
-        for words in (self.note, self.explanation, self.error):
+        for words in (self.note, self.error):
             words.setContentsMargins(22, 0, 0, 1)
             words.setMinimumWidth(1)  # A file's words may be of any length.
+        self.explanation.setMinimumWidth(1)
         top = row(self.box, spacing=0)
         top.setStretch(0, 1)
         self.edit: QPushButton | None = None
@@ -129,13 +130,14 @@ class _Row(QWidget):
             top.addWidget(named(button("×", "", owner.document.remove_table, "link"), "Remove this table"))
         self.reading = FileReading(owner.document, key)
         self.reading.settled.connect(owner.run_asked)
-        self.setLayout(column(top, self.note, self.reading, self.explanation, self.error, spacing=0))
+        self.setLayout(column(top, self.note, self.reading, self.error, spacing=0))
 
     def describe(self, strategy: Strategy, rules: Any, explained: bool) -> None:
         reason = strategy.unfit_reason(rules)
         tip = " ".join([strategy.explanation, *map(str, strategy.warnings)])
         self._show(strategy.title, tip, reason)
-        show_text(self.explanation, strategy.explanation[:400] if explained and not reason else "")
+        is_explained = explained and strategy.explanation and not reason
+        show_text(self.explanation, f"{strategy.title}: {strategy.explanation:.400}" if is_explained else "")
         if strategy.bends_rules and not reason:
             show_text(self.note, "bends the rules")
         self._show_error("", None)
@@ -186,8 +188,10 @@ class StrategyList(QWidget):
         self.ranking = button("Ranking", "A table of the files, the best first", self.ranking_asked.emit, "link")
         self._counted = holding(column(self.count, row(self.ranking, None, self.remove_all), spacing=0))
         heading = label("Strategies", "heading")
-        parts = (heading, self._counted, self._rows, self.none_ticked, self._watching, self._links)
-        self.setLayout(column(*parts, spacing=4))
+        self.setLayout(column(heading, self._counted, self._rows, self._links, spacing=4))
+        # All that a tick brings. The list's owner finds it a place where it moves no control.
+        self._explanations = column()
+        self.about = holding(column(self.none_ticked, self._watching, self._explanations))
         self.fill_in.setVisible(document.puzzle.extras.tables is not None)
         self._shown: object = None
         document.strategies_changed.connect(self._refresh)
@@ -223,12 +227,15 @@ class StrategyList(QWidget):
         self._on_show |= {*document.ticked, *document.files, TABLE_KEY}
         is_open = self._preferences.is_open("choices")
         for key in set(self.rows) - set(document.offered):
-            self.rows[key].hide()
-            self.rows.pop(key).deleteLater()
+            gone = self.rows.pop(key)
+            for part in (gone, gone.explanation):
+                part.hide()
+                part.deleteLater()
         for place, (key, strategy) in enumerate(document.offered.items()):
             if key not in self.rows:
                 self.rows[key] = _Row(self, key)
                 self._rows.insertWidget(place, self.rows[key])
+                self._explanations.insertWidget(place, self.rows[key].explanation)
                 self._put_in_tab_order()
             listed = self.rows[key]
             listed.setVisible(is_open or key in self._on_show)
@@ -263,7 +270,7 @@ class StrategyList(QWidget):
         """Put the rows in the order of Tab, or one added later would come last in the whole window."""
         rows = sorted(self.rows.values(), key=self._rows.indexOf)
         controls = [one for row in rows for one in row.findChildren(QAbstractButton)]
-        in_order = [self.ranking, self.remove_all, *controls, self.watched, self.new, self.fill_in]
+        in_order = [self.ranking, self.remove_all, *controls, self.new, self.fill_in]
         for earlier, later in pairwise(in_order):
             if earlier.window() is later.window():
                 self.setTabOrder(earlier, later)

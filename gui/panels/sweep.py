@@ -49,6 +49,7 @@ class SweepPage(QWidget):
             field.textEdited.connect(lambda _: self._complain(""))
         self.trials = NumberField(TRIALS_EACH, self._take_trials).without_arrows()
         self.start = button("Sweep", "Run the ticked strategies at each value, or cancel", self.toggle)
+        self.start.wordings = ("Sweep", "Cancel")
         self.progress, self.note = progress_bar("Points done"), label(role="small")
         self.view = ChartView("Sweep plot")
         self.view.chosen.connect(self._load_point)

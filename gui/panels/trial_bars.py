@@ -116,6 +116,7 @@ class PlaybackBar(QWidget):
         self.playback, self.preferences = state.playback, state.preferences
         self.back = action_button(commands.step_back)
         self.play = action_button(commands.play)
+        self.play.wordings = ("Step through",)
         self.forward = action_button(commands.step_forward)
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Step", "Drag to move through the steps")
         self.slider.valueChanged.connect(self._slide)
@@ -155,8 +156,6 @@ class PlaybackBar(QWidget):
         is_stepping = self.playback.moment.in_playback
         for control in (self.back, self.forward, self.slider):
             control.setVisible(is_open or presenting or is_stepping or control.hasFocus())
-        # Whichever word it shows, so that it stays under the pointer.
-        self.play.setMinimumWidth(self.fontMetrics().horizontalAdvance("Step through") + 24)
         extras: dict[QWidget, bool] = dict.fromkeys((self.prisoner, self.speed, self._name), is_open and not presenting)
         show_those_that_fit(extras, (self.back, self.play, self.forward), self.width() - LEAST_SLIDER_WIDTH, SPACING)
 

@@ -7,12 +7,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from gui.common.actions import action_button
-from gui.common.widgets import Notice, button, column, label, row, show_those_that_fit
+from gui.common.widgets import Notice, button, column, keep_room_for, label, row, show_those_that_fit
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
 from gui.panels.buttons import fill_button, fold_button
 from gui.panels.facts import FactsBar
+from gui.panels.figure_tools import FigureTools
 from gui.panels.scene_view import SceneView
 from gui.panels.trial_bars import PlaybackBar, TrialBar
 from gui.panels.verdict import VerdictLabel
@@ -29,6 +30,10 @@ class WatchPanel(QWidget):
         self._state = state
         rows = (self._verdict_row(state, commands), self._trial_row(state, commands))
         self.view = SceneView(state, commands)
+        self.export = FigureTools(self.view, state, lambda: "picture").export_button("the picture")
+        self._buttons.insertWidget(1, self.export)
+        for comes_later in (self.export, self.fill):
+            keep_room_for(comes_later)
         self.view.setMinimumHeight(120)
         self.facts = FactsBar(self.playback, self.preferences)
         self.notice = Notice(self)
@@ -71,9 +76,10 @@ class WatchPanel(QWidget):
             self.views.append(button(view.title, view.tip, functools.partial(self._choose_view, place)))
             self.views[-1].setCheckable(True)
         self.mistake = action_button(commands.call_wrongly)
+        self.mistake.wordings = ("Call wrongly", "Call properly")
         self.new_deal = action_button(commands.new_deal)
         self.fill = fill_button(state, "picture", "the picture")
-        self._buttons = row(None, self.reveal, *self.views, self.mistake, self.new_deal, self.fill, spacing=4)
+        self._buttons = row(None, self.fill, self.reveal, *self.views, self.mistake, self.new_deal, spacing=4)
         self._top = row(self.verdict, self._buttons, spacing=2)
         self._top.setStretchFactor(self.verdict, 1)
         return self._top
@@ -134,7 +140,8 @@ class WatchPanel(QWidget):
             control.setVisible(not look.hidden)
         self.reveal.setVisible(look.hidden and not self.preferences.presenting)
         self.mistake.setVisible(self._has_mistakes and (in_full or self._state.mistake_is_forced))
-        self.fill.setVisible(in_full or not self.playback.first_look or bool(self._state.filled))
+        for control in (self.export, self.fill):
+            control.setVisible(in_full or not self.playback.first_look or bool(self._state.filled))
         beside = self.contentsRect().width() - self._buttons.sizeHint().width()
         has_room = beside >= LEAST_VERDICT_WIDTH * look.text
         self._top.setDirection(QBoxLayout.Direction.LeftToRight if has_room else QBoxLayout.Direction.TopToBottom)

@@ -1,30 +1,42 @@
-"""A chart in the window: its title and legend, a readout under the cursor, and clicks and keys."""
+"""A chart in the window: its title and legend, a readout under the cursor, clicks, keys and zoom."""
+
+from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
-from core.experiments.chart import Chart, Series
+from core.experiments.chart import Chart, Range, Series
 from core.model.numerals import percent
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import Look
-from gui.common.widgets import CHOOSING_KEYS, Painted, Readout, column, give_ring, label
+from gui.common.widgets import ARROWS, CHOOSING_KEYS, Painted, Readout, button, column, give_ring, label, scroller_of
 from gui.plots.legend import areas_height, draw_legend, legend_height
 from gui.plots.plot import Plot
+from gui.plots.zoom import Span, spans_of
 
 MEASURED = ("curve", "bars", "points")  # The kinds of series that can be read out.
 # In sizes of type.
 TITLE_LINE = 1.2
 LEAST_PLOT_HEIGHT = 7.5
 
+WHEEL_STEP = 1.3  # For each notch.
+ZOOM_KEYS = {Qt.Key.Key_Plus: 1.5, Qt.Key.Key_Equal: 1.5, Qt.Key.Key_Minus: 1 / 1.5}
+PAN_STEP = 0.2  # Of what is on show.
+
 
 class ChartView(QWidget):
     chosen = Signal(float)  # The x of the point or bar that was clicked.
+    zoomed = Signal(object, object)  # The ranges of x and y that are asked for. None is the whole.
 
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.chart: Chart | None = None
+        self.chart: Chart | None = None  # Within its ranges.
+        self.ranges: Callable[[], tuple[Range | None, Range | None]] = lambda: (None, None)  # Its owner keeps them.
+        self._whole: Chart | None = None
+        self._pressed: tuple[QPointF, tuple[Span, Span]] | None = None
+        self._dragging = False
         self.look = Look()
         self.note = ""  # Beside the title.
         self.cursor_x: float | None = None
@@ -53,6 +65,8 @@ class ChartView(QWidget):
         for overlay in (self._empty, self._rule):
             overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             overlay.hide()
+        self.fit = button("Fit to view", "Zoom out to the whole plot (0)", lambda: self.zoomed.emit(None, None))
+        self.fit.setParent(self.plot)
         self._column.takeAt(1)
         self._column.addWidget(self.plot, 1)
         self.plot.show()
@@ -63,16 +77,24 @@ class ChartView(QWidget):
             self._make_plot()
         if look != self.look or self.chart is None:
             self._style_overlays(look)
-        self.chart = chart
+        self._whole = chart
         self.look = look
         self.note = note
         self._legend = legend
-        self.plot.draw(chart, look)
         self._empty.setText("Preparing the first trials…" if busy else chart.empty)
         self._empty.setVisible(bool(chart.empty))
         self.setAccessibleDescription(chart.description)
-        self._arrange()
-        self._show_readout()
+        self.show_ranges()
+
+    def show_ranges(self) -> None:
+        if self._whole:
+            self.chart = self._whole.within(*self.ranges())
+            self.plot.draw(self.chart, self.look)
+            if self.fit.hasFocus() and not any(self.ranges()):
+                self.setFocus()
+            self.fit.setVisible(any(self.ranges()))
+            self._arrange()
+            self._show_readout()
 
     def _style_overlays(self, look: Look) -> None:
         theme = look.theme
@@ -85,6 +107,9 @@ class ChartView(QWidget):
             self._fit_header(self.chart)
             self.plot.setMinimumHeight(self._least_plot_height(self.chart))
             self._place_empty_notice()
+            self.fit.adjustSize()
+            above = round(areas_height(self.look)) if self.chart.areas else 0
+            self.fit.move(self.contentsRect().width() - self.fit.width() - self.look.text, above + 2)
 
     def _fit_header(self, chart: Chart) -> None:
         size = self.look.text
@@ -142,7 +167,7 @@ class ChartView(QWidget):
 
     def _show_readout(self) -> None:
         chart, x = self.chart, self.cursor_x
-        lines = readout(chart, x) if chart and x is not None else []
+        lines = readout(chart, x) if chart and x is not None and _is_on_show(chart, x) else []
         self._rule.setVisible(bool(lines))
         self.readout.setVisible(bool(lines))
         if chart and x is not None and lines:
@@ -153,19 +178,98 @@ class ChartView(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.point_at(None)
+        elif isinstance(event, QWheelEvent):
+            self._turn_wheel(event)
+            return True
         elif isinstance(event, QMouseEvent):
-            self.point_at(self.plot.value_at(event.position()))
-            if event.type() == QEvent.Type.MouseButtonRelease and event.button() == Qt.MouseButton.LeftButton:
-                self.setFocus()
-                if self.cursor_x is not None:
-                    self.chosen.emit(self.cursor_x)
+            self._use_mouse(event)
             return True
         return False
 
+    def _use_mouse(self, event: QMouseEvent) -> None:
+        position, is_left = event.position(), event.button() == Qt.MouseButton.LeftButton
+        is_release = event.type() == QEvent.Type.MouseButtonRelease
+        if is_left and not is_release:
+            self._pressed = position, self._spans()
+            self._dragging = False
+        elif self._pressed and event.buttons() & Qt.MouseButton.LeftButton:
+            start, spans = self._pressed
+            self._dragging |= (position - start).manhattanLength() >= QApplication.startDragDistance()
+            if self._dragging:
+                self._drag(spans, position - start)
+                return
+        self.point_at(self.plot.value_at(position))
+        if is_left and is_release:
+            self._pressed = None
+            self.setFocus()
+            if self.cursor_x is not None and not self._dragging:
+                self.chosen.emit(self.cursor_x)
+
+    def _spans(self) -> tuple[Span, Span]:
+        assert self.chart and self._whole
+        return spans_of(self.chart, self._whole)
+
+    def _drag(self, spans: tuple[Span, Span], by: QPointF) -> None:
+        self.point_at(None)
+        if any(self.ranges()):
+            self.plot.viewport().setCursor(Qt.CursorShape.ClosedHandCursor)
+            self._pan(spans, -by.x() / self.plot.view.width(), by.y() / self.plot.view.height())
+
+    def _pan(self, spans: tuple[Span, Span], across: float, up: float) -> None:
+        x_range, y_range = self.ranges()  # An axis that is whole stays so, even if a run stretches it meanwhile.
+        self.zoomed.emit(x_range and spans[0].panned(across), y_range and spans[1].panned(up))
+
+    def _turn_wheel(self, event: QWheelEvent) -> None:
+        """Zooms. In a panel that scrolls it needs Ctrl, or the plots would leave nowhere to scroll from."""
+        scroller, notches = scroller_of(self), event.angleDelta().y() / 120
+        with_ctrl = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if scroller and scroller.verticalScrollBar().maximum() and not with_ctrl:
+            QApplication.sendEvent(scroller.verticalScrollBar(), event)
+        elif notches:
+            self._zoom(WHEEL_STEP**notches, event.position())
+            self.point_at(self.plot.value_at(event.position()))
+        event.accept()
+
+    def _zoom(self, factor: float, around: QPointF) -> None:
+        """Zooms about a point of the plot. If that is on an axis, the other axis stays as it is."""
+        point, inside = self.plot.mapToScene(around.toPoint()), self.plot.view.sceneBoundingRect()
+        place = self.plot.view.mapSceneToView(point)
+        (across, up), (x_range, y_range) = self._spans(), self.ranges()
+        on_x_axis = point.y() > inside.bottom()
+        if on_x_axis or point.x() >= inside.left():
+            x_range = across.zoomed(factor, place.x())
+        if not on_x_axis:
+            y_range = up.zoomed(factor, place.y())
+        self.zoomed.emit(x_range, y_range)
+
+    def _point_of_interest(self, chart: Chart) -> QPointF:
+        """Returns where the keys zoom: at the point that is read out, or else in the middle."""
+        inside = self.plot.view.sceneBoundingRect().adjusted(2, 2, -2, -2)
+        for series in chart.series if self.cursor_x is not None else ():
+            if series.kind in MEASURED and (index := _index_at(series, self.cursor_x or 0)) is not None:
+                spot = self.plot.position_of(series.x[index], np.clip(series.y[index], *chart.y_range))
+                return QPointF(max(spot.x(), inside.left()), min(spot.y(), inside.bottom()))
+        return QPointF(inside.center())
+
+    def event(self, event: QEvent) -> bool:
+        is_asked = event.type() == QEvent.Type.ShortcutOverride
+        if is_asked and isinstance(event, QKeyEvent) and event.key() in (*ZOOM_KEYS, Qt.Key.Key_0):
+            event.accept()  # With Ctrl, they would otherwise zoom the picture.
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = event.key()
+        key = Qt.Key(event.key())
         xs = stops(self.chart) if self.chart else []
-        if xs and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
+        is_zoomed = self.chart and any(self.ranges())
+        if self.chart and key in ZOOM_KEYS:
+            self._zoom(ZOOM_KEYS[key], self._point_of_interest(self.chart))
+        elif is_zoomed and key == Qt.Key.Key_0:
+            self.zoomed.emit(None, None)
+        elif is_zoomed and key in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+            across, down = ARROWS[key]
+            self._pan(self._spans(), PAN_STEP * across, -PAN_STEP * down)
+        elif xs and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):
             self._step_along(xs, 1 if key == Qt.Key.Key_Right else -1)
         elif self.cursor_x is not None and key in CHOOSING_KEYS:
             self.chosen.emit(self.cursor_x)
@@ -181,9 +285,13 @@ class ChartView(QWidget):
 
 
 def stops(chart: Chart) -> list[float]:
-    """Returns the x of every point or bar."""
+    """Returns the x of every point or bar that is on show."""
     measured = [series.x for series in chart.series if series.kind in MEASURED]
-    return np.unique(np.concatenate([[], *measured])).tolist()  # type: ignore[no-any-return]
+    return [x for x in np.unique(np.concatenate([[], *measured])).tolist() if _is_on_show(chart, x)]
+
+
+def _is_on_show(chart: Chart, x: float) -> bool:
+    return chart.x_range[0] <= x <= chart.x_range[1]
 
 
 def nearest_stop(chart: Chart, x: float) -> float | None:

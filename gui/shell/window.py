@@ -2,7 +2,7 @@
 
 import functools
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer
+from PySide6.QtCore import QByteArray, QEvent, QSize, Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
@@ -13,9 +13,11 @@ from gui.common.preferences import Preferences
 from gui.common.recovery import LeftWork, claim_left_work
 from gui.common.saving import Saver
 from gui.common.widgets import FocusRings, holding, row, with_unsaved_mark
+from gui.models.tab_state import TabState
 from gui.models.worker import Worker
+from gui.panels.figure_tools import FigureRequest
 from gui.panels.presenter_bar import PresenterBar
-from gui.shell import about
+from gui.shell import about, copying
 from gui.shell.lessons import Lessons, MyLesson
 from gui.shell.menus import Menus
 from gui.shell.recovery_dialog import RecoveryDialog
@@ -119,6 +121,18 @@ class Window(QMainWindow):
             self.setWindowState(self.windowState() | full_screen)
         else:
             self.setWindowState(self.windowState() & ~full_screen)
+
+    def customEvent(self, event: QEvent) -> None:
+        if isinstance(event, FigureRequest) and event.state.document.finish_typing():
+            event.state.playback.when_ready(functools.partial(self._export, event.state, event.subject, event.copy))
+
+    def _export(self, state: TabState, subject: str, copy: bool) -> None:
+        from gui.shell.export_dialog import ExportDialog  # With pyqtgraph, which would slow the launch.
+
+        if copy:
+            copying.copy_figure(state, subject)
+        elif state.can_export(subject):  # What was typed may have cleared it.
+            ExportDialog(self.lessons.page or self.tab, state, subject).open()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():

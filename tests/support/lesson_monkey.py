@@ -17,6 +17,8 @@ class LessonMonkey:
             self.press_a_button: 8,
             self.handle_the_stage: 20,
             monkey.use_a_menu: 4,
+            monkey.zoom_a_plot: 3,
+            monkey.use_a_figures_menu: 1,
             monkey.wait: 15,
             monkey.resize: 1,
         }

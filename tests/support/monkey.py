@@ -20,17 +20,19 @@ from core.files import examples, experiment_file
 from core.puzzles import catalog
 from gui.diagrams.view import DiagramView
 from gui.export import animation_files, files
+from gui.panels.figure_tools import FigureTools
 from gui.plots.view import ChartView
 from gui.shell.tab_figures import moving_figure, moving_figures, still_figure, still_figures
 from gui.shell.window_commands import BlankScreen
 from gui.startup import process_settings
 from tests.support.lesson_monkey import LessonMonkey
-from tests.support.user import LEFT, PLAIN, User, pause
+from tests.support.user import CTRL, LEFT, PLAIN, User, pause
 
 DEALS = ["2 3 1 5 4 6", "(1 2 3)(4 5)", "0", "1 1 0", "WBRW", "", "2 x", "0 2 2 4 5 5 6"]
 SIZES = [1, 2, 3, 4, 6, 7, 10, 25, 99, 100, 100, 256, 1000]
 CHANCES = ["0", "0", "10%", "1", "2,5"]
 KEYS = ["Left", "Right", "Up", "Down", "Return", "S", "C", "Shift+C", "PgDown", "PgUp", "Esc"]
+PLOT_KEYS = ["+", "+", "-", "0", "Right", "Return", "Shift+Left", "Shift+Up"]
 TABLE_KEYS = ["Left", "Right", "Up", "Down", "End", "Space", "Del", "0", "1", "5"]
 OWN = """\
 import random
@@ -50,6 +52,8 @@ class Monkey:
             self.handle_the_picture: 16,
             self.press_a_key: 10,
             self.click_a_plot: 4,
+            self.zoom_a_plot: 6,
+            self.use_a_figures_menu: 1,
             self.fill_in_a_table: 4,
             self.paste: 3,
             self.wait: 8,
@@ -157,6 +161,24 @@ class Monkey:
         if in_sight:
             view = self.rng.choice(in_sight)
             QTest.mouseClick(view, LEFT, PLAIN, self.somewhere(view))
+
+    def zoom_a_plot(self):
+        plots = [view for view in self.user.window.findChildren(ChartView) if view.chart and view.isVisible()]
+        if not plots:
+            return
+        view = self.rng.choice(plots)
+        port = view.plot.viewport()
+        self.user.wheel(self.somewhere(port), self.rng.randint(-10, 30), port, self.rng.choice([PLAIN, CTRL]))
+        self.user.drag(self.somewhere(port), self.somewhere(port), port)
+        QTest.keySequence(view, QKeySequence(self.rng.choice(PLOT_KEYS)))
+        for (low, high), is_log in ((view.chart.x_range, view.chart.log_x), (view.chart.y_range, view.chart.log_y)):
+            assert low < high and (low > 0 or not is_log)
+
+    def use_a_figures_menu(self):
+        views = [tools.parent() for tools in self.user.window.findChildren(FigureTools)]
+        with_menus = [view for view in views if view.contextMenuPolicy() == Qt.ContextMenuPolicy.CustomContextMenu]
+        if in_sight := [view for view in with_menus if view.isVisible()]:
+            self.user.use_menu_of(self.rng.choice(in_sight), self.rng.choice(["Copy", "Export"]))
 
     def fill_in_a_table(self):
         tab = self.user.tab

@@ -6,7 +6,7 @@ import time
 
 import pytest
 from PySide6.QtCore import QEvent, QEventLoop, QPoint, QPointF, QSettings, Qt, QTimer
-from PySide6.QtGui import QKeySequence, QMouseEvent, QWheelEvent
+from PySide6.QtGui import QContextMenuEvent, QKeySequence, QMouseEvent, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QMessageBox
 from shiboken6 import isValid
@@ -17,6 +17,7 @@ from gui.models.worker import Worker, stop_all
 from gui.shell.window import Window
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+RIGHT, CTRL = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ControlModifier
 TRIALS_BY_THE_FIRST_FLIP = 4  # Of a paced run. Tests should meet the picture as a run leaves it.
 
 
@@ -197,17 +198,27 @@ class User:
     def click_on(self, number, above=0.0, modifier=PLAIN):
         QTest.mouseClick(self.tab.watch.view, LEFT, modifier, self.spot(number, above))
 
-    def drag(self, start, end):
-        view = self.tab.watch.view
+    def drag(self, start, end, view=None):
+        view = view or self.tab.watch.view
         QTest.mousePress(view, LEFT, PLAIN, start)
         for point in ((start + end) / 2, end):
             self.move(view, point, LEFT)
         QTest.mouseRelease(view, LEFT, PLAIN, end)
 
-    def wheel(self, point, notches):
-        view, at = self.tab.watch.view, QPointF(point)
-        turn, still = QPoint(0, 120 * notches), (Qt.MouseButton.NoButton, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
+    def wheel(self, point, notches, view=None, modifier=PLAIN):
+        view, at = view or self.tab.watch.view, QPointF(point)
+        turn, still = QPoint(0, 120 * notches), (Qt.MouseButton.NoButton, modifier, Qt.ScrollPhase.NoScrollPhase, False)
         QApplication.sendEvent(view, QWheelEvent(at, view.mapToGlobal(at), QPoint(), turn, *still))
+
+    def use_menu_of(self, view, name):
+        """Opens a picture's or a plot's own menu, and chooses an item if that is enabled."""
+        spot = view.rect().center()
+        QApplication.sendEvent(view, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, spot, view.mapToGlobal(spot)))
+        menu = QApplication.activePopupWidget()
+        item = next(item for item in menu.actions() if name in item.text())
+        menu.close()
+        if item.isEnabled():
+            item.trigger()
 
     def click_plot(self, view, x):
         spot = view.plot.position_of(x, sum(view.chart.y_range) / 2).toPoint()

@@ -160,10 +160,10 @@ def test_hats_are_bare_until_they_are_looked_into(user):
     assert not playback.look.hidden and "own hour" in user.sentence
 
 
-def test_a_strategy_is_described_under_its_name_and_stays_when_unticked(user):
+def test_a_strategy_is_described_below_the_list_and_stays_when_unticked(user):
     user.click(user.tab.side.rules.pages["team"])
     row = user.tab.setup.strategies.rows["loop"]
-    assert user.tab.state.document.watched.explanation in words_in(row)
+    assert user.tab.state.document.watched.explanation in words_in(user.tab.setup.strategies.about)
     user.tick("loop")
     assert row.isVisible()
 

@@ -61,8 +61,14 @@ def test_tab_reaches_the_controls_from_left_to_right(user):
     for _ in range(80):
         user.press("Tab")
         reached.append(QApplication.focusWidget())
-    reached = reached[reached.index(tab.setup.lesson) :]
-    wanted = [tab.setup.strategies.rows["loop"].box, tab.setup.start, tab.watch.new_deal, tab.watch.view]
+    reached = reached[reached.index(tab.setup.form.controls["prisoners"]) :]
+    wanted = [
+        tab.setup.strategies.rows["loop"].box,
+        tab.setup.lesson,
+        tab.setup.start,
+        tab.watch.new_deal,
+        tab.watch.view,
+    ]
     wanted += [tab.watch.playback_bar.play, tab.measure.convergence, tab.measure.distribution]
     places = [reached.index(widget) for widget in wanted]
     assert places == sorted(places)
