@@ -72,6 +72,8 @@ class MeasurePanel(QWidget):
         # Many changes can come at once, and a tab out of sight need draw none.
         self._due = QTimer(self, singleShot=True, interval=0)
         self._due.timeout.connect(self.draw)
+        self._paint_due = QTimer(self, singleShot=True, interval=1)
+        self._paint_due.timeout.connect(lambda: self.setUpdatesEnabled(True))
         self._lower = ""
         self._drawn: dict[object, object] = {}
         for source in (self.run, state.sweep, state.proof, state.team, self.document, self.preferences):
@@ -226,9 +228,17 @@ class MeasurePanel(QWidget):
             self._pages.setCurrentWidget(self.distribution)
             if self._is_new(self.distribution, (self._content(), page, self.document.watched)):
                 # With many strategies a legend would squeeze the plot, and the headline has their colours.
-                crowded = page in ("successes", "together") and len(self.run.results) > 2
-                note = "with exact values as lines" if crowded else ""
-                self._draw_chart(self.distribution, page, note, legend=not crowded)
+                crowded = page in ("successes", "together", "error") and len(self.run.results) > 2
+                note = "beside lines of σ/√n" if page == "error" else "with exact values as lines"
+                self._draw_chart(self.distribution, page, note if crowded else "", legend=not crowded)
+                if self.run.running and self.convergence.isVisible() and self.distribution.isVisible():
+                    self._paint_in_two_turns()
+
+    def _paint_in_two_turns(self) -> None:
+        """Paint the lower plot now and the rest in a moment, to be shown together. It halves the wait for a click."""
+        self.distribution.paint_ahead()
+        self.setUpdatesEnabled(False)
+        self._paint_due.start()
 
     def _draw_chart(self, view: ChartView, plot: Plot, note: str, legend: bool) -> None:
         chart = self.state.drawable(plot)

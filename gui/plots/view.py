@@ -1,10 +1,11 @@
 """A chart in the window: its title and legend, a readout under the cursor, clicks, keys and zoom."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPixmap, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from core.experiments.chart import Chart, Range, Series
@@ -12,7 +13,7 @@ from core.model.numerals import percent
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import Look
 from gui.common.widgets import ARROWS, CHOOSING_KEYS, Painted, Readout, button, column, give_ring, label, scroller_of
-from gui.plots.legend import areas_height, draw_legend, legend_height
+from gui.plots.legend import ROW, areas_height, draw_legend, legend_height
 from gui.plots.plot import Plot
 from gui.plots.zoom import Span, spans_of
 
@@ -58,15 +59,19 @@ class ChartView(QWidget):
     def _make_plot(self) -> None:
         """Makes the plot, for the first chart. Most plots are out of sight at launch, and each is slow to make."""
         self.plot = Plot()
-        self.plot.viewport().installEventFilter(self)
+        self._painted_ahead = QPixmap()
+        self._cover = Painted(lambda painter, _: painter.drawPixmap(0, 0, self._painted_ahead))
+        self._cover.setParent(self.plot)
+        self._cover.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # So Qt leaves the plot beneath unpainted.
         self._empty = label("", "muted", wrap=False, parent=self.plot)
         self._rule = QFrame(self.plot, frameShape=QFrame.Shape.VLine)
         self.readout = Readout(self.plot)
-        for overlay in (self._empty, self._rule):
+        for overlay in (self._cover, self._empty, self._rule):
             overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             overlay.hide()
         self.fit = button("Fit to view", "Zoom out to the whole plot (0)", lambda: self.zoomed.emit(None, None))
         self.fit.setParent(self.plot)
+        self.plot.viewport().installEventFilter(self)
         self._column.takeAt(1)
         self._column.addWidget(self.plot, 1)
         self.plot.show()
@@ -90,11 +95,18 @@ class ChartView(QWidget):
         if self._whole:
             self.chart = self._whole.within(*self.ranges())
             self.plot.draw(self.chart, self.look)
+            self._cover.hide()
             if self.fit.hasFocus() and not any(self.ranges()):
                 self.setFocus()
             self.fit.setVisible(any(self.ranges()))
             self._arrange()
             self._show_readout()
+
+    def paint_ahead(self) -> None:
+        """Paints the plot now, out of sight, so that it takes no time when the window is next painted."""
+        self._painted_ahead = self.plot.viewport().grab()
+        self._cover.setGeometry(self.plot.viewport().geometry())
+        self._cover.show()
 
     def _style_overlays(self, look: Look) -> None:
         theme = look.theme
@@ -104,14 +116,18 @@ class ChartView(QWidget):
 
     def _arrange(self) -> None:
         if self.chart:
-            self._fit_header(self.chart)
-            self.plot.setMinimumHeight(self._least_plot_height(self.chart))
+            legend = self._fit_header(self.chart)
+            # Results can give a legend a second row. That comes out of the plot, so that no control is pushed aside.
+            row = ROW * (self.look.text - 1)
+            second_row = math.ceil(row) if legend > row else 0
+            self.plot.setMinimumHeight(self._least_plot_height(self.chart) - second_row)
             self._place_empty_notice()
             self.fit.adjustSize()
             above = round(areas_height(self.look)) if self.chart.areas else 0
             self.fit.move(self.contentsRect().width() - self.fit.width() - self.look.text, above + 2)
 
-    def _fit_header(self, chart: Chart) -> None:
+    def _fit_header(self, chart: Chart) -> float:
+        """Sizes the header, and returns the height of its legend."""
         size = self.look.text
         legend = legend_height(chart, size - 1, self.contentsRect().width() - 8) if self._legend else 0
         self._title_lines = wrapped(chart.title, size, self._room_for_title(), bold=True)
@@ -122,6 +138,7 @@ class ChartView(QWidget):
         if lettering != self._lettering:
             self._lettering = lettering
             self.header.update()
+        return legend
 
     def _least_plot_height(self, chart: Chart) -> int:
         """Returns the least height for the upright axis's label, which is centred and so loses room at both ends."""
@@ -178,6 +195,8 @@ class ChartView(QWidget):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.point_at(None)
+        elif event.type() == QEvent.Type.Resize:
+            self._cover.hide()
         elif isinstance(event, QWheelEvent):
             self._turn_wheel(event)
             return True
