@@ -183,9 +183,7 @@ def scroll_area() -> QScrollArea:
 def scroller_of(widget: QWidget) -> QScrollArea | None:
     """Returns the nearest scroll area that holds a widget."""
     holder = widget.parentWidget()
-    while holder and not isinstance(holder, QScrollArea):
-        holder = holder.parentWidget()
-    return holder
+    return holder if holder is None or isinstance(holder, QScrollArea) else scroller_of(holder)
 
 
 def swatch(colour: str) -> QIcon:

@@ -1,7 +1,9 @@
 """Buttons that several panels share: a short Run, one that fills the tab, and one that unfolds rarer controls."""
 
+from collections.abc import Callable
+
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QObject, QRectF, Qt
 from PySide6.QtGui import QIcon, QPainter, QPixmap
 from PySide6.QtWidgets import QPushButton
 
@@ -49,8 +51,14 @@ def icon(look: Look, strokes: Numbers) -> QIcon:
     return QIcon(pixmap)
 
 
+def icon_button(action: Callable[[], object]) -> QPushButton:
+    made = button("", "", action, "quiet")
+    made.setStyleSheet("QPushButton { padding: 3px 2px; }")
+    return made
+
+
 def fill_button(state: TabState, part: Part, what: str) -> QPushButton:
-    made = button("", "", lambda: state.fill("" if state.filled == part else part), "quiet")
+    made = icon_button(lambda: state.fill("" if state.filled == part else part))
 
     def refresh() -> None:
         filled = state.filled == part
@@ -75,6 +83,7 @@ def fold_button(preferences: Preferences, fold: Fold, text: str, tip: str) -> QP
         made.setText(f"{'▾' if is_open else '▸'} {text}")
         made.setAccessibleDescription("Open" if is_open else "Closed")
 
-    preferences.folded.connect(refresh)
+    following = preferences.folded.connect(refresh)
+    made.destroyed.connect(lambda: QObject.disconnect(following))  # A dialog's button goes before the preferences do.
     refresh()
     return made

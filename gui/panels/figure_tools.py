@@ -8,9 +8,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject, QPoint, Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from core.experiments.chart import Range
-from gui.common.widgets import button, named
+from gui.common.widgets import named
 from gui.models.tab_state import TabState
-from gui.panels.buttons import EXPORT_STROKES, icon
+from gui.panels.buttons import EXPORT_STROKES, icon, icon_button
 
 if TYPE_CHECKING:
     from gui.plots.view import ChartView
@@ -41,7 +41,7 @@ class FigureTools(QObject):
 
     def export_button(self, what: str) -> QPushButton:
         state = self._state
-        made = named(button("", "", lambda: self._ask(copy=False), "quiet"), f"Export {what}")
+        made = named(icon_button(lambda: self._ask(copy=False)), f"Export {what}")
 
         def enable() -> None:
             made.setEnabled(state.can_export(self._subject()))

@@ -108,7 +108,7 @@ class MeasurePanel(QWidget):
         self.export_page = FigureTools(self._pages, self.state, lambda: self.page).export_button("this page")
         self.fill_with_page = fill_button(self.state, "page", "this page")
         buttons = row(self._run_below, self.export_page, self.fill_with_page, spacing=2)
-        self._page_bar = holding(row(self.selector, self.sort, None, buttons))
+        self._page_bar = holding(row(self.selector, self.sort, None, buttons, spacing=4))
 
         self.distribution = ChartView("Distribution plot")
         self.distribution.chosen.connect(self._show_trial_in_bar)

@@ -140,8 +140,8 @@ class WatchPanel(QWidget):
             control.setVisible(not look.hidden)
         self.reveal.setVisible(look.hidden and not self.preferences.presenting)
         self.mistake.setVisible(self._has_mistakes and (in_full or self._state.mistake_is_forced))
-        for control in (self.export, self.fill):
-            control.setVisible(in_full or not self.playback.first_look or bool(self._state.filled))
+        for tool in (self.export, self.fill):
+            tool.setVisible(in_full or not self.playback.first_look or bool(self._state.filled))
         beside = self.contentsRect().width() - self._buttons.sizeHint().width()
         has_room = beside >= LEAST_VERDICT_WIDTH * look.text
         self._top.setDirection(QBoxLayout.Direction.LeftToRight if has_room else QBoxLayout.Direction.TopToBottom)

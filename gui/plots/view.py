@@ -69,7 +69,8 @@ class ChartView(QWidget):
         for overlay in (self._cover, self._empty, self._rule):
             overlay.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
             overlay.hide()
-        self.fit = button("Fit to view", "Zoom out to the whole plot (0)", lambda: self.zoomed.emit(None, None))
+        self.fit = button("Fit to view", "Zoom out to the whole plot (0)", self._show_whole, "link")
+        self.fit.setStyleSheet("QPushButton { padding: 0 3px; }")
         self.fit.setParent(self.plot)
         self.plot.viewport().installEventFilter(self)
         self._column.takeAt(1)
@@ -122,9 +123,7 @@ class ChartView(QWidget):
             second_row = math.ceil(row) if legend > row else 0
             self.plot.setMinimumHeight(self._least_plot_height(self.chart) - second_row)
             self._place_empty_notice()
-            self.fit.adjustSize()
-            above = round(areas_height(self.look)) if self.chart.areas else 0
-            self.fit.move(self.contentsRect().width() - self.fit.width() - self.look.text, above + 2)
+            self._place_fit_button()
 
     def _fit_header(self, chart: Chart) -> float:
         """Sizes the header, and returns the height of its legend."""
@@ -153,6 +152,11 @@ class ChartView(QWidget):
 
     def _extra_title_height(self) -> float:
         return max(0, len(self._title_lines) - 1) * TITLE_LINE * self.look.text
+
+    def _place_fit_button(self) -> None:
+        """Puts it in the corner between the axes' titles, where it hides nothing."""
+        self.fit.adjustSize()
+        self.fit.move(0, self.plot.height() - self.fit.height())
 
     def _place_empty_notice(self) -> None:
         self._empty.adjustSize()
@@ -197,6 +201,7 @@ class ChartView(QWidget):
             self.point_at(None)
         elif event.type() == QEvent.Type.Resize:
             self._cover.hide()
+            self._place_fit_button()
         elif isinstance(event, QWheelEvent):
             self._turn_wheel(event)
             return True
@@ -223,6 +228,9 @@ class ChartView(QWidget):
             self.setFocus()
             if self.cursor_x is not None and not self._dragging:
                 self.chosen.emit(self.cursor_x)
+
+    def _show_whole(self) -> None:
+        self.zoomed.emit(None, None)
 
     def _spans(self) -> tuple[Span, Span]:
         assert self.chart and self._whole
@@ -284,7 +292,7 @@ class ChartView(QWidget):
         if self.chart and key in ZOOM_KEYS:
             self._zoom(ZOOM_KEYS[key], self._point_of_interest(self.chart))
         elif is_zoomed and key == Qt.Key.Key_0:
-            self.zoomed.emit(None, None)
+            self._show_whole()
         elif is_zoomed and key in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             across, down = ARROWS[key]
             self._pan(self._spans(), PAN_STEP * across, -PAN_STEP * down)
