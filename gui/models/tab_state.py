@@ -143,6 +143,8 @@ class TabState(QObject):
 
     def restyle(self, subject: str, style: Style) -> None:
         if style != self.style_of(subject):
+            if style != Style() and self._is_of_the_trial(subject):
+                self.follower.stop()  # Or a run would move on, and the style would go with its trial.
             self._styles[subject] = style
             self._styled[subject] = self._content_of(subject)
             self.restyled.emit(subject)
@@ -156,11 +158,14 @@ class TabState(QObject):
             if content != self._content_of(subject):
                 self.restyle(subject, Style())
 
+    def _is_of_the_trial(self, subject: str) -> bool:
+        return subject == "picture" or subject not in subjects_of(self.puzzle)
+
     def _content_of(self, subject: str) -> object:
         """What a figure is of. Once that changes it is another figure, which its ranges and words would not suit."""
         experiment = self.experiment
         plotted = experiment.strategies, experiment.statistic
-        if subject == "picture" or subject not in subjects_of(self.puzzle):
+        if self._is_of_the_trial(subject):
             return experiment.game, experiment.trial, experiment.deal, self.document.watched.key
         if subject == "sweep" and (vary := experiment.sweep):  # A click on a point changes the varied setting.
             return plotted, vary, {name: value for name, value in experiment.settings.items() if name != vary.name}

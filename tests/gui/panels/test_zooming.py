@@ -131,3 +131,13 @@ def test_a_lesson_has_the_menu_too(user):
     pause(1)
     assert exported_by(user, lambda: user.use_menu_of(pane.view, "Export")) == "picture"
     assert pane.state.can_export("successes") != pane.state.preferences.hidden
+
+
+def test_a_picture_that_is_given_a_title_stays_through_a_run(user):
+    state = user.tab.state
+    state.document.update(trials=100)
+    state.follower._timer.setInterval(1)
+    state.start_run()
+    state.restyle("picture", Style(title="Mine"))
+    user.settle()
+    assert state.run.finished and state.style_of("picture").title == "Mine"
