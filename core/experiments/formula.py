@@ -48,6 +48,7 @@ _PARTS = {"mfrac": 2, "mroot": 2, "msqrt": 1} | {tag: 1 + len(marks) for tag, ma
 _LACKS_A_PART = r"The formula lacks a part, as after ^ or \frac. Write such as \frac{1}{2} or 2^{10}."
 # Maths has no space just inside its dollar signs, and no digit just after them. So "$5 or $10" is text.
 _MATHS = re.compile(r"(?<!\\)\$(?![\s$])((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)")
+_UNCLOSED = re.compile(r"(?<!\\)\$\S*\\[a-zA-Z]")
 
 FindFact = Callable[[str], str | None]
 
@@ -81,6 +82,8 @@ def split_maths(text: str, find_fact: FindFact = lambda _: None) -> list[str | F
     r"""Cuts text into its words and its $maths$, or refuses maths that cannot be read. \$ is a dollar sign."""
     pieces: list[str | Formula] = []
     for place, piece in enumerate(_MATHS.split(text)):
+        if not place % 2 and (unclosed := _UNCLOSED.search(piece)):
+            raise Refusal(f"The maths {quoted(piece[unclosed.start() :])} lacks a closing $, with no space before it.")
         try:
             pieces.append(parse_formula(piece, find_fact) if place % 2 else piece.replace(r"\$", "$"))
         except Refusal as refusal:

@@ -115,7 +115,7 @@ def read_size(typed: str) -> str:
         return text
     sides = re.split(r"[x×]", text.replace("mm", ""))
     if len(sides) != 2:
-        hint = suggestion(text, SIZES, "Give column, page, slide, or millimetres such as 120x80.")
+        hint = suggestion(text, SIZES, "Give column (86x76), page, slide, or width by height in mm, as in 120x80.")
         raise Refusal(f"There is no size {quoted(typed)}. {hint}")
     return f"{WIDTH.read(sides[0]):g}x{HEIGHT.read(sides[1]):g}"
 

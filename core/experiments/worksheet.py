@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from core.experiments.experiment import Experiment
+from core.experiments.formula import split_maths
 from core.model.errors import Refusal, Stopped
 from core.model.game import Game
 from core.model.numerals import plural
@@ -70,8 +71,9 @@ class Worksheet(NamedTuple):
         }
 
 
-def check_worksheet(game: Game, strategy: Strategy, deals: int) -> None:
+def check_worksheet(game: Game, strategy: Strategy, deals: int, title: str) -> None:
     """Refuse a worksheet that could not be printed, or could not be answered from the page."""
+    split_maths(title)
     rules = game.rules
     for noun, count in (("prisoners", game.prisoners), ("colours", game.puzzle.dealer.values(rules))):
         if count > MOST_LEGIBLE:
@@ -94,7 +96,7 @@ def choose_deals(
 ) -> Generator[Worksheet, None, None]:
     """Yields the worksheet, once. The kernels look for its deals, and the referee then plays them."""
     game = experiment.game
-    check_worksheet(game, strategy, deals)
+    check_worksheet(game, strategy, deals, title)
     search = _Search(game, strategy, deals)
     search.run(stop)
     wins, losses = (list(search.found[won].values()) for won in (True, False))

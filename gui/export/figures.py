@@ -29,6 +29,8 @@ from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment, Motion, Scene
 
 PIXELS_PER_INCH = 96
+MILLIMETRE = PIXELS_PER_INCH / MILLIMETRES_PER_INCH
+POINT = PIXELS_PER_INCH / POINTS_PER_INCH
 MOST_HEADING_LINES = 3
 WORDS_HEIGHT = 90  # Enough for a title and a caption.
 LEAST_BODY = 0.55  # Of the page's height. Longer words are set smaller.
@@ -51,12 +53,14 @@ class Page(NamedTuple):
     def pixels(self) -> tuple[int, int]:
         return round(self.width * self.dpi / PIXELS_PER_INCH), round(self.height * self.dpi / PIXELS_PER_INCH)
 
+    @property
+    def millimetres(self) -> tuple[float, float]:
+        return self.width / MILLIMETRE, self.height / MILLIMETRE
+
     def styled(self, style: Style, square: bool) -> "Page":
         """The page that a style asks for, with this one's size if it names none."""
-        millimetre, point = PIXELS_PER_INCH / MILLIMETRES_PER_INCH, PIXELS_PER_INCH / POINTS_PER_INCH
-        own = Paper(self.width / millimetre, self.height / millimetre, self.text / point, self.dpi)
-        paper = style.paper(own, square)
-        return Page(paper.width * millimetre, paper.height * millimetre, paper.points * point, paper.dpi)
+        paper = style.paper(Paper(*self.millimetres, self.text / POINT, self.dpi), square)
+        return Page(paper.width * MILLIMETRE, paper.height * MILLIMETRE, paper.points * POINT, paper.dpi)
 
 
 class _Words(NamedTuple):

@@ -190,6 +190,7 @@ class MeasurePanel(QWidget):
         is_of_play = page_is_of_the_run and not (measure and measure.kernel)
         self.headline.setVisible(not only_the_page or is_of_play)
         self.convergence.setVisible(not only_the_page)
+        self.sweep.is_under_the_key = not only_the_page
         for lower in (self._page_bar, self._pages):
             lower.setVisible(filled != "convergence" and not hidden)
         for control in self.statistics.values():

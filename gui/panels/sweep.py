@@ -37,6 +37,7 @@ class SweepPage(QWidget):
         super().__init__()
         self.sweep, self.document = sweep, sweep.document
         self.deals = deals
+        self.is_under_the_key = False  # The headline's rows, which give each strategy's colour.
         self.setting = named(QComboBox(), "Setting to vary")
         for setting in self.document.puzzle.settings:
             if setting.numeric:
@@ -186,7 +187,8 @@ class SweepPage(QWidget):
             experiment = replace(experiment, sweep=self._vary)
         chart = drawable(experiment, Shown(hidden=look.hidden).of("sweep"), Findings(points=points))
         assert isinstance(chart, Chart)
-        self.view.draw(chart, look, busy=busy)
+        is_crowded = self.is_under_the_key and len(experiment.strategies) > 2  # A legend would squeeze the plot.
+        self.view.draw(chart, look, "keyed above" if is_crowded else "", not is_crowded, busy)
 
     def _show_note(self, points: list[Point], total: int) -> None:
         skipped: dict[str, list[Refusal]] = {}

@@ -318,6 +318,7 @@ class Plot(pg.GraphicsView):
         self.axes["bottom"].set_ends((left - margin, right + margin), self.width())
         self._fit_margins(chart, look)
         self._areas.show_areas(chart, look)
+        self.viewport().update()  # All of it, or a marker that overhung the edge could stay behind.
 
     def _restyle(self, chart: Chart, look: Look) -> None:
         self.view.clear()

@@ -69,7 +69,8 @@ def _likeliest_subject(state: TabState) -> str:
 def _about_the_file(figure: Figure | Animation, ending: str) -> str:
     pixels = " × ".join(f"{side:,}" for side in figure.page.pixels)
     if not isinstance(figure, Animation):
-        return f"{pixels} pixels" if ending == ".png" else "Vectors, with the text kept as text"
+        size = "{:.0f} × {:.0f} mm".format(*figure.page.millimetres)
+        return f"{size}, {pixels} pixels" if ending == ".png" else f"{size}, as vectors"
     count = len(animation_files.frames_for(figure, ending))
     if ending == ".gif":
         return f"{plural(count, 'frame')} of {pixels} pixels, in a loop. {figure.skipping}"

@@ -12,13 +12,13 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLabel, QLineEd
 from core.experiments import style
 from core.experiments.chart import Range
 from core.experiments.formula import split_maths
-from core.experiments.style import MILLIMETRES_PER_INCH, POINTS_PER_INCH, Style, flag_text
+from core.experiments.style import Style, flag_text
 from core.model.errors import Refusal
 from gui.common.preferences import Preferences
 from gui.common.widgets import named
 from gui.export import files
 from gui.export.animations import Animation, Frame
-from gui.export.figures import PIXELS_PER_INCH, ChartFigure, Figure, Page, PictureFigure
+from gui.export.figures import PIXELS_PER_INCH, POINT, ChartFigure, Figure, Page, PictureFigure
 
 PRESETS = {"page": "Page", "slide": "Slide, 16:9", "column": "Printed column", "": "Custom"}
 
@@ -138,11 +138,10 @@ class StyleFields(QObject):
         """Shows only the fields that apply to a figure, with its own values in grey."""
         figure, page = made.frames[0].figure if isinstance(made, Animation) else made, made.page
         chart = figure.chart if isinstance(figure, ChartFigure) else None
-        millimetre = PIXELS_PER_INCH / MILLIMETRES_PER_INCH
         own = {
             "title": "" if isinstance(made, Animation) else figure.title,
-            "size": f"{page.width / millimetre:.0f}x{page.height / millimetre:.0f}",
-            "font_size": f"{page.text * POINTS_PER_INCH / PIXELS_PER_INCH:.3g}",
+            "size": "{:.0f}x{:.0f}".format(*page.millimetres),
+            "font_size": f"{page.text / POINT:.3g}",
             "dpi": f"{page.dpi:.0f}" if ending in (".png", ".gif") else "",
             "speed": "1" if ending == ".gif" else "",
             "x_range": chart and _roughly(chart.x_range),

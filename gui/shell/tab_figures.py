@@ -21,12 +21,10 @@ def still_figures(state: TabState) -> dict[str, str]:
         if not hidden:
             titles["key"] = "Key to the question"
     titles["convergence"] = subjects["convergence"].title
-    is_played = {"run": True, "sweep": found.points, "team": found.grid, "proof": found.counted}
-    if not hidden:
-        uncounted = _uncounted_measures(state)
-        for key, page in pages_of(state.puzzle).items():
-            if is_played[page.source] and key not in uncounted:
-                titles[key] = page.title
+    uncounted = _uncounted_measures(state)
+    for key, page in pages_of(state.puzzle).items():
+        if state.can_export(key) and key not in uncounted:
+            titles[key] = page.title
     return titles
 
 

@@ -72,7 +72,7 @@ class WorksheetDialog(dialogs.Dialog):
     def _passes_check(self, deals: int) -> bool:
         cause = ""
         try:
-            check_worksheet(self._experiment.game, self._strategy, deals)
+            check_worksheet(self._experiment.game, self._strategy, deals, self.title.text())
         except Refusal as refusal:
             cause = refusal.for_window()
         show_text(self.problem, cause)

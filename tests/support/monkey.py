@@ -16,6 +16,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QComboBox, QDialog, QMessageBox
 
 from core.engine.runner import Runner
+from core.experiments.style import Style
 from core.files import examples, experiment_file
 from core.puzzles import catalog
 from gui.diagrams.view import DiagramView
@@ -206,14 +207,14 @@ class Monkey:
         self.user.window.resize(self.rng.randint(800, 1600), self.rng.randint(500, 900))
 
     def export(self):
-        figure = still_figure(self.user.tab.state, self.rng.choice(list(still_figures(self.user.tab.state))), "")
+        figure = still_figure(self.user.tab.state, self.rng.choice(list(still_figures(self.user.tab.state))))
         files.save(figure, figure.page._replace(dpi=72), self.folder / f"figure{self.rng.choice(list(files.WRITERS))}")
 
     def animate(self):
         """Only the first frames, as if cancelled."""
         state = self.user.tab.state
         if offered := list(moving_figures(state)):
-            animation = moving_figure(state, self.rng.choice(offered), "")
+            animation = moving_figure(state, self.rng.choice(offered), Style())
             path = self.folder / f"animation{self.rng.choice(animation_files.ENDINGS)}"
             with closing(animation_files.saving(animation, animation.page._replace(dpi=48), path)) as saving:
                 list(islice(saving, 3))

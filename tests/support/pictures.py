@@ -66,7 +66,9 @@ def on_screen(user):
         animation.setCurrentTime(animation.duration())
     theme = user.preferences.look.theme
     scene = playback.scene.at(playback.shown)
-    return Picture(scene, playback.shown.view, theme, widget.grab().toImage(), widget.render)
+    picture = Picture(scene, playback.shown.view, theme, widget.grab().toImage(), widget.render)
+    picture.places = picture.places.round()  # On screen, shapes are stamped on whole pixels.
+    return picture
 
 
 # Any picture.

@@ -11,6 +11,7 @@ from core.experiments.charts.estimates import curve_of, trials_range
 from core.experiments.charts.labels import NO_TRIALS, STATISTIC_COLUMNS, first_columns, last_columns, played_caption
 from core.experiments.experiment import Experiment
 from core.experiments.results import Result
+from core.model.numerals import percent
 
 NONE_KNOWN = "No exact value is known to measure from"
 NO_SPREAD = "Every trial ends alike: no error to plot"
@@ -26,7 +27,8 @@ def error_chart(experiment: Experiment, results: Sequence[Result]) -> Chart:
     lines = [one for one in series if one.kind == "exact"]
     caption = f"{played_caption(experiment, results)}."
     if lines:
-        series.append(Series("exact", "σ/√n, the typical error", NEUTRAL, np.empty(0), np.empty(0)))
+        name = "σ/√n, the typical error" if len(results) == 1 else "Straight lines: each one’s σ/√n"
+        series.append(Series("exact", name, NEUTRAL, np.empty(0), np.empty(0)))
         caption += " σ is the standard deviation of one trial. An error of 0 is left out."
     empty = "" if lines else NO_SPREAD
     if results and not known:
@@ -71,9 +73,10 @@ def _series(experiment: Experiment, result: Result, x_range: Range, is_alone: bo
         return [replace(nothing, remark="every trial alike" if result.tally.trials else "")]
     errors = np.abs(curve.y - exact)
     shown = errors > ROUNDING * exact
+    written = percent(spread, 1) if experiment.shown_statistic == "wins" else f"{spread:,.3g}"
     y, ends = errors[shown], np.array(x_range, float)
     return [
-        replace(curve, x=curve.x[shown], y=y, low=y, high=y, remark=f"{kind} σ {spread:,.3g}"),
+        replace(curve, x=curve.x[shown], y=y, low=y, high=y, remark=f"{kind} σ = {written}"),
         Series("exact", "", NEUTRAL if is_alone else curve.colour, ends, spread / np.sqrt(ends)),
     ]
 

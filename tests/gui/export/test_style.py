@@ -117,6 +117,7 @@ def test_speed_scales_a_gif(qapp, cellmates, speed):
         ("--size 0x80", "from 40"),
         ("--size column --font-size 30", "no room"),
         ("--size 1200x1200 --dpi 1200", "100 million"),
+        ("--title $\\hat{p}", "closing $"),
         ("--speed 0", "from 0.1"),
         ("--y-label $\\frc12$", "frac"),
     ],
