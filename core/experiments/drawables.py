@@ -120,8 +120,8 @@ def _picture(experiment: Experiment, shown: Shown, found: Findings) -> Picture |
 
 def _table(experiment: Experiment, shown: Shown, found: Findings) -> TableChart:
     table = experiment.table or Table.blank(Size.of(experiment.rules))
-    team = TeamChart(experiment, table_grid(experiment.game, table, earlier=found.grid))
-    return TableChart(table, team, experiment.puzzle.extras.ceiling(experiment.rules).win)
+    team = TeamChart(experiment, table_grid(experiment.game, table))
+    return TableChart(table, team, experiment.puzzle.ceiling(experiment.rules).win)
 
 
 def _convergence(experiment: Experiment, shown: Shown, found: Findings) -> Chart:

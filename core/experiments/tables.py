@@ -16,17 +16,13 @@ from core.model.table import Cell, Said, Size, Table, TableStrategy, all_deals
 from core.model.trial import play_trial
 
 
-def table_grid(game: Game, table: Table, earlier: TeamGrid | None = None) -> TeamGrid:
-    """Play a table on every deal. It is quicker given the `earlier` grid of a table that is much the same."""
+def table_grid(game: Game, table: Table) -> TeamGrid:
+    """Play a table on every deal."""
     strategy = TableStrategy(game.puzzle, table)
-    if earlier and isinstance(before := earlier.teams[0].strategy, TableStrategy):
-        strategy.carry_on_from(before)
-    won, successes, succeeded = strategy.outcomes
-    blundered = [list(map(game.puzzle.referee.blundered, record.turns.values())) for record in strategy.records]
-    marks = np.where(blundered, Mark.BLUNDERED, succeeded).astype(np.uint8)
+    won, successes, succeeded, wrong = strategy.outcomes(game.rules)
+    marks = np.where(wrong & bool(game.puzzle.referee.blunder), Mark.BLUNDERED, succeeded).astype(np.uint8)
     team = Team(strategy, marks.T, won, successes.astype(np.int64))
-    deals = tuple(record.deal for record in strategy.records)
-    return TeamGrid(replace(game, exhaustive=True), len(deals), deals, [team])
+    return TeamGrid(replace(game, exhaustive=True), len(won), tuple(all_deals(table.size)), [team])
 
 
 class TableChart(NamedTuple):
@@ -65,16 +61,16 @@ def tabulate(game: Game, strategy: Strategy, stop: Event | None = None) -> Table
     blank = Table.blank(Size.of(game.rules))
     if reason := why_no_table(game, strategy):
         raise strategy.refusal(f"{reason}, so it cannot fill in this table")
-    if not isinstance(strategy, BuiltIn):
-        _audit(game, strategy, stop)
+    if isinstance(strategy, BuiltIn):
+        return Table.of_function(blank.size, strategy.function)
+    _audit(game, strategy, stop)
     says: dict[Cell, Said] = {}
     for number, deal in enumerate(all_deals(blank.size), start=1):
         trial = play_trial(game, strategy, number, deal, stop=stop)
         for prisoner, turn in trial.record.turns.items():
             if says.setdefault(blank.cell_for(prisoner, deal), turn.answer) != turn.answer:
                 raise strategy.refusal(_INCONSISTENT)
-    rows = range(len(blank.size.rows))
-    columns = (tuple(says[Cell(prisoner, row)] for row in rows) for prisoner in range(game.prisoners))
+    columns = (tuple(says[Cell(one, row)] for row in range(len(rows))) for one, rows in enumerate(blank.says))
     return replace(blank, says=tuple(columns))
 
 

@@ -2,10 +2,10 @@
 
 import importlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple
 
-from core.model.batch import Batch
+from core.model.batch import Batch, Numbers
 from core.model.dealer import Dealer, Edits, TypedDeal
 from core.model.exact import Exact
 from core.model.referee import R, Referee
@@ -96,12 +96,13 @@ class Limit(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """What a puzzle brings if it can be played from a table. Its rules have `prisoners` and `colours`."""
+    """What a puzzle brings if it can be played from a table. Its rules have `prisoners`, `colours` and `sees`."""
 
     referee: Referee[Any, Any]  # Who lets a prisoner name no colour.
     story: type[Story[Any]]
     colour_names: Sequence[str]
     may_pass: bool  # A blank is then a move within the rules. Otherwise it is a cell yet to be filled in.
+    wins: Callable[[Any, Numbers, Numbers], Numbers]  # The referee's, from the rules and how many were right and wrong.
 
 
 class Extras(NamedTuple):
@@ -138,6 +139,7 @@ class Puzzle(Generic[R]):
     edits: Edits
     template: str  # A first strategy file. Every file's function must take the parameters that this one does.
     extras: Extras = Extras()  # noqa: RUF009 (A tuple, so it is safe to share.)
+    solved: dict[R, Ceiling] = field(default_factory=dict)  # What the solver has proved since the launch.
 
     @property
     def kernels(self) -> Any:
@@ -152,6 +154,10 @@ class Puzzle(Generic[R]):
     def measures(self) -> dict[str, Measure]:
         """All its measures, by key."""
         return {measure.key: measure for measure in (*self.extras.measures, *self.extras.deal_measures)}
+
+    def ceiling(self, rules: R) -> Ceiling:
+        """What no strategy can beat: by theory, or by what the solver has proved."""
+        return self.solved.get(rules) or self.extras.ceiling(rules)
 
     def rules(self, given: Values) -> R:
         return self.rules_type(**resolve(self.settings, given))

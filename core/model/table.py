@@ -1,12 +1,14 @@
 """A strategy without code: for each prisoner and each thing that they might see, what they say."""
 
+import functools
 import itertools
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
 from threading import Event
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
@@ -14,56 +16,91 @@ from core.model.batch import Batch, Numbers
 from core.model.errors import Refusal, TooLargeForTable, Warnings
 from core.model.exact import Chance, Exact
 from core.model.game import Game
-from core.model.numerals import plural
+from core.model.numerals import plural, tiny
 from core.model.puzzle import Puzzle, Tables
 from core.model.randomness import Randomness
-from core.model.referee import Deal, Record
+from core.model.referee import Deal, Play, Record
+from core.model.sight import ALL, NAMED, Sight, sight_of
 from core.model.strategy import Strategy
 
 TABLE_KEY = "my-table"  # Of the strategy that plays it.
 BLANK = "-"  # As it is written.
-MOST_DEALS = 256  # So that every one can be drawn.
-FEWEST_PRISONERS, MOST_PRISONERS = 2, 6
-MOST_COLOURS = 8  # So that each has a name, and is one digit.
+MOST_DEALS = 20_000
+NO_CALL = -1  # A blank, in an array.
 
 Said = int | None  # A colour, or None for a blank: the prisoner names no colour, and so is not right.
-Seen = tuple[int, ...]  # The others' hats, in the order in which they stand.
+Seen = tuple[int, ...]  # The hats in sight, in the order in which their wearers stand.
 
 
 class Size(NamedTuple):
+    """All that a table depends on."""
+
     prisoners: int
     colours: int
+    sees: str = ALL
 
     @classmethod
     def of(cls, rules: Any) -> Self:
-        return cls(rules.prisoners, rules.colours)
+        return cls(rules.prisoners, rules.colours, rules.sees)
 
     def __str__(self) -> str:
-        return f"{plural(self.prisoners, 'prisoner')} and {plural(self.colours, 'colour')}"
+        sight = "" if self.sees == ALL else f", with sees {self.sees}"
+        return f"{plural(self.prisoners, 'prisoner')} and {plural(self.colours, 'colour')}{sight}"
 
     @property
     def deals(self) -> int:
         return int(self.colours**self.prisoners)
 
     @property
-    def rows(self) -> list[Seen]:
+    def sight(self) -> Sight:
+        return sight_of(self.sees, self.prisoners)
+
+    def is_like(self, other: Self) -> bool:
+        """Whether one table suits both, however each names its sight."""
+        return self[:2] == other[:2] and self.sight == other.sight
+
+    def rows_of(self, prisoner: int) -> list[Seen]:
         """Each set of hats that a prisoner might see."""
-        return list(itertools.product(range(self.colours), repeat=self.prisoners - 1))
+        return list(itertools.product(range(self.colours), repeat=len(self.sight[prisoner])))
+
+    @property
+    def rows(self) -> list[Seen]:
+        return self.rows_of(0)
 
     def check(self) -> None:
-        """Refuse a game that can have no table."""
-        if self.prisoners < FEWEST_PRISONERS:
-            cause = f"A table needs at least {FEWEST_PRISONERS} prisoners."
-        elif self.prisoners > MOST_PRISONERS:
-            cause = f"A table has room for {MOST_PRISONERS} prisoners at most, and this game has {self.prisoners:,}."
-        elif self.colours > MOST_COLOURS:
-            cause = f"A table has room for {MOST_COLOURS} colours at most, and this game has {self.colours:,}."
-        elif self.deals > MOST_DEALS:
-            cause = f"A table has room for {MOST_DEALS} deals at most, and {self} make {self.deals:,}."
-        else:
-            return
-        smaller = Size(3, min(3, self.colours) if self.colours > 1 else 2)
-        raise TooLargeForTable(cause, smaller)
+        """Refuse a game that is too large for a table, and offer the nearest that is not."""
+        if self.deals > MOST_DEALS:
+            many = f"{self.deals:,}" if self.deals < 10**15 else f"about {tiny(math.log10(self.deals))}"
+            plain = self._replace(sees=ALL)
+            cause = f"A table has room for {MOST_DEALS:,} deals at most, and {plain} make {many}."
+            raise TooLargeForTable(cause, self._smaller())
+
+    def _smaller(self) -> Self:
+        """As many prisoners as have room, with no more colours than prisoners unless there were more already."""
+        sees = self.sees if self.sees in NAMED else ALL
+        fewer = range(min(self.prisoners, MOST_DEALS.bit_length()), 1, -1)
+        spare_colours = max(0, self.colours - self.prisoners)
+        sizes = (type(self)(count, min(self.colours, count + spare_colours), sees) for count in fewer)
+        return next((size for size in sizes if size.deals <= MOST_DEALS), type(self)(3, 3, sees))
+
+
+class Lookups(NamedTuple):
+    """Arrays by deal, in the order of a proof, and by prisoner."""
+
+    hats: Numbers
+    cells: Numbers  # Which each prisoner looks up, with the table's columns laid end to end.
+    starts: Numbers  # Of each prisoner's column, and then the end of the last.
+
+
+@functools.lru_cache(maxsize=4)
+def lookups(size: Size) -> Lookups:
+    def digit_values(count: int) -> Numbers:
+        return np.asarray(size.colours ** np.arange(count - 1, -1, -1))
+
+    hats = np.arange(size.deals)[:, np.newaxis] // digit_values(size.prisoners) % size.colours
+    starts = np.cumsum([0, *(size.colours ** len(seen) for seen in size.sight)])
+    rows = np.column_stack([hats[:, list(seen)] @ digit_values(len(seen)) for seen in size.sight])
+    return Lookups(hats, rows + starts[:-1], starts)
 
 
 class Cell(NamedTuple):
@@ -79,7 +116,31 @@ class Table:
     @classmethod
     def blank(cls, size: Size) -> Self:
         size.check()
-        return cls(size, ((None,) * len(size.rows),) * size.prisoners)
+        return cls.of_calls(size, np.full(lookups(size).starts[-1], NO_CALL))
+
+    @classmethod
+    def of_calls(cls, size: Size, calls: Numbers) -> Self:
+        """The table whose columns, laid end to end, are these."""
+        says = [None if call == NO_CALL else call for call in calls.tolist()]
+        return cls(size, tuple(tuple(says[start:end]) for start, end in itertools.pairwise(lookups(size).starts)))
+
+    @classmethod
+    def of_function(cls, size: Size, play: Play) -> Self:
+        """The table of a function that goes only by what it sees."""
+
+        def said(prisoner: int, seen: Seen) -> Said:
+            hats: list[int | None] = [None] * size.prisoners
+            for other, hat in zip(sight[prisoner], seen, strict=True):
+                hats[other] = hat
+            return cast(Said, play(prisoner, tuple(hats), size.colours))
+
+        sight = size.sight
+        return cls(size, tuple(tuple(said(one, seen) for seen in size.rows_of(one)) for one in range(size.prisoners)))
+
+    @cached_property
+    def calls(self) -> Numbers:
+        """The columns, laid end to end."""
+        return np.array([NO_CALL if said is None else said for column in self.says for said in column], np.int32)
 
     def __getitem__(self, cell: Cell) -> Said:
         return self.says[cell.prisoner][cell.row]
@@ -98,25 +159,16 @@ class Table:
         return all(said is None for column in self.says for said in column)
 
     def cell_for(self, prisoner: int, hats: Sequence[int | None]) -> Cell:
-        """The cell that this prisoner looks up. Their own hat makes no difference."""
+        """The cell that this prisoner looks up. Hats that they cannot see make no difference."""
         row = 0
-        for place, hat in enumerate(hats):
-            if place != prisoner and hat is not None:
-                row = row * self.size.colours + hat
+        for other in self.size.sight[prisoner]:
+            row = row * self.size.colours + (hats[other] or 0)
         return Cell(prisoner, row)
 
-    def deals_using(self, cell: Cell) -> range:
-        """The places, in the order of a proof, of the deals that use a cell. They differ only in one hat."""
-        prisoners, colours = self.size
-        step = colours ** (prisoners - 1 - cell.prisoner)
-        hats_before, hats_after = divmod(cell.row, step)
-        first = hats_before * colours * step + hats_after
-        return range(first, first + colours * step, step)
-
-    def cells_unlike(self, other: Self) -> Iterator[Cell]:
-        """The cells that differ from those of another table of the same size."""
-        for prisoner, (ours, theirs) in enumerate(zip(self.says, other.says, strict=True)):
-            yield from (Cell(prisoner, row) for row, said in enumerate(ours) if said != theirs[row])
+    def deals_using(self, cell: Cell) -> list[int]:
+        """The places, in the order of a proof, of the deals that use a cell."""
+        _hats, cells, starts = lookups(self.size)
+        return cast(list[int], np.flatnonzero(cells[:, cell.prisoner] == starts[cell.prisoner] + cell.row).tolist())
 
     def play(self, prisoner: int, hats: Sequence[int | None], colours: int) -> Said:
         return self[self.cell_for(prisoner, hats)]
@@ -147,17 +199,28 @@ def all_deals(size: Size) -> list[Deal]:
 
 
 class Outcomes(NamedTuple):
-    """How a table fares, with an entry for every deal."""
+    """How a table fares, by deal and for the last two by prisoner."""
 
     won: Numbers
     successes: Numbers
     succeeded: Numbers
+    wrong: Numbers
+
+
+def outcomes_of(puzzle: Puzzle[Any], rules: Any, calls: Numbers) -> Outcomes:
+    """Have the referee judge a table's `calls` on every deal."""
+    hats, cells, _starts = lookups(Size.of(rules))
+    called = calls[cells]
+    succeeded = called == hats
+    wrong = ~succeeded & (called != NO_CALL)
+    successes = succeeded.sum(1, np.uint32)
+    return Outcomes(tables_of(puzzle).wins(rules, successes, wrong.sum(1)), successes, succeeded, wrong)
 
 
 class TableStrategy(Strategy):
     """The strategy that plays the user's table.
 
-    It needs no kernel: the deals are so few that the referee plays each once, and a batch looks them up.
+    It needs no kernel: the deals are so few that the referee judges each once, and a batch looks them up.
     """
 
     key = TABLE_KEY
@@ -169,6 +232,7 @@ class TableStrategy(Strategy):
         self._puzzle = puzzle
         self.story = tables_of(puzzle).story
         self._referee = tables_of(puzzle).referee
+        self._outcomes: dict[Any, Outcomes] = {}  # By the rules.
 
     @property
     def uses_chance(self) -> bool:
@@ -177,7 +241,7 @@ class TableStrategy(Strategy):
     def unfit_reason(self, rules: Any) -> str | None:
         if self.table is None:
             return "needs a table to be filled in"
-        return None if self.table.size == Size.of(rules) else f"needs {self.table.size}"
+        return None if self.table.size.is_like(Size.of(rules)) else f"needs {self.table.size}"
 
     def plan(self, rules: Any, base: int) -> list[str]:
         table = self._fitting(rules)
@@ -195,21 +259,21 @@ class TableStrategy(Strategy):
         return self._referee.record(game.rules, self._fitting(game.rules).play, deal, randomness)
 
     def score(self, game: Game, batch: Batch, stop: Event) -> Warnings:
-        colours = self._fitting(game.rules).size.colours
+        colours, outcomes = game.rules.colours, self.outcomes(game.rules)
         numbers = np.zeros(len(batch.deals), np.uint16)
         for hats in batch.deals.T:
             numbers *= colours
             numbers += hats
-        batch.won[:] = self.outcomes.won.take(numbers)
-        batch.successes[:] = self.outcomes.successes.take(numbers)
+        batch.won[:] = outcomes.won.take(numbers)
+        batch.successes[:] = outcomes.successes.take(numbers)
         if len(numbers):
-            batch.succeeded[:] = self.outcomes.succeeded[numbers[0]]
+            batch.succeeded[:] = outcomes.succeeded[numbers[0]]
         return ()
 
     def exact(self, rules: Any) -> Exact:
         if self.unfit_reason(rules):
             return Exact()
-        won, successes, _succeeded = self.outcomes
+        won, successes, *_ = self.outcomes(rules)
         shares = np.bincount(successes, minlength=rules.prisoners + 1) / len(won)
         return Exact(Chance.of(Fraction(int(won.sum()), len(won))), float(successes.mean()), shares)
 
@@ -218,32 +282,7 @@ class TableStrategy(Strategy):
         assert self.table is not None
         return self.table
 
-    @cached_property
-    def _rules(self) -> Any:
-        """The rules of the game that the table fits."""
-        assert self.table is not None
-        return self._puzzle.rules(self.table.size._asdict())
-
-    def _record(self, deal: Deal) -> Record[Any]:
-        assert self.table is not None
-        return self._referee.record(self._rules, self.table.play, deal, Randomness(seed=0, trial=1))
-
-    @cached_property
-    def records(self) -> list[Record[Any]]:
-        """The referee's record of every deal."""
-        assert self.table is not None
-        return [self._record(deal) for deal in all_deals(self.table.size)]
-
-    def carry_on_from(self, earlier: Self) -> None:
-        """Keep an earlier table's records, and play again only the deals that use a changed cell."""
-        table = self.table
-        if table and earlier.table and table.size == earlier.table.size and self._referee is earlier._referee:
-            changed = {place for cell in table.cells_unlike(earlier.table) for place in table.deals_using(cell)}
-            records = enumerate(earlier.records)
-            self.records = [self._record(record.deal) if place in changed else record for place, record in records]
-
-    @cached_property
-    def outcomes(self) -> Outcomes:
-        records = self.records
-        succeeded = np.array([record.succeeded for record in records])
-        return Outcomes(np.array([record.won for record in records]), succeeded.sum(1, np.uint32), succeeded)
+    def outcomes(self, rules: Any) -> Outcomes:
+        if rules not in self._outcomes:
+            self._outcomes[rules] = outcomes_of(self._puzzle, rules, self._fitting(rules).calls)
+        return self._outcomes[rules]

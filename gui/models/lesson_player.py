@@ -224,7 +224,7 @@ class LessonPlayer(QObject):
         if state.filled == "table":
             rules = state.experiment.rules
             win = state.document.table_strategy.exact(rules).win
-            return math.isclose(win or 0, state.puzzle.extras.ceiling(rules).win or 1)
+            return math.isclose(win or 0, state.puzzle.ceiling(rules).win or 1)
         scene = state.playback.scene
         return scene.trial.story(self.lesson.base).verdict().good if scene else None
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from core.model.dealer import Edits
 from core.model.puzzle import Ceiling, Extras, Puzzle, Words
 from core.model.settings import Setting
+from core.model.sight import ALL, SEES, sees_all
 from core.puzzles.hat_games.colours import MAX_HATS, NAMES
 from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, dealing_rule, heading
 from core.puzzles.hat_games.referee import HatReferee, HatTurn
@@ -14,6 +15,8 @@ from core.puzzles.hat_games.story import HINT, PICTURE, HatStory, Reasoning, Row
 class Rules(NamedTuple):
     prisoners: int
     colours: int
+    sees: str = ALL
+    needed: int = 1
 
 
 SETTINGS = (
@@ -28,10 +31,21 @@ SETTINGS = (
         MAX_HATS,
         aliases=("colors",),
     ),
+    SEES,
+    Setting(
+        "needed",
+        "Needed",
+        "How many must guess right for all to go free.",
+        int,
+        1,
+        1,
+        lambda values: values["prisoners"],
+        why_high="the number of prisoners",
+    ),
 )
 
 
-REFEREE = HatReferee()
+REFEREE = HatReferee(needed=lambda rules: int(rules.needed))
 
 
 TEMPLATE = '''\
@@ -61,9 +75,13 @@ def _rules(rules: Rules) -> list[str]:
 
 
 def ceiling(rules: Rules) -> Ceiling:
-    """The best possible: each prisoner is right one time in q whatever they do, and a win needs one of them."""
-    n, q = rules
-    return Ceiling(min(1, n / q), n / q)
+    """A bound on any plan: each prisoner is right one time in q whatever they do, and a win needs K of them.
+
+    When all see all, a plan that assumes a total reaches it if it is certain, or if one or all are needed.
+    """
+    n, q, needed = rules.prisoners, rules.colours, rules.needed
+    is_reached = sees_all(rules.sees, n) and (needed in (1, n) or needed <= n // q)
+    return Ceiling(min(1, n / (q * needed)), n / q, reached=("wins", "mean") if is_reached else ("mean",))
 
 
 class Signal(NamedTuple):

@@ -39,7 +39,7 @@ def say_the_sum(prisoner: int, hats: Hats, colours: int) -> int:
 
 def say_the_sum_theory(rules: Rules) -> Exact:
     """A prisoner is right when twice their hat is the total. Roots of unity count the deals with none."""
-    n, q = rules
+    n, q = rules.prisoners, rules.colours
     if q % 2:
         losses = (q - 1) ** n + (-1) ** n * (math.gcd(n - 2, q) - 1)
     else:
@@ -92,7 +92,7 @@ def assume_a_total(prisoner: int, hats: Hats, colours: int) -> int:
 
 def assumed_total_theory(rules: Rules) -> Exact:
     """Those are right whose assumed total is the true one."""
-    n, q = rules
+    n, q = rules.prisoners, rules.colours
     successes = np.zeros(n + 2)
     successes[n // q : n // q + 2] = 1 - n % q / q, n % q / q
     return Exact(Chance.of(Fraction(min(n, q), q)), n / q, successes[: n + 1])
@@ -160,7 +160,7 @@ def guess_at_random(prisoner: int, hats: Hats, colours: int, rng: Random) -> int
 
 
 def random_theory(rules: Rules) -> Exact:
-    n, q = rules
+    n, q = rules.prisoners, rules.colours
     return Exact(Chance.of(1 - Fraction(q - 1, q) ** n), n / q, binomial(n, 1 / q))
 
 
@@ -210,7 +210,7 @@ TABLE = BuiltIn(
     look_up_the_table,
     assumed_total_theory,
     TableStory,
-    needs=lambda rules: None if rules == (3, 3) else "needs exactly 3 prisoners and 3 colours",
+    needs=lambda rules: None if rules[:2] == (3, 3) else "needs exactly 3 prisoners and 3 colours",
     in_full=lambda rules, base: plans.table(TableStory.table(), base),
 )
 
@@ -257,7 +257,7 @@ def hand_in_first(prisoner: int, hats: Hats, colours: int, first_in: int | None)
 
 
 def hand_in_theory(rules: Rules) -> Exact:
-    n, q = rules
+    n, q = rules.prisoners, rules.colours
     return Exact(ALWAYS, 1 + (n - 1) / q, np.concatenate([[0.0], binomial(n - 1, 1 / q)]))
 
 
@@ -302,7 +302,7 @@ HAND_IN = BuiltIn(
     hand_in_theory,
     HandInStory,
     needs=_one_for_each_colour,
-    channel=Channel("everyone sees who hands in their paper first", _HandingInReferee()),
+    channel=Channel("everyone sees who hands in their paper first", _HandingInReferee(needed=REFEREE.needed)),
     in_full=plans.hand_in,
 )
 
@@ -315,7 +315,7 @@ def announce_the_sum(prisoner: int, heard: tuple[int, ...], hats: Hats, colours:
 
 
 def announce_theory(rules: Rules) -> Exact:
-    n, q = rules
+    n, q = rules.prisoners, rules.colours
     return Exact(ALWAYS, 1 + (n - 1) / q)
 
 

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from core.model.dealer import Edits
 from core.model.puzzle import Ceiling, Extras, Puzzle, Words
 from core.model.settings import Setting
+from core.model.sight import ALL, SEES, sees_all
 from core.model.story import Verdict, VerdictKind
 from core.puzzles.hat_games.colours import MAX_HATS, NAMES
 from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, heading
@@ -20,13 +21,15 @@ SMALLEST_COVERING_CODE = {1: 1, 2: 2, 3: 2, 4: 4, 5: 7, 6: 12, 7: 16, 8: 32, 9: 
 
 class Rules(NamedTuple):
     prisoners: int
-
-    @property
-    def colours(self) -> int:
-        return 2
+    colours: int = 2
+    sees: str = ALL
 
 
-SETTINGS = (Setting("prisoners", "Prisoners", "How many prisoners stand in the circle.", int, 3, 1, MAX_HATS),)
+SETTINGS = (
+    Setting("prisoners", "Prisoners", "How many prisoners stand in the circle.", int, 3, 1, MAX_HATS),
+    Setting("colours", "Colours", "How many colours a hat can have.", int, 2, 2, MAX_HATS, aliases=("colors",)),
+    SEES,
+)
 
 REFEREE = HatReferee(may_pass=True, wrong_loses=True)
 
@@ -60,16 +63,17 @@ RULES = [
 
 
 def ceiling(rules: Rules) -> Ceiling:
-    """The best possible, from the size of a covering code.
+    """A bound on any plan, which with two colours is from the size of a covering code.
 
-    Change the hat of someone who guessed right, and the deal is lost. So the lost deals are a covering code.
-    Each covers itself and at most n others. And each prisoner is right at most half of the time.
+    Change the hat of someone who guessed right, and the deal is lost. So each won deal has q - 1 lost ones beside
+    it, and a lost deal is beside at most n won ones in this way. And each prisoner is right at most one time in q.
     """
-    n = rules.prisoners
-    if n in SMALLEST_COVERING_CODE:
-        return Ceiling(1 - SMALLEST_COVERING_CODE[n] / 2**n, n / 2)
-    has_hamming_code = (n + 1).bit_count() == 1
-    return Ceiling(n / (n + 1), n / 2, reached=("wins", "mean") if has_hamming_code else ("mean",))
+    n, q = rules.prisoners, rules.colours
+    is_known = q == 2 and n in SMALLEST_COVERING_CODE
+    win = 1 - SMALLEST_COVERING_CODE[n] / 2**n if is_known else n / (n + q - 1)
+    has_hamming_code = q == 2 and (n + 1).bit_count() == 1
+    is_reached = sees_all(rules.sees, n) and (is_known or has_hamming_code)
+    return Ceiling(win, n / q, reached=("wins", "mean") if is_reached else ("mean",))
 
 
 class PassingStory(HatStory):
@@ -154,5 +158,5 @@ PUZZLE = Puzzle(
     story=PassingStory,
     edits=Edits(step=CHANGE_HAT),
     template=TEMPLATE,
-    extras=Extras(ceiling=ceiling, tables=REFEREE.tables(_LookingUpStory, NAMES[:2]), fewest_to_win=REFEREE.needed),
+    extras=Extras(ceiling=ceiling, tables=REFEREE.tables(_LookingUpStory, NAMES), fewest_to_win=REFEREE.needed),
 )

@@ -13,6 +13,7 @@ from core.model.errors import IllegalMove
 from core.model.puzzle import Tables
 from core.model.randomness import MISTAKES, Randomness
 from core.model.referee import Attempt, ByViews, Deal, Move, Play, Record, Referee, Turn
+from core.model.sight import ALL, sight_of
 from core.model.story import Story
 from core.puzzles.hat_games.dealer import HatRules
 
@@ -32,9 +33,14 @@ def team_wins(right: Any, blunders: Any, needed: int) -> Any:
     return (right >= needed) & (blunders == 0)
 
 
-def other_hats(rules: HatRules, deal: Deal, prisoner: int) -> Hats:
-    """What a prisoner sees in a circle."""
-    return (*deal[:prisoner], None, *deal[prisoner + 1 :])
+def other_hats(rules: Any, deal: Deal, prisoner: int) -> Hats:
+    """What a prisoner sees in a circle: everyone's place, with None for each hat that is out of their sight."""
+    if rules.sees == ALL:
+        return (*deal[:prisoner], None, *deal[prisoner + 1 :])
+    hats: list[int | None] = [None] * len(deal)
+    for other in sight_of(rules.sees, len(deal))[prisoner]:
+        hats[other] = deal[other]
+    return tuple(hats)
 
 
 def hats_ahead(rules: HatRules, deal: Deal, prisoner: int) -> Hats:
@@ -111,8 +117,11 @@ class HatReferee(Referee[Any, HatTurn]):
 
     def wins(self, rules: HatRules, turns: Sequence[HatTurn]) -> bool:
         right = sum(turn.succeeded for turn in turns)
-        blunders = sum(turn.wrong for turn in turns) if self.wrong_loses else 0
-        return bool(team_wins(right, blunders, self.needed(rules)))
+        return bool(self.wins_with(rules, right, sum(turn.wrong for turn in turns)))
+
+    def wins_with(self, rules: HatRules, right: Any, wrong: Any) -> Any:
+        """Whether the team wins with so many right guesses and wrong ones. They may be arrays."""
+        return team_wins(right, wrong * self.wrong_loses, self.needed(rules))
 
     def ask(self, rules: HatRules, play: Play, deal: Deal, prisoner: int, heard: Hats) -> int | None:
         """Show a prisoner what they may know, and return the call that they mean to make."""
@@ -189,7 +198,7 @@ class HatReferee(Referee[Any, HatTurn]):
 
         Where nobody may pass, a blank still bends no rule, since any guess would do at least as well.
         """
-        return Tables(replace(self, may_pass=True), story, colour_names, self.may_pass)
+        return Tables(replace(self, may_pass=True), story, colour_names, self.may_pass, self.wins_with)
 
 
 class _CallsByView:

@@ -60,4 +60,4 @@ def evidence(counts: Numbers, most: float) -> float:
 
 @functools.lru_cache(maxsize=1024)
 def proven_ceiling(game: Game) -> Ceiling:
-    return game.puzzle.extras.ceiling(game.rules)
+    return game.puzzle.ceiling(game.rules)
