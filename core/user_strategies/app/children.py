@@ -40,6 +40,12 @@ _QUIET_SECONDS = 1.0
 _BOOT = Path(__file__).parents[1] / "child" / "boot.py"
 _POLL_SECONDS = 0.04
 
+# For `Popen`. A group of its own keeps the terminal's Ctrl-C away from a child.
+if sys.platform == "win32":
+    APART: dict[str, Any] = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
+else:
+    APART: dict[str, Any] = {"start_new_session": True}
+
 # These must be set before Python starts. The child makes its other settings itself, in `child.process_settings`.
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # A set of strings has the same order in every child.
@@ -229,21 +235,19 @@ class Child:
 
     def _start(self) -> None:
         with contextlib.ExitStack() as stack:
-            # Its own group keeps the terminal's Ctrl-C away from it.
-            options: dict[str, Any]
+            options = dict(APART)
             if sys.platform == "win32":
                 handle = f"cellmates-{uuid.uuid4()}"
-                options = {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.CREATE_NO_WINDOW}
             else:
                 file = stack.enter_context(_nameless_file())
                 file.truncate(STATUS_BYTES)
                 handle = str(file.fileno())
-                options = {"start_new_session": True, "pass_fds": [file.fileno()]}
+                options["pass_fds"] = [file.fileno()]
             self._handle = handle
             self.status = open_status(handle)
             # Not multiprocessing, which would import the app's main module again. -P leaves folders off the path.
             self._process = subprocess.Popen(
-                [_python(), "-P", str(_BOOT), handle],
+                [python(), "-P", str(_BOOT), handle],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -268,7 +272,7 @@ class Child:
                 time.sleep(0.002)  # Lets lines gather, so that a flood does not keep taking the window's GIL.
 
 
-def _python() -> str:
+def python() -> str:
     """The Python to start. Not Windows' pythonw, in which what a file starts would not print to the app."""
     running = Path(sys.executable)
     if running.name.lower() == "pythonw.exe":

@@ -1,0 +1,204 @@
+"""Finds the best table for a game of hats, and says exactly how much is known of it."""
+
+import contextlib
+import json
+import math
+import pickle
+import queue
+import subprocess
+import threading
+import time
+from collections.abc import Generator, Iterator
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from pathlib import Path
+from typing import IO, Any, cast
+
+import numpy as np
+import psutil
+
+from core.experiments.tables import why_no_table
+from core.model.batch import Numbers
+from core.model.errors import Refusal
+from core.model.game import Game
+from core.model.numerals import plural
+from core.model.table import Size, Table, lookups, outcomes_of, tables_of
+from core.puzzles import catalog
+from core.user_strategies.app.children import APART, python
+
+SECONDS = 20  # Unless the user says otherwise.
+HEAD_START = 0.3  # Seconds. HiGHS is far quicker when it has only to show that a good table cannot be beaten.
+NEWS_SECONDS = 0.1
+MOST_MEGABYTES = 600  # For HiGHS. Past that it is ended, and the annealing goes on alone.
+_PROGRAM = Path(__file__).with_name("program.py")
+
+
+@dataclass(frozen=True)
+class Solution:
+    """The best table so far, and how many deals no table can win more than."""
+
+    game: Game
+    table: Table
+    wins: int  # As the referee counts them.
+    at_most: int
+    seconds: float = 0
+
+    @property
+    def deals(self) -> int:
+        return self.table.size.deals
+
+    @property
+    def proved(self) -> bool:
+        return self.wins == self.at_most
+
+    @property
+    def sentence(self) -> str:
+        known = "best possible" if self.proved else f"best found; none can beat {self.at_most:,}"
+        return f"Wins {self.wins:,} of {plural(self.deals, 'deal')}: {known}."
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "deals": self.deals,
+            "wins": self.wins,
+            "probability": str(Fraction(self.wins, self.deals)),
+            "at_most": self.at_most,
+            "proved": self.proved,
+            "seconds": self.seconds,
+        }
+
+
+def check_solvable(game: Game) -> None:
+    """Refuse a game whose plans are not tables, or that is too large."""
+    if game.puzzle.extras.tables is None:
+        owners = " and ".join(puzzle.key for puzzle in catalog.PUZZLES if puzzle.extras.tables)
+        raise Refusal(f"The best plan can be found for {owners}, but not for {game.puzzle.key}.")
+    Size.of(game.rules).check()
+
+
+def solve(
+    game: Game, seconds: float, stop: threading.Event, start: Table | None = None
+) -> Generator[Solution, None, None]:
+    """Yields what is known, at once and then often, until it is proved, time is up or `stop` is set.
+
+    The result is never worse than any built-in strategy, or than the `start`, if that fits the game.
+    """
+    check_solvable(game)
+    began = time.monotonic()
+    best = _first_solution(game, start)
+    yield _remembered(best)
+    if best.proved:
+        return
+    told_at = 0.0
+    with contextlib.closing(_improvements(best)) as improvements:
+        for better in improvements:
+            elapsed = time.monotonic() - began
+            is_over = better.proved or elapsed >= seconds or stop.is_set()
+            if is_over or elapsed - told_at >= NEWS_SECONDS:
+                told_at = elapsed
+                yield _remembered(replace(better, seconds=elapsed))
+            if is_over:
+                return
+
+
+def _first_solution(game: Game, start: Table | None) -> Solution:
+    """The best of the tables that are at hand, with the bound that counting gives."""
+    puzzle, rules, size = game.puzzle, game.rules, Size.of(game.rules)
+    at_most = math.floor((puzzle.ceiling(rules).win or 1) * size.deals + 1e-6)
+    best = Solution(game, Table.blank(size), -1, at_most)
+    fitting = [strategy for strategy in catalog.built_in(puzzle).values() if not why_no_table(game, strategy)]
+    tables = [Table.of_function(size, lambda *view: 0)]
+    if fitting:
+        likeliest = max(fitting, key=lambda strategy: strategy.exact(rules).win or 0)
+        tables.insert(0, Table.of_function(size, likeliest.function))
+    if start and start.size.is_like(size):
+        tables.insert(0, start)
+    for table in tables:
+        best = _better(best, table.calls if tables_of(puzzle).may_pass else table.calls.clip(0))
+    return best
+
+
+def _better(best: Solution, calls: Numbers) -> Solution:
+    """The solution with these calls in place of its table, if the referee finds that they win more."""
+    wins = int(outcomes_of(best.game.puzzle, best.game.rules, calls).won.sum())
+    return replace(best, table=Table.of_calls(best.table.size, calls), wins=wins) if wins > best.wins else best
+
+
+def _remembered(solution: Solution) -> Solution:
+    """Make what is known the game's ceiling, for tables, marks and the audit of strategy files."""
+    puzzle, rules = solution.game.puzzle, solution.game.rules
+    ceiling = puzzle.ceiling(rules)
+    reached = tuple({*ceiling.reached, "wins"}) if solution.proved else ceiling.reached
+    puzzle.solved[rules] = ceiling._replace(win=solution.at_most / solution.deals, reached=reached)
+    return solution
+
+
+def _improvements(best: Solution) -> Generator[Solution, None, None]:
+    """Yields the best that is known after each short turn of annealing, without end."""
+    from core.experiments.solving.annealing import annealed  # numba is slow to import.
+
+    game, size = best.game, best.table.size
+    tables = tables_of(game.puzzle)
+    verdicts = tables.wins(game.rules, *np.indices((size.prisoners + 1, size.prisoners + 1)))
+    turns = annealed(lookups(size), size.colours, verdicts, tables.may_pass, game.seed)
+    best = _better(best, next(turns))
+    began = time.monotonic()
+    with contextlib.closing(_Prover()) as prover:
+        for calls in turns:
+            best = _better(best, calls)
+            if not prover.has_game and time.monotonic() - began > HEAD_START:
+                prover.give(best)
+            for news in prover.news():
+                if "calls" in news:
+                    best = _better(best, np.array(news["calls"]))
+                elif news["at_most"] >= best.wins:  # Any lower would be HiGHS's mistake.
+                    best = replace(best, at_most=min(best.at_most, news["at_most"]))
+            yield best
+
+
+class _Prover:
+    """HiGHS, in its own process."""
+
+    def __init__(self) -> None:
+        self.has_game = False
+        self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        try:
+            self._process = subprocess.Popen([python(), "-P", str(_PROGRAM)], **pipes, **APART)
+        except OSError as error:
+            raise Refusal(f"Cannot start a process for the solver: {error.strerror or error}.") from None
+        self._talking: threading.Thread | None = None
+
+    def give(self, best: Solution) -> None:
+        game, size = best.game, best.table.size
+        hats, cells, _starts = lookups(size)
+        needed, may_pass = game.puzzle.extras.fewest_to_win(game.rules), tables_of(game.puzzle).may_pass
+        question = {"cells": cells, "hats": hats, "colours": size.colours, "needed": needed, "may_pass": may_pass}
+        self.has_game = True
+        self._talking = threading.Thread(target=self._talk, args=[question | {"wins": best.wins}], daemon=True)
+        self._talking.start()
+
+    def _talk(self, question: dict[str, Any]) -> None:
+        to_it, from_it = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
+        with contextlib.suppress(OSError):
+            pickle.dump(question, to_it)
+            to_it.flush()
+            for line in from_it:
+                if line.startswith(b"{") and line.endswith(b"\n"):
+                    self._lines.put(line)
+
+    def news(self) -> Iterator[dict[str, Any]]:
+        """Yields whatever it has found since it was last asked."""
+        with contextlib.suppress(psutil.Error):
+            # On Windows, a virtual environment starts Python through a launcher.
+            family = [process := psutil.Process(self._process.pid), *process.children()]
+            if sum(one.memory_info().rss for one in family) > MOST_MEGABYTES * 10**6:
+                self._process.kill()
+        while not self._lines.empty():
+            yield json.loads(self._lines.get())
+
+    def close(self) -> None:
+        self._process.kill()
+        if self._talking:
+            self._talking.join()
+        with contextlib.suppress(OSError), self._process:
+            pass
