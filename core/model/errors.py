@@ -23,9 +23,9 @@ class TooManyDeals(Refusal):
 
 
 class TooLargeForTable(Refusal):
-    """The game is too large for a table, or has one prisoner. `offered` is the size of one that would do."""
+    """The game is too large for a table. `offered` is the size of one that would do."""
 
-    def __init__(self, cause: str, offered: tuple[int, int]) -> None:
+    def __init__(self, cause: str, offered: tuple[int, int, str]) -> None:
         super().__init__(f"{cause} Try {offered}.")
         self.cause = cause
         self.offered = offered

@@ -168,7 +168,7 @@ class Table:
     def deals_using(self, cell: Cell) -> list[int]:
         """The places, in the order of a proof, of the deals that use a cell."""
         _hats, cells, starts = lookups(self.size)
-        return cast(list[int], np.flatnonzero(cells[:, cell.prisoner] == starts[cell.prisoner] + cell.row).tolist())
+        return np.flatnonzero(cells[:, cell.prisoner] == starts[cell.prisoner] + cell.row).tolist()
 
     def play(self, prisoner: int, hats: Sequence[int | None], colours: int) -> Said:
         return self[self.cell_for(prisoner, hats)]
