@@ -73,6 +73,10 @@ def _dispatch(arguments: Sequence[str], gui: Gui, console: Console) -> int:
         from core.cli import worksheet
 
         return worksheet.run(options, gui, console)
+    if options.subcommand == "solve":
+        from core.cli import solve
+
+        return solve.run(options, gui, console)
     with Interrupt() as stop:
         experiment, source, understood = experiment_from(options, console)
         outputs = Outputs(options, experiment, source, gui, console, stop)

@@ -56,18 +56,23 @@ class Console:
         self._write(sys.stderr, message)
 
     @contextlib.contextmanager
-    def progress(self, total: int, unit: str, at_once: bool = False) -> Iterator[Callable[[int], object]]:
-        """Gives a function to call with the number done so far. Unless `at_once`, quick work shows no bar."""
+    def progress(self, total: int, unit: str, at_once: bool = False) -> Iterator[Callable[..., object]]:
+        """Gives a function to call with the number done, and any news. Unless `at_once`, quick work shows no bar."""
         if not self.watched:
-            yield lambda done: None
+            yield lambda done, news="": None
             return
         from tqdm import tqdm
 
         delay = 0 if at_once else 0.3
         with tqdm(total=total, unit=f" {unit}", unit_scale=total > 1000, leave=False, delay=delay) as bar:
+
+            def reach(done: int, news: str = "") -> None:
+                bar.set_description_str(news, refresh=False)
+                bar.update(done - bar.n)
+
             self._bar = bar
             try:
-                yield lambda done: bar.update(done - bar.n)
+                yield reach
             finally:
                 self._bar = None
 

@@ -9,8 +9,10 @@ from typing import Any, NoReturn
 
 from core.cli.figure_flags import add_figure_flags, unicode
 from core.engine.runner import MAX_THREADS
+from core.experiments.solving import SECONDS as SOLVING_SECONDS
 from core.model.errors import Refusal
 from core.model.settings import MARKING_SECONDS, SEED, TRIALS, Setting, closest, quoted
+from core.model.sight import SEES
 from core.model.strategy_file import is_file
 from core.puzzles import catalog
 
@@ -44,6 +46,10 @@ SUBCOMMANDS = {
         "vary one setting, and play many trials at each value",
         ["sweep boxes --vary opens=5:100:5 --plot opens.pdf", "sweep the-limit --csv limit.csv"],
     ),
+    "solve": (
+        "find the best plan for a game of hats",
+        ["solve hats --prisoners 4 --colours 3 --sees ring --save ring.toml", "solve passing --prisoners 5"],
+    ),
     "mark": (
         "play each of a class's strategy files on the same deals, and rank them",
         ["mark boxes handed-in --seed 7 --csv marks.csv", "mark hats ada.py bo.py --prisoners 4 --time-limit 10"],
@@ -63,6 +69,12 @@ SUBCOMMANDS = {
 
 _PATHS = ("what", "deal_file", "save", "csv", "plot", "picture", "key", "animation", "pdf")
 _MEASURES = "longest-cycle, cycles, fixed-points, own-cycle, cycle-lengths"
+_SHARED_HELP = {  # For settings that each puzzle words in its own way.
+    "prisoners": "How many prisoners.",
+    "colours": "How many colours.",
+    "needed": "How many must succeed: by default one with hats, and everyone with boxes.",
+    "sees": "Who sees whom. A list, in quotation marks, is such as '1-2 2-3 3>1', where 3>1 means that 3 sees 1.",
+}
 _THREADS = Setting("threads", "", "", int, 1, 1, MAX_THREADS)
 
 
@@ -173,11 +185,14 @@ def _subcommand(name: str) -> _Parser:
     parser.add_argument("--json", action="store_true", help="print the results as JSON, which counts from 0")
     absent = ("trials", "threads", "vary", "trial", "deal", "deal_file", "luck_of", "force_mistake")
     undrawn = ("plot", "picture", "key", "animation", "csv", "chart", "figure", "band", "sort")
-    parser.set_defaults(subcommand=name, question=False, force=False, **dict.fromkeys(absent + undrawn))
+    parser.set_defaults(subcommand=name, question=False, force=False, count_from="1", **dict.fromkeys(absent + undrawn))
     if name != "list":
         parser.add_argument("what", nargs="?", metavar="WHAT", help="a puzzle, an experiment file or an example's name")
         settings = parser.add_argument_group("settings, which override a file's")
         _add_settings(settings)
+        if name == "solve":
+            _add_solving(parser.add_argument_group("solving"))
+            return parser
         if name == "mark":
             _add_marking(parser)
         else:
@@ -223,6 +238,19 @@ def _seconds(typed: str) -> float:
     raise Refusal(f"--time-limit takes a number of seconds above 0, not {quoted(typed)}.")
 
 
+def _add_solving(group: argparse._ArgumentGroup) -> None:
+    words = f"give the best found by then (default {SOLVING_SECONDS})"
+    group.add_argument("--time-limit", metavar="SECONDS", type=_seconds, default=SOLVING_SECONDS, help=words)
+    group.add_argument("--title", metavar="TEXT", type=unicode, help="for the saved file")
+    _add_saving(group)
+
+
+def _add_saving(group: argparse._ArgumentGroup) -> None:
+    group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
+    words = "let --save replace a lesson or any other file, or lose a title, description, table or deal"
+    group.add_argument("--force", action="store_true", help=words)
+
+
 def _add_worksheet(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--deals", metavar="N", help="how many, up to 100 (default 6)")
     group.add_argument("--pdf", metavar="FILE.pdf", help="write the questions")
@@ -243,13 +271,13 @@ def _add_strategies(group: argparse._ArgumentGroup, several: bool) -> None:
 
 def _help_for(setting: Setting) -> str:
     owners = [puzzle.key for puzzle in catalog.PUZZLES if any(one.name == setting.name for one in puzzle.settings)]
-    words = setting.help if len(owners) == 1 else f"How many {setting.label.lower()}."
+    words = _SHARED_HELP.get(setting.name, setting.help)
     return f"{words} For {', '.join(owners)}.".replace("%", "%%")
 
 
 def _placeholder_for(setting: Setting) -> str:
     if setting.choices:
-        return "|".join(setting.choices)
+        return "|".join(setting.choices) + "|LIST" * (setting is SEES)
     return "N" if setting.kind is int else "CHANCE"
 
 
@@ -303,9 +331,7 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
         _add_pictures(group)
     group.add_argument("--title", metavar="TEXT", type=unicode, help="for the report, figures and files")
     if name != "mark":
-        group.add_argument("--save", metavar="FILE.toml", help="save the experiment, to run or open later")
-        words = "let --save replace a lesson or any other file, or lose a title, description, table or deal"
-        group.add_argument("--force", action="store_true", help=words)
+        _add_saving(group)
     _add_count_from(group)
 
 

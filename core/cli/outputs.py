@@ -2,7 +2,7 @@
 
 import contextlib
 from argparse import Namespace
-from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
@@ -61,8 +61,16 @@ class Outputs:
     """Writes a command's files. One that fails does not stop the others: its refusal joins `problems`."""
 
     def __init__(
-        self, options: Namespace, experiment: Experiment, source: str | None, gui: Gui, console: Console, stop: Event
+        self,
+        options: Namespace,
+        experiment: Experiment,
+        source: str | None,
+        gui: Gui,
+        console: Console,
+        stop: Event,
+        persons_part: Callable[[Experiment], Experiment] = lambda held: held,
     ) -> None:
+        """Checks the paths. `persons_part` leaves out of a saved experiment whatever this command may replace."""
         typed = {flag: getattr(options, flag) for flag in (*FIGURE_ENDINGS, "csv", "save")}
         self.paths = {flag: Path(path) for flag, path in typed.items() if path is not None}
         self.problems: list[Refusal] = []
@@ -71,6 +79,8 @@ class Outputs:
         self._stop = stop
         self._source = source
         self._force = options.force
+        self._persons_part = persons_part
+        self.held: Experiment | None = None  # What --save would replace.
         self._is_question = options.question
         title_may_tell = options.question and options.title is None and not source  # It is an example's.
         self._heading = "" if title_may_tell else experiment.title
@@ -87,7 +97,7 @@ class Outputs:
                 check_distinct(flag, path, [source])
             taken.append(path)
         if "save" in self.paths:
-            self._to_replace(self.paths["save"], experiment)
+            _, self.held = self._to_replace(self.paths["save"], experiment)
         elif options.force:
             raise Refusal("--force lets --save replace a file. Add --save FILE.toml.")
         if self.draws:
@@ -139,7 +149,8 @@ class Outputs:
                 f"--save would overwrite {path}, which is not an experiment that can be read. {advice}"
             ) from None
         is_source = self._source is not None and disk.same_file(path, self._source)
-        lost = _lost_work(held, experiment, is_source) or ([] if is_source else _lost_keys(text, held, experiment))
+        lost = _lost_work(self._persons_part(held), self._persons_part(experiment), is_source)
+        lost = lost or ([] if is_source else _lost_keys(text, held, experiment))
         if lost and not self._force:
             raise Refusal(f"--save would lose the {listed(lost)} in {path}. {advice}")
         return text, held

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from core.engine.runner import cores
 from core.puzzles import catalog
-from tests.benchmark import animations, limits, speed, sweep_memory
+from tests.benchmark import animations, limits, solving, speed, sweep_memory
 
 
 def window():
@@ -41,6 +41,7 @@ PARTS = {key: partial(speed.over_plain_python, key) for key in catalog.KEYS} | {
         speed.scaling,
         speed.proofs,
         speed.own,
+        solving.solving,
         limits.memory,
         sweep_memory.sweep_memory,
         animations.animations,

@@ -1,1 +1,3 @@
 """Finding a hat game's best table: `annealing` looks for good ones, while `program` proves what none can beat."""
+
+SECONDS = 20  # For a search, unless the user says otherwise.

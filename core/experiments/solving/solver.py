@@ -26,7 +26,6 @@ from core.model.table import Size, Table, lookups, outcomes_of, tables_of
 from core.puzzles import catalog
 from core.user_strategies.app.children import APART, python
 
-SECONDS = 20  # Unless the user says otherwise.
 HEAD_START = 0.3  # Seconds. HiGHS is far quicker when it has only to show that a good table cannot be beaten.
 NEWS_SECONDS = 0.1
 MOST_MEGABYTES = 600  # For HiGHS. Past that it is ended, and the annealing goes on alone.

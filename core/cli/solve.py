@@ -1,0 +1,83 @@
+"""`cellmates solve`: the best plan for a game of hats."""
+
+import re
+from argparse import Namespace
+from contextlib import closing
+from dataclasses import replace
+
+from core.cli.console import Console, Interrupt
+from core.cli.outputs import Gui, Outputs
+from core.cli.request import look_up
+from core.experiments.experiment import Experiment
+from core.experiments.solving.solver import Solution, check_solvable, solve
+from core.model.errors import Refusal, Stopped, TooLargeForTable
+from core.model.numerals import percent
+from core.model.table import TABLE_KEY, outcomes_of
+from core.puzzles import catalog
+
+MOST_ROWS_PRINTED = 32
+# The last line of a saved description. By it, a table that the solver wrote can be told from a person's.
+_NOTE = re.compile(r"\n?The solver’s table\. Wins (?P<wins>[\d,]+) of .*\Z")
+
+
+def run(options: Namespace, gui: Gui, console: Console) -> int:
+    asked, source = _asked_for(options)
+    experiment = replace(_persons_part(asked), table=None, strategies=(), plot="proof")
+    with Interrupt() as stop:
+        outputs = Outputs(options, experiment, source, gui, console, stop, persons_part=_persons_part)
+        start = asked.table or (outputs.held and outputs.held.table)
+        with console.progress(100, "%") as reach, closing(solve(asked.game, options.time_limit, stop, start)) as found:
+            for best in found:
+                reach(min(100, round(100 * best.seconds / options.time_limit)), best.sentence)
+    experiment = replace(experiment, table=best.table, strategies=(TABLE_KEY,))
+    if options.json:
+        ending = {"complete": not stop.is_set(), "error": None}
+        console.say_json({"experiment": experiment.as_json(), **best.as_json(), **ending})
+    else:
+        console.say(*_report(experiment, best, is_saved=options.save is not None))
+    description = f"{experiment.description}\nThe solver’s table. {best.sentence}".strip()
+    outputs.save(replace(experiment, description=description))
+    if outputs.problems:
+        raise outputs.problems[0]
+    if stop.is_set():
+        raise Stopped
+    return 0
+
+
+def _asked_for(options: Namespace) -> tuple[Experiment, str | None]:
+    """The game with the flags applied, and its file if it is the user's. Refuses a game that cannot be solved."""
+    opened, source = look_up(options.what)
+    if not source:  # An example's words are about its own plan.
+        opened = replace(opened, title="", description="")
+    changes = {name: value for name in catalog.SETTINGS if (value := getattr(options, name)) is not None}
+    fields = {name: value for name in ("seed", "title") if (value := getattr(options, name)) is not None}
+    experiment = replace(opened.with_settings(changes), **fields)
+    try:
+        check_solvable(experiment.game)
+    except TooLargeForTable as refusal:
+        prisoners, colours, _sees = refusal.offered
+        raise Refusal(f"{refusal.cause} Try --prisoners {prisoners} --colours {colours}.") from None
+    return experiment, source
+
+
+def _persons_part(experiment: Experiment) -> Experiment:
+    """The experiment without the solver's note, and without its table unless that has been changed since."""
+    note, table = _NOTE.search(experiment.description), experiment.table
+    if not note or not table:
+        return experiment
+    rules = experiment.with_size(table.size).rules
+    wins = outcomes_of(experiment.puzzle, rules, table.calls).won.sum()
+    kept = None if note["wins"] == f"{wins:,}" else table
+    return replace(experiment, description=experiment.description[: note.start()], table=kept, strategies=())
+
+
+def _report(experiment: Experiment, best: Solution, is_saved: bool) -> list[str]:
+    lines = [experiment.caption(without="seed"), "", f"{best.sentence} That is {percent(best.wins / best.deals)}."]
+    if not best.proved:
+        lines.append("A longer --time-limit may find a better plan, or a lower bound.")
+    rows = best.table.lines()
+    if len(rows) <= MOST_ROWS_PRINTED:
+        lines += ["", "The hats seen, and what each prisoner then says:", *(f"  {row}" for row in rows)]
+    if not is_saved:
+        lines += ["", "To watch it, add --save plan.toml, and then run: cellmates plan.toml"]
+    return lines
