@@ -13,8 +13,8 @@ from core.files.keys import EXPERIMENT_KEYS, LESSON_KEYS, STEP_KEYS
 from tests.support import ROOT
 
 DOCS = ROOT / "docs"
-COMMANDS, FILES, FIGURES = (
-    (DOCS / f"{name}.md").read_text("utf-8") for name in ("command-line", "experiment-files", "figures")
+COMMANDS, FILES, FIGURES, WHAT_IF = (
+    (DOCS / f"{name}.md").read_text("utf-8") for name in ("command-line", "experiment-files", "figures", "what-if")
 )
 BEGINNINGS = {
     ".png": b"\x89PNG",
@@ -26,7 +26,9 @@ BEGINNINGS = {
 }
 
 
-@pytest.mark.parametrize("line", "".join(re.findall(r"```sh\n(.*?)```", COMMANDS + FIGURES, re.DOTALL)).splitlines())
+@pytest.mark.parametrize(
+    "line", "".join(re.findall(r"```sh\n(.*?)```", COMMANDS + FIGURES + WHAT_IF, re.DOTALL)).splitlines()
+)
 def test_a_command_runs_and_writes_its_file(cellmates, line):
     words = shlex.split(line)[1:]
     assert cellmates("", *words).status == 0
