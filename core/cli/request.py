@@ -3,6 +3,7 @@
 import os
 from argparse import Namespace
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -78,7 +79,18 @@ def experiment_from(options: Namespace, console: Console) -> Request:
         experiment = replace(experiment.with_settings(changes), plot="convergence")
     else:
         experiment = _to_simulate(experiment.with_settings(changes), options, console)
+    if options.what.strip().lower() in catalog.KEYS and not (_typed_strategies(options) or options.table):
+        experiment = _with_fitting_default(experiment)
     return Request(experiment, source, understood)
+
+
+def _with_fitting_default(experiment: Experiment) -> Experiment:
+    """The experiment with the first built-in strategy that fits its rules, which for a sweep are those at its end."""
+    rules = experiment.rules
+    if vary := experiment.sweep:
+        with suppress(Refusal):
+            rules = experiment.with_settings({vary.name: vary.values()[-1]}).rules
+    return replace(experiment, strategies=(catalog.default_strategy(experiment.puzzle, rules).key,))
 
 
 def _with_flags(opened: Experiment, options: Namespace) -> Experiment:

@@ -1,6 +1,7 @@
 """The one description that feeds the window, the command line and saved files."""
 
 import re
+import textwrap
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, get_args
@@ -19,6 +20,7 @@ from core.model.table import TABLE_KEY, Size, Table, TableStrategy, tables_of
 from core.puzzles import catalog
 
 Plot = str  # One of `plots_of` its puzzle.
+LONGEST_VALUE = 48  # Characters, in a caption.
 
 
 def load_strategy(puzzle: Puzzle[Any], name: str, table: Table | None = None) -> Strategy:
@@ -72,7 +74,7 @@ class Experiment:
 
     key: str
     settings: Values = field(default_factory=dict)  # Only those chosen, so that the defaults can follow.
-    strategies: tuple[str, ...] = ()  # Keys, FILE.py or FILE.py:FUNCTION. None means the default.
+    strategies: tuple[str, ...] = ()  # Keys, FILE.py or FILE.py:FUNCTION. None means the first built-in that fits.
     trials: int = 10_000
     seed: int = field(default_factory=new_seed)
     title: str = ""
@@ -96,11 +98,12 @@ class Experiment:
         """Turn each field from what may have been typed into its one proper form."""
         puzzle = catalog.puzzle(self.key)
         chosen = {catalog.setting(puzzle, name): raw for name, raw in self.settings.items()}
-        names = self.strategies or [catalog.default_strategy(puzzle).key]
+        settings = {setting.name: setting.parse(raw) for setting, raw in chosen.items()}
+        names = self.strategies or [catalog.default_strategy(puzzle, puzzle.rules(settings)).key]
         keys = (catalog.strategy_key(puzzle, name) for name in names)
         tidy = {
             "key": puzzle.key,
-            "settings": {setting.name: setting.parse(raw) for setting, raw in chosen.items()},
+            "settings": settings,
             "strategies": tuple(dict.fromkeys(keys)),
             "trials": TRIALS.read(self.trials),
             "sweep_trials": TRIALS.read(self.sweep_trials),
@@ -125,16 +128,9 @@ class Experiment:
         if not all(0 <= prisoner < rules.prisoners for prisoner in self.forced):
             raise Refusal(f"A prisoner made to call wrongly must be from 0 to {rules.prisoners - 1:,}.")
         if self.table:
-            self._check_table(self.table)
+            tables_of(puzzle)  # Refuses a puzzle that has none.
         if self.sweep:
             self.sweep.values()  # Refuses a bad range.
-
-    def _check_table(self, table: Table) -> None:
-        """Refuse a table that could not fit under any settings."""
-        tables_of(self.puzzle)
-        colours_are_fixed = "colours" not in self.rules._fields
-        if colours_are_fixed and table.size.colours != self.rules.colours:
-            raise Refusal(f"The table is for {table.size}, but {self.key} always has {self.rules.colours} colours.")
 
     @property
     def puzzle(self) -> Puzzle[Any]:
@@ -200,9 +196,9 @@ class Experiment:
     def with_size(self, size: Size) -> "Experiment":
         """A copy that fits a table. Only what must change is chosen, so colours may still follow prisoners."""
         sized = self
-        for name, value in size._asdict().items():
-            if getattr(sized.rules, name) != value:
-                sized = sized.with_settings({name: value})
+        for names in (("prisoners", "sees"), ("colours",)):  # A list of lines fits only its own prisoners.
+            changes = {name: getattr(size, name) for name in names if getattr(sized.rules, name) != getattr(size, name)}
+            sized = sized.with_settings(changes)
         return sized
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
@@ -214,23 +210,24 @@ class Experiment:
         return strategies
 
     def caption(self, without: str = "") -> str:
-        """The settings and seed, for the foot of a figure. Extras that are switched off are left out."""
+        """The settings and seed, for the foot of a figure. Extras and variants not in use are left out."""
         parts = []
         for setting in self.puzzle.settings:
             name = setting.name
             value = self.applied.get(name)
             switched_off = not value and not setting.default
-            if name == without or value is None or switched_off:
+            default_moves = without == "prisoners" and callable(setting.default)
+            is_default = name not in self.settings if default_moves else value == setting.default_for(self.applied)
+            if name == without or value is None or switched_off or (setting.variant and is_default):
                 continue
-            follows_prisoners = callable(setting.default) and name not in self.settings
-            if without == "prisoners" and follows_prisoners:
-                parts.append(f"{name} following the prisoners")
+            if default_moves and is_default:
+                parts.append(f"{name} {setting.follows}")
             elif setting.kind is bool:
                 parts.append(name)
             elif setting.kind is int:
                 parts.append(f"{name} {value:,}")
             else:
-                parts.append(f"{name} {value}")
+                parts.append(f"{name} {textwrap.shorten(str(value), LONGEST_VALUE, placeholder=' …')}")
         if without != "seed":
             parts.append(f"seed {self.seed}")
         return f"{self.puzzle.title}: {', '.join(parts)}"

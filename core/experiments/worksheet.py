@@ -23,6 +23,7 @@ from core.model.trial import Trial, play_trial
 DEALS = Setting("deals", "Deals", "How many different deals to set.", int, 6, 1, 100)
 PAPER = Setting("paper", "Paper", "The size of the pages.", str, "a4", choices={"a4": "A4", "letter": "Letter"})
 MOST_LEGIBLE = 100  # Prisoners, or colours. More could not be read on a page.
+LONGEST_RULE = 1000  # Characters.
 
 # The search is bounded by counts and not by the clock, so that a seed gives the same sheet on any machine.
 MOST_TURNS = 50_000_000
@@ -45,7 +46,7 @@ class Worksheet(NamedTuple):
     @property
     def rules(self) -> list[str]:
         words, rules = self.experiment.puzzle.words, self.experiment.rules
-        return [rule for rule in words.rules(rules) if rule != words.warden(rules)]
+        return [rule for rule in words.in_full(rules, self.base, LONGEST_RULE) if rule != words.warden(rules)]
 
     @property
     def plan(self) -> list[str]:
@@ -78,6 +79,8 @@ def check_worksheet(game: Game, strategy: Strategy, deals: int, title: str) -> N
     for noun, count in (("prisoners", game.prisoners), ("colours", game.puzzle.dealer.values(rules))):
         if count > MOST_LEGIBLE:
             raise Refusal(f"A worksheet takes up to {MOST_LEGIBLE} {noun}, since {count:,} could not be read on paper.")
+    if len(game.puzzle.words.by_name(rules, 1)) > LONGEST_RULE:
+        raise Refusal("A worksheet must state who sees whom, and this list is too long to be read on paper.")
     strategy.check_fit(rules)
     if strategy.may_use_chance:
         raise Refusal(f"“{strategy.title}” uses chance, which a page cannot show. Choose a strategy that does not.")

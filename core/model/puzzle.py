@@ -27,6 +27,13 @@ class Words(NamedTuple):
     typing: str  # How to type a deal.
     exercise: str  # What a worksheet asks of each deal. It ends in a question whose answer is yes if the team won.
     warden: Callable[[Any], str] = lambda rules: ""  # A rule that hints at how deals end, which a worksheet leaves out.
+    # A rule that names prisoners, from the rules and the first one's number. It may be too long to show.
+    by_name: Callable[[Any, int], str] = lambda rules, base: ""
+
+    def in_full(self, rules: Any, base: int, longest: int = 160) -> list[str]:
+        """The rules, with the one that names prisoners if it has no more than `longest` characters."""
+        named = self.by_name(rules, base)
+        return [*self.rules(rules), named] if 0 < len(named) <= longest else self.rules(rules)
 
 
 class Ceiling(NamedTuple):

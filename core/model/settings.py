@@ -66,6 +66,8 @@ class Setting:
     aliases: tuple[str, ...] = ()
     why_high: str = ""
     noun: str = ""  # For an axis, where the name is not clear enough.
+    follows: str = "following the prisoners"  # A default that is a function, in words.
+    variant: bool = False  # It changes the classic puzzle. Captions omit its default, and its CSV column comes last.
 
     @property
     def numeric(self) -> bool:

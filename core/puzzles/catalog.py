@@ -48,8 +48,10 @@ def setting(of: Puzzle[Any], name: str) -> Setting:
     raise Refusal(f"There is no setting {quoted(name)}. {suggestion(name, names)}")
 
 
-def default_strategy(of: Puzzle[Any]) -> BuiltIn:
-    return STRATEGIES[of][0]
+def default_strategy(of: Puzzle[Any], rules: Any = None) -> BuiltIn:
+    """The first built-in strategy, or the first that fits these rules."""
+    fitting = (one for one in STRATEGIES[of] if rules is None or not one.unfit_reason(rules))
+    return next(fitting, STRATEGIES[of][0])
 
 
 def built_in(of: Puzzle[Any]) -> dict[str, BuiltIn]:

@@ -42,6 +42,9 @@ CHANGE_HAT = Edit("Change Hat", _change_hat)
 class HatDealer(Dealer[H]):
     forms = (DealForm("a List", lambda deal, base: str(list(deal))),)  # Colours always count from 0.
 
+    def __init__(self, deal_sets_colours: bool = True) -> None:
+        self._deal_sets_colours = deal_sets_colours  # Whether typed names may change how many colours there are.
+
     def values(self, rules: H) -> int:
         return rules.colours
 
@@ -54,11 +57,12 @@ class HatDealer(Dealer[H]):
     def read(self, text: str, given: Values, rules_for: Callable[[Values], H]) -> TypedDeal:
         from core.puzzles.hat_games.notation import read_hats  # Its patterns would slow the launch.
 
-        def colours_for(prisoners: int) -> int:
-            return rules_for({**given, "prisoners": prisoners}).colours
+        chosen = {"colours": given["colours"]} if "colours" in given else {}
 
-        is_a_setting = "colours" in getattr(rules_for({}), "_fields", ())  # With passing there are always two.
-        may_set_colours = is_a_setting and "colours" not in given
+        def colours_for(prisoners: int) -> int:  # Other settings need not fit each size that is tried.
+            return rules_for({**chosen, "prisoners": prisoners}).colours
+
+        may_set_colours = self._deal_sets_colours and not chosen
         return read_hats(text, given.get("prisoners"), colours_for, may_set_colours=may_set_colours)
 
     def check(self, rules: H, deal: Sequence[int]) -> None:

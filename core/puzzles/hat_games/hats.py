@@ -9,6 +9,7 @@ from core.model.sight import ALL, SEES, sees_all
 from core.puzzles.hat_games.colours import MAX_HATS, NAMES
 from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, dealing_rule, heading
 from core.puzzles.hat_games.referee import HatReferee, HatTurn
+from core.puzzles.hat_games.seeing import in_sight, who_sees_whom
 from core.puzzles.hat_games.story import HINT, PICTURE, HatStory, Reasoning, Row, Working
 
 
@@ -30,6 +31,7 @@ SETTINGS = (
         1,
         MAX_HATS,
         aliases=("colors",),
+        follows="as many as the prisoners",
     ),
     SEES,
     Setting(
@@ -41,6 +43,8 @@ SETTINGS = (
         1,
         lambda values: values["prisoners"],
         why_high="the number of prisoners",
+        noun="right guesses needed",
+        variant=True,
     ),
 )
 
@@ -52,7 +56,7 @@ TEMPLATE = '''\
 def strategy(prisoner, hats, colours):
     """Guess the lowest colour that I cannot see."""
     # prisoner  my place in the circle, counted from 0
-    # hats      everyone's colour, with None at my own place
+    # hats      everyone's colour, with None for each hat that I cannot see, such as my own
     # colours   how many colours there are; return one from 0 to colours - 1
     for colour in range(colours):
         if colour not in hats:
@@ -61,16 +65,27 @@ def strategy(prisoner, hats, colours):
 '''
 
 
-SUMMARY = "Each sees every hat but their own, and all guess at once. All go free if anyone is right."
+def _heading(rules: Rules) -> str:
+    return heading(rules) + (f", {rules.needed:,} needed" if rules.needed > 1 else "")
+
+
+def _enough(rules: Rules) -> str:
+    """What wins, where more than one must be right."""
+    return "every guess is right" if rules.needed == rules.prisoners else f"at least {rules.needed:,} guesses are right"
+
+
+def _summary(rules: Rules) -> str:
+    enough = _enough(rules) if rules.needed > 1 else "anyone is right"
+    return f"Each sees {in_sight(rules)}, and all guess at once. All go free if {enough}."
 
 
 def _rules(rules: Rules) -> list[str]:
     return [
         dealing_rule(rules),
-        "Each sees every hat but their own.",
+        f"Each sees {in_sight(rules)}.",
         "All at once, each guesses the colour of their own hat.",
         "They may agree a plan beforehand. Once the hats are on, no signals are allowed.",
-        "All go free if at least one guess is right.",
+        f"All go free if {_enough(rules) if rules.needed > 1 else 'at least one guess is right'}.",
     ]
 
 
@@ -99,7 +114,8 @@ class HatsStory(HatStory):
         return []
 
     def overview(self) -> Working:
-        return Working(self.strategy_label, [Row("Right", f"{self.record.successes:,} of {len(self.deal):,}")], HINT)
+        right = Row("Right", f"{self.record.successes:,} of {len(self.deal):,}")
+        return Working(self.strategy_label, [right, *self.needed_rows()], HINT)
 
     def signal(self, watched: HatTurn | None) -> Signal | None:
         """Who has told whom, by the watched prisoner's turn or else by the end."""
@@ -107,8 +123,13 @@ class HatsStory(HatStory):
 
     # The same for every strategy.
 
+    def needed_rows(self) -> list[Row]:
+        return [Row("Needed", f"{self.rules.needed:,}")] if self.rules.needed > 1 else []
+
     def reason(self) -> str:
-        successes = self.record.successes
+        successes, needed = self.record.successes, self.rules.needed
+        if needed > 1:
+            return f"{successes or 'nobody'} guessed right, {'and' if self.record.won else 'but'} {needed} were needed"
         if successes == 1:
             return f"prisoner {self.number(self.record.succeeded.index(True))} guessed right"
         return f"{successes:,} prisoners guessed right" if successes else "nobody guessed right"
@@ -142,8 +163,8 @@ PUZZLE = Puzzle(
     key="hats",
     title="Seven hats",
     words=Words(
-        heading=heading,
-        summary=lambda rules: SUMMARY,
+        heading=_heading,
+        summary=_summary,
         rules=_rules,
         question="Is there a plan that is sure to free them?",
         picture=PICTURE,
@@ -153,6 +174,7 @@ PUZZLE = Puzzle(
         typing="Type or paste each prisoner's hat, as values such as 0 2 2 4 5 5 6, "
         "or as names or initials of colours.",
         exercise="Write down each prisoner’s guess, and mark any that is right. Do they go free?",
+        by_name=who_sees_whom,
     ),
     settings=SETTINGS,
     rules_type=Rules,

@@ -18,6 +18,7 @@ from core.puzzles.hat_games import plans
 from core.puzzles.hat_games.dealer import HatRules
 from core.puzzles.hat_games.hats import REFEREE, HatsStory, Rules, Signal
 from core.puzzles.hat_games.referee import HatReferee, Hats, HatTurn, checked_colour
+from core.puzzles.hat_games.seeing import is_limited, needs_every_hat
 from core.puzzles.hat_games.story import (
     HINT,
     Clock,
@@ -40,6 +41,8 @@ def say_the_sum(prisoner: int, hats: Hats, colours: int) -> int:
 def say_the_sum_theory(rules: Rules) -> Exact:
     """A prisoner is right when twice their hat is the total. Roots of unity count the deals with none."""
     n, q = rules.prisoners, rules.colours
+    if is_limited(rules) or rules.needed > 1:
+        return Exact(mean=n / q)
     if q % 2:
         losses = (q - 1) ** n + (-1) ** n * (math.gcd(n - 2, q) - 1)
     else:
@@ -49,7 +52,8 @@ def say_the_sum_theory(rules: Rules) -> Exact:
 
 class SumSeenStory(HatsStory):
     def remark(self) -> str:
-        return how_sums_wrap(self.rules.colours)
+        only = " Each adds up only the hats that they see." if is_limited(self.rules) else ""
+        return how_sums_wrap(self.rules.colours) + only
 
     def sees_row(self, prisoner: int) -> Row:
         return Row("Sees", landed(self.seen(prisoner), self.rules.colours), given=True)
@@ -93,12 +97,20 @@ def assume_a_total(prisoner: int, hats: Hats, colours: int) -> int:
 def assumed_total_theory(rules: Rules) -> Exact:
     """Those are right whose assumed total is the true one."""
     n, q = rules.prisoners, rules.colours
+    if is_limited(rules):
+        return Exact(mean=n / q)
     successes = np.zeros(n + 2)
     successes[n // q : n // q + 2] = 1 - n % q / q, n % q / q
-    return Exact(Chance.of(Fraction(min(n, q), q)), n / q, successes[: n + 1])
+    winning_totals = min(q, max(0, n - (rules.needed - 1) * q))  # Those that enough prisoners assume.
+    return Exact(Chance.of(Fraction(winning_totals, q)), n / q, successes[: n + 1])
 
 
 class AssumedTotalStory(SumSeenStory):
+    aim = "their own hour"
+    owning = "owns"
+    sharing = "Each prisoner owns one hour, and assumes that all the hats land there."
+    unowned = "There are more hours than prisoners, and nobody owns that one."
+
     def assumed(self, prisoner: int) -> int:
         return int(prisoner % self.rules.colours)
 
@@ -107,20 +119,21 @@ class AssumedTotalStory(SumSeenStory):
 
     def clock(self, turn: HatTurn) -> Clock:
         aim = self.assumed(turn.prisoner)
-        aiming = f"Prisoner {self.number(turn.prisoner)} owns hour {aim}, and assumes that all the hats land there."
+        hats = "these hats and their own" if is_limited(self.rules) else "all the hats"
+        aiming = f"Prisoner {self.number(turn.prisoner)} {self.owning} hour {aim}, and assumes that {hats} land there."
         return self.closing(self.hats_seen(turn.prisoner)._replace(aim=aim, aiming=aiming), turn)
 
     def team_clock(self) -> Clock:
+        if is_limited(self.rules):  # Each has a sum of their own, so no one total decides.
+            return super().team_clock()
         owners: dict[int, list[int]] = {}
         for prisoner in range(len(self.deal)):
             owners.setdefault(self.assumed(prisoner), []).append(prisoner)
-        aiming = "Each prisoner owns one hour, and assumes that all the hats land there."
-        clock = self.all_hats()
-        if self.record.won:
-            ending = f"That hour belongs to {self._named_right()}, and nobody else is right."
-        else:
-            ending = "There are more hours than prisoners, and nobody owns that one."
-        return clock._replace(owners=owners, aiming=aiming, ending=ending)
+        ending = self.owned() if self.record.successes else self.unowned
+        return self.all_hats()._replace(owners=owners, aiming=self.sharing, ending=ending)
+
+    def owned(self) -> str:
+        return f"That hour belongs to {self._named_right()}, and nobody else is right."
 
     def _named_right(self) -> str:
         right = [prisoner for prisoner, succeeded in enumerate(self.record.succeeded) if succeeded]
@@ -130,14 +143,17 @@ class AssumedTotalStory(SumSeenStory):
         clock = self.clock(turn)
         assumes = Row("Assumes", f"a total at hour {clock.aim}", given=True)
         rows = [self.sees_row(turn.prisoner), assumes, Row("Gap", gap(clock))]
-        return Reasoning(rows, counts("the hats seen", clock, aim="their own hour"))
+        return Reasoning(rows, counts("the hats seen", clock, aim=self.aim))
 
     def hindsight(self, turn: HatTurn) -> list[Row]:
-        return [Row("True total", f"hour {self.all_hats().reached}, so {self.name(turn.call)} is {self.fate(turn)}")]
+        hour = (sum(self.seen(turn.prisoner)) + self.deal[turn.prisoner]) % self.rules.colours
+        return [Row("True total", f"hour {hour}, so {self.name(turn.call)} is {self.fate(turn)}")]
 
     def overview(self) -> Working:
+        if is_limited(self.rules):
+            return super().overview()
         clock = self.all_hats()
-        rows = [Row("All hats", summed(self.deal)), Row("Assumed by", self._named_right())]
+        rows = [Row("All hats", summed(self.deal)), Row("Assumed by", self._named_right()), *self.needed_rows()]
         lands = (
             f"Round a clock with an hour for each colour, the hats’ total of {clock.total:,} lands on {clock.reached}"
         )
@@ -155,13 +171,58 @@ ASSUME_A_TOTAL = BuiltIn(
 )
 
 
+def assume_the_same_total(prisoner: int, hats: Hats, colours: int) -> int:
+    seen = sum(hat for hat in hats if hat is not None)
+    return -seen % colours
+
+
+def same_total_theory(rules: Rules) -> Exact:
+    """All are right if the total is 0, and otherwise all are wrong."""
+    n, q = rules.prisoners, rules.colours
+    if is_limited(rules):
+        return Exact(mean=n / q)
+    successes = np.zeros(n + 1)
+    successes[[0, n]] = 1 - 1 / q, 1 / q
+    return Exact(Chance.of(Fraction(1, q)), n / q, successes)
+
+
+class SameTotalStory(AssumedTotalStory):
+    aim = "the agreed hour"
+    owning = "has agreed on"
+    sharing = "Everyone assumes that all the hats land on hour 0."
+    unowned = "They do not, so all are wrong together."
+
+    def assumed(self, prisoner: int) -> int:
+        return 0
+
+    def owned(self) -> str:
+        return "They do, so all are right together."
+
+
+SAME_TOTAL = BuiltIn(
+    "same-total",
+    "Assume the same total",
+    "Everyone assumes that the hats add up to 0, and guesses the colour that makes it so.",
+    assume_the_same_total,
+    same_total_theory,
+    SameTotalStory,
+    in_full=plans.same_total,
+)
+
+
 def guess_at_random(prisoner: int, hats: Hats, colours: int, rng: Random) -> int:
     return rng.randrange(colours)
 
 
+def _at_least(needed: int, guesses: int, colours: int) -> Chance:
+    """The chance that enough of some blind guesses are right."""
+    losses = sum(math.comb(guesses, right) * (colours - 1) ** (guesses - right) for right in range(needed))
+    return Chance.of(1 - Fraction(losses, colours**guesses))
+
+
 def random_theory(rules: Rules) -> Exact:
     n, q = rules.prisoners, rules.colours
-    return Exact(Chance.of(1 - Fraction(q - 1, q) ** n), n / q, binomial(n, 1 / q))
+    return Exact(_at_least(rules.needed, n, q), n / q, binomial(n, 1 / q))
 
 
 class RandomStory(HatsStory):
@@ -210,7 +271,7 @@ TABLE = BuiltIn(
     look_up_the_table,
     assumed_total_theory,
     TableStory,
-    needs=lambda rules: None if rules[:2] == (3, 3) else "needs exactly 3 prisoners and 3 colours",
+    needs=lambda rules: needs_every_hat(rules) if rules[:2] == (3, 3) else "needs exactly 3 prisoners and 3 colours",
     in_full=lambda rules, base: plans.table(TableStory.table(), base),
 )
 
@@ -258,7 +319,9 @@ def hand_in_first(prisoner: int, hats: Hats, colours: int, first_in: int | None)
 
 def hand_in_theory(rules: Rules) -> Exact:
     n, q = rules.prisoners, rules.colours
-    return Exact(ALWAYS, 1 + (n - 1) / q, np.concatenate([[0.0], binomial(n - 1, 1 / q)]))
+    return Exact(
+        _at_least(rules.needed - 1, n - 1, q), 1 + (n - 1) / q, np.concatenate([[0.0], binomial(n - 1, 1 / q)])
+    )
 
 
 class HandInStory(HatsStory):
@@ -291,7 +354,7 @@ class HandInStory(HatsStory):
 
 
 def _one_for_each_colour(rules: Rules) -> str | None:
-    return None if rules.prisoners >= rules.colours else "needs at least as many prisoners as colours"
+    return needs_every_hat(rules) if rules.prisoners >= rules.colours else "needs at least as many prisoners as colours"
 
 
 HAND_IN = BuiltIn(
@@ -316,7 +379,7 @@ def announce_the_sum(prisoner: int, heard: tuple[int, ...], hats: Hats, colours:
 
 def announce_theory(rules: Rules) -> Exact:
     n, q = rules.prisoners, rules.colours
-    return Exact(ALWAYS, 1 + (n - 1) / q)
+    return Exact(ALWAYS if rules.needed == 1 else None, 1 + (n - 1) / q)
 
 
 class AnnounceStory(SumSeenStory):
@@ -352,9 +415,9 @@ ANNOUNCE = BuiltIn(
     announce_the_sum,
     announce_theory,
     AnnounceStory,
-    needs=lambda rules: None if rules.prisoners >= 2 else "needs at least 2 prisoners",
+    needs=lambda rules: needs_every_hat(rules) if rules.prisoners >= 2 else "needs at least 2 prisoners",
     channel=Channel("guesses are heard as they are made", replace(REFEREE, hears=True)),
     in_full=plans.announce,
 )
 
-STRATEGIES = (ASSUME_A_TOTAL, RANDOM, TABLE, HAND_IN, ANNOUNCE, SAY_THE_SUM)
+STRATEGIES = (ASSUME_A_TOTAL, RANDOM, TABLE, HAND_IN, ANNOUNCE, SAY_THE_SUM, SAME_TOTAL)

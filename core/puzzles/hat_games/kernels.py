@@ -3,6 +3,7 @@
 A trial has too few hats to fill a vector register, so the innermost loop is always over trials.
 """
 
+import functools
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
@@ -13,6 +14,7 @@ from core.engine.jit import inner, kernel
 from core.engine.random_kernels import GAMMA, below, draw_words, key, mix, start_streams, take_digits
 from core.model.batch import Batch, Numbers
 from core.model.randomness import FIRST_PRISONER, MISTAKES, WARDEN, draws_per_word
+from core.model.sight import ALL, sees_all, sight_of
 from core.puzzles.hat_games import hats as seven_hats
 from core.puzzles.hat_games import line, passing
 from core.puzzles.hat_games.dealer import HatRules
@@ -69,6 +71,7 @@ class Block(NamedTuple):
     needed: int
     wrong_loses: bool
     mistake_chance: float
+    sight: Numbers  # Whether the prisoner of each row sees that of each column. Empty if all see all.
     hats: Numbers
     calls: Numbers  # Of the prisoner whose turn it is.
     totals: Numbers  # Of all the hats, modulo the colours, to begin with.
@@ -147,12 +150,23 @@ def kernel_under(referee: HatReferee) -> Callable[[Callable[[Block], None]], Ker
         def score(batch: Batch, rules: HatRules) -> None:
             hats = np.ascontiguousarray(batch.deals.T)
             parameters = np.uint16(referee.needed(rules)), referee.wrong_loses, referee.mistake_chance(rules)
-            rest = (rules.colours, *parameters, *_working_arrays(batch), batch.succeeded)
+            sight = _sight_grid(getattr(rules, "sees", ALL), rules.prisoners)
+            rest = (rules.colours, *parameters, sight, *_working_arrays(batch), batch.succeeded)
             compiled(hats, batch.won, batch.successes, batch.seed, batch.first, rest)
 
         return score
 
     return make_kernel
+
+
+@functools.lru_cache(maxsize=4)
+def _sight_grid(sees: str, prisoners: int) -> Numbers:
+    if sees_all(sees, prisoners):
+        return np.zeros((0, 0), np.bool_)
+    grid = np.zeros((prisoners, prisoners), np.bool_)
+    for prisoner, seen in enumerate(sight_of(sees, prisoners)):
+        grid[prisoner, list(seen)] = True
+    return grid
 
 
 def _working_arrays(batch: Batch) -> tuple[Numbers, ...]:
@@ -174,9 +188,31 @@ def _call_the_sum_seen(block: Block, prisoner: int) -> None:
         block.calls[trial] = minus(block.totals[trial], block.hats[prisoner, trial], block.colours)
 
 
+@inner
+def _limit_total(block: Block, prisoner: int) -> None:
+    """With limited sight, make each total that of this prisoner's hat and those that they see."""
+    if len(block.sight):
+        for trial in range(block.trials):
+            block.totals[trial] = block.hats[prisoner, trial]
+        for other in range(len(block.sight)):
+            if block.sight[prisoner, other]:
+                for trial in range(block.trials):
+                    block.totals[trial] = plus(block.totals[trial], block.hats[other, trial], block.colours)
+
+
+@inner
+def _assume(block: Block, prisoner: int, total: int) -> None:
+    _limit_total(block, prisoner)
+    for trial in range(block.trials):
+        seen = minus(block.totals[trial], block.hats[prisoner, trial], block.colours)
+        block.calls[trial] = minus(total, seen, block.colours)
+    judge(block, prisoner)
+
+
 @kernel_under(seven_hats.REFEREE)
 def say_the_sum(block: Block) -> None:
     for prisoner in range(len(block.hats)):
+        _limit_total(block, prisoner)
         _call_the_sum_seen(block, prisoner)
         judge(block, prisoner)
 
@@ -184,11 +220,13 @@ def say_the_sum(block: Block) -> None:
 @kernel_under(seven_hats.REFEREE)
 def assume_a_total(block: Block) -> None:
     for prisoner in range(len(block.hats)):
-        assumed = prisoner % block.colours
-        for trial in range(block.trials):
-            seen = minus(block.totals[trial], block.hats[prisoner, trial], block.colours)
-            block.calls[trial] = minus(assumed, seen, block.colours)
-        judge(block, prisoner)
+        _assume(block, prisoner, prisoner % block.colours)
+
+
+@kernel_under(seven_hats.REFEREE)
+def assume_the_same_total(block: Block) -> None:
+    for prisoner in range(len(block.hats)):
+        _assume(block, prisoner, 0)
 
 
 @kernel_under(seven_hats.REFEREE)

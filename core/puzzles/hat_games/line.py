@@ -73,7 +73,10 @@ def ceiling(rules: Rules) -> Ceiling:
 
 class LineStory(HatStory):
     calls = "calls"
-    in_sight = "the hats ahead, and hears the calls behind"
+
+    @property
+    def in_sight(self) -> str:
+        return "the hats ahead, and hears the calls behind"
 
     # What a strategy may tell in its own way.
 

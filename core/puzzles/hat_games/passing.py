@@ -8,8 +8,9 @@ from core.model.settings import Setting
 from core.model.sight import ALL, SEES, sees_all
 from core.model.story import Verdict, VerdictKind
 from core.puzzles.hat_games.colours import MAX_HATS, NAMES
-from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, heading
+from core.puzzles.hat_games.dealer import CHANGE_HAT, HatDealer, dealing_rule, heading
 from core.puzzles.hat_games.referee import HatReferee, HatTurn
+from core.puzzles.hat_games.seeing import in_sight, who_sees_whom
 from core.puzzles.hat_games.story import HINT, PICTURE, HatStory, Reasoning, Row, Working
 
 MOST_NAMED = 3
@@ -27,7 +28,9 @@ class Rules(NamedTuple):
 
 SETTINGS = (
     Setting("prisoners", "Prisoners", "How many prisoners stand in the circle.", int, 3, 1, MAX_HATS),
-    Setting("colours", "Colours", "How many colours a hat can have.", int, 2, 2, MAX_HATS, aliases=("colors",)),
+    Setting(
+        "colours", "Colours", "How many colours a hat can have.", int, 2, 2, MAX_HATS, aliases=("colors",), variant=True
+    ),
     SEES,
 )
 
@@ -36,30 +39,32 @@ REFEREE = HatReferee(may_pass=True, wrong_loses=True)
 
 TEMPLATE = '''\
 def strategy(prisoner, hats, colours):
-    """Guess white if every hat that I see is red. Otherwise pass."""
+    """Guess white if I see no white hat. Otherwise pass."""
     # prisoner  my place in the circle, counted from 0
-    # hats      everyone's colour, 0 for red or 1 for white, with None at my own place
-    # colours   always 2; return 0 or 1 to guess, or None to pass
+    # hats      everyone's colour, 0 for red and 1 for white, with None for each hat that I cannot see
+    # colours   how many there are; return one from 0 to colours - 1 to guess, or None to pass
     if 1 not in hats:
         return 1
     return None
 '''
 
 
-SUMMARY = (
-    "A coin gives each a red or white hat. Each sees every hat but their own, and guesses theirs or passes, "
-    "all at once. "
-    "All go free if someone is right and nobody is wrong."
-)
+def _summary(rules: Rules) -> str:
+    dealing = "A coin gives each a red or white hat." if rules.colours == 2 else dealing_rule(rules)
+    return (
+        f"{dealing} Each sees {in_sight(rules)}, and guesses theirs or passes, all at once. "
+        "All go free if someone is right and nobody is wrong."
+    )
 
 
-RULES = [
-    "A fair coin gives each prisoner a red or a white hat.",
-    "Each sees every hat but their own.",
-    "All at once, each either guesses the colour of their own hat, or passes.",
-    "They may agree a plan beforehand. Once the hats are on, no signals are allowed.",
-    "All go free if someone guesses right and nobody guesses wrong. If all pass, they lose.",
-]
+def _rules(rules: Rules) -> list[str]:
+    return [
+        "A fair coin gives each prisoner a red or a white hat." if rules.colours == 2 else dealing_rule(rules),
+        f"Each sees {in_sight(rules)}.",
+        "All at once, each either guesses the colour of their own hat, or passes.",
+        "They may agree a plan beforehand. Once the hats are on, no signals are allowed.",
+        "All go free if someone guesses right and nobody guesses wrong. If all pass, they lose.",
+    ]
 
 
 def ceiling(rules: Rules) -> Ceiling:
@@ -141,8 +146,8 @@ PUZZLE = Puzzle(
     title="Hats with passing",
     words=Words(
         heading=heading,
-        summary=lambda rules: SUMMARY,
-        rules=lambda rules: list(RULES),
+        summary=_summary,
+        rules=_rules,
         question="Can any plan free them more than half the time?",
         picture=PICTURE,
         won="went free",
@@ -150,10 +155,11 @@ PUZZLE = Puzzle(
         new_deal="New hats",
         typing="Type or paste each prisoner's hat, such as 0 1 1, or red white white, or RWW.",
         exercise="Write down what each prisoner says. Do they go free?",
+        by_name=who_sees_whom,
     ),
     settings=SETTINGS,
     rules_type=Rules,
-    dealer=HatDealer(),
+    dealer=HatDealer(deal_sets_colours=False),
     referee=REFEREE,
     story=PassingStory,
     edits=Edits(step=CHANGE_HAT),

@@ -9,6 +9,7 @@ import numpy as np
 
 from core.model.exact import Chance, Exact, binomial
 from core.model.numerals import listed
+from core.model.sight import ALL, sight_of
 from core.model.strategy import BuiltIn
 from core.puzzles.hat_games import plans
 from core.puzzles.hat_games.passing import PassingStory, Rules
@@ -142,6 +143,18 @@ class HammingStory(PassingStory):
         return f"{white}, so all guess, and are wrong together."
 
 
+def _hamming_needs(rules: Rules) -> str | None:
+    if rules.colours != 2:
+        return "needs exactly 2 colours"
+    if rules.sees == ALL:
+        return None
+    team = _team_size(rules.prisoners)
+    sight = sight_of(rules.sees, rules.prisoners)[:team]
+    if all(sum(other < team for other in seen) == team - 1 for seen in sight):
+        return None
+    return f"needs {'all' if team == rules.prisoners else 'the first'} {team:,} prisoners to see each other"
+
+
 HAMMING = BuiltIn(
     "hamming",
     "Use a Hamming code",
@@ -151,6 +164,7 @@ HAMMING = BuiltIn(
     use_a_hamming_code,
     hamming_theory,
     HammingStory,
+    needs=_hamming_needs,
     in_full=lambda rules, base: plans.hamming(rules, _team_size(rules.prisoners), base),
 )
 
@@ -160,7 +174,7 @@ def let_one_guess(prisoner: int, hats: Hats, colours: int) -> int | None:
 
 
 def one_guesses_theory(rules: Rules) -> Exact:
-    return _one_right_or_none(1 / 2, rules)
+    return _one_right_or_none(1 / rules.colours, rules)
 
 
 class OneGuessesStory(PassingStory):
@@ -184,13 +198,14 @@ def toss_a_coin(prisoner: int, hats: Hats, colours: int, rng: Random) -> int | N
 
 
 def random_theory(rules: Rules) -> Exact:
-    n = rules.prisoners
-    return Exact(Chance(-n * math.log(2)), n / 2, binomial(n, 1 / 2))
+    n, q = rules.prisoners, rules.colours
+    return Exact(Chance(-n * math.log(q)), n / q, binomial(n, 1 / q))
 
 
 class RandomStory(PassingStory):
     def reasoning(self, turn: HatTurn) -> Reasoning:
-        return super().reasoning(turn)._replace(words="tosses a coin and ")
+        words = "tosses a coin and " if self.rules.colours == 2 else "picks a colour at random and "
+        return super().reasoning(turn)._replace(words=words)
 
 
 RANDOM = BuiltIn(

@@ -1,6 +1,7 @@
 """The plans for the hats, in enough detail to play them by hand. `base` is the number of the first prisoner."""
 
 from core.puzzles.hat_games.dealer import HatRules
+from core.puzzles.hat_games.seeing import is_limited
 
 
 def _wrapping(rules: HatRules) -> str:
@@ -13,10 +14,17 @@ def say_the_sum(rules: HatRules, base: int) -> list[str]:
 
 
 def assume_a_total(rules: HatRules, base: int) -> list[str]:
-    total = "their own number less 1" if base else "their own number"
+    return _assuming(rules, "their own number less 1" if base else "their own number")
+
+
+def same_total(rules: HatRules, base: int) -> list[str]:
+    return _assuming(rules, "0")
+
+
+def _assuming(rules: HatRules, total: str) -> list[str]:
+    hats = "their own hat and those that they see" if is_limited(rules) else "all the hats, theirs too,"
     return [
-        f"Each prisoner assumes that all the hats, theirs too, add up to {total}. "
-        "They guess the colour that makes it so.",
+        f"Each prisoner assumes that {hats} add up to {total}. They guess the colour that makes it so.",
         _wrapping(rules),
     ]
 

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from core.model.numerals import listed, plural
 from core.model.referee import Attempt
 from core.model.story import Story
-from core.puzzles.hat_games import colours
-from core.puzzles.hat_games.referee import HatTurn
+from core.puzzles.hat_games import colours, seeing
+from core.puzzles.hat_games.referee import HatTurn, other_hats
 
 PICTURE = "Each hat bears its colour’s number. Click a prisoner to see through their eyes."
 HINT = "Click a prisoner to see through their eyes, or a hat to change it."
@@ -116,8 +116,11 @@ def spaced(hats: Sequence[int], nothing: str) -> str:
 
 class HatStory(Story[HatTurn]):
     calls = "guesses"  # What a prisoner does with a colour.
-    in_sight = "every hat but their own"
     question = "What colour is your hat?"
+
+    @property
+    def in_sight(self) -> str:
+        return seeing.in_sight(self.rules)
 
     @abstractmethod
     def overview(self) -> Working:
@@ -133,7 +136,7 @@ class HatStory(Story[HatTurn]):
 
     def looking_up(self, turn: HatTurn) -> Reasoning:
         """The reasoning of a prisoner who plays from the user's table."""
-        seen = listed([self.name(hat) for hat in self.seen(turn.prisoner)])
+        seen = listed([self.name(hat) for hat in self.seen(turn.prisoner)]) or "no hat"
         finds = "finds that the table is blank there" if turn.passed else "looks that up in the table"
         entry = "blank" if turn.passed else self.name(turn.call)
         return Reasoning([self.sees_row(turn.prisoner), Row("Table", entry)], f"sees {seen}, {finds}, and ")
@@ -175,7 +178,7 @@ class HatStory(Story[HatTurn]):
 
     def seen(self, prisoner: int) -> list[int]:
         """The hats that the rules let this prisoner see."""
-        return [*self.deal[:prisoner], *self.deal[prisoner + 1 :]]
+        return [hat for hat in other_hats(self.rules, self.deal, prisoner) if hat is not None]
 
     def sees_row(self, prisoner: int) -> Row:
         return Row("Sees", spaced(self.seen(prisoner), "nobody"), given=True)

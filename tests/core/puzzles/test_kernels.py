@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.model.randomness import MAX_SEED, TEAM, Randomness
+from core.model.sight import ALL, NAMED, as_list
 from core.model.trial import play_trial
 from core.puzzles import catalog
 from core.puzzles.boxes import cycle_kernels
@@ -32,9 +33,14 @@ def small_settings(draw, puzzle):
     prisoners = draw(st.integers(1, 24) | st.just(3))
     lowest = {setting.name: setting.low for setting in catalog.puzzle(puzzle).settings}
     colours = draw(st.integers(1, 12) | st.sampled_from([prisoners, 127, 128, 129, 255, 256, 257, 1000]))
+    lines = st.sets(st.tuples(*[st.integers(0, prisoners - 1)] * 2).filter(lambda line: line[0] != line[1]), max_size=9)
     return declared(
         puzzle,
         prisoners=prisoners,
+        sees=draw(
+            st.just(ALL) | st.sampled_from(list(NAMED)) | (lines.map(as_list) if prisoners > 1 else st.nothing())
+        ),
+        needed=draw(st.integers(1, prisoners)),
         opens=draw(st.integers(1, prisoners) | st.just(max(1, prisoners // 2))),
         spy=draw(st.booleans()),
         **draw(st.sampled_from(WARDENS) | st.fixed_dictionaries({"swaps": st.integers(0, 30)})),
@@ -49,9 +55,10 @@ def fitted(puzzle, key, seed, chosen):
     half = (prisoners + 1) // 2
     mends = [
         {},
-        {"spy": False, "colours": prisoners},
-        {"spy": False, "prisoners": 2 * half, "opens": half, "colours": 2},
-        {"prisoners": 3, "colours": 3},
+        {"colours": 2},
+        {"spy": False, "colours": prisoners, "sees": ALL},
+        {"spy": False, "prisoners": 2 * half, "opens": half, "colours": 2, "sees": ALL},
+        {"prisoners": 3, "colours": 3, "sees": ALL, "needed": min(3, chosen.get("needed", 1))},
     ]
     games = (set_up(puzzle, key, seed, **declared(puzzle, **chosen | mend)) for mend in mends)
     return next((game, strategy) for game, strategy in games if not strategy.unfit_reason(game.rules))
