@@ -15,7 +15,7 @@ from core.model.referee import Deal
 from core.model.settings import Values
 from core.puzzles.boxes import laws, theory
 from core.puzzles.boxes.referee import BoxesReferee
-from core.puzzles.boxes.rules import SETTINGS, Rules, cycle_types, cycles, needed, swapped, unfit_to_search
+from core.puzzles.boxes.rules import SETTINGS, Rules, cycle_types, cycles, may_fail, swapped, unfit_to_search
 from core.puzzles.boxes.story import BoxesStory
 
 SWAP_SLIPS = Edit("Swap Slips", lambda rules, deal, one, other: swapped(deal, one, other))
@@ -116,7 +116,20 @@ def _heading(rules: Rules) -> str:
 
 
 def _summary(rules: Rules) -> str:
-    return f"Each may open {plural(rules.opens, 'box')} to find their own number. All go free only if all succeed."
+    task = f"Each may open {plural(rules.opens, 'box')} to find their own number."
+    if not may_fail(rules):
+        return f"{task} All go free only if all succeed."
+    return f"{task} All go free if {_enough(rules, 'succeed')}."
+
+
+def _enough(rules: Rules, verb: str) -> str:
+    return f"anyone {verb}s" if rules.needed == 1 else f"at least {rules.needed:,} {verb}"
+
+
+def _winning(rules: Rules) -> str:
+    if not may_fail(rules):
+        return "All go free if everyone finds their number. If even one fails, nobody does."
+    return f"All go free if {_enough(rules, 'find')} their number. Otherwise nobody does."
 
 
 def _warden(rules: Rules) -> str:
@@ -139,12 +152,17 @@ def _rules(rules: Rules) -> list[str]:
         f"Each prisoner goes in alone, and may open {plural(rules.opens, 'box')} to find their own number.",
         "They close the boxes again, move nothing and leave no message.",
         "They may agree a plan beforehand.",
-        "All go free if everyone finds their number. If even one fails, nobody does.",
+        _winning(rules),
     ]
 
 
 def _longest_safe_cycle(rules: Rules) -> Threshold:
-    return Threshold(rules.opens, f"Up to {rules.opens:,}: the loop wins", "Longer: it loses")
+    """Where the longest cycle starts to defeat the loop. It does not decide alone if two can be too long."""
+    has_room_for_two = rules.prisoners >= 2 * (rules.opens + 1)
+    if has_room_for_two and may_fail(rules) > rules.opens:
+        return Threshold(rules.opens, f"Up to {rules.opens:,}: the loop wins", "Longer: it may lose")
+    most = max(rules.opens, may_fail(rules))
+    return Threshold(most, f"Up to {most:,}: the loop wins", "Longer: it loses")
 
 
 def _kernel(name: str) -> Callable[[Batch, Rules], Any]:
@@ -203,7 +221,7 @@ PUZZLE = Puzzle(
         deal_measures=DEAL_MEASURES,
         sweep_limit=theory.sweep_limit,
         files_unfit_reason=unfit_to_search,
-        fewest_to_win=needed,
+        fewest_to_win=lambda rules: rules.needed,
         views=("cycles", "room"),
     ),
 )

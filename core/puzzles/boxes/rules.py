@@ -18,6 +18,7 @@ class Rules(NamedTuple):
     swaps: int
     riffles: int
     spy: bool
+    needed: int
 
 
 SETTINGS = (
@@ -64,17 +65,28 @@ SETTINGS = (
         bool,
         False,
     ),
+    Setting(
+        "needed",
+        "Needed",
+        "How many must find their number for all to go free. Everyone, unless you choose.",
+        int,
+        lambda values: values["prisoners"],
+        1,
+        lambda values: values["prisoners"],
+        why_high="the number of prisoners",
+        noun="prisoners who must succeed",
+    ),
 )
 
 
-def needed(rules: Rules) -> int:
-    """How many must find their number."""
-    return rules.prisoners
+def may_fail(rules: Rules) -> int:
+    """How many can fail in a trial that is won."""
+    return rules.prisoners - rules.needed
 
 
 def team_wins(rules: Rules, successes: Any) -> Any:
     """Whether enough found their number. It is given one count, or an array of them."""
-    return successes >= needed(rules)
+    return successes >= rules.needed
 
 
 def unfit_with_spy(rules: Rules) -> str | None:

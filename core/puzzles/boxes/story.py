@@ -8,7 +8,7 @@ from core.model.numerals import listed, plural
 from core.model.referee import Attempt, Deal, Record
 from core.model.story import Fact, Story
 from core.puzzles.boxes.referee import BoxesTurn
-from core.puzzles.boxes.rules import after_spy, cycles, spy_swap
+from core.puzzles.boxes.rules import after_spy, cycles, may_fail, spy_swap
 from core.puzzles.boxes.structure import CycleType, rising_runs
 
 MOST_LENGTHS_NAMED = 10
@@ -71,8 +71,9 @@ class BoxesStory(Story[BoxesTurn]):
         return "Cycles:"
 
     def reason(self) -> str:
-        how_many = "all" if self.record.won else f"{self.record.successes:,} of"
-        return f"{how_many} {len(self.deal):,} found their number"
+        how_many = "all" if all(self.record.succeeded) else f"{self.record.successes:,} of"
+        needed = f", with {self.rules.needed:,} needed" if may_fail(self.rules) else ""
+        return f"{how_many} {len(self.deal):,} found their number{needed}"
 
     def overview(self, judged: bool = True) -> str:
         """The whole trial in a sentence or two. `judged` is whether the picture shows who succeeded."""

@@ -9,7 +9,7 @@ from core.model.referee import Channel, Deal
 from core.model.strategy import BuiltIn
 from core.puzzles.boxes import plans, theory
 from core.puzzles.boxes.referee import Boxes, BoxesReferee, BoxesTurn
-from core.puzzles.boxes.rules import Rules, unfit_to_search, unfit_with_spy
+from core.puzzles.boxes.rules import Rules, may_fail, unfit_to_search, unfit_with_spy
 from core.puzzles.boxes.story import BoxesStory
 
 
@@ -27,6 +27,8 @@ class LoopStory(BoxesStory):
 
     def reason(self) -> str:
         longest, opens = len(self.cycles[0]), self.rules.opens
+        if may_fail(self.rules) and not all(self.record.succeeded):
+            return super().reason()  # A long cycle no longer decides: the count does.
         if not self.record.won:
             return f"a cycle of {longest:,} is longer than {opens:,}"
         if self.swap:

@@ -1,5 +1,6 @@
 """Each strategy's exact results in the boxes, and the best that any can do."""
 
+import functools
 import math
 from dataclasses import replace
 from fractions import Fraction
@@ -12,14 +13,14 @@ from core.model.puzzle import Ceiling, Limit
 from core.model.settings import Values
 from core.puzzles.boxes import laws
 from core.puzzles.boxes.laws import LONGEST, unmoved
-from core.puzzles.boxes.rules import Rules
+from core.puzzles.boxes.rules import Rules, may_fail, team_wins
 
 RARE_LOSS = 1e-8
 
 
 def of_deal(rules: Rules) -> Exact:
     """The measures' laws, whatever the strategy. The longest cycle is measured after the spy, so has none with one."""
-    known = dict(laws.of_deal(rules._replace(opens=1, spy=False)))  # So that games which deal alike share their laws.
+    known = dict(laws.of_deal(rules._replace(opens=1, spy=False, needed=1)))  # So that games which deal alike share.
     if rules.spy:
         known.pop(LONGEST, None)
     return Exact(laws=known)
@@ -33,26 +34,59 @@ def _with_longest_cycle(rules: Rules, exact: Exact) -> Exact:
 
 def _always(successes: int, rules: Rules) -> Exact:
     size = rules.prisoners
-    chance = ALWAYS if successes == size else NEVER
+    chance = ALWAYS if team_wins(rules, successes) else NEVER
     return _with_longest_cycle(rules, Exact(chance, float(successes), certain(successes, size)))
+
+
+def _logs(chances: Numbers) -> Numbers:
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(chances))
+
+
+def _for_those_needed(rules: Rules, exact: Exact, log_successes: Numbers | None = None) -> Exact:
+    """Turn the chance that everyone succeeds into the chance that enough do, or into none if that is unknown.
+
+    The law of the successes must be given in logarithms too, if any of it can be below the smallest float.
+    """
+    if not may_fail(rules) or exact.always_wins:
+        return exact
+    if exact.successes is None:
+        return replace(exact, chance=None)
+    logs = _logs(exact.successes) if log_successes is None else log_successes
+    loss, win = (float(np.logaddexp.reduce(side)) for side in np.split(logs, [rules.needed]))
+    if loss == -math.inf:
+        return replace(exact, chance=ALWAYS)
+    return replace(exact, chance=Chance(win if win < loss else math.log1p(-math.exp(loss))))
 
 
 def _is_classic(rules: Rules) -> bool:
     return rules.warden == "fair" and not rules.spy
 
 
+@functools.lru_cache(maxsize=1024)
 def ceiling(rules: Rules) -> Ceiling:
-    """The best possible: nothing beats the loop (Curtin and Warshauer), and each prisoner's chance is fixed."""
-    return Ceiling(loop(rules).win, rules.opens) if _is_classic(rules) else Ceiling()
+    """A bound on any plan. If everyone is needed, nothing beats the loop (Curtin and Warshauer).
+
+    Each prisoner's chance is fixed, so on average `opens` succeed. Just so many do if all open the same boxes.
+    """
+    if not _is_classic(rules):
+        return Ceiling()
+    if not may_fail(rules):
+        return Ceiling(loop(rules).win, rules.opens)
+    if rules.needed <= rules.opens:
+        return Ceiling(1.0, rules.opens)
+    return Ceiling(rules.opens / rules.needed, rules.opens, reached=("mean",))
 
 
 def sweep_limit(rules: Rules, chosen: Values, varied: str) -> Limit | None:
-    always_half = varied == "prisoners" and "opens" not in chosen
+    always_half = varied == "prisoners" and not {"opens", "needed"} & chosen.keys()
     return Limit(1 - math.log(2), "1 − ln 2") if always_half and _is_classic(rules) else None
 
 
 def loop(rules: Rules) -> Exact:
     size, opens = rules.prisoners, rules.opens
+    if 0 < may_fail(rules) <= opens:  # A cycle that is too long still fails too many.
+        return loop(rules._replace(needed=size))
     reach = 2 * opens if rules.spy else opens
     # A cycle of L takes L - 1 swaps. So it takes `reach` of them to make one that the spy cannot mend, or two.
     if size <= reach or (rules.warden == "lazy" and rules.swaps < reach):
@@ -60,21 +94,26 @@ def loop(rules: Rules) -> Exact:
     if rules.warden == "malicious":
         return _always(size // 2 if rules.spy and size // 2 <= opens else 0, rules)
     if rules.warden == "lazy":
-        return _lazy_loop(rules)
+        return _for_those_needed(rules, _lazy_loop(rules))
     if rules.warden == "riffle" and opens < laws.RIFFLED_AS_FAIR:
         return _with_longest_cycle(rules, _riffled_loop(rules))
     short = laws.log_all_short(size, opens)
     if rules.spy:
         return _loop_with_spy(rules, short, -np.log(np.arange(1, size + 1)))
-    successes = np.exp(short) * laws.all_long(size, opens)[::-1]
-    return _with_longest_cycle(rules, Exact(Chance(float(short[size])), float(opens), successes))
+    return _with_longest_cycle(rules, _loop_without_spy(rules, short, laws.all_long(size, opens), float(opens)))
+
+
+def _loop_without_spy(rules: Rules, log_all_short: Numbers, all_long: Numbers, mean: float) -> Exact:
+    """The loop's values, when those who succeed are on short cycles and the rest on long ones."""
+    exact = Exact(Chance(float(log_all_short[-1])), mean, np.exp(log_all_short) * all_long[::-1])
+    return _for_those_needed(rules, exact, log_all_short + _logs(all_long[::-1]))
 
 
 def _loop_with_spy(rules: Rules, log_all_short: Numbers, log_one_cycle: Numbers) -> Exact:
     """The loop's chance when one cycle may be too long, if by no more than the spy can mend."""
     size, lengths = rules.prisoners, np.arange(rules.opens + 1, 2 * rules.opens + 1)
     mended = log_all_short[size - lengths] + log_one_cycle[lengths - 1]
-    return Exact(Chance(float(np.logaddexp.reduce([log_all_short[size], *mended]))))
+    return _for_those_needed(rules, Exact(Chance(float(np.logaddexp.reduce([log_all_short[size], *mended])))))
 
 
 def _riffled_loop(rules: Rules) -> Exact:
@@ -86,8 +125,7 @@ def _riffled_loop(rules: Rules) -> Exact:
     short = laws.riffled_log_all_short(size, opens, riffles)
     if rules.spy:
         return _loop_with_spy(rules, short, laws.riffled_log_one_cycle(size, riffles))
-    successes = np.exp(short) * laws.riffled_all_long(size, opens, riffles)[::-1]
-    return Exact(Chance(float(short[size])), mean, successes)
+    return _loop_without_spy(rules, short, laws.riffled_all_long(size, opens, riffles), mean)
 
 
 def _lazy_loop(rules: Rules) -> Exact:
@@ -117,18 +155,24 @@ def random(rules: Rules) -> Exact:
     if opens == size:
         return _always(size, rules)
     each_succeeds = Chance.of(Fraction(opens, size))
-    chance = Chance(size * each_succeeds.log)
-    return _with_longest_cycle(rules, Exact(chance, float(opens), binomial(size, opens / size)))
+    exact = Exact(Chance(size * each_succeeds.log), float(opens), binomial(size, opens / size))
+    hits = np.arange(size + 1)
+    logs = log_choices(size) + hits * each_succeeds.log + (size - hits) * math.log1p(-opens / size)
+    return _with_longest_cycle(rules, _for_those_needed(rules, exact, logs))
 
 
 def halves(rules: Rules) -> Exact:
+    if rules.opens == rules.prisoners:
+        return _always(rules.prisoners, rules)
+    if rules.warden == "fair":
+        return _with_longest_cycle(rules, _fair_halves(rules))
+    return _for_those_needed(rules, _unfair_halves(rules))
+
+
+def _unfair_halves(rules: Rules) -> Exact:
     size, opens = rules.prisoners, rules.opens
     low, high = size // 2, size - size // 2
-    if opens == size:
-        return _always(size, rules)
     at_home = min(opens, low) + min(opens, high)  # Those whose own box is among the ones they open.
-    if rules.warden == "fair":
-        return _with_longest_cycle(rules, _fair_halves(size, opens))
     if rules.warden == "malicious":
         # Up to `high` openings, a win needs the low slips to fill the low boxes, and one cycle cannot do that.
         chance = NEVER if opens <= high else None
@@ -145,19 +189,20 @@ def halves(rules: Rules) -> Exact:
     return Exact(mean=mean)
 
 
-def _fair_halves(size: int, opens: int) -> Exact:
+def _fair_halves(rules: Rules) -> Exact:
+    size, opens = rules.prisoners, rules.opens
     low, high = size // 2, size - size // 2
     one_sided = size - opens
     if opens < high:
-        return Exact(NEVER, float(opens))
+        return _for_those_needed(rules, Exact(NEVER, float(opens)))
     # The boxes that only one group opens must all hold that group's slips.
     ways = sum(math.lgamma(group + 1) - math.lgamma(group - one_sided + 1) for group in (low, high))
     log_win = ways + math.lgamma(size - 2 * one_sided + 1) - math.lgamma(size + 1)
     if opens != low:
-        return Exact(Chance(log_win), float(opens))
-    successes = np.zeros(size + 1)
-    successes[::2] = np.exp(2 * log_choices(low) + log_win)
-    return Exact(Chance(log_win), float(opens), successes)
+        return _for_those_needed(rules, Exact(Chance(log_win), float(opens)))
+    logs = np.full(size + 1, -np.inf)
+    logs[::2] = 2 * log_choices(low) + log_win
+    return _for_those_needed(rules, Exact(Chance(log_win), float(opens), np.exp(logs)), logs)
 
 
 def _log_halves_kept(size: int, swaps: int) -> float:
@@ -175,6 +220,10 @@ def _log_halves_kept(size: int, swaps: int) -> float:
 
 
 def timing(rules: Rules) -> Exact:
+    return _for_those_needed(rules, _timing_for_everyone(rules))
+
+
+def _timing_for_everyone(rules: Rules) -> Exact:
     size = rules.prisoners
     if rules.warden == "malicious" and size == 2:  # The only deal has slip 0 at the back.
         return _with_longest_cycle(rules, Exact(NEVER))
@@ -198,8 +247,9 @@ def relay(rules: Rules) -> Exact:
     if rules.warden == "malicious" and size == 2:
         return _always(size - 1, rules)
     if rules.warden == "riffle":
-        return _with_longest_cycle(rules, Exact())
+        return _with_longest_cycle(rules, Exact(ALWAYS if may_fail(rules) else None))
     chances = {"fair": 1 / 2, "lazy": (1 + unmoved(rules)) / 2, "malicious": (rules.opens - 1) / (size - 1)}
     win = chances[rules.warden]
     successes = win * certain(size, size) + (1 - win) * certain(size - 1, size)
-    return _with_longest_cycle(rules, Exact(Chance(math.log(win)), size - 1 + win, successes))
+    chance = ALWAYS if may_fail(rules) else Chance(math.log(win))
+    return _with_longest_cycle(rules, Exact(chance, size - 1 + win, successes))
