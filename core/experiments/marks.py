@@ -13,7 +13,7 @@ from core.model.errors import CHEATING, Warnings
 from core.model.numerals import percent, rate_interval
 from core.model.puzzle import Statistic
 from core.model.strategy_file import path_of
-from core.user_strategies.app.ceiling import evidence, proven_ceiling
+from core.user_strategies.app.ceiling import evidence
 
 Verdict = Literal["optimal", "consistent", "below"]
 
@@ -24,6 +24,7 @@ _MEANINGS = {
 }
 
 FALSE_ALARM = 1e-3  # The most often that the trials of an optimal file may be called `below`.
+_ROUNDING = 1e-3  # In deals. A bound is a float, so may fall just short of a whole number of them.
 
 
 class Group(Enum):
@@ -86,11 +87,17 @@ class Marked:
     def verdict(self, statistic: Statistic) -> Verdict | None:
         """How it stands to the proven best. None if no best is known, or if its own figure cannot be trusted."""
         game, tally = self.result.game, self.result.tally
-        best = proven_ceiling(game).best(statistic)
-        if best is None or self.group in (Group.FLAGGED, Group.FAILED):
+        ceiling = game.puzzle.ceiling(game.rules)
+        bound, best = ceiling.win if statistic == "wins" else ceiling.mean, ceiling.best(statistic)
+        if bound is None or self.group in (Group.FLAGGED, Group.FAILED):
             return None
         if self.proof and (exact := self.exact(statistic)) is not None:
-            return "optimal" if exact * self.proof.deals == round(best * self.proof.deals) else "below"
+            # A proof that meets a bound shows that it can be reached.
+            if exact * self.proof.deals == math.floor(bound * self.proof.deals + _ROUNDING):
+                return "optimal"
+            return None if best is None else "below"
+        if best is None:
+            return None
         if statistic == "wins":
             log_chance = _log_chance_of_at_most(tally.wins, tally.trials, best)
         else:  # Too many failed, for a team whose mean was the best.

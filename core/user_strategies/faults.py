@@ -21,7 +21,7 @@ def explain(error: BaseException, path: Path, own_files: Container[str]) -> Fail
     places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
     places = [(file, line) for file, line in places if file in own_files]
     lines = [line for file, line in places if file == str(path)]
-    what = _for_a_script(error, own_files) or _words(error)
+    what = _for_a_script(error, own_files) or words(error)
     if places:
         innermost_file, innermost_line = places[-1]
         if innermost_file != str(path):
@@ -43,7 +43,8 @@ def _for_a_script(error: BaseException, own_files: Container[str]) -> str | None
     return None
 
 
-def _words(error: BaseException) -> str:
+def words(error: BaseException) -> str:
+    """What an error says, in one short line."""
     if isinstance(error, IllegalMove | MissingLibrary):
         return f"{error}."
     if isinstance(error, SystemExit):

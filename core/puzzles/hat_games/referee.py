@@ -2,18 +2,18 @@
 
 import functools
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from core.model.batch import Batch
+from core.model.batch import Batch, Numbers
 from core.model.errors import IllegalMove
 from core.model.puzzle import Tables
 from core.model.randomness import MISTAKES, Randomness
 from core.model.referee import Attempt, ByViews, Deal, Move, Play, Record, Referee, Turn
-from core.model.sight import ALL, sight_of
+from core.model.sight import ALL, Sight, sight_of
 from core.model.story import Story
 from core.puzzles.hat_games.dealer import HatRules
 
@@ -132,7 +132,8 @@ class HatReferee(Referee[Any, HatTurn]):
         try:
             return None if answer is None else checked_colour(answer, colours)
         except IllegalMove as error:
-            raise IllegalMove(f"{error}. Return 0 or 1 to guess, or None to pass") from None
+            guesses = "0 or 1" if colours == 2 else f"a colour from 0 to {colours - 1}"
+            raise IllegalMove(f"{error}. Return {guesses} to guess, or None to pass") from None
 
     def turns(
         self, rules: HatRules, play: Play, deal: Deal, randomness: Randomness, earlier: Sequence[HatTurn] = ()
@@ -190,8 +191,12 @@ class HatReferee(Referee[Any, HatTurn]):
         return None if others_hear_a_change else [*earlier, users, *later]
 
     def by_views(self, rules: HatRules) -> ByViews | None:
-        views = rules.prisoners * rules.colours ** (rules.prisoners - 1)
-        return _CallsByView(self, rules) if views <= MOST_VIEWS and not self.mistake_chance(rules) else None
+        sees = getattr(rules, "sees", ALL)
+        sight = None if sees == ALL else sight_of(sees, rules.prisoners)
+        views = rules.colours ** (max(map(len, sight)) if sight else rules.prisoners - 1)
+        if rules.prisoners * views > MOST_VIEWS or self.mistake_chance(rules):
+            return None
+        return _CallsByView(self, rules, sight, views)
 
     def tables(self, story: type[Story[Any]], colour_names: Sequence[str]) -> Tables:
         """How this game is played from the user's table, which may have blanks.
@@ -206,23 +211,21 @@ class _CallsByView:
 
     A view is a colour for everyone else: their call if it was heard, and otherwise their hat.
     Its number has those colours as digits. So whoever is heard must not also be seen, and must not pass.
+    With a limited `sight`, the digits are only the hats that are seen.
     """
 
-    def __init__(self, referee: HatReferee, rules: HatRules) -> None:
+    def __init__(self, referee: HatReferee, rules: HatRules, sight: Sight | None, views: int) -> None:
         self._referee = referee
         self._rules = rules
-        self._calls = np.zeros((rules.prisoners, rules.colours ** (rules.prisoners - 1)), np.uint16)
+        self._sight = sight
+        self._calls = np.zeros((rules.prisoners, views), np.uint16)
 
     def __call__(self, batch: Batch, play: Play, begin: Callable[[int], None]) -> None:
         referee, rules = self._referee, self._rules
-        prisoners, colours = rules.prisoners, rules.colours
         known = batch.deals.astype(np.int16, order="F")
-        right, blunders, behind = np.zeros((3, len(known)), np.int32)
-        ahead = known @ colours ** np.arange(prisoners - 1, -1, -1)
-        for prisoner, calls in enumerate(self._calls):
-            place = colours ** (prisoners - 1 - prisoner)
-            ahead %= place
-            views = behind * place + ahead
+        right, blunders = np.zeros((2, len(known)), np.int32)
+        for prisoner, views in enumerate(self._views(known)):
+            calls = self._calls[prisoner]
             unasked = np.flatnonzero(calls[views] == _NOT_ASKED)
             _, firsts = np.unique(views[unasked], return_index=True)
             rows = unasked[np.sort(firsts)]
@@ -241,6 +244,20 @@ class _CallsByView:
             batch.succeeded[prisoner] = succeeded[-1]
             if referee.hears:
                 known[:, prisoner] = called
-            behind = behind * colours + known[:, prisoner]
         batch.successes[:] = right
         batch.won[:] = team_wins(right, blunders, referee.needed(rules))
+
+    def _views(self, known: Numbers) -> Iterator[Numbers]:
+        """Each prisoner's view in every trial. It reads `known` as it goes, so a call can take a hat's place."""
+        prisoners, colours = self._rules.prisoners, self._rules.colours
+        if self._sight:
+            for seen in self._sight:
+                yield known[:, list(seen)] @ colours ** np.arange(len(seen))
+            return
+        behind = np.zeros(len(known), np.int32)
+        ahead = known @ colours ** np.arange(prisoners - 1, -1, -1)
+        for prisoner in range(prisoners):
+            place = colours ** (prisoners - 1 - prisoner)
+            ahead %= place
+            yield behind * place + ahead
+            behind = behind * colours + known[:, prisoner]

@@ -1,6 +1,5 @@
 """Results that are too good: above what any strategy within the rules can reach."""
 
-import functools
 import math
 
 import numpy as np
@@ -9,7 +8,6 @@ from core.model.batch import Numbers
 from core.model.errors import ResultWarning, WarningKind, Warnings
 from core.model.game import Game
 from core.model.numerals import percent, plural
-from core.model.puzzle import Ceiling
 from core.model.tally import Tally
 
 FALSE_ALARM = 1e-6  # For each figure, over a whole run of any length.
@@ -31,7 +29,7 @@ def doubts(game: Game, tally: Tally) -> Warnings:
             return False
         return game.exhaustive or evidence(counts, most) > -math.log(FALSE_ALARM)
 
-    best = proven_ceiling(game)
+    best = game.puzzle.ceiling(game.rules)
     played = plural(trials, "deal" if game.exhaustive else "trial")
     losses_and_wins = np.array([trials - tally.wins, tally.wins])
     if best.win is not None and above(tally.rate, losses_and_wins, best.win):
@@ -56,8 +54,3 @@ def evidence(counts: Numbers, most: float) -> float:
     gains = outcomes / max(most, 1e-300) - 1
     fortunes = (np.log1p(np.outer(_STAKES, gains)) * counts[outcomes]).sum(axis=1)
     return float(np.logaddexp.reduce(fortunes) - math.log(len(_STAKES)))
-
-
-@functools.lru_cache(maxsize=1024)
-def proven_ceiling(game: Game) -> Ceiling:
-    return game.puzzle.ceiling(game.rules)

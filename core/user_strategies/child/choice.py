@@ -20,7 +20,7 @@ from core.user_strategies.child.loading import LoadedCopy
 from core.user_strategies.child.tryout import Tryout, check_playable, size_advice
 from core.user_strategies.messages import PHASE, TRYING, Choice
 from core.user_strategies.written import players
-from core.user_strategies.written.meanings import in_words
+from core.user_strategies.written.meanings import Convention, in_words
 from core.user_strategies.written.syntax import definitions, each, reach
 
 FAR_BETTER = 0.1  # In the share of prisoners who are right, beyond three standard errors.
@@ -75,10 +75,18 @@ class _Chooser:
                     continue
                 if spare is None or not self._harness.slow_to_load:
                     spare = self._harness.load_spare()
-                self._tried[Tryout(self._harness, spare, convention, self._deals)] = distance
+                self._tried[self._tryout(spare, convention)] = distance
             clean = [one for one in self._survivors() if not any(self._signs(one))]
             if any(_saves_the_line(one) or not self._is_line for one in clean):
                 return
+
+    def _tryout(self, spare: LoadedCopy, convention: Convention) -> Tryout:
+        """Try one convention. It fits code that fails only for want of sight, which another could hide by luck."""
+        tryout = Tryout(self._harness, spare, convention, self._deals)
+        if tryout.runs or not self._harness.hides_hats:
+            return tryout
+        with_full_sight = Tryout(self._harness, spare, convention, self._deals, fills_in=True)
+        return with_full_sight if with_full_sight.runs else tryout
 
     def _is_plain_bug(self, counting: tuple[int, int]) -> bool:
         """Whether the nearest convention met an error that this other counting could only hide."""

@@ -210,14 +210,16 @@ def adapted(
     leading = 0 if makes_object else _leading(function, convention.meanings)
     if in_order == list(expected) and leading >= len(expected) and not (any(convention.counting) or convention.keyed):
         return function, function
-    changes = _changes(convention)
+    changes, takes_others = _changes(convention), convention.parameter("others")
     by_place, by_name = convention.meanings[:leading], convention.meanings[leading:]
     colours_from_one = convention.first_value and "colours" in expected
 
     def play(*view: Any, **chance: Any) -> Any:
         given = dict(zip(expected, view, strict=True), **chance)
-        for meaning, source, change in changes:
-            given[meaning] = change(given[source])
+        if takes_others:
+            given["others"] = _others(given["hats"], int(given["prisoner"]), convention)
+        for meaning, change in changes:
+            given[meaning] = change(given[meaning])
         given = fixed | given
         turn = function
         if owner and makes_object:
@@ -242,30 +244,37 @@ def _leading(function: Play, meanings: Meanings) -> int:
     return len(meanings)
 
 
-def _changes(convention: Convention) -> list[tuple[str, str, Callable[[Any], Any]]]:
-    """Each meaning that is not as the referee gives it, with what it is made from, and how."""
+def _shifted(row: Sequence[int | None], convention: Convention) -> list[int | None]:
+    """The hats, as the code counts colours."""
+    if not convention.first_value:
+        return list(row)  # To add 0 would turn a tryout's watched hat into a plain one.
+    return [None if hat is None else hat + 1 for hat in row]
+
+
+def _others(row: Sequence[int | None], prisoner: int, convention: Convention) -> Any:
+    """The hats without the prisoner's own place. One that is out of sight stays as None, so that none moves up."""
+    others = dict(enumerate(_shifted(row, convention), convention.first_prisoner))
+    del others[prisoner + convention.first_prisoner]
+    return others if convention.keyed else list(others.values())
+
+
+def _changes(convention: Convention) -> list[tuple[str, Callable[[Any], Any]]]:
+    """Each meaning that is not as the referee gives it, and how it is changed."""
     first_prisoner, first_value = convention.counting
 
-    def shift(hat: int) -> int:
-        return hat + 1 if first_value else hat  # To add 0 would turn a tryout's watched hat into a plain one.
-
     def hats(row: Sequence[int | None]) -> Any:
-        shifted = [None if hat is None else shift(hat) for hat in row]
+        shifted = _shifted(row, convention)
         return dict(enumerate(shifted, first_prisoner)) if convention.keyed else tuple(shifted)
-
-    def others(row: Sequence[int | None]) -> Any:
-        seen = {place: shift(hat) for place, hat in enumerate(row, first_prisoner) if hat is not None}
-        return seen if convention.keyed else list(seen.values())
 
     def boxes(room: Any) -> Any:
         return _KeyedBoxes(room, first_value) if convention.keyed else _BoxesFromOne(room)
 
-    changes: list[tuple[str, str, Callable[[Any], Any]]] = [("others", "hats", others)]
+    changes: list[tuple[str, Callable[[Any], Any]]] = []
     if first_value or convention.keyed:
-        changes += [(row, row, hats) for row in ("hats", "heard", "ahead")]
-        changes.append(("boxes", "boxes", boxes))
+        changes += [(row, hats) for row in ("hats", "heard", "ahead")]
+        changes.append(("boxes", boxes))
     if first_prisoner:
-        changes.append(("prisoner", "prisoner", lambda prisoner: prisoner + 1))
+        changes.append(("prisoner", lambda prisoner: prisoner + 1))
     return [change for change in changes if convention.parameter(change[0])]
 
 

@@ -9,6 +9,7 @@ from core.model.batch import Batch
 from core.model.game import Game
 from core.model.randomness import Randomness
 from core.model.referee import ByViews, Deal, Outcome, Play, Record, Referee, Turn
+from core.model.sight import sees_all
 from core.model.strategy import with_chance
 from core.user_strategies.child.conventions import adapted
 from core.user_strategies.child.generators import GlobalGenerators, Tripwire
@@ -43,6 +44,11 @@ class Harness:
     def slow_to_load(self) -> bool:
         """Whether every load has been slow. The first does not tell, as it may import large libraries."""
         return self._loads > 1 and self._fastest_load > SLOW_LOAD_SECONDS
+
+    @property
+    def hides_hats(self) -> bool:
+        """Whether anyone in a circle cannot see some hat besides their own."""
+        return "hats" in self.expected and not sees_all(self.game.rules.sees, self.game.prisoners)
 
     def load(self, quiet: bool = True) -> LoadedCopy:
         self.status[PHASE] = LOADING

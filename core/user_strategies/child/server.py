@@ -56,6 +56,10 @@ from core.user_strategies.source import Source
 from core.user_strategies.written.players import CannotPlay
 
 _OPENING_SECONDS = 2.0  # After this, the opening trials stop emptying a cache that is slow to fill.
+_OUT_OF_SIGHT = (
+    "In this game not everyone sees everyone, and each hat that is out of sight is None. "
+    "Skip those with `if hat is not None`, or set `sees` to all."
+)
 
 
 class Session:
@@ -133,6 +137,9 @@ class Session:
         lacks_a_name = isinstance(error, NameError) or (isinstance(error, CannotPlay) and not failed.line)
         if self._missing and lacks_a_name:
             failed = failed.with_hint(f"Note that `{self._missing[0]}` cannot be imported.")
+        met_none = "None" in faults.words(error.__context__ or error)  # The referee's error follows Python's.
+        if met_none and self._dealt and self.harness.hides_hats:
+            failed = failed.with_hint(_OUT_OF_SIGHT)
         if failed.line is None and isinstance(error, IllegalMove) and self._dealt:
             return failed._replace(line=self._line_of_return(self._dealt))
         return failed

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Sequence
 from numbers import Integral
+from random import Random
 from types import FrameType
 from typing import Any, NamedTuple
 
@@ -43,7 +44,10 @@ class Played(NamedTuple):
 class Tryout:
     """What the code does under one convention. Making one plays it, and raises nothing: the run reports any error."""
 
-    def __init__(self, harness: Harness, copy: LoadedCopy, convention: Convention, deals: Sequence[Deal]) -> None:
+    def __init__(
+        self, harness: Harness, copy: LoadedCopy, convention: Convention, deals: Sequence[Deal], fills_in: bool = False
+    ) -> None:
+        """With `fills_in`, the code is shown a made-up colour for each other prisoner who is out of sight."""
         self.convention = convention
         self.played: list[Played] = []
         self.succeeded: dict[int, list[bool]] = {}  # In each trial that had no error.
@@ -55,6 +59,7 @@ class Tryout:
         self.hats_against: dict[int | str, int] = {}
         self.prisoners_against: dict[int | str, int] = {}
         self._harness = harness
+        self._fills_in = fills_in
         self._has_boxes = "boxes" in harness.expected
         self._path = str(harness.files.source.path)
         self._line = self._steps = 0
@@ -122,6 +127,8 @@ class Tryout:
                 given = [prisoner, *view]
             else:
                 *rows, how_many = view
+                if self._fills_in:
+                    rows = [_filled_in(rows[0], prisoner, how_many, Random(len(self.played)))]
                 given = [as_prisoner(prisoner), *(tuple(map(hats.get, row)) for row in rows), how_many]
             self._steps = 0
             returned = None
@@ -162,6 +169,12 @@ class Tryout:
         self._steps += 1
         if self._steps > MOST_STEPS:
             raise _TooLong
+
+
+def _filled_in(hats: Sequence[int | None], prisoner: int, colours: int, chance: Random) -> list[int | None]:
+    filled: list[int | None] = [chance.randrange(colours) if hat is None else hat for hat in hats]
+    filled[prisoner] = None
+    return filled
 
 
 def _noticing(notice: Callable[[object], None]) -> type[int]:
