@@ -33,6 +33,7 @@ SETTINGS = (
         lambda values: values["prisoners"],
         why_high="the number of boxes",
         noun="boxes each may open",
+        follows="half of the boxes",
     ),
     Setting(
         "warden",
@@ -75,6 +76,7 @@ SETTINGS = (
         lambda values: values["prisoners"],
         why_high="the number of prisoners",
         noun="prisoners who must succeed",
+        variant=True,
     ),
 )
 
