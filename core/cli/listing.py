@@ -7,6 +7,7 @@ from core.cli.console import Console
 from core.files import examples
 from core.model.puzzle import Puzzle
 from core.model.settings import Setting, Values
+from core.model.sight import SightSetting
 from core.model.table import TableStrategy
 from core.puzzles import catalog
 
@@ -48,6 +49,8 @@ def _range(setting: Setting, defaults: Values) -> str:
         return ""
     high = setting.why_high or f"{setting.high_for(defaults):,}"
     choices = ", ".join(setting.choices) or f"{setting.low:,} to {high}"
+    if isinstance(setting, SightSetting):
+        choices += ", or a list such as '1-2 2-3 3>1'"
     return f"({choices})" if callable(setting.default) else f"({choices}; default {setting.default})"
 
 

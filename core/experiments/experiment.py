@@ -14,9 +14,9 @@ from core.model.puzzle import Measure, Puzzle, Statistic
 from core.model.randomness import new_seed
 from core.model.referee import Deal
 from core.model.settings import SEED, TRIALS, Setting, Values, quoted
-from core.model.strategy import Strategy
+from core.model.strategy import BuiltIn, Strategy
 from core.model.strategy_file import is_file
-from core.model.table import TABLE_KEY, Size, Table, TableStrategy, tables_of
+from core.model.table import MOST_DEALS, TABLE_KEY, Size, Table, TableStrategy, tables_of
 from core.puzzles import catalog
 
 Plot = str  # One of `plots_of` its puzzle.
@@ -204,10 +204,17 @@ class Experiment:
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """The strategies, with any files read. Their code runs once they are played, so ask the user first."""
         strategies = [load_strategy(self.puzzle, name, self.table) for name in self.strategies]
-        if check_fit:
-            for strategy in strategies:
-                strategy.check_fit(self.rules)
+        for strategy in strategies if check_fit else ():
+            if reason := strategy.unfit_reason(self.rules):
+                raise strategy.refusal(reason + self._hint_to_solve(strategy))
         return strategies
+
+    def _hint_to_solve(self, unfit: Strategy) -> str:
+        """Words to end a refusal, if the solver could stand in for a built-in strategy."""
+        is_solvable = self.puzzle.extras.tables and Size.of(self.rules).deals <= MOST_DEALS
+        if not (is_solvable and isinstance(unfit, BuiltIn)):
+            return ""
+        return ". To find the best plan for these rules, use 'cellmates solve'"
 
     def caption(self, without: str = "") -> str:
         """The settings and seed, for the foot of a figure. Extras and variants not in use are left out."""

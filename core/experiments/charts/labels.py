@@ -46,21 +46,26 @@ def played_caption(experiment: Experiment, results: Sequence[Result], key: str =
 
 def first_columns(experiment: Experiment, game: Game, strategy: Strategy) -> dict[str, Any]:
     """What every row of every table starts with."""
-    rules = game.rules
     return {
         "title": experiment.title,
         "puzzle": experiment.key,
-        **dict.fromkeys(rules._fields),
-        **experiment.puzzle.applied(rules),
+        **_settings(game, variants=False),
         "seed": experiment.seed,
         "strategy": strategy.key,
         "bends_rules": strategy.bends_rules,
     }
 
 
-def last_columns(warnings: Warnings) -> dict[str, Any]:
+def last_columns(game: Game, warnings: Warnings) -> dict[str, Any]:
     """What every row of every table ends with. It keeps to one line."""
-    return {"warnings": " | ".join(" ".join(str(warning).split()) for warning in warnings)}
+    in_one_line = " | ".join(" ".join(str(warning).split()) for warning in warnings)
+    return {"warnings": in_one_line, **_settings(game, variants=True)}
+
+
+def _settings(game: Game, variants: bool) -> dict[str, Any]:
+    """A column for each of the classic settings, or each of the variants. It is empty if that does not apply."""
+    applied = game.puzzle.applied(game.rules)
+    return {one.name: applied.get(one.name) for one in game.puzzle.settings if one.variant == variants}
 
 
 def padded(top: float) -> tuple[float, float]:

@@ -118,7 +118,7 @@ class _Subject:
         return self.among_deals(self.exact.mean)
 
     def best(self) -> float:
-        return self.known(self.experiment.puzzle.ceiling(self.experiment.rules).win)
+        return self.known(self.experiment.puzzle.ceiling(self.experiment.rules).best("wins"))
 
     def limit(self) -> str:
         limit = self.experiment.puzzle.extras.sweep_limit(self.experiment.rules, {}, "prisoners")

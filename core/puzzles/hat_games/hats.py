@@ -56,7 +56,7 @@ TEMPLATE = '''\
 def strategy(prisoner, hats, colours):
     """Guess the lowest colour that I cannot see."""
     # prisoner  my place in the circle, counted from 0
-    # hats      everyone's colour, with None for each hat that I cannot see, such as my own
+    # hats      everyone's colour, with None at my own place and for each hat that I cannot see
     # colours   how many colours there are; return one from 0 to colours - 1
     for colour in range(colours):
         if colour not in hats:

@@ -270,6 +270,22 @@ HAT_EXAMPLES = {
             "Won: prisoner 4 guessed right",
         ),
     ],
+    ("hats", "same-total"): [
+        Example(
+            CIRCLE,
+            3,
+            "Prisoner 4 counts the hats seen round the 4-hour clock to 2, needs 2 more to reach the agreed hour, 0, "
+            "and so guesses blue (2): wrong, it is green (3).",
+            {
+                "Sees": "1+3+2 = 6 → hour 2",
+                "Assumes": "a total at hour 0",
+                "Gap": "2, from hour 2 to 0",
+                "Guesses": "blue (2)",
+                "True total": "hour 1, so blue (2) is wrong",
+            },
+            "Lost: nobody guessed right",
+        ),
+    ],
     ("hats", "say-the-sum"): [
         Example(
             CIRCLE,

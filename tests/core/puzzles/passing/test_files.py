@@ -75,7 +75,7 @@ def test_a_typed_deal_and_a_pass_in_json(cellmates, deal):
     ("command", "cause"),
     [
         ("show passing --deal RWB", "colours in play are red (0) and white (1)"),
-        ("simulate passing --colours 3", "not of passing"),
+        ("simulate passing --mistakes 0.1", "not of passing"),
         ("simulate passing --prisoners 1001", "from 1 to 1,000"),
         ("show passing --force-mistake 1", "no mistakes"),
         ("prove passing --prisoners 30", "the limit is"),
