@@ -67,7 +67,7 @@ def experiment_from(options: Namespace, console: Console) -> Request:
     if options.figure is not None and experiment.swept_measure and options.subcommand != "sweep":
         raise Refusal(f"--figure takes wins or mean here, not {quoted(options.figure)}.")
     if options.table is not None:
-        experiment = _with_table(experiment, options)
+        experiment = _with_table(experiment, changes, options)
     understood = None
     if options.subcommand == "show":
         experiment, understood = _to_show(experiment, changes, options, console)
@@ -107,9 +107,9 @@ def _with_flags(opened: Experiment, options: Namespace) -> Experiment:
     return replace(opened, **{name: value for name, value in fields.items() if value is not None})
 
 
-def _with_table(experiment: Experiment, options: Namespace) -> Experiment:
+def _with_table(experiment: Experiment, changes: dict[str, Any], options: Namespace) -> Experiment:
     """The experiment with --table among its strategies. The table sets the game's size, unless that is swept."""
-    experiment = experiment.with_typed_table(options.table)
+    experiment = experiment.with_typed_table(options.table, changes)
     others = experiment.strategies if options.strategy or TABLE_KEY in experiment.strategies else ()
     experiment = replace(experiment, strategies=(*others, TABLE_KEY))
     assert experiment.table is not None

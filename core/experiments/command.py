@@ -101,12 +101,14 @@ def style_flags(style: Style) -> list[str]:
 
 
 def command_line(experiment: Experiment, subcommand: str, base: int = 1, more: Sequence[str] = ()) -> str:
-    """The command that repeats an experiment. Refuses a hand-made deal that is too long for the shell."""
+    """The command that repeats an experiment. Refuses a hand-made deal or a table that is too long for the shell."""
     words = ["cellmates", *arguments(experiment, subcommand, base), *more]
     line = join(words)
     longest = 8000 if sys.platform == "win32" else 130_000
     if len(line) > longest:
-        raise Refusal("This deal is too long for a command line. Save the experiment, then run: cellmates show FILE")
+        what = "table" if experiment.table and max(words, key=len) == experiment.table.one_word() else "deal"
+        advice = f"Save the experiment, then run: cellmates {subcommand} FILE"
+        raise Refusal(f"This {what} is too long for a command line. {advice}")
     if sys.platform == "win32" and any(map(_ACTIVE_IN_QUOTES.search, words)):
         return f"& {line}"  # cmd refuses this line, rather than act on what it takes to be unquoted.
     return line

@@ -188,18 +188,23 @@ class Experiment:
         changed = self.with_settings(implied | chosen)
         return replace(changed, deal=typed.deal, forced=frozenset()), typed.understood
 
-    def with_typed_table(self, text: str) -> "Experiment":
+    def with_typed_table(self, text: str, changes: Values | None = None) -> "Experiment":
+        """A copy with this table. What its text leaves open comes from the settings, once they have `changes`."""
         from core.parsing.strategy_table import read_table  # Its patterns would slow the launch.
 
-        return replace(self, table=read_table(text, tables_of(self.puzzle).colour_names))
+        names = tables_of(self.puzzle).colour_names
+        given = {**self.settings, **(changes or {})}
+        table = read_table(text, names, given.get("sees", self.rules.sees), given.get("colours"))
+        return replace(self, table=table)
 
     def with_size(self, size: Size) -> "Experiment":
         """A copy that fits a table. Only what must change is chosen, so colours may still follow prisoners."""
-        sized = self
-        for names in (("prisoners", "sees"), ("colours",)):  # A list of lines fits only its own prisoners.
-            changes = {name: getattr(size, name) for name in names if getattr(sized.rules, name) != getattr(size, name)}
-            sized = sized.with_settings(changes)
-        return sized
+        wanted: dict[str, Any] = {"prisoners": size.prisoners, "sees": size.sees}
+        if "needed" in self.settings:
+            wanted["needed"] = min(self.rules.needed, size.prisoners)
+        changes = {name: value for name, value in wanted.items() if getattr(self.rules, name) != value}
+        sized = self.with_settings(changes) if changes else self
+        return sized if sized.rules.colours == size.colours else sized.with_settings({"colours": size.colours})
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """The strategies, with any files read. Their code runs once they are played, so ask the user first."""

@@ -67,15 +67,17 @@ def from_keys(keys: Keys, folder: Folder) -> Experiment:
     vary = _vary(puzzle, keys)
     strategies = tuple(read_strategy(name, folder) for name in names)
     experiment = Experiment(puzzle.key, {}, strategies, sweep=vary, **_plain_fields(keys, swept=vary is not None))
+    settings = {name: value for name, value in keys.items() if heading_of(name) == "settings"}
     if "table" in keys:
-        experiment = _with_table(experiment, keys["table"])
+        experiment = _with_table(experiment, settings, keys["table"])
     if "watch" in keys:
         experiment = _with_watch(experiment, keys["watch"], folder)
-    settings = {name: value for name, value in keys.items() if heading_of(name) == "settings"}
     if "deal" in keys:
         experiment = _with_deal(experiment, settings, keys["deal"])
     else:
         experiment = replace(experiment, settings=settings)
+    if not names:  # The default must fit the settings.
+        experiment = replace(experiment, strategies=())
     forced = items_of(keys.get("forced_mistakes", []))
     return replace(experiment, forced=frozenset(map(_FORCED_MISTAKE.parse, forced)))
 
@@ -116,13 +118,13 @@ def _vary(puzzle: Puzzle[Any], keys: Keys) -> Vary | None:
     return make_vary(puzzle, name, given["first"], given["last"], given.get("step"))
 
 
-def _with_table(experiment: Experiment, table: object) -> Experiment:
+def _with_table(experiment: Experiment, settings: Values, table: object) -> Experiment:
     if isinstance(table, Table):  # A step has inherited it.
         return replace(experiment, table=table)
     if isinstance(table, dict):
         raise Refusal('Write the table as table = """, then a row on each line, and then """ again.')
     rows = table if isinstance(table, list) else [table]
-    return experiment.with_typed_table("\n".join(as_text("Each row of table", row) for row in rows))
+    return experiment.with_typed_table("\n".join(as_text("Each row of table", row) for row in rows), settings)
 
 
 def _with_watch(experiment: Experiment, typed: object, folder: Folder) -> Experiment:
@@ -219,7 +221,7 @@ def _edited(original: str, wanted: Keys, folder: Folder, typed_in: Folder) -> st
     """Tries the fewest changes first, and states more keys afresh only if those would be refused or misread."""
     text = loose_toml.mend(original)
     changes = _misread(text, wanted, typed_in)
-    for restated in ((), _DEPENDENT_KEYS):
+    for restated in ((), _DEPENDENT_KEYS, ("table",)):
         with contextlib.suppress(Refusal):
             return _corrected(text, changes | {name: wanted.get(name) for name in restated}, wanted, folder)
     return _corrected(text, dict.fromkeys(keys_in(text)) | wanted, wanted, folder)

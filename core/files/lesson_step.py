@@ -191,7 +191,7 @@ def check_shown(experiment: Experiment, shown: Shown) -> None:
         tables_of(experiment.puzzle)
         size = Size.of(experiment.rules)
         size.check()
-        if experiment.table and experiment.table.size != size:
+        if experiment.table and not experiment.table.size.is_like(size):
             raise Refusal(f"The table is for {experiment.table.size}, but the game has {size}.")
     elif shown.filled == "page" and shown.plot == "sweep":
         if experiment.sweep is None:

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -16,7 +16,7 @@ from core.model.batch import Batch, Numbers
 from core.model.errors import Refusal, TooLargeForTable, Warnings
 from core.model.exact import Chance, Exact
 from core.model.game import Game
-from core.model.numerals import plural, tiny
+from core.model.numerals import listed, plural, tiny
 from core.model.puzzle import Puzzle, Tables
 from core.model.randomness import Randomness
 from core.model.referee import Deal, Play, Record
@@ -25,7 +25,10 @@ from core.model.strategy import Strategy
 
 TABLE_KEY = "my-table"  # Of the strategy that plays it.
 BLANK = "-"  # As it is written.
+NEVER = "x"  # In place of an answer, in a row with more hats or fewer than that prisoner sees.
 MOST_DEALS = 20_000
+MOST_DRAWN_CELLS, MOST_DRAWN_PRISONERS = 1100, 10
+DIGITS = 10  # With more colours than this, numbers cannot be run together.
 NO_CALL = -1  # A blank, in an array.
 
 Said = int | None  # A colour, or None for a blank: the prisoner names no colour, and so is not right.
@@ -64,8 +67,13 @@ class Size(NamedTuple):
         return list(itertools.product(range(self.colours), repeat=len(self.sight[prisoner])))
 
     @property
-    def rows(self) -> list[Seen]:
-        return self.rows_of(0)
+    def column_lengths(self) -> list[int]:
+        return [self.colours ** len(seen) for seen in self.sight]
+
+    @property
+    def can_be_drawn(self) -> bool:
+        """Whether a table is small enough to be shown cell by cell."""
+        return self.prisoners <= MOST_DRAWN_PRISONERS and sum(self.column_lengths) <= MOST_DRAWN_CELLS
 
     def check(self) -> None:
         """Refuse a game that is too large for a table, and offer the nearest that is not."""
@@ -98,7 +106,7 @@ def lookups(size: Size) -> Lookups:
         return np.asarray(size.colours ** np.arange(count - 1, -1, -1))
 
     hats = np.arange(size.deals)[:, np.newaxis] // digit_values(size.prisoners) % size.colours
-    starts = np.cumsum([0, *(size.colours ** len(seen) for seen in size.sight)])
+    starts = np.cumsum([0, *size.column_lengths])
     rows = np.column_stack([hats[:, list(seen)] @ digit_values(len(seen)) for seen in size.sight])
     return Lookups(hats, rows + starts[:-1], starts)
 
@@ -173,18 +181,35 @@ class Table:
     def play(self, prisoner: int, hats: Sequence[int | None], colours: int) -> Said:
         return self[self.cell_for(prisoner, hats)]
 
+    def rows(self) -> Iterator[tuple[Seen, tuple[Said | str, ...]]]:
+        """Yields each set of hats that anyone might see, with what each prisoner then says, or `NEVER`."""
+        counts = [len(seen) for seen in self.size.sight]
+        for count in sorted(set(counts)):
+            views = self.size.rows_of(counts.index(count))
+            never = (NEVER,) * len(views)
+            columns = [says if own == count else never for own, says in zip(counts, self.says, strict=True)]
+            yield from zip(views, zip(*columns, strict=True), strict=True)
+
     def lines(self) -> list[str]:
-        """A line for each row, such as "0 2: 1 - 0": the hats seen, and what each prisoner then says."""
-        rows = zip(self.size.rows, zip(*self.says, strict=True), strict=True)
-        return [f"{written(seen)}: {written(says)}" for seen, says in rows]
+        """A line for each row, such as "0 2: 1 - 0", below any for what the rows cannot tell of the size."""
+        return list(self._lines)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        size = self.size
+        lines = [] if size.sees == ALL else [f"sees: {size.sees.replace(' ', ', ')}"]
+        if size.colours > DIGITS or not any(size.sight):
+            lines.append(f"colours: {size.colours}")
+        return lines + [f"{written(seen)}: {written(says)}" for seen, says in self.rows()]
 
     def one_word(self) -> str:
-        """The table in a form that needs no quotation marks in any shell."""
-        return "/".join(self.lines()).replace(" ", "")
+        """The table with no spaces, for a shell."""
+        text = "/".join(self.lines()).replace(": ", ":").replace(", ", ",")
+        return text.replace(" ", "," if self.size.colours > DIGITS else "")
 
 
-def written(colours: Sequence[Said]) -> str:
-    return " ".join(BLANK if colour is None else str(colour) for colour in colours)
+def written(colours: Sequence[Said | str]) -> str:
+    return " ".join([BLANK if colour is None else str(colour) for colour in colours])
 
 
 def tables_of(puzzle: Puzzle[Any]) -> Tables:
@@ -241,7 +266,10 @@ class TableStrategy(Strategy):
     def unfit_reason(self, rules: Any) -> str | None:
         if self.table is None:
             return "needs a table to be filled in"
-        return None if self.table.size.is_like(Size.of(rules)) else f"needs {self.table.size}"
+        size = self.table.size
+        if size.is_like(Size.of(rules)):
+            return None
+        return f"needs {size}, with sees {ALL}" if size.sees == ALL != rules.sees else f"needs {size}"
 
     def plan(self, rules: Any, base: int) -> list[str]:
         table = self._fitting(rules)
@@ -249,10 +277,16 @@ class TableStrategy(Strategy):
             "Each prisoner looks up the hats that they see, in order of their wearers’ numbers, "
             f"and guesses what follows the arrow. For {BLANK} they name no colour."
         ]
-        for number, says in enumerate(table.says, base):
-            entries = (f"{written(seen)} → {written([said])}" for seen, said in zip(table.size.rows, says, strict=True))
+        size = table.size
+        if not size.can_be_drawn:
+            return [*steps, f"The table has {sum(size.column_lengths):,} entries, which are too many to print here."]
+        for prisoner, says in enumerate(table.says):
+            rows = zip(size.rows_of(prisoner), says, strict=True)
+            entries = (f"{written(seen) or 'no hat'} → {written([said])}" for seen, said in rows)
             unbroken = (entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)
-            steps.append(f"Prisoner {number}:  {';   '.join(unbroken)}")
+            others = [str(other + base) for other in size.sight[prisoner]]
+            whom = f", who sees {listed(others)}" if others and size.sees != ALL else ""
+            steps.append(f"Prisoner {prisoner + base}{whom}:  {';   '.join(unbroken)}")
         return steps
 
     def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:

@@ -110,7 +110,7 @@ class Document(FileDocument):
     @property
     def watched(self) -> Strategy:
         """The strategy in the picture."""
-        fitting = self.fitting or [catalog.default_strategy(self.puzzle)]
+        fitting = self.fitting or [catalog.default_strategy(self.puzzle, self.experiment.rules)]
         return next((strategy for strategy in fitting if strategy.key == self.wish_to_watch), fitting[0])
 
     def _compare_strategies(self) -> None:

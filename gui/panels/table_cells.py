@@ -43,7 +43,7 @@ class TableLayout:
 
     @cached_property
     def rows(self) -> int:
-        return len(self.size.rows)
+        return self.size.column_lengths[0]
 
     @cached_property
     def pitch(self) -> QPointF:
@@ -126,7 +126,7 @@ def _label(tables: Tables, said: Said) -> str:
 
 def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Table) -> None:
     """Paint the part of a table that is within the canvas's window."""
-    rows = table.size.rows
+    rows = table.size.rows_of(0)
     for prisoner in range(table.size.prisoners):
         _paint_heading(canvas, layout, prisoner)
     for cell in layout.cells_between(canvas.window.top(), canvas.window.bottom()):
@@ -237,7 +237,7 @@ class TableCells(QAbstractScrollArea):
         assert self.table is not None
         tables, said = self.editor.tables, self.table[cell]
         names = [f"{name} ({value})" for value, name in enumerate(tables.colour_names)]
-        seen = listed([names[hat] for hat in self.table.size.rows[cell.row]])
+        seen = listed([names[hat] for hat in self.table.size.rows_of(cell.prisoner)[cell.row]])
         blank = "passes" if tables.may_pass else "says nothing yet"
         does = blank if said is None else f"says {names[said]}"
         return f"Prisoner {cell.prisoner + self.preferences.look.base} sees {seen}, and {does}."

@@ -6,8 +6,21 @@ from core.experiments.experiment import Experiment
 from core.model.table import TABLE_KEY, Size, Table
 
 SIZES = {
-    "hats": [(2, 1), (2, 2), (2, 8), (3, 3), (3, 6), (4, 4), (5, 3), (6, 2)],
-    "passing": [(prisoners, 2) for prisoners in range(2, 7)],
+    "hats": [
+        (2, 1),
+        (2, 2),
+        (2, 8),
+        (3, 3),
+        (3, 6),
+        (4, 4),
+        (5, 3),
+        (6, 2),
+        (1, 3),
+        (2, 12),
+        (3, 11, "path"),
+        (3, 4, "none"),
+    ],
+    "passing": [(prisoners, 2) for prisoners in range(2, 7)] + [(4, 3, "ahead"), (4, 2, "1-2 3>1"), (5, 2, "ring")],
 }
 
 
@@ -17,7 +30,7 @@ def with_table(puzzle, table):
 
 def random_table(rng, size, blanks=True):
     choices = [*range(size.colours), *[None] * blanks]
-    return Table(size, tuple(tuple(rng.choice(choices) for _ in size.rows) for _ in range(size.prisoners)))
+    return Table(size, tuple(tuple(rng.choice(choices) for _ in range(rows)) for rows in size.column_lengths))
 
 
 @st.composite

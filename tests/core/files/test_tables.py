@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 
-from core.experiments.command import arguments
+from core.experiments.command import arguments, command_line
 from core.experiments.experiment import Experiment, load_strategy
 from core.experiments.tables import tabulate
 from core.files import experiment_file
@@ -60,7 +60,15 @@ def test_a_typed_table_is_read_as_meant(value):
         ("0:01/0:10", "two rows for seeing 0"),
         ("00:111/01:---/11:000", "no row for seeing 1 0"),
         ("1:12/2:21", "no row for seeing 0"),
-        ("000000:0000000", "room for 6 prisoners at most"),
+        ("777777:0000000", "room for 20,000 deals at most"),
+        ("00:0000", 'begin with a line such as "sees: ring"'),
+        ("0:0 0/10:0 0", 'begin with a line such as "colours: 12"'),
+        (":0", 'begin it with a line such as "colours: 3"'),
+        ("sees:ring/0:0000", "1 hat can be seen, but with sees 'ring' a prisoner sees 2"),
+        ("sees:1>2/:00/0:0x", "the first prisoner sees 1 hat, so write x"),
+        ("sees:1>2/0:0x/1:0x", "no row for seeing no hat"),
+        ("sees:1>3/0:0x", "names prisoner 3, who is not there"),
+        ("sees:ring/sees:path", "two lines for sees"),
     ],
 )
 def test_a_fault_is_named(text, cause):
@@ -98,6 +106,24 @@ def test_the_command_line_plays_saves_and_repeats_a_table(cellmates):
     assert (shown["strategy"], shown["calls"], shown["won"]) == (TABLE_KEY, [1, 1, 1], False)
 
 
+def test_a_table_takes_the_sight_that_it_leaves_open_from_the_settings(cellmates):
+    rows = "0:0x0/1:1x1/00:x1x/01:x0x/10:x0x/11:x0x"
+    flags = [f"--table {rows} --sees path", f"--sees path --table {rows}", f"--table sees:path/{rows}"]
+    assert {cellmates(f"prove hats {some} --json").json["probability"] for some in flags} == {"1"}
+
+    text = f'puzzle = "hats"\nseed = 7\ntable = "{rows}"\n[settings]\nprisoners = 3\nsees = "path"\n'
+    changed = experiment_file.loads(text).with_settings({"sees": "ahead"})
+    assert changed.table.size == Size(3, 2, "path")
+    assert experiment_file.loads(experiment_file.dumps(changed, original=text)) == changed
+
+
+def test_the_largest_table_is_saved_but_is_too_long_for_a_command():
+    experiment = with_table("passing", random_table(random.Random(1), Size(14, 2)))
+    assert experiment_file.loads(experiment_file.dumps(experiment)) == experiment
+    with pytest.raises(Refusal, match=r"This table is too long .* cellmates prove FILE"):
+        command_line(experiment, "prove")
+
+
 def test_a_sweep_skips_the_games_that_a_table_does_not_fit(cellmates):
     points = cellmates(f"sweep passing --table {ROWS} --vary prisoners=2:4 --trials 10 --json").json["points"]
     assert [len(point["results"]) for point in points] == [0, 1, 0]
@@ -114,7 +140,9 @@ def test_the_manuals_examples_work(cellmates, tmp_path):
     assert [cellmates(line).status for line in re.findall(r"^cellmates (.*)", MANUAL, re.MULTILINE)] == [0, 0]
 
 
-@pytest.mark.parametrize(("puzzle", "size"), [("hats", Size(3, 3)), ("hats", Size(2, 4)), ("passing", Size(4, 2))])
+@pytest.mark.parametrize(
+    ("puzzle", "size"), [("hats", Size(3, 3)), ("hats", Size(4, 3, "ahead")), ("passing", Size(4, 2))]
+)
 @pytest.mark.usefixtures("shared_children")
 def test_a_table_written_as_a_file_gives_the_same_results(cellmates, tmp_path, puzzle, size):
     experiment = with_table(puzzle, random_table(random.Random(1), size, blanks=puzzle == "passing"))

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from core.engine.proof import prove
 from core.experiments.experiment import Experiment
-from core.experiments.tables import table_grid
 from core.model.errors import Refusal, TooLargeForTable
 from core.model.table import TABLE_KEY, Cell, Size, Table, all_deals
 from core.model.trial import play_trial
@@ -33,8 +32,8 @@ def test_scoring_agrees_with_the_referee(experiment, first):
     for trial in trials:
         assert tuple(scored(game, strategy, [trial.deal]).succeeded) == trial.succeeded
         for prisoner, turn in trial.record.turns.items():
-            seen = trial.deal[:prisoner] + trial.deal[prisoner + 1 :]
-            assert turn.call == experiment.table.says[prisoner][experiment.table.size.rows.index(seen)]
+            seen = tuple(trial.deal[other] for other in experiment.table.size.sight[prisoner])
+            assert turn.call == experiment.table.says[prisoner][experiment.table.size.rows_of(prisoner).index(seen)]
 
 
 @settings(max_examples=15, deadline=None)
@@ -47,26 +46,12 @@ def test_the_exact_values_are_those_of_a_proof(experiment):
     assert exact.win <= experiment.puzzle.extras.ceiling(experiment.rules).win + 1e-12
 
 
-@pytest.mark.parametrize("size", [Size(2, 8), Size(3, 1), Size(4, 3), Size(6, 2)])
+@pytest.mark.parametrize("size", [Size(2, 8), Size(3, 1), Size(4, 3), Size(6, 2), Size(4, 3, "ahead")])
 def test_a_cell_knows_the_deals_that_use_it(size):
     table, deals = Table.blank(size), all_deals(size)
     for cell in {table.cell_for(prisoner, deal) for prisoner in range(size.prisoners) for deal in deals}:
         using = [deal for deal in deals if table.cell_for(cell.prisoner, deal) == cell]
         assert [deals[place] for place in table.deals_using(cell)] == using
-
-
-@settings(max_examples=30, deadline=None)
-@given(table_experiments(), table_experiments(), st.data())
-def test_a_grid_that_follows_another_is_the_same_as_a_fresh_one(experiment, unrelated, data):
-    game, table, size = experiment.game, experiment.table, experiment.table.size
-    cells = st.builds(Cell, st.integers(0, size.prisoners - 1), st.integers(0, len(size.rows) - 1))
-    changes = st.lists(st.tuples(cells, st.sampled_from([None, *range(size.colours)])), max_size=4)
-    grid = table_grid(unrelated.game, unrelated.table)
-    for _ in range(3):
-        grid = table_grid(game, table, grid)
-        assert grid.teams[0].strategy.records == table_grid(game, table).teams[0].strategy.records
-        for cell, said in data.draw(changes):
-            table = table.with_cell(cell, said)
 
 
 @pytest.mark.parametrize(
@@ -83,9 +68,9 @@ def test_known_tables(puzzle, table, chance):
     assert proved(with_table(puzzle, table)).probability == chance
 
 
-@pytest.mark.parametrize("size", [(7, 7), (7, 2), (1, 2), (2, 9), (3, 7), (5, 4), (1000, 1000)])
+@pytest.mark.parametrize("size", [(7, 7), (15, 2), (2, 142), (10, 3, "ring"), (1000, 1000)])
 def test_a_game_past_the_limits_is_refused_with_one_that_would_do(size):
-    with pytest.raises(TooLargeForTable, match="Try 3 prisoners") as refused:
+    with pytest.raises(TooLargeForTable, match=r"20,000 deals at most.* Try \d+ prisoners") as refused:
         Table.blank(Size(*size))
     assert Table.blank(refused.value.offered).is_blank
 
@@ -103,8 +88,6 @@ def test_only_some_puzzles_have_tables():
         Experiment("line", strategies=(TABLE_KEY,))
     with pytest.raises(Refusal, match="cannot be played in boxes"):
         Experiment("boxes", table=Table.blank(Size(2, 2)))
-    with pytest.raises(Refusal, match="always has 2 colours"):
-        Experiment("passing", table=Table.blank(Size(3, 3)))
 
 
 @pytest.mark.parametrize(("puzzle", "blank"), [("hats", "guesses nothing"), ("passing", "passes")])
