@@ -71,9 +71,10 @@ class BoxesStory(Story[BoxesTurn]):
         return "Cycles:"
 
     def reason(self) -> str:
-        how_many = "all" if all(self.record.succeeded) else f"{self.record.successes:,} of"
-        needed = f", with {self.rules.needed:,} needed" if may_fail(self.rules) else ""
-        return f"{how_many} {len(self.deal):,} found their number{needed}"
+        if may_fail(self.rules):
+            return f"{self.record.successes:,} succeeded, with {self.rules.needed:,} needed"
+        how_many = "all" if self.record.won else f"{self.record.successes:,} of"
+        return f"{how_many} {len(self.deal):,} found their number"
 
     def overview(self, judged: bool = True) -> str:
         """The whole trial in a sentence or two. `judged` is whether the picture shows who succeeded."""

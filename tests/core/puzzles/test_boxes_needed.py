@@ -81,6 +81,6 @@ def test_the_loop_is_called_best_only_when_everyone_is_needed():
 def test_the_words_give_the_number_needed(needed, outcome):
     game, loop = set_up("boxes", "loop", prisoners=6, needed=needed)
     story = play_trial(game, loop, 1, deal=(1, 2, 3, 0, 5, 4)).story(1)
-    assert str(story.verdict()) == f"{outcome}: 2 of 6 found their number, with {needed} needed"
+    assert str(story.verdict()) == f"{outcome}: 2 succeeded, with {needed} needed"
     assert f"at least {needed} succeed" in BOXES.words.summary(game.rules)
     assert f"at least {needed} find" in BOXES.words.rules(game.rules)[-1]
