@@ -19,10 +19,10 @@ from core.experiments.experiment import Experiment
 from core.experiments.results import Result
 from core.experiments.shown import Shown
 from core.experiments.sweep import Point
-from core.experiments.tables import TableChart, table_grid
+from core.experiments.tables import TableChart, table_chart
 from core.model.errors import Refusal, StrategyFault, UnfitStrategy
 from core.model.exact import Exact
-from core.model.puzzle import Measure, Puzzle
+from core.model.puzzle import Ceiling, Measure, Puzzle
 from core.model.referee import Attempt
 from core.model.strategy import Strategy
 from core.model.table import Size, Table
@@ -79,7 +79,7 @@ def drawable(experiment: Experiment, shown: Shown, findings: Findings) -> Drawab
         return make(experiment, shown, findings)
     made = make(experiment, shown, _secret_findings(experiment, findings))
     if isinstance(made, TableChart):
-        return made._replace(best=None)
+        return made._replace(ceiling=Ceiling())
     return _without_verdicts(made) if isinstance(made, Chart) else made
 
 
@@ -88,7 +88,7 @@ def subjects_of(puzzle: Puzzle[Any]) -> dict[str, Subject]:
     successes = f"The distribution of how many {puzzle.words.succeeded}"
     return {
         "picture": Subject("Picture of the trial", "", "trial", _picture),
-        "table": Subject("Table", "", "table", _table),
+        "table": Subject("Team grid of my table", "", "table", _table),
         "convergence": Subject("Convergence plot", "", "run", _convergence),
         **{key: _measure_subject(measure) for key, measure in puzzle.measures.items() if not measure.kinds},
         "successes": Subject("Successes", successes, "run", _successes),
@@ -119,9 +119,8 @@ def _picture(experiment: Experiment, shown: Shown, found: Findings) -> Picture |
 
 
 def _table(experiment: Experiment, shown: Shown, found: Findings) -> TableChart:
-    table = experiment.table or Table.blank(Size.of(experiment.rules))
-    team = TeamChart(experiment, table_grid(experiment.game, table))
-    return TableChart(table, team, experiment.puzzle.ceiling(experiment.rules).win)
+    table, size = experiment.table, Size.of(experiment.rules)
+    return table_chart(experiment, table if table and table.size.is_like(size) else Table.blank(size))
 
 
 def _convergence(experiment: Experiment, shown: Shown, found: Findings) -> Chart:

@@ -1,5 +1,8 @@
 """A strategy table in play: how it fares on all its deals, and filling it in from another strategy."""
 
+import functools
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from threading import Event
 from typing import NamedTuple
@@ -7,40 +10,68 @@ from typing import NamedTuple
 import numpy as np
 
 from core.engine.proof import prove
-from core.experiments.charts.team import Mark, Team, TeamChart, TeamGrid
+from core.experiments.charts.team import MOST_COLUMNS, MOST_ROWS, Mark, Team, TeamChart, TeamGrid
+from core.experiments.experiment import Experiment
 from core.model.errors import Stopped
 from core.model.game import Game
 from core.model.numerals import plural
+from core.model.puzzle import Ceiling
+from core.model.referee import Deal
 from core.model.strategy import BuiltIn, Strategy
 from core.model.table import Cell, Said, Size, Table, TableStrategy, all_deals
 from core.model.trial import play_trial
 
 
-def table_grid(game: Game, table: Table) -> TeamGrid:
-    """Play a table on every deal."""
-    strategy = TableStrategy(game.puzzle, table)
-    won, successes, succeeded, wrong = strategy.outcomes(game.rules)
-    marks = np.where(wrong & bool(game.puzzle.referee.blunder), Mark.BLUNDERED, succeeded).astype(np.uint8)
-    team = Team(strategy, marks.T, won, successes.astype(np.int64))
-    return TeamGrid(replace(game, exhaustive=True), len(won), tuple(all_deals(table.size)), [team])
+@functools.lru_cache(maxsize=2)
+def _deals_in_grid(game: Game) -> Sequence[Deal]:
+    """Every deal, or if they are too many to draw, those of the first trials."""
+    size = Size.of(game.rules)
+    return all_deals(size) if size.deals <= MOST_COLUMNS else [game.deal(place + 1) for place in range(MOST_COLUMNS)]
 
 
 class TableChart(NamedTuple):
-    """A table, with the team grid of all its deals."""
+    """A table, with its team grid and its score."""
 
     table: Table
     team: TeamChart
-    best: float | None  # The best chance of winning, if it is known and may be told.
+    deals: Sequence[Deal]  # The grid's.
+    wins: int  # Among all the deals that there are.
+    ceiling: Ceiling  # As much of it as may be told.
+
+    @property
+    def at_most(self) -> int | None:
+        """How many deals no plan can win more than."""
+        return None if self.ceiling.win is None else math.floor(self.ceiling.win * self.table.size.deals + 1e-6)
+
+    @property
+    def bound_is_reached(self) -> bool:
+        return self.ceiling.best("wins") is not None
 
     @property
     def score(self) -> str:
-        grid = self.team.grid
-        wins = grid.teams[0].wins
-        won = f"{wins:,} of {plural(grid.columns, 'deal')} won"
-        if self.best is None:
-            return f"{won}."
-        most = round(self.best * grid.columns)
-        return f"{won}: no plan can do better." if wins == most else f"{won}; the best possible is {most:,}."
+        deals, most = self.table.size.deals, self.at_most
+        won = f"{self.wins:,} of {plural(deals, 'deal')} won"
+        if self.wins == most:
+            return f"{won}: no plan can do better."
+        if self.bound_is_reached:
+            return f"{won}; the best possible is {most:,}."
+        return f"{won}." if most in (None, deals) else f"{won}; none can beat {most:,}."
+
+
+def table_chart(experiment: Experiment, table: Table) -> TableChart:
+    """Play a table on every deal."""
+    game, size = experiment.game, table.size
+    strategy = TableStrategy(game.puzzle, table)
+    outcomes = strategy.outcomes(game.rules)
+    deals = _deals_in_grid(game)
+    places = np.array(deals) @ size.colours ** np.arange(size.prisoners - 1, -1, -1)
+    won, successes, succeeded, wrong = (part[places] for part in outcomes)
+    marks = np.where(wrong & bool(game.puzzle.referee.blunder), Mark.BLUNDERED, succeeded).astype(np.uint8)
+    team = Team(strategy, marks.T[:MOST_ROWS], won, successes.astype(np.int64))
+    has_all = size.deals <= MOST_COLUMNS
+    grid = TeamGrid(replace(game, exhaustive=has_all), len(deals), tuple(deals) if has_all else (), [team])
+    ceiling = game.puzzle.ceiling(game.rules)
+    return TableChart(table, TeamChart(experiment, grid), deals, int(outcomes.won.sum()), ceiling)
 
 
 _INCONSISTENT = "does not go only by what a prisoner sees, so no table can hold it"

@@ -3,7 +3,7 @@
 import functools
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -81,15 +81,15 @@ class Size(NamedTuple):
             many = f"{self.deals:,}" if self.deals < 10**15 else f"about {tiny(math.log10(self.deals))}"
             plain = self._replace(sees=ALL)
             cause = f"A table has room for {MOST_DEALS:,} deals at most, and {plain} make {many}."
-            raise TooLargeForTable(cause, self._smaller())
+            raise TooLargeForTable(cause, self.smaller())
 
-    def _smaller(self) -> Self:
+    def smaller(self, suits: Callable[[Self], bool] = lambda size: True) -> Self:
         """As many prisoners as have room, with no more colours than prisoners unless there were more already."""
         sees = self.sees if self.sees in NAMED else ALL
         fewer = range(min(self.prisoners, MOST_DEALS.bit_length()), 1, -1)
         spare_colours = max(0, self.colours - self.prisoners)
         sizes = (type(self)(count, min(self.colours, count + spare_colours), sees) for count in fewer)
-        return next((size for size in sizes if size.deals <= MOST_DEALS), type(self)(3, 3, sees))
+        return next((size for size in sizes if size.deals <= MOST_DEALS and suits(size)), type(self)(3, 3, sees))
 
 
 class Lookups(NamedTuple):
@@ -172,11 +172,6 @@ class Table:
         for other in self.size.sight[prisoner]:
             row = row * self.size.colours + (hats[other] or 0)
         return Cell(prisoner, row)
-
-    def deals_using(self, cell: Cell) -> list[int]:
-        """The places, in the order of a proof, of the deals that use a cell."""
-        _hats, cells, starts = lookups(self.size)
-        return np.flatnonzero(cells[:, cell.prisoner] == starts[cell.prisoner] + cell.row).tolist()
 
     def play(self, prisoner: int, hats: Sequence[int | None], colours: int) -> Said:
         return self[self.cell_for(prisoner, hats)]

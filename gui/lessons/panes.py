@@ -181,7 +181,6 @@ class TablePane(Pane):
     def __init__(self, state: TabState) -> None:
         super().__init__(state)
         self.panel = TablePanel(state)
-        self.panel.buttons.hide()
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # A table makes no figure.
         self.setLayout(column(self.panel))
         self.setFocusProxy(self.panel.cells)

@@ -128,6 +128,8 @@ def _write_about(figure: PictureFigure, top: Canvas, bottom: Canvas) -> None:
 
 def _paint_table(canvas: Canvas, chart: TableChart) -> float:
     """Paint the table and return its height. One that the window would scroll is laid out wider, and scaled down."""
+    if not chart.table.size.can_be_drawn:
+        return 0
     look, area = canvas.look, canvas.window
     most, scale = TABLE_SHARE * area.height(), 1.0
     while True:

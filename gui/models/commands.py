@@ -10,6 +10,8 @@ from core.model.dealer import DealForm
 from gui.common.actions import action, switch
 from gui.models.tab_state import TabState
 
+SEARCH_WORDS = ("Find the best plan", "Stop searching", "Search longer")
+
 
 class Commands(QObject):
     """A tab's actions. One that is given nothing to run needs a widget, which connects itself to it."""
@@ -21,7 +23,7 @@ class Commands(QObject):
         self._add_trial_commands()
         self._add_run_commands()
         self._add_view_commands()
-        for model in (state.document, state.playback, state.run, state.preferences):
+        for model in (state.document, state.playback, state.run, state.search, state.preferences):
             model.changed.connect(self._refresh)
         state.arranged.connect(self._refresh)
         self._refresh()
@@ -33,6 +35,15 @@ class Commands(QObject):
     def _after_typing(self, run: Callable[..., object], *arguments: object) -> Callable[[], object]:
         """Wrap a command so that it first takes what is typed, since a button or key leaves the focus in a field."""
         return lambda: self._state.document.finish_typing() and run(*arguments)
+
+    def _after_searching(self, run: Callable[..., object], *arguments: object) -> Callable[[], object]:
+        """Wrap a command that plays the strategies, so that it also takes the best plan found so far."""
+
+        def take_and_run() -> None:
+            self._state.search.stop()
+            run(*arguments)
+
+        return self._after_typing(take_and_run)
 
     def _add_deal_commands(self) -> None:
         state, add = self._state, functools.partial(action, self)
@@ -94,7 +105,7 @@ class Commands(QObject):
 
     def _add_run_commands(self) -> None:
         state, add = self._state, functools.partial(action, self)
-        run, typed = state.run, self._after_typing
+        run, typed = state.run, self._after_searching
         self.run = add("&Run or Pause", state.toggle_run, "Ctrl+R", tip="Play many trials, or pause")
         self.one_more = add("&One More Trial", typed(run.step, 1), "Ctrl+J", short="+1", tip="Play one more trial")
         self.hundred_more = add(
@@ -111,6 +122,9 @@ class Commands(QObject):
             typed(state.fill, "table"),
             short="Fill in a table…",
             tip="Make a strategy of your own by clicking, with no code",
+        )
+        self.find_best = add(
+            "Find the &Best Plan", state.toggle_search, tip="Let the computer search for the best plan"
         )
 
     def _add_view_commands(self) -> None:
@@ -163,7 +177,8 @@ class Commands(QObject):
         for names_it in self.copy_deal[1:]:
             names_it.setVisible(not hidden)
         self.switch_view.setVisible(bool(state.playback.scene_type.views) and not hidden)
-        self.fill_in_table.setVisible(state.puzzle.extras.tables is not None and not hidden)
+        for opens_the_table in (self.fill_in_table, self.find_best):
+            opens_the_table.setVisible(state.puzzle.extras.tables is not None and not hidden)
 
     def _refresh(self) -> None:
         state, history = self._state, self._state.document.history
@@ -182,6 +197,10 @@ class Commands(QObject):
         for command in (self.run, self.one_more, self.hundred_more):
             command.setEnabled(can_run)
         self.run.setIconText(state.run.next_action)
+        find, stop, go_on = SEARCH_WORDS
+        offers_more = state.search.can_go_on and state.filled == "table"
+        self.find_best.setIconText(stop if state.search.running else go_on if offers_more else find)
+        self.find_best.setText("Stop Searching for the &Best Plan" if state.search.running else "Find the &Best Plan")
         self.full_speed.setChecked(state.run.full_speed)
 
         self.fill_tab.setChecked(bool(state.filled))

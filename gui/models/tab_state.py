@@ -16,6 +16,7 @@ from gui.common.file_document import StoredFile
 from gui.common.preferences import Preferences
 from gui.models.deals import PUT_ASIDE, Deals
 from gui.models.document import Document, first_experiment
+from gui.models.plan_search import PlanSearch
 from gui.models.playback import Playback
 from gui.models.run import Run
 from gui.models.tasks import ProofTask, SweepTask, TeamTask
@@ -87,6 +88,7 @@ class TabState(QObject):
         self.sweep = SweepTask(self.document)
         self.proof = ProofTask(self.document)
         self.team = TeamTask(self.document)
+        self.search = PlanSearch(self.document)
         self.filled: Part = ""
         self.sorted = False
         self._styles: dict[str, Style] = {}
@@ -129,6 +131,7 @@ class TabState(QObject):
 
     def fill(self, part: Part) -> None:
         if part != self.filled:
+            self.search.stop()  # It is watched only beside the table.
             self.filled = part
             self.arranged.emit()
 
@@ -172,12 +175,18 @@ class TabState(QObject):
         has_range_of_trials = subject in AGAINST_TRIALS and self.style_of(subject).x_range
         return plotted, experiment.rules, experiment.trials if has_range_of_trials else None
 
+    @property
+    def table_is_in_play(self) -> bool:
+        return not self.document.table_strategy.unfit_reason(self.experiment.rules)
+
     def can_export(self, subject: str) -> bool:
         """Whether a subject that is on screen has been played, and is not part of a hidden answer."""
         if subject == "picture":
             return self.playback.scene is not None and not self.playback.overdue
         if self.preferences.hidden:
             return subject == "convergence"
+        if subject == "table":
+            return self.filled == "table" and not self.search.running and self.table_is_in_play
         played = {"run": True, "sweep": self.sweep.findings, "team": self.team.grid, "proof": self.proof.count}
         return bool(played.get(source_of(self.puzzle, subject)))
 
@@ -251,9 +260,19 @@ class TabState(QObject):
             return
         if not self.document.finish_typing():
             return
+        self.search.stop()
         if self.run.finished:  # The same seed would only draw the same curve again.
             self.document.edit("New Seed", seed=new_seed(), idle=True)
         self.start_run()
+
+    def toggle_search(self) -> None:
+        """Open the table and search for the best plan, or stop."""
+        if self.search.running:
+            self.search.stop()
+        elif self.document.finish_typing():
+            self.run.pause()
+            self.fill("table")
+            self.search.start()
 
     @property
     def shows_proof(self) -> bool:
@@ -325,6 +344,7 @@ class TabState(QObject):
         self.forget_styles()
         self.run.pause()
         self.deals.stop_search()
+        self.search.cancel()
         self.document.open(experiment, file)
         self.playback.choose_view(0)
         self.fill("")

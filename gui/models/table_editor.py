@@ -12,6 +12,7 @@ from core.model.game import Game
 from core.model.strategy import Strategy
 from core.model.table import TABLE_KEY, Cell, Said, Size, Table, tables_of
 from gui.models.document import Document
+from gui.models.plan_search import PlanSearch
 from gui.models.worker import Worker
 
 
@@ -22,9 +23,10 @@ def _tabulated(game: Game, strategy: Strategy, stop: Event) -> Generator[Table, 
 class TableEditor(QObject):
     changed = Signal()
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, search: PlanSearch) -> None:
         super().__init__(document)
         self.document = document
+        self.search = search
         self.tables = tables_of(document.puzzle)
         self.source: Strategy | None = None  # The one that is filling in the table, while it does.
         self._subject: object = None
@@ -32,6 +34,7 @@ class TableEditor(QObject):
         self._worker.yielded.connect(self._take)
         self._worker.ended.connect(self._end)
         document.changed.connect(self._follow)
+        search.changed.connect(self._follow)
 
     @property
     def size(self) -> Size:
@@ -50,15 +53,17 @@ class TableEditor(QObject):
     def set_aside(self) -> Table | None:
         """The user's table, if it is for a game of another size."""
         table = self.document.experiment.table
-        return table if table and table.size != self.size and not table.is_blank else None
+        return table if table and not table.size.is_like(self.size) and not table.is_blank else None
 
     @property
     def table(self) -> Table | None:
         """The table that can be filled in now. A blank one is no part of the document until it is."""
+        if self.search.running and self.search.best:
+            return self.search.best.table
         if self.too_large or self.set_aside:
             return None
         table = self.document.experiment.table
-        return table if table and table.size == self.size else Table.blank(self.size)
+        return table if table and table.size.is_like(self.size) else Table.blank(self.size)
 
     @property
     def sources(self) -> list[Strategy]:
@@ -67,6 +72,7 @@ class TableEditor(QObject):
         return [one for key, one in offered.items() if key != TABLE_KEY and isinstance(one, Strategy)]
 
     def say(self, cell: Cell, said: Said) -> None:
+        self.search.stop()
         if (table := self.table) and table[cell] != said:
             self.document.set_table("Change Table", table.with_cell(cell, said))
 
@@ -78,10 +84,12 @@ class TableEditor(QObject):
             self.say(cell, choices[place % len(choices)])
 
     def clear(self) -> None:
+        self.search.stop()
         self._stop()
         self.document.set_table("Clear Table", Table.blank(self.size))
 
     def start_from(self, strategy: Strategy) -> None:
+        self.search.stop()
         self.source = strategy
         self._subject = (self.size, self.table)
         self._worker.start(functools.partial(_tabulated, self.document.experiment.game, strategy))

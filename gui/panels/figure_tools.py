@@ -49,8 +49,10 @@ class FigureTools(QObject):
         def restyle() -> None:
             made.setIcon(icon(state.preferences.look, EXPORT_STROKES))
 
-        for model in (state.document, state.playback, state.sweep, state.team, state.proof, state.preferences):
+        tasks = (state.sweep, state.team, state.proof, state.search)
+        for model in (state.document, state.playback, state.preferences, *tasks):
             model.changed.connect(enable)
+        state.arranged.connect(enable)
         state.preferences.changed.connect(restyle)
         enable()
         restyle()

@@ -175,6 +175,7 @@ class StrategyList(QWidget):
         self._rows = column(spacing=2)
         self.new = action_button(commands.new_strategy, "link")
         self.fill_in = action_button(commands.fill_in_table, "link")
+        self.find_best = action_button(commands.find_best, "link")
         self.watched = named(QComboBox(), "Strategy in the picture", "The ticked strategy that the picture shows")
         self.watched.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.watched.activated.connect(lambda _: document.watch(self.watched.currentData()))
@@ -188,7 +189,8 @@ class StrategyList(QWidget):
         self.ranking = button("Ranking", "A table of the files, the best first", self.ranking_asked.emit, "link")
         self._counted = holding(column(self.count, row(self.ranking, None, self.remove_all), spacing=0))
         heading = label("Strategies", "heading")
-        self.setLayout(column(heading, self._counted, self._rows, self._links, spacing=4))
+        self._finding = holding(row(self.find_best, None))  # Above the rows, which its result adds to.
+        self.setLayout(column(heading, self._finding, self._counted, self._rows, self._links, spacing=4))
         # All that a tick brings. The list's owner finds it a place where it moves no control.
         self._explanations = column()
         self.about = holding(column(self.none_ticked, self._watching, self._explanations))
@@ -253,6 +255,7 @@ class StrategyList(QWidget):
         self._watching.setVisible(len(document.fitting) > 1)
         self.none_ticked.setVisible(not document.fitting)
         self._links.setVisible(is_open)
+        self._finding.setVisible(is_open and document.puzzle.extras.tables is not None)
 
     def _is_explained(self, strategy: Strategy) -> bool:
         document = self.document
@@ -270,7 +273,7 @@ class StrategyList(QWidget):
         """Put the rows in the order of Tab, or one added later would come last in the whole window."""
         rows = sorted(self.rows.values(), key=self._rows.indexOf)
         controls = [one for row in rows for one in row.findChildren(QAbstractButton)]
-        in_order = [self.ranking, self.remove_all, *controls, self.new, self.fill_in]
+        in_order = [self.find_best, self.ranking, self.remove_all, *controls, self.new, self.fill_in]
         for earlier, later in pairwise(in_order):
             if earlier.window() is later.window():
                 self.setTabOrder(earlier, later)

@@ -12,7 +12,9 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 from core.model.numerals import listed
 from core.model.puzzle import Tables
 from core.model.referee import Deal
-from core.model.table import Cell, Said, Size, Table
+from core.model.sight import ALL
+from core.model.table import DIGITS, Cell, Said, Size, Table
+from core.puzzles.hat_games.colours import name
 from gui.common.canvas import Canvas
 from gui.common.preferences import Preferences
 from gui.models.table_editor import TableEditor
@@ -42,8 +44,9 @@ class TableLayout:
         return next((layout for layout in layouts if layout.height <= height), layouts[-1])
 
     @cached_property
-    def rows(self) -> int:
-        return self.size.column_lengths[0]
+    def rows(self) -> list[int]:
+        """How many cells each prisoner has."""
+        return self.size.column_lengths
 
     @cached_property
     def pitch(self) -> QPointF:
@@ -59,7 +62,7 @@ class TableLayout:
         """The cells in a line: if room allows, a multiple of the colours, so that a column shares its last hat."""
         room = max(1, int((self.width - HEADINGS_WIDTH * self.unit) / self.pitch.x()))
         wasted = room % self.size.colours
-        return min(self.rows, room if wasted > room / 4 else room - wasted)
+        return min(max(self.rows), room if wasted > room / 4 else room - wasted)
 
     @cached_property
     def left(self) -> float:
@@ -68,32 +71,35 @@ class TableLayout:
         return max(0, spare / 2)
 
     @cached_property
-    def band_height(self) -> float:
-        return math.ceil(self.rows / self.in_a_line) * self.pitch.y() + BAND_GAP * self.unit
+    def tops(self) -> list[float]:
+        """The top of each prisoner's band of cells, and then the bottom of the last."""
+        bands = (math.ceil(rows / self.in_a_line) * self.pitch.y() + BAND_GAP * self.unit for rows in self.rows)
+        return [0, *itertools.accumulate(bands)]
 
     @property
     def height(self) -> float:
-        return self.size.prisoners * self.band_height
+        return self.tops[-1]
 
     @property
     def cells(self) -> list[Cell]:
-        return [Cell(prisoner, row) for prisoner in range(self.size.prisoners) for row in range(self.rows)]
+        return [Cell(prisoner, row) for prisoner, rows in enumerate(self.rows) for row in range(rows)]
 
     def rect(self, cell: Cell) -> QRectF:
         """A cell's rectangle, with its middle on a whole pixel, as a stamp's is."""
         line, place = divmod(cell.row, self.in_a_line)
         x = self.left + (HEADINGS_WIDTH - GAP / 2) * self.unit + (place + 0.5) * self.pitch.x()
-        y = cell.prisoner * self.band_height + (line + 0.5) * self.pitch.y() + BAND_GAP / 2 * self.unit
+        y = self.tops[cell.prisoner] + (line + 0.5) * self.pitch.y() + BAND_GAP / 2 * self.unit
         width, height = self.cell_width, CELL_HEIGHT * self.unit
         return QRectF(round(x) - width / 2, round(y) - height / 2, width, height)
 
     def cells_between(self, top: float, bottom: float) -> list[Cell]:
         """The cells of every line that reaches between these heights."""
         found = []
-        for prisoner, first in itertools.product(range(self.size.prisoners), range(0, self.rows, self.in_a_line)):
-            rect = self.rect(Cell(prisoner, first))
-            if rect.top() <= bottom and rect.bottom() >= top:
-                found += [Cell(prisoner, row) for row in range(first, min(first + self.in_a_line, self.rows))]
+        for prisoner, rows in enumerate(self.rows):
+            for first in range(0, rows, self.in_a_line):
+                rect = self.rect(Cell(prisoner, first))
+                if rect.top() <= bottom and rect.bottom() >= top:
+                    found += [Cell(prisoner, row) for row in range(first, min(first + self.in_a_line, rows))]
         return found
 
     def cell_at(self, point: QPointF) -> Cell | None:
@@ -118,22 +124,28 @@ SAID_AT = 2.7
 SAID_HEIGHT = 1.5
 
 
-def _label(tables: Tables, said: Said) -> str:
+UNSEEN = -1  # Another's hat that is out of sight.
+
+
+def _label(tables: Tables, said: Said, colours: int) -> str:
     if said is None:
         return "pass" if tables.may_pass else ""
-    return f"{tables.colour_names[said]} {said}"
+    return f"{tables.colour_names[said]} {said}" if colours <= len(tables.colour_names) else str(said)
 
 
 def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Table) -> None:
     """Paint the part of a table that is within the canvas's window."""
-    rows = table.size.rows_of(0)
-    for prisoner in range(table.size.prisoners):
+    size = table.size
+    rows = [size.rows_of(prisoner) for prisoner in range(size.prisoners)]
+    for prisoner in range(size.prisoners):
         _paint_heading(canvas, layout, prisoner)
     for cell in layout.cells_between(canvas.window.top(), canvas.window.bottom()):
-        rect, seen = layout.rect(cell), rows[cell.row]
+        rect, said = layout.rect(cell), table[cell]
+        seen = dict(zip(size.sight[cell.prisoner], rows[cell.prisoner][cell.row], strict=True))
+        hats = [None if one == cell.prisoner else seen.get(one, UNSEEN) for one in range(size.prisoners)]
         x, y = rect.center().x(), rect.center().y()
-        canvas.stamp(_draw_cell, x, y, layout.cell_width / 2, layout.unit, table[cell], _label(tables, table[cell]))
-        _paint_seen(canvas, rect, layout.unit, [*seen[: cell.prisoner], None, *seen[cell.prisoner :]])
+        canvas.stamp(_draw_cell, x, y, layout.cell_width / 2, layout.unit, said, _label(tables, said, size.colours))
+        _paint_seen(canvas, rect, layout.unit, hats)
 
 
 def outline(canvas: Canvas, rect: QRectF, colour: str, width: float = 2) -> None:
@@ -144,15 +156,15 @@ def outline(canvas: Canvas, rect: QRectF, colour: str, width: float = 2) -> None
 def _paint_heading(canvas: Canvas, layout: TableLayout, prisoner: int) -> None:
     """Paint a prisoner's heading, which stays in sight while any of a long band is."""
     theme, unit = canvas.theme, layout.unit
-    first, last = (layout.rect(Cell(prisoner, row)) for row in (0, layout.rows - 1))
+    first, last = (layout.rect(Cell(prisoner, row)) for row in (0, layout.rows[prisoner] - 1))
     top = min(max(first.top(), canvas.window.top()), last.top())
     right = layout.left + (HEADINGS_WIDTH - 1.4 * GAP) * unit
-    name = f"Prisoner {prisoner + canvas.look.base}"
-    canvas.text(layout.left, top + SEEN_AT * unit, name, 0.92 * unit, theme.ink, bold=True, anchor=0)
+    heading = f"Prisoner {prisoner + canvas.look.base}"
+    canvas.text(layout.left, top + SEEN_AT * unit, heading, 0.92 * unit, theme.ink, bold=True, anchor=0)
     canvas.text(right, top + SEEN_AT * unit, "sees", 0.85 * unit, theme.muted, anchor=1)
     canvas.text(right, top + SAID_AT * unit, "and says", 0.85 * unit, theme.muted, anchor=1)
     if prisoner:
-        rule = QRectF(layout.left, round(prisoner * layout.band_height), layout.width - 2 * layout.left, 1)
+        rule = QRectF(layout.left, round(layout.tops[prisoner]), layout.width - 2 * layout.left, 1)
         canvas.painter.fillRect(rule, theme.rule)
 
 
@@ -164,10 +176,10 @@ def _paint_seen(canvas: Canvas, rect: QRectF, unit: float, hats: list[int | None
 
 
 def _draw_seen(canvas: Canvas, unit: float, hat: int | None) -> None:
-    """Draw a hat that is seen, or for None a question mark for the prisoner's own."""
+    """Draw a hat that is seen, a dot for one that is not, or for None a question mark for the prisoner's own."""
     canvas.painter.scale(1 / unit, 1 / unit)  # Type is measured in pixels.
-    if hat is None:
-        canvas.text(0, 0, "?", unit, canvas.theme.muted, bold=True)
+    if hat is None or hat == UNSEEN:
+        canvas.text(0, 0, "?" if hat is None else "·", unit, canvas.theme.muted, bold=True)
         return
     fill, ink = hat_colours(hat)
     shape = hat_shape()
@@ -178,7 +190,7 @@ def _draw_seen(canvas: Canvas, unit: float, hat: int | None) -> None:
         painter.translate(-bounds.center())
         canvas.style(fill, canvas.theme.muted, 0.8 / across)
         painter.drawPath(shape)
-    canvas.text(0, -0.08 * unit, str(hat), 0.88 * unit, ink, bold=True)
+    canvas.text(0, -0.08 * unit, str(hat), (0.88 if hat < 10 else 0.66) * unit, ink, bold=True)
 
 
 def _draw_cell(canvas: Canvas, half_width: float, unit: float, said: Said, words: str) -> None:
@@ -236,15 +248,18 @@ class TableCells(QAbstractScrollArea):
     def sentence(self, cell: Cell) -> str:
         assert self.table is not None
         tables, said = self.editor.tables, self.table[cell]
-        names = [f"{name} ({value})" for value, name in enumerate(tables.colour_names)]
-        seen = listed([names[hat] for hat in self.table.size.rows_of(cell.prisoner)[cell.row]])
+        size, base = self.table.size, self.preferences.look.base
+        hats = zip(size.sight[cell.prisoner], size.rows_of(cell.prisoner)[cell.row], strict=True)
+        each = [name(hat, size.colours) + ("" if size.sees == ALL else f" on {one + base}") for one, hat in hats]
+        seen = listed(each) if each else "no hat"
         blank = "passes" if tables.may_pass else "says nothing yet"
-        does = blank if said is None else f"says {names[said]}"
-        return f"Prisoner {cell.prisoner + self.preferences.look.base} sees {seen}, and {does}."
+        does = blank if said is None else f"says {name(said, size.colours)}"
+        return f"Prisoner {cell.prisoner + base} sees {seen}, and {does}."
 
     def show_cells_of(self, deal: Deal) -> None:
         """Outline the cells that a deal uses, until the table changes."""
-        assert self.table is not None
+        if self.table is None:
+            return
         self.marked = [self.table.cell_for(prisoner, deal) for prisoner in range(len(deal))]
         self._scroll_to(self.marked[0])
         self.viewport().update()
@@ -254,7 +269,8 @@ class TableCells(QAbstractScrollArea):
         return QPointF(0, self.verticalScrollBar().value())
 
     def _follow(self) -> None:
-        before, self.table = self.table, self.editor.table
+        before, table = self.table, self.editor.table
+        self.table = table if table and table.size.can_be_drawn else None
         if before != self.table:
             self.marked = []
         if not (before and self.table and before.size == self.table.size):
@@ -349,7 +365,7 @@ class TableCells(QAbstractScrollArea):
     def _press(self, event: QKeyEvent, places: TableLayout) -> Cell | None:
         """Act on a key, and return the cell that is then current, or None if the key is not for the table."""
         cell, digit = self.current, event.key() - Key.Key_0
-        if 0 <= digit < places.size.colours:
+        if 0 <= digit < min(places.size.colours, DIGITS):
             self.editor.say(cell, digit)
             return places.beside(cell, 1)
         if event.key() in (Key.Key_Space, Key.Key_Return, Key.Key_Enter):
@@ -364,6 +380,6 @@ class TableCells(QAbstractScrollArea):
             Key.Key_Up: places.below(cell, -1),
             Key.Key_Down: places.below(cell, 1),
             Key.Key_Home: cell._replace(row=0),
-            Key.Key_End: cell._replace(row=places.rows - 1),
+            Key.Key_End: cell._replace(row=places.rows[cell.prisoner] - 1),
         }
         return moves.get(event.key())

@@ -1,4 +1,4 @@
-"""The buttons that go with a table. A lesson can do without them."""
+"""A table with its score and its grid, and the buttons that go with it, which a lesson does without."""
 
 import functools
 from dataclasses import replace
@@ -8,20 +8,21 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 
-from core.experiments.charts.team import TeamGrid
 from core.experiments.drawables import Findings, drawable
 from core.experiments.tables import TableChart, why_no_table
 from core.files import disk
 from core.files.table_file import source_of
 from core.model.errors import Refusal
-from core.model.table import Size
 from gui.common import dialogs
-from gui.common.actions import literal
-from gui.common.widgets import button, column, holding, label, retitle, row
+from gui.common.actions import action_button, literal
+from gui.common.widgets import button, column, holding, label, retitle, row, show_text
 from gui.diagrams.view import DiagramView
+from gui.models.commands import SEARCH_WORDS, Commands
 from gui.models.tab_state import TabState
 from gui.models.table_editor import TableEditor
+from gui.panels.figure_tools import FigureTools
 from gui.panels.table_cells import TableCells
+from gui.panels.table_score import ScoreBar
 
 
 class TableButtons(QWidget):
@@ -81,6 +82,10 @@ class TableButtons(QWidget):
             self._state.document.told.emit(f"Saved {path.name}. File > Open Recent plays it.")
 
 
+FEW_DEALS = 32  # For a first table to fill in by hand.
+TOO_LARGE_TO_SEARCH = "The best plan can be found only for a smaller game, since every deal must be weighed."
+
+
 class SizeOffer(QWidget):
     def __init__(self, editor: TableEditor) -> None:
         super().__init__()
@@ -88,47 +93,66 @@ class SizeOffer(QWidget):
         self._offered = editor.size
         self.words = label(role="verdict")
         self.words.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self.accept = button("", "Change the game", lambda: editor.resize_game(self._offered), "primary")
+        self.accept = button("", "Change the game", self._accept, "primary")
         self.afresh = button("Start a blank table", "Replace your table with one for this game", editor.clear)
         self.setLayout(column(None, self.words, row(None, self.accept, self.afresh, None), None, spacing=14))
         editor.changed.connect(self._refresh)
         self._refresh()
 
+    def _accept(self) -> None:
+        search = self._editor.search
+        wants_the_best = search.was_refused
+        self._editor.resize_game(self._offered)
+        if wants_the_best:
+            search.start()
+
     def _refresh(self) -> None:
         too_large, set_aside = self._editor.too_large, self._editor.set_aside
+        self.afresh.setVisible(not too_large)
+        if too_large and self._editor.search.was_refused:
+            self._offered = self._editor.size.smaller(lambda size: size.can_be_drawn)
+            self.words.setText(f"{TOO_LARGE_TO_SEARCH}\n{too_large.cause}")
+            retitle(self.accept, f"Find it for {self._offered}")
+            return
         sentences = []
         if too_large:
-            self._offered = Size(*too_large.offered)
+            self._offered = self._editor.size.smaller(lambda size: size.deals <= FEW_DEALS)
             sentences.append(too_large.cause)
         if set_aside:
             self._offered = set_aside.size
             sentences.append(f"Your table is kept, and is for {set_aside.size}.")
         self.words.setText("\n".join(sentences))
         retitle(self.accept, f"{'Go back to' if set_aside else 'Use'} {self._offered}")
-        self.afresh.setVisible(not too_large)
 
 
 HINT = "Click a cell to change what is said, or a deal to see which cells it uses."
+TOO_LARGE_TO_CLICK = "This table has {:,} cells, which is too large to show.\nIt can still be played and saved."
 
 
 class TablePanel(QWidget):
-    """The table, its grid and its `buttons`, which may be hidden. Messages go to the document."""
+    """The table and its grid, and if there are `commands` its buttons. Messages go to the document."""
 
-    def __init__(self, state: TabState) -> None:
+    def __init__(self, state: TabState, commands: Commands | None = None) -> None:
         super().__init__()
         self.state = state
-        self.editor = TableEditor(state.document)
-        self.grid: TeamGrid | None = None
+        self.editor = TableEditor(state.document, state.search)
+        self.chart: TableChart | None = None
         self.buttons = TableButtons(state, self.editor)
         self.offer = SizeOffer(self.editor)
         self.cells = TableCells(self.editor, state.preferences)
-        self.score = label(role="verdict")
+        self.too_large = label(role="muted")
+        self.too_large.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.cells.viewport().setLayout(column(self.too_large))
+        self.bar = ScoreBar(state)
+        self.score = label(role="verdict", wrap=commands is None)  # In a tab, a search must move nothing.
         self.score.setStyleSheet("font-weight: bold")
         self.sentence = label(HINT, "muted", wrap=False)  # One line, so that pointing never moves the cells.
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.view = DiagramView("Team grid")
 
-        parts = column(self.sentence, self.cells, self.score, self.view, spacing=4)
+        scoring = row(self.score)
+        scoring.setStretch(0, 1)
+        parts = column(self.sentence, self.cells, scoring, self.bar, self.view, spacing=4)
         parts.setStretchFactor(self.cells, 6)
         parts.setStretchFactor(self.view, 5)
         self._body = holding(parts)
@@ -136,6 +160,17 @@ class TablePanel(QWidget):
         self.setContentsMargins(12, 10, 12, 6)
         for part in (self.offer, self._body):
             part.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+
+        if commands:
+            self.score.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self.find_best = action_button(commands.find_best)
+            self.find_best.wordings = SEARCH_WORDS
+            self.export = FigureTools(self.view, state, lambda: "table").export_button("this grid")
+            scoring.addWidget(self.find_best)
+            scoring.addWidget(self.export)
+        else:
+            self.buttons.hide()
+            self.bar.hide()
 
         self._shown: object = None
         self.editor.changed.connect(self._refresh)
@@ -149,17 +184,23 @@ class TablePanel(QWidget):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        table, look = self.editor.table, self.state.preferences.look
-        if (table, look) != self._shown:
-            self._shown = (table, look)
+        state, table = self.state, self.editor.table
+        game, look = state.experiment.game, state.preferences.look
+        if (shown := (table, game, look, state.puzzle.ceiling(game.rules))) != self._shown:
+            self._shown = shown
             self._show_offer(table is None)
-            earlier, self.grid = Findings(grid=self.grid), None
+            self.chart = None
             if table:
-                chart = drawable(replace(self.state.experiment, table=table), self.state.shown.of("table"), earlier)
+                chart = drawable(replace(state.experiment, table=table), state.shown.of("table"), Findings())
                 assert isinstance(chart, TableChart)
-                self.grid = chart.team.grid
-                self.score.setText(chart.score)
+                self.chart = chart
                 self.view.draw(chart.team, look)
+                cells = sum(table.size.column_lengths)
+                show_text(self.too_large, "" if table.size.can_be_drawn else TOO_LARGE_TO_CLICK.format(cells))
+        if self.chart:
+            best = None if look.hidden else state.search.best
+            self.score.setText(best.sentence if best else self.chart.score)
+            self.bar.draw(self.chart)
         self._point()
 
     def _show_offer(self, offered: bool) -> None:
@@ -175,15 +216,16 @@ class TablePanel(QWidget):
 
     def _point(self) -> None:
         cell, table = self.cells.pointed, self.cells.table
-        governed = range(0)
-        words = HINT
-        if cell and table and self.grid:
-            governed = table.deals_using(cell)
+        governed = []
+        words = HINT if table else ""
+        if cell and table and self.chart:
+            deals = enumerate(self.chart.deals)
+            governed = [place for place, deal in deals if table.cell_for(cell.prisoner, deal) == cell]
             words = f"{self.cells.sentence(cell)} Those deals are outlined below."
         self.view.mark(governed)
         source = self.editor.source
         self.sentence.setText(f"Filling in the table from “{source.title}”…" if source else words)
 
     def _mark_cells(self, column: int, _strategy: str) -> None:
-        if self.grid:
-            self.cells.show_cells_of(self.grid.deals[column])
+        if self.chart:
+            self.cells.show_cells_of(self.chart.deals[column])

@@ -65,6 +65,8 @@ def command_for(state: TabState, subject: str, more: Sequence[str]) -> str:
     counts_every_deal = source == "team" and "--plot" in more and state.team.grid and state.team.grid.game.exhaustive
     if source == "trial":
         subcommand, strategies, subject = "show", [document.watched], "convergence"
+    elif source == "table":
+        subcommand, strategies, subject = "simulate", [document.table_strategy], "team"
     elif source == "sweep" and state.experiment.sweep:
         subcommand, strategies = "sweep", document.chosen
     elif (source == "proof" or counts_every_deal) and (provable := state.proof.provable().strategies):

@@ -54,7 +54,7 @@ from gui.shell.tab_figures import (
 
 def _likeliest_subject(state: TabState) -> str:
     plot = state.page if state.filled == "page" else state.experiment.plot
-    if state.filled in ("picture", "convergence"):
+    if state.filled in ("picture", "convergence") or state.can_export("table"):
         return state.filled
     if state.preferences.hidden:  # Even the preview of a curve would tell the room.
         return "picture"

@@ -98,7 +98,10 @@ class Menus:
                 [tab.play, tab.step_forward, tab.step_back, tab.back_out],
                 [tab.play_yourself, tab.call_wrongly],
             ],
-            self.run: [[tab.run, tab.one_more, tab.hundred_more, tab.reset, tab.full_speed], [tab.prove]],
+            self.run: [
+                [tab.run, tab.one_more, tab.hundred_more, tab.reset, tab.full_speed],
+                [tab.prove, tab.find_best],
+            ],
             self.lesson: [[tab.lesson], [self._mine.add_view, self._mine.edit]],
             self.view: [
                 window.go_to_tab,

@@ -194,7 +194,7 @@ class Tab(QWidget):
     def _build_table(self) -> "TablePanel":
         from gui.panels.table_panel import TablePanel
 
-        self.table = TablePanel(self.state)
+        self.table = TablePanel(self.state, self.commands)
         give_ring(self.table.cells)
         self.table.buttons.finished.connect(self._leave_table)
         self._right.insertWidget(self._right.indexOf(self._panels), self.table, stretch=1)

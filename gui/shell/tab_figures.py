@@ -21,6 +21,8 @@ def still_figures(state: TabState) -> dict[str, str]:
         if not hidden:
             titles["key"] = "Key to the question"
     titles["convergence"] = subjects["convergence"].title
+    if state.can_export("table"):
+        titles["table"] = subjects["table"].title
     uncounted = _uncounted_measures(state)
     for key, page in pages_of(state.puzzle).items():
         if state.can_export(key) and key not in uncounted:

@@ -26,12 +26,12 @@ def clicks(window, key, prisoners, colours):
     pause(3000)  # The app loads its kernels after it opens.
     milliseconds = []
     for click in range(CLICKS):
-        spot, before = panel.cells.spot(Cell(0, click % 4)).toPoint(), panel.grid
+        spot, before = panel.cells.spot(Cell(0, click % 4)).toPoint(), panel.chart
         began = time.perf_counter()
         QTest.mouseClick(panel.cells.viewport(), LEFT, PLAIN, spot)
         window.repaint()
         milliseconds.append(1000 * (time.perf_counter() - began))
-        assert panel.grid is not before
+        assert panel.chart is not before
         pause(60)
     return milliseconds
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core.engine.proof import prove
 from core.experiments.experiment import Experiment
 from core.model.errors import Refusal, TooLargeForTable
-from core.model.table import TABLE_KEY, Cell, Size, Table, all_deals
+from core.model.table import TABLE_KEY, Cell, Size, Table
 from core.model.trial import play_trial
 from tests.support.games import scored
 from tests.support.tables import table_experiments, with_table
@@ -44,14 +44,6 @@ def test_the_exact_values_are_those_of_a_proof(experiment):
     assert (exact.win, exact.mean) == pytest.approx((proof.tally.rate, proof.tally.mean))
     assert np.allclose(exact.successes * proof.deals, proof.tally.successes)
     assert exact.win <= experiment.puzzle.extras.ceiling(experiment.rules).win + 1e-12
-
-
-@pytest.mark.parametrize("size", [Size(2, 8), Size(3, 1), Size(4, 3), Size(6, 2), Size(4, 3, "ahead")])
-def test_a_cell_knows_the_deals_that_use_it(size):
-    table, deals = Table.blank(size), all_deals(size)
-    for cell in {table.cell_for(prisoner, deal) for prisoner in range(size.prisoners) for deal in deals}:
-        using = [deal for deal in deals if table.cell_for(cell.prisoner, deal) == cell]
-        assert [deals[place] for place in table.deals_using(cell)] == using
 
 
 @pytest.mark.parametrize(

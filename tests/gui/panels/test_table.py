@@ -10,9 +10,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.experiments.charts.team import team_grid
-from core.experiments.tables import table_grid
+from core.experiments.tables import table_chart
 from core.files import experiment_file
 from core.model.table import TABLE_KEY, Cell, Size
+from core.model.trial import play_trial
 from gui.panels.table_cells import HAT_PITCH, SAID_AT, SEEN_AT
 from gui.scenes.hats.people import hat_colours
 from tests.support.tables import random_table, with_table
@@ -43,11 +44,11 @@ def start_from(user, name):
     user.settle()
 
 
-@pytest.mark.parametrize(("puzzle", "size"), [("hats", Size(4, 4)), ("passing", Size(5, 2))])
+@pytest.mark.parametrize(("puzzle", "size"), [("hats", Size(4, 4)), ("passing", Size(6, 3, "ring"))])
 def test_the_quick_grid_is_the_team_grid(puzzle, size):
     experiment = with_table(puzzle, random_table(random.Random(3), size))
     quick, usual = (
-        table_grid(experiment.game, experiment.table),
+        table_chart(experiment, experiment.table).team.grid,
         team_grid(experiment.game, experiment.load_strategies()),
     )
     assert (quick.game, quick.deals, quick.complete) == (usual.game, usual.deals, True)
@@ -68,7 +69,7 @@ def test_seven_hats_are_refused_and_three_offered(user):
     user.go_to("hats")
     user.choose("Fill In a Table")
     panel = user.tab.table
-    assert "this game has 7" in panel.offer.words.text() and not panel.cells.isVisible()
+    assert "make 823,543" in panel.offer.words.text() and not panel.cells.isVisible()
     user.click(panel.offer.accept)
     assert panel.score.text() == "0 of 27 deals won; the best possible is 27."
     assert panel.cells.hasFocus() and not panel.offer.isVisible()
@@ -85,7 +86,7 @@ def test_clicks_go_round_the_colours_and_are_undone(user):
     click(panel, cell, modifier=Qt.KeyboardModifier.ShiftModifier)
     assert (said, panel.editor.table[cell]) == ([0, 1, 2, None], 1)
     assert panel.score.text().startswith("1 of 27")
-    assert [panel.grid.deals[won] for won in np.flatnonzero(panel.view.diagram.chart.grid.teams[0].won)] == [(1, 1, 2)]
+    assert [panel.chart.deals[won] for won in np.flatnonzero(panel.view.diagram.chart.grid.teams[0].won)] == [(1, 1, 2)]
     user.press("Ctrl+Z")
     assert panel.editor.table[cell] == 2
     user.click(panel.buttons.redo)
@@ -119,7 +120,8 @@ def test_each_cell_is_painted_with_what_the_referee_recorded(user):
             (QPointF(rect.center().x(), rect.top()) + QPointF(across, down) * places.unit).toPoint()
         )
 
-    for record in panel.grid.teams[0].strategy.records:
+    game, strategy = user.tab.state.experiment.game, user.tab.state.document.table_strategy
+    for record in (play_trial(game, strategy, deal=deal).record for deal in panel.chart.deals):
         for prisoner, turn in record.turns.items():
             cell = panel.editor.table.cell_for(prisoner, record.deal)
             assert turn.call == (prisoner - sum(record.deal) + record.deal[prisoner]) % 3
@@ -140,7 +142,7 @@ def test_cells_and_deals_point_at_each_other(user):
         top = QPointF(outline.center().x(), outline.top() - 1).toPoint()
         return before.pixelColor(top) != after.pixelColor(top)
 
-    assert [deal for column, deal in enumerate(panel.grid.deals) if is_outlined(column)] == [
+    assert [deal for column, deal in enumerate(panel.chart.deals) if is_outlined(column)] == [
         (1, 0, 2),
         (1, 1, 2),
         (1, 2, 2),
