@@ -37,6 +37,7 @@ class PlanSearch(Task):
         self.seconds = SECONDS  # That this search may take.
         self.was_refused = False  # This game is too large, and a smaller one is on offer.
         self._kept: Solution | None = None
+        self._replaced_work = False
 
     @property
     def running(self) -> bool:
@@ -53,6 +54,11 @@ class PlanSearch(Task):
     @property
     def can_go_on(self) -> bool:
         return not self.running and self.best is not None and not self.best.proved
+
+    @property
+    def warning(self) -> str:
+        """What the user must be told, while a result stands in place of a table of their own."""
+        return REPLACED if self._replaced_work and self.best else ""
 
     def subject(self) -> object:
         return self.document.experiment.rules, self.document.experiment.table
@@ -78,6 +84,14 @@ class PlanSearch(Task):
             self.worker.cancel()
             self._end(None)
 
+    def leave(self) -> None:
+        """Stop, since the table is no longer in sight, and repeat any warning that was beside it."""
+        self.stop()
+        if self.warning:
+            self.document.told.emit(self.warning)
+        self.was_refused = self._replaced_work = False
+        self.changed.emit()
+
     def _meet_new_subject(self) -> None:
         self.was_refused = False
         self.cancel()
@@ -92,5 +106,4 @@ class PlanSearch(Task):
         found = (solution.table, self._kept and self._kept.table)
         self._kept = solution
         self.document.set_table("Find the Best Plan", solution.table)
-        if before and not before.is_blank and before not in found:
-            self.document.told.emit(REPLACED)
+        self._replaced_work = bool(before and not before.is_blank and before not in found)

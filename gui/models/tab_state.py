@@ -131,9 +131,9 @@ class TabState(QObject):
 
     def fill(self, part: Part) -> None:
         if part != self.filled:
-            self.search.stop()  # It is watched only beside the table.
             self.filled = part
             self.arranged.emit()
+            self.search.leave()
 
     def sort(self, by_successes: bool) -> None:
         if by_successes != self.sorted:

@@ -15,7 +15,7 @@ from core.files.table_file import source_of
 from core.model.errors import Refusal
 from gui.common import dialogs
 from gui.common.actions import action_button, literal
-from gui.common.widgets import button, column, holding, label, retitle, row, show_text
+from gui.common.widgets import button, column, holding, label, retitle, row, set_role, show_text
 from gui.diagrams.view import DiagramView
 from gui.models.commands import SEARCH_WORDS, Commands
 from gui.models.tab_state import TabState
@@ -217,13 +217,15 @@ class TablePanel(QWidget):
     def _point(self) -> None:
         cell, table = self.cells.pointed, self.cells.table
         governed = []
-        words = HINT if table else ""
+        warning = self.state.search.warning  # Here, since a notice would move the buttons.
+        words = warning or (HINT if table else "")
         if cell and table and self.chart:
             deals = enumerate(self.chart.deals)
             governed = [place for place, deal in deals if table.cell_for(cell.prisoner, deal) == cell]
             words = f"{self.cells.sentence(cell)} Those deals are outlined below."
         self.view.mark(governed)
         source = self.editor.source
+        set_role(self.sentence, "problem" if words == warning else "muted")
         self.sentence.setText(f"Filling in the table from “{source.title}”…" if source else words)
 
     def _mark_cells(self, column: int, _strategy: str) -> None:

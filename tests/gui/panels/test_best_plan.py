@@ -49,15 +49,26 @@ def test_a_stopped_search_keeps_its_best_as_one_change(user):
     assert (panel.find_best.text(), panel.find_best.geometry()) == ("Stop searching", place)
     user.click(panel.find_best)
     found = search.best
-    assert state.experiment.table == found.table and "Undo brings yours back" in user.notice
+    assert state.experiment.table == found.table and "Undo brings yours back" in panel.sentence.text()
     assert panel.bar.parts == (found.wins, found.at_most - found.wins, 243 - found.at_most)
-    assert panel.find_best.text() == "Search longer"
+    user.settle()
+    assert (panel.find_best.text(), panel.find_best.geometry()) == ("Search longer", place)
 
     user.click(panel.find_best)
     wait_until(lambda: search.findings)
     assert search.best.wins >= found.wins and search.best.game.seed != found.game.seed
     state.undo()
     assert state.experiment.table == mine and not search.running
+
+
+def test_leaving_the_table_keeps_the_best_and_says_what_it_replaced(user):
+    panel, search = open_table(user, HARD)
+    panel.editor.say(Cell(0, 0), 1)
+    user.click(panel.find_best)
+    wait_until(lambda: search.findings)
+    user.click(panel.buttons.done)
+    assert not search.running and user.tab.state.experiment.table.blanks == 0
+    assert "Undo brings yours back" in user.notice
 
 
 def test_a_change_of_rules_abandons_the_search_and_its_process(user):
