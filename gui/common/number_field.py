@@ -81,7 +81,7 @@ class NumberField(QAbstractSpinBox):
 
     # What the owner does.
 
-    def set_value(self, value: float) -> None:
+    def set_value(self, value: float | str) -> None:
         """Sets the value, and leaves alone any text that the user is typing."""
         changed = value != self.value
         self.value = value

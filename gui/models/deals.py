@@ -1,6 +1,7 @@
 """Choosing the trial on screen, and changing its deal by hand."""
 
 import functools
+import re
 from collections.abc import Callable, Generator, Sequence
 from dataclasses import replace
 from threading import Event
@@ -14,6 +15,7 @@ from core.model.errors import BadSetting, Refusal
 from core.model.game import Game
 from core.model.referee import Deal
 from core.model.settings import Value
+from core.model.sight import ALL, NAMED, NONE, SEES, Line, as_list, lines_in, sight_of
 from core.model.strategy import Strategy
 from core.puzzles import catalog
 from gui.models.document import Document
@@ -31,12 +33,28 @@ def _making_room(experiment: Experiment, name: str, change: Callable[[Experiment
         if refusal.setting == name or refusal.setting not in experiment.settings:
             raise
         kept = {other: value for other, value in experiment.settings.items() if other != refusal.setting}
-        return change(replace(experiment, settings=kept))
+        return _making_room(replace(experiment, settings=kept), name, change)
+
+
+def _keeping_lines(before: Experiment, after: Experiment) -> Experiment:
+    """Returns `after`, with the lines of sight between those who remain if it had to give up a list of them."""
+    if SEES.name not in before.settings or SEES.name in after.settings:
+        return after
+    sees = before.rules.sees
+    lines = {line for line in lines_in(sight_of(sees, before.rules.prisoners)) if max(line) < after.rules.prisoners}
+    base = 0 if re.search(r"\b0\b", sees) else 1
+    return after.with_settings({SEES.name: as_list(lines, base)})
+
+
+def _named_if_possible(lines: set[Line], prisoners: int, base: int) -> str:
+    """Returns lines as a value of the setting. `all` is the last resort, as its lines are not drawn."""
+    names = sorted(NAMED, key=lambda name: (name == ALL, name != NONE))
+    return next((name for name in names if lines_in(sight_of(name, prisoners)) == lines), as_list(lines, base))
 
 
 def with_setting(experiment: Experiment, name: str, value: Value) -> Experiment:
     """Returns the experiment as the user's change to this setting would leave it."""
-    return _making_room(experiment, name, lambda one: one.with_settings({name: value}))
+    return _keeping_lines(experiment, _making_room(experiment, name, lambda one: one.with_settings({name: value})))
 
 
 def _search(
@@ -100,6 +118,15 @@ class Deals(QObject):
         self.document.edit_deal(text, changed, idle, gradual)
         self._tell_losses(before)
 
+    def toggle_line(self, seer: int, seen: int, both_ways: bool, base: int) -> None:
+        """Takes away the line of sight between two prisoners, or adds it if there is none."""
+        experiment = self.document.experiment
+        rules = experiment.rules
+        lines = lines_in(sight_of(rules.sees, rules.prisoners))
+        drawn = {(seer, seen), (seen, seer)} if both_ways else {(seer, seen)}
+        text, lines = ("Remove Line", lines - drawn) if lines & drawn else ("Add Line", lines | drawn)
+        self._pick(text, with_setting(experiment, SEES.name, _named_if_possible(lines, rules.prisoners, base)))
+
     def edit(self, deal: Deal, text: str) -> None:
         self._pick(text, replace(self.document.experiment, deal=deal))
 
@@ -115,7 +142,7 @@ class Deals(QObject):
         """Shows a typed deal, or raises `Refusal`. A deal of another size sets the prisoners."""
         before = self.document.experiment
         entered, understood = _making_room(before, "prisoners", lambda one: one.with_typed_deal(text, {}))
-        self._pick("Enter Deal", entered)
+        self._pick("Enter Deal", _keeping_lines(before, entered))
         self._tell_losses(before, f"Your deal: {understood.rstrip('.')}.")
 
     def toggle_mistake(self, prisoner: int) -> None:
@@ -139,6 +166,8 @@ class Deals(QObject):
         for name in (before.settings.keys() - now.settings.keys()) & now.applied.keys():
             label = catalog.setting(now.puzzle, name).label
             sentences.append(f"“{label}” no longer fitted, so it is back to its default.")
+        if now.rules.prisoners < before.rules.prisoners and now.settings.get(SEES.name) != before.settings.get(SEES.name):
+            sentences.append("The lines of those who left are gone. Edit > Undo brings them back.")
         if sentences:
             self.document.told.emit(" ".join(sentences))
 

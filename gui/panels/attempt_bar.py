@@ -33,7 +33,7 @@ def answer_by_key(playback: Playback, event: QKeyEvent) -> bool:
             playback.move(choices[playback.moment.considered].move)
     elif typed not in moves:
         return False
-    elif len(choices) <= MOST_BY_ONE_KEY:
+    elif len(choices) <= MOST_BY_ONE_KEY or not typed.isdigit():
         playback.move(moves[typed])
     else:
         playback.answer_begun.emit(typed)
@@ -56,12 +56,13 @@ class AttemptBar(QWidget):
         self.buttons = [button("", "Say this", functools.partial(self._choose, place)) for place in places]
         self.number = PlaceField(COLOUR, playback.consider, playback.document.refused.emit)
         self.say = button("Say this colour", "Give your answer", self._choose_by_number, "primary")
+        self.word = button("", "Say this", functools.partial(self._choose, -1))  # Such as a pass, which has no number.
         self.again = button("Play again", "Take another turn, on a new deal", commands.play_yourself.trigger)
         self.done = button("Done", "Stop playing (Esc)", lambda: playback.go(None))
-        self.setLayout(row(*self.buttons, self.number, self.say, None, self.again, self.done, spacing=4))
-        for control in self.buttons:
+        self.setLayout(row(*self.buttons, self.number, self.say, self.word, None, self.again, self.done, spacing=4))
+        for control in (*self.buttons, self.word):
             control.setCheckable(True)
-        for child in (*self.buttons, self.number, self.say, self.again, self.done):
+        for child in (*self.buttons, self.number, self.say, self.word, self.again, self.done):
             child.installEventFilter(self)
         playback.answer_begun.connect(self._begin_typing)
         playback.changed.connect(self._refresh)
@@ -112,9 +113,14 @@ class AttemptBar(QWidget):
             _offer(control, choice, among=len(offered))
         if offered and QApplication.focusWidget() in self.buttons:
             self.buttons[moment.considered].setFocus()
+        has_a_word = not few and not choices[-1].key.isdigit()
         if not few:
-            self.number.set_range(0, len(choices) - 1)
-            self.number.set_value(moment.considered)
+            highest = len(choices) - 1 - has_a_word
+            self.number.set_range(0, highest)
+            self.number.set_value(min(moment.considered, highest))
+            self.word.setChecked(moment.considered > highest)
+            _offer(self.word, choices[-1], among=1)
+        self.word.setVisible(has_a_word)
         self.number.setVisible(not few)
         self.say.setVisible(not few)
 

@@ -6,11 +6,13 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from core.experiments.shown import LAST
+from core.model.sight import ALL
 from gui.common.canvas import Canvas
 from gui.common.widgets import ARROWS
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import answer_by_key
+from gui.scenes.hats.sight_lines import draw_line
 from gui.scenes.scene import Moment, Motion, Scene, Target
 
 CLOSEST_PITCH = 170  # Pixels. Zooming stops here.
@@ -25,13 +27,27 @@ PAUSE = 450
 UNTANGLE = 1500
 BY_KEYBOARD = (Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason, Qt.FocusReason.ShortcutFocusReason)
 RETURNS = (Qt.FocusReason.ActiveWindowFocusReason, Qt.FocusReason.PopupFocusReason, Qt.FocusReason.MenuBarFocusReason)
+ALL_SEE_ALL = (
+    "Everyone sees everyone. Do that again to take away the line between those two. "
+    "To draw your own lines, choose More choices > Each sees."
+)
+DRAG_A_LINE = "Drag between two prisoners to add or remove a line of sight, with Shift for one way."
+
+
+def _is_shifted(event: QKeyEvent | QMouseEvent) -> bool:
+    return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
 
 
 class SceneView(QWidget):
     zoomed = Signal()
 
-    def __init__(self, state: TabState, commands: Commands) -> None:
+    def __init__(self, state: TabState, commands: Commands, may_draw: bool = False) -> None:
+        """Makes the view. With `may_draw`, the user can change who sees whom in it."""
         super().__init__()
+        self._may_draw = may_draw
+        self._means_to_draw = False  # Where all see all, a first drag may be an accident.
+        self._pointer = QPointF()
+        self._one_way = False
         self.state = state
         self.playback, self.preferences = state.playback, state.preferences
         self._edits = state.puzzle.edits
@@ -193,10 +209,20 @@ class SceneView(QWidget):
         if self._lifting.state() == QVariantAnimation.State.Running:
             moment = moment._replace(settled=self._lifting.currentValue())
         scene.paint(canvas, moment)
+        if moment.held is not None and self.can_draw:
+            self._paint_band(canvas, moment.held, moment.pointed)
         if self.playback.overdue:
             canvas.painter.setOpacity(0.8)
             canvas.painter.fillRect(self.rect(), QColor(canvas.theme.paper))
             canvas.painter.setOpacity(1)
+
+    def _paint_band(self, canvas: Canvas, held: int, pointed: int | None) -> None:
+        """Draws the line that is being made, to the pointer or to the prisoner whom the keys have reached."""
+        to = self._pointer if self._dragging else self.spot(held if pointed is None else pointed)
+        start, end = np.array(self.spot(held).toTuple()), np.array(to.toTuple())
+        canvas.style(canvas.theme.ink)
+        canvas.circle(start[0], start[1], 4)
+        draw_line(canvas, np.array([start, end]), not self._one_way, canvas.theme.ink, 2.5)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resizing.start(60 if self.playback.scene else 0)
@@ -214,7 +240,7 @@ class SceneView(QWidget):
             if not scene.choices():
                 self.playback.move(target.number)
         elif moment.held is not None:
-            self._swap(moment.held, target.number)
+            self._drop(moment.held, target.number)
         elif target.on_value and self._edits.step:
             self.state.edit(self._edits.step, target.number, -1 if back else 1)
         elif self.playback.can_be_watched:
@@ -223,10 +249,18 @@ class SceneView(QWidget):
             already_followed = moment.turn is not None and moment.turn.prisoner == prisoner
             self.playback.go(None if already_followed else prisoner, LAST)
 
-    def _swap(self, one: int, other: int | None) -> None:
+    def _drop(self, one: int, other: int | None) -> None:
         self.playback.show(self.playback.moment._replace(held=None))
-        if self._edits.swap and other is not None and other != one:
+        if other is None or other == one:
+            return
+        if self._edits.swap:
             self.state.edit(self._edits.swap, one, other)
+        elif self.can_draw:
+            if self._means_to_draw or self.state.experiment.rules.sees != ALL:
+                self.state.deals.toggle_line(one, other, not self._one_way, self.playback.look.base)
+            else:
+                self.state.document.told.emit(ALL_SEE_ALL)
+            self._means_to_draw = True
 
     def _pick_up(self, number: int) -> None:
         self.playback.touched.emit()
@@ -245,6 +279,20 @@ class SceneView(QWidget):
     def _can_swap(self) -> bool:
         return self._edits.swap is not None and self.playback.ready and not self.playback.moment.users_turn
 
+    @property
+    def can_draw(self) -> bool:
+        """Whether the user can draw a line of sight just now."""
+        scene, moment = self.playback.scene, self.playback.shown
+        is_free = self._may_draw and self.playback.ready and not moment.users_turn
+        return is_free and scene is not None and scene.shows_sight(moment.view)
+
+    @property
+    def hint(self) -> str:
+        """How to draw, for a picture that has lines of sight and follows nobody."""
+        moment = self.playback.moment
+        is_apt = self.can_draw and self.state.experiment.rules.sees != ALL and not (moment.turn or moment.attempt)
+        return DRAG_A_LINE if is_apt else ""
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.RightButton:  # Its menu takes the release, so a drag would never end.
             return
@@ -262,13 +310,16 @@ class SceneView(QWidget):
                 self._dragging = True
                 scene = self._scene
                 distinct = scene is not None and scene.pitch(playback.shown.view) * self.zoom >= DISTINCT_PITCH
-                if pressed and not pressed.by_proxy and distinct and self._can_swap():
+                can_hold = self._can_swap() or (self.can_draw and self.zoom == 1)  # Close up, a drag pans.
+                if pressed and not pressed.by_proxy and distinct and can_hold:
                     self._pick_up(pressed.number)
             if self._dragging and playback.moment.held is None:
                 self.pan(position - start)
                 self._pressed = position, None
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
                 return
+            self._pointer, self._one_way = position, _is_shifted(event)
+            self.update()
         target = self._target(position)
         hand = Qt.CursorShape.PointingHandCursor if target else Qt.CursorShape.ArrowCursor
         self.setCursor(Qt.CursorShape.ClosedHandCursor if self._dragging else hand)
@@ -280,10 +331,11 @@ class SceneView(QWidget):
         self.unsetCursor()
         moment, target = self.playback.moment, self._target(event.position())
         if dragged and moment.held is not None:
-            self._swap(moment.held, target.number if target else None)
+            self._one_way = _is_shifted(event)
+            self._drop(moment.held, target.number if target else None)
         elif pressed and not dragged and event.button() == Qt.MouseButton.LeftButton:
             if pressed[1] and target:
-                self._activate(target, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
+                self._activate(target, _is_shifted(event))
             elif (moment.turn or moment.in_prelude or moment.held is not None) and not self.playback.playing:
                 self.playback.go(None)
 
@@ -303,7 +355,6 @@ class SceneView(QWidget):
             return
         scene, moment = self._scene, self.playback.shown
         key, pointed = Qt.Key(event.key()), moment.pointed
-        shifted = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         if scene is None or event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             event.ignore()
         elif key in ARROWS:
@@ -312,12 +363,13 @@ class SceneView(QWidget):
             event.ignore()
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._activate(Target(pointed))
-        elif key == Qt.Key.Key_S and self._can_swap():
+        elif key == Qt.Key.Key_S and (self._can_swap() or self.can_draw):
+            self._one_way = _is_shifted(event)
             if moment.held is None:
                 self._pick_up(pointed)
             else:
-                self._swap(moment.held, pointed)
+                self._drop(moment.held, pointed)
         elif key == Qt.Key.Key_C and self._edits.step:
-            self._activate(Target(pointed, on_value=True), shifted)
+            self._activate(Target(pointed, on_value=True), _is_shifted(event))
         else:
             event.ignore()

@@ -11,6 +11,7 @@ from core.model.errors import Refusal
 from core.model.numerals import plural
 from core.model.randomness import new_seed
 from core.model.settings import SEED, TRIALS, Setting, Value
+from core.model.sight import SightSetting
 from gui.common.actions import action_button, action_check_box
 from gui.common.number_field import NumberField
 from gui.common.preferences import Preferences
@@ -29,9 +30,10 @@ from gui.models.commands import Commands
 from gui.models.deals import Deals
 from gui.models.tab_state import TabState
 from gui.panels.buttons import fold_button
+from gui.panels.sight_choice import SightChoice
 from gui.panels.strategy_list import StrategyList
 
-ALWAYS_SHOWN = 2  # A puzzle lists the size of its game first.
+ALWAYS_SHOWN = 2  # A puzzle lists the size of its game first. Any that its rules can do without is folded away.
 
 
 class SettingsForm(QWidget):
@@ -56,6 +58,8 @@ class SettingsForm(QWidget):
             control.toggled.connect(choose)
             self.form.addRow(named(control, setting.label, setting.help))
             return control
+        if isinstance(setting, SightSetting):
+            return self._add_sight(setting)
         if setting.kind is str:
             control = QComboBox()
             control.addItems(list(setting.choices.values()))
@@ -63,6 +67,14 @@ class SettingsForm(QWidget):
             self.form.addRow(setting.label, named(control, setting.label, setting.help))
             return control
         return self._add_number(setting)
+
+    def _add_sight(self, setting: Setting) -> SightChoice:
+        choice = SightChoice(setting, functools.partial(self.deals.change_setting, setting.name))
+        choice.currentIndexChanged.connect(lambda: self.form.setRowVisible(choice.field, choice.is_own))
+        self.form.addRow(setting.label, named(choice, setting.label, setting.help))
+        self.form.addRow(choice.field)
+        self.form.addRow(choice.field.problem)
+        return choice
 
     def _add_number(self, setting: Setting) -> NumberField:
         def take(value: Value) -> None:
@@ -92,14 +104,18 @@ class SettingsForm(QWidget):
             return
         self._shown, values = (rules, hidden), rules._asdict()
         is_open = self._preferences.is_open("choices")
-        for place, setting in enumerate(self.document.puzzle.settings):
+        basic = [name for name in rules._fields[:ALWAYS_SHOWN] if name not in rules._field_defaults]
+        for setting in self.document.puzzle.settings:
             control, value = self.controls[setting.name], values[setting.name]
-            if place < ALWAYS_SHOWN or setting.needs or value != setting.default:
+            if setting.name in basic or setting.needs or value != setting.default_for(values):
                 self._on_show.add(setting.name)
             self.form.setRowVisible(control, setting.applies(values) and (is_open or setting.name in self._on_show))
             with QSignalBlocker(control):
                 if isinstance(control, QCheckBox):
                     control.setChecked(value)
+                elif isinstance(control, SightChoice):
+                    control.show_sight(value, rules.prisoners)
+                    self.form.setRowVisible(control.field, control.is_own and self.form.isRowVisible(control))
                 elif isinstance(control, QComboBox):
                     control.setCurrentIndex(list(setting.choices).index(value))
                     control.setToolTip(setting.label if hidden else setting.help)  # It says what each choice does.

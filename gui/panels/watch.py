@@ -29,7 +29,7 @@ class WatchPanel(QWidget):
         self.playback, self.preferences = state.playback, state.preferences
         self._state = state
         rows = (self._verdict_row(state, commands), self._trial_row(state, commands))
-        self.view = SceneView(state, commands)
+        self.view = SceneView(state, commands, may_draw=True)
         self.export = FigureTools(self.view, state, lambda: "picture").export_button("the picture")
         self._buttons.insertWidget(1, self.export)
         for comes_later in (self.export, self.fill):
@@ -152,12 +152,12 @@ class WatchPanel(QWidget):
         self.verdict.refresh(self.playback, look, in_suspense=self.preferences.presenting)
         self.facts.refresh()
         sentence = key = ""
-        if scene and moment.first_look and not look.hidden and moment.held is None:
+        if scene and moment.first_look and not look.hidden and (moment.held is None or self.view.can_draw):
             sentence = scene.first_sentence(moment, look)
         elif scene:
             sentence = scene.sentence(moment, look)
             key = "" if moment.users_turn else scene.key(moment, look)
-        self._say(sentence)
+        self._say(f"{sentence} {self.view.hint}".rstrip())
         parts = [self.verdict.plain_text, sentence, key, self.facts.accessibleName()]
         self.view.setAccessibleDescription(" ".join(dict.fromkeys(filter(None, parts))))
 

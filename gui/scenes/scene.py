@@ -236,6 +236,10 @@ class Scene(ABC):
     def prisoner_at(self, number: int) -> int:
         return number
 
+    def shows_sight(self, view: int) -> bool:
+        """Whether this view has room for lines of sight, so that the user may draw them."""
+        return False
+
     def choices(self) -> Sequence[Choice]:
         """Returns what the user can say when playing. With none, the user plays by clicking places."""
         return ()

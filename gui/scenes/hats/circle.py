@@ -1,5 +1,6 @@
 """The pictures of the seven hats and of hats with passing: a circle, with the board in its middle."""
 
+import bisect
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -7,6 +8,7 @@ import numpy as np
 from PySide6.QtCore import QPointF
 
 from core.model.batch import Numbers
+from core.model.sight import ALL, lines_in, sight_of
 from core.puzzles.hat_games.hats import HatsStory
 from core.puzzles.hat_games.hats_strategies import TableStory
 from core.puzzles.hat_games.referee import HatTurn
@@ -14,12 +16,14 @@ from core.puzzles.hat_games.story import HatStory
 from gui.common.canvas import Canvas
 from gui.scenes.hats.clock import ClockScene
 from gui.scenes.hats.people import BUBBLE_WIDTH, WORD_BUBBLE_WIDTH, Person, Speech, Stance, hat_colours
-from gui.scenes.hats.scene import CROWDED, HatScene
+from gui.scenes.hats.scene import BOARD_SHARE, CROWDED, HatScene
+from gui.scenes.hats.sight_lines import draw_lines, placed_lines
 from gui.scenes.scene import Choice, Moment
 
 MOST_IN_A_CIRCLE = 20
 NOTE_HEIGHT = 0.26
 BOARD_GAP = 4  # Pixels.
+SIDE_SHARE = 0.34  # Of a wide picture, for a board that lines of sight keep out of the middle.
 
 
 class _Shape(NamedTuple):
@@ -30,6 +34,7 @@ class _Shape(NamedTuple):
     flatness: float = 1.5  # Its width against its height, at the most.
     turns: tuple[float, ...] = ()  # Where each stands, clockwise from the top, if not at even steps.
     board_drop: float = 0  # How far below the middle the board is, as a share of the way to the edge.
+    spacing: float = 1  # From one prisoner to the next, at the least, in the room that each takes.
 
 
 # In a wide picture so few can be larger, with the board between two of them.
@@ -38,12 +43,30 @@ SMALL_SHAPES = {
     2: _Shape(4, 1.8, flatness=2.4, turns=(-0.25, 0.25)),
     3: _Shape(4.6, 2.5, flatness=2.2, turns=(0, 0.33, 0.67), board_drop=0.5),
 }
+# With lines of sight, which need room between neighbours.
+VERY_WIDE = 1.45
+SIGHTED_SHAPES = {
+    2: _Shape(3.6, 1.6, flatness=9, turns=(-0.25, 0.25)),
+    3: _Shape(3.6, 2.6, turns=(0, 0.36, 0.64), spacing=1.4),
+}
+MOST_SPACED_OUT = 10
 
 
 class CircleScene(HatScene):
     @property
     def in_a_circle(self) -> bool:
         return self.count <= MOST_IN_A_CIRCLE
+
+    @property
+    def _has_lines(self) -> bool:
+        return self.in_a_circle and self.trial.rules.sees != ALL
+
+    @property
+    def _board_is_beside(self) -> bool:
+        return self.width >= VERY_WIDE * self.height
+
+    def shows_sight(self, view: int) -> bool:
+        return self.in_a_circle and self.count > 1
 
     def arrange(self) -> None:
         self._rank = np.argsort(self.order())
@@ -61,22 +84,32 @@ class CircleScene(HatScene):
         cell, room = np.array([right - left, bottom - top]), np.array([self.width, self.height])
         is_wide = self.width >= WIDE * self.height
         shape = SMALL_SHAPES.get(self.count, _Shape()) if is_wide else _Shape()
+        if self._has_lines:
+            room = room * ((1 - SIDE_SHARE, 1) if self._board_is_beside else (1, 1 - BOARD_SHARE))
+            spacing = 1.45 if self.count <= MOST_SPACED_OUT else 1.05
+            shape = SIGHTED_SHAPES.get(self.count, _Shape(3.4, 3.2, spacing=spacing))
         for unit in (room / cell / (shape.across, shape.down)).min() * 0.97 ** np.arange(60):
             reach = (room - cell * unit) / 2 - 2
             reach = np.minimum(reach, (shape.flatness * reach[1], 1.5 * reach[0]))
             centres = _on_an_ellipse(shape.turns, reach) if shape.turns else _round_an_ellipse(self.count, reach, cell)
             gaps = (np.abs(centres - np.roll(centres, 1, 0)) / cell).max(axis=1)
-            if self.count == 1 or gaps.min() >= unit:
+            if self.count == 1 or gaps.min() >= shape.spacing * unit:
                 break
         self.unit = float(unit)
-        self._reach = reach
+        self._middle, self._reach = room / 2, reach
         drop = np.array([0, shape.board_drop * reach[1]])
         self._board_middle = room / 2 + drop
         self._clearance = np.abs(centres - drop) - cell * unit / 2 - BOARD_GAP
         self.spots = room / 2 + centres - np.array([left + right, top + bottom]) / 2 * unit
+        lines = lines_in(sight_of(self.trial.rules.sees, self.count)) if self._has_lines else set()
+        self._lines = placed_lines(lines, self.placement(self.plain_view), self._middle)
 
     def board(self, aspect: float) -> tuple[Numbers, float]:
-        if not self.in_a_circle:
+        if self._has_lines and self._board_is_beside:
+            width = SIDE_SHARE * self.width
+            middle = np.array([self.width - width / 2, self.height / 2])
+            return middle, min(self.height, (width - 2 * BOARD_GAP) / aspect)
+        if self._has_lines or not self.in_a_circle:
             return super().board(aspect)
         clear_of_everyone = 2 * (self._clearance / (aspect, 1)).max(axis=1).min()
         above_the_edge = 2 * (self.height - self._board_middle[1] - BOARD_GAP)
@@ -95,7 +128,27 @@ class CircleScene(HatScene):
 
     def trial_key(self, story: HatStory, moment: Moment) -> str:
         frames = " Whoever is right is framed." if self.spotlit(moment) else ""
-        return super().trial_key(story, moment) + frames
+        return super().trial_key(story, moment) + frames + self._key_to_sight(moment)
+
+    def puzzle_key(self, story: HatStory, moment: Moment) -> str:
+        return super().puzzle_key(story, moment) + self._key_to_sight(moment)
+
+    def _key_to_sight(self, moment: Moment) -> str:
+        if self.trial.rules.sees == ALL:
+            return ""
+        if not self.in_a_circle:
+            return " With so many, who sees whom is not drawn."
+        if not (self._lines and self.shows_sight(moment.view)):
+            return ""
+        bold = ", and this prisoner’s are bold" if self.watched(moment) else ""
+        return f" Arrows point from each prisoner to those whom they see{bold}."
+
+    def hat_seen(self, prisoner: int, watched: int | None) -> int | None:
+        if watched is None or self.trial.rules.sees == ALL:
+            return super().hat_seen(prisoner, watched)
+        seen = sight_of(self.trial.rules.sees, self.count)[watched]
+        place = bisect.bisect_left(seen, prisoner)
+        return self.trial.deal[prisoner] if prisoner in seen[place : place + 1] else None
 
     def spotlit(self, moment: Moment) -> Sequence[int]:
         record = self.record(moment)
@@ -111,17 +164,20 @@ class CircleScene(HatScene):
         has_room_for_a_note = self.placement(moment.view).stance is not self.plain_stance
         return Person(
             prisoner,
-            hat=None if prisoner == watched else self.trial.deal[prisoner],
+            hat=self.hat_seen(prisoner, watched),
             says=self.speech(turn) if answered else None,
             right=self.mark(turn) if judged else None,
             note=self.story.note(prisoner, answered) if has_room_for_a_note else "",
             glad=record.won if judged and watched is None else None,
         )
 
-    def paint_floor(self, canvas: Canvas) -> None:
-        if self.in_a_circle:
+    def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
+        if self._has_lines and self._lines:
+            turn = self.watched(moment)
+            draw_lines(canvas, self._lines, self.unit, turn.prisoner if turn else None)
+        elif self.in_a_circle:
             canvas.style(None, canvas.theme.panel, 0.5 * self.unit * canvas.zoom)
-            middle = canvas.pixels(np.array([self.width, self.height]) / 2)
+            middle = canvas.pixels(self._middle)
             canvas.painter.drawEllipse(QPointF(*middle), *(self._reach * canvas.zoom))
 
 

@@ -33,6 +33,9 @@ class ClockScene(HatScene):
     def placement(self, view: int) -> Placement:
         return self._row if view == CLOCK else super().placement(view)
 
+    def shows_sight(self, view: int) -> bool:
+        return view != CLOCK and super().shows_sight(view)
+
     def clock(self, story: HatStory, moment: Moment) -> Clock | None:
         turn = self.watched(moment)
         clock = story.clock(turn) if turn else story.team_clock()

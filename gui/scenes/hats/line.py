@@ -66,7 +66,7 @@ class LineScene(ClockScene):
         heard = HatRow(hears, self.story.heard(prisoner), "nothing yet", spoken=True)
         return f"Prisoner {story.number(prisoner)}", [heard, HatRow(sees, self.story.seen(prisoner), "no hats")]
 
-    def paint_floor(self, canvas: Canvas) -> None:
+    def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
         theme = canvas.theme
         unit, spots = self.unit * canvas.zoom, canvas.pixels(self.spots)
         if self.stance is ON_A_STAIR:

@@ -143,7 +143,11 @@ class HatScene(Scene):
 
     def bare_person(self, prisoner: int, watched: int | None, moment: Moment) -> Person:
         """Returns how a prisoner appears in the puzzle alone: only what the rules give to `watched`."""
-        return Person(prisoner, None if prisoner == watched else self.trial.deal[prisoner], says=None, right=None)
+        return Person(prisoner, self.hat_seen(prisoner, watched), says=None, right=None)
+
+    def hat_seen(self, prisoner: int, watched: int | None) -> int | None:
+        """Returns a prisoner's hat, or None if it is out of the sight of `watched`."""
+        return None if prisoner == watched else self.trial.deal[prisoner]
 
     def speech(self, turn: HatTurn) -> Speech:
         return Speech("–" if turn.call is None else str(turn.call), turn.call)  # A table may have a blank.
@@ -226,7 +230,7 @@ class HatScene(Scene):
 
     def paint_puzzle(self, canvas: Canvas, story: HatStory, moment: Moment) -> None:
         with _fading_in(canvas, moment.motion):
-            self.paint_floor(canvas)
+            self.paint_floor(canvas, moment)
             self._paint_given(canvas, story, moment)
         self._paint_people(canvas, moment, self._person_in_puzzle, lit=())
 
@@ -237,11 +241,11 @@ class HatScene(Scene):
 
     def paint_scenery(self, canvas: Canvas, story: HatStory, moment: Moment) -> None:
         """Draws everything of a trial but the people."""
-        self.paint_floor(canvas)
+        self.paint_floor(canvas, moment)
         self.paint_board(canvas, story, moment)
 
     @abstractmethod
-    def paint_floor(self, canvas: Canvas) -> None: ...
+    def paint_floor(self, canvas: Canvas, moment: Moment) -> None: ...
 
     def _paint_people(self, canvas: Canvas, moment: Moment, person_of: PersonOf, lit: Sequence[int]) -> None:
         placement = self.placement(moment.view).during(moment.motion).on(canvas)
