@@ -31,7 +31,7 @@ ALL_SEE_ALL = (
     "Everyone sees everyone. Do that again to take away the line between those two. "
     "To draw your own lines, choose More choices > Each sees."
 )
-DRAG_A_LINE = "Drag between two prisoners to add or remove a line of sight, with Shift for one way."
+DRAG_A_LINE = "Arrows show who sees whom: drag between two prisoners to add or remove one, with Shift for one way."
 
 
 def _is_shifted(event: QKeyEvent | QMouseEvent) -> bool:

@@ -33,7 +33,7 @@ from gui.panels.buttons import fold_button
 from gui.panels.sight_choice import SightChoice
 from gui.panels.strategy_list import StrategyList
 
-ALWAYS_SHOWN = 2  # A puzzle lists the size of its game first. Any that its rules can do without is folded away.
+ALWAYS_SHOWN = 2  # A puzzle lists the size of its game first.
 
 
 class SettingsForm(QWidget):
@@ -71,7 +71,8 @@ class SettingsForm(QWidget):
     def _add_sight(self, setting: Setting) -> SightChoice:
         choice = SightChoice(setting, functools.partial(self.deals.change_setting, setting.name))
         choice.currentIndexChanged.connect(lambda: self.form.setRowVisible(choice.field, choice.is_own))
-        self.form.addRow(setting.label, named(choice, setting.label, setting.help))
+        self.form.addRow(choice.heading)  # Above it, as its choices need the whole width.
+        self.form.addRow(named(choice, setting.label, setting.help))
         self.form.addRow(choice.field)
         self.form.addRow(choice.field.problem)
         return choice
@@ -104,10 +105,9 @@ class SettingsForm(QWidget):
             return
         self._shown, values = (rules, hidden), rules._asdict()
         is_open = self._preferences.is_open("choices")
-        basic = [name for name in rules._fields[:ALWAYS_SHOWN] if name not in rules._field_defaults]
-        for setting in self.document.puzzle.settings:
+        for place, setting in enumerate(self.document.puzzle.settings):
             control, value = self.controls[setting.name], values[setting.name]
-            if setting.name in basic or setting.needs or value != setting.default_for(values):
+            if (place < ALWAYS_SHOWN and not setting.variant) or setting.needs or value != setting.default_for(values):
                 self._on_show.add(setting.name)
             self.form.setRowVisible(control, setting.applies(values) and (is_open or setting.name in self._on_show))
             with QSignalBlocker(control):
@@ -115,6 +115,7 @@ class SettingsForm(QWidget):
                     control.setChecked(value)
                 elif isinstance(control, SightChoice):
                     control.show_sight(value, rules.prisoners)
+                    self.form.setRowVisible(control.heading, self.form.isRowVisible(control))
                     self.form.setRowVisible(control.field, control.is_own and self.form.isRowVisible(control))
                 elif isinstance(control, QComboBox):
                     control.setCurrentIndex(list(setting.choices).index(value))

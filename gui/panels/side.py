@@ -85,7 +85,7 @@ class RulesPage(QFrame):
 
     @property
     def sentences(self) -> list[str]:
-        return self._state.puzzle.words.rules(self._state.experiment.rules)
+        return self._state.puzzle.words.in_full(self._state.experiment.rules, self._state.preferences.look.base)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:

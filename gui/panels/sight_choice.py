@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox
 from core.model.settings import Setting
 from core.model.sight import ALL, MOST_LINES, NONE, as_list, lines_in, sight_of
 from gui.common.number_field import NumberField, Step
-from gui.common.widgets import named
+from gui.common.widgets import label, named
 
 OWN = "Your own lines"
 HOW = "Such as 1-2 2-3 3>1, where - is both ways and 3>1 means that 3 sees 1. Or drag between two in the picture."
@@ -32,13 +32,13 @@ class LinesField(NumberField):
 
 
 class SightChoice(QComboBox):
-    """The choice. Its owner places `field`, which is needed while `is_own`."""
+    """The choice. Its owner places `heading`, and `field`, which is needed while `is_own`."""
 
     def __init__(self, setting: Setting, take: Callable[[str], object]) -> None:
         super().__init__(minimumContentsLength=6)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.addItems([*setting.choices.values(), OWN])
-        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 20)
+        self.heading = label(setting.label, wrap=False)
         self.field = named(LinesField(setting, take).without_arrows(), OWN, HOW)
         self.field.lineEdit().setPlaceholderText("1-2 2-3 3>1")
         self._names, self._take = list(setting.choices), take

@@ -22,17 +22,19 @@ from core.puzzles import catalog
 from gui.diagrams.view import DiagramView
 from gui.export import animation_files, files
 from gui.panels.figure_tools import FigureTools
+from gui.panels.sight_choice import SightChoice
 from gui.plots.view import ChartView
 from gui.shell.tab_figures import moving_figure, moving_figures, still_figure, still_figures
 from gui.shell.window_commands import BlankScreen
 from gui.startup import process_settings
 from tests.support.lesson_monkey import LessonMonkey
-from tests.support.user import CTRL, LEFT, PLAIN, User, pause
+from tests.support.user import CTRL, LEFT, PLAIN, SHIFT, User, pause
 
 DEALS = ["2 3 1 5 4 6", "(1 2 3)(4 5)", "0", "1 1 0", "WBRW", "", "2 x", "0 2 2 4 5 5 6"]
 SIZES = [1, 2, 3, 4, 6, 7, 10, 25, 99, 100, 100, 256, 1000]
 CHANCES = ["0", "0", "10%", "1", "2,5"]
-KEYS = ["Left", "Right", "Up", "Down", "Return", "S", "C", "Shift+C", "PgDown", "PgUp", "Esc"]
+LINES = ["1-2 2-3 3>1", "0>1", "1-2 3-4 7>1", "2-2", "ring", "", "1-", "1-999"]
+KEYS = ["Left", "Right", "Up", "Down", "Return", "S", "Shift+S", "C", "Shift+C", "PgDown", "PgUp", "Esc"]
 PLOT_KEYS = ["+", "+", "-", "0", "Right", "Return", "Shift+Left", "Shift+Up"]
 TABLE_KEYS = ["Left", "Right", "Up", "Down", "End", "Space", "Del", "0", "1", "5"]
 OWN = """\
@@ -120,6 +122,9 @@ class Monkey:
         control = self.rng.choice(list(self.user.tab.setup.form.controls.values()))
         if isinstance(control, QCheckBox):
             control.toggle()
+        elif isinstance(control, SightChoice) and control.field.isVisible() and self.rng.random() < 0.6:
+            self.user.type(control.field, self.rng.choice(LINES))
+            control.field.revert()
         elif isinstance(control, QComboBox):
             control.setCurrentIndex(self.rng.randrange(control.count()))
         elif control.isVisible():
@@ -141,7 +146,7 @@ class Monkey:
         )
         match self.rng.randrange(5):
             case 0:
-                user.drag(one, other)
+                user.drag(one, other, modifier=self.rng.choice([PLAIN, SHIFT]))
             case 1:
                 user.wheel(one, self.rng.randint(-6, 12))
             case 2:

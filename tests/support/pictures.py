@@ -189,6 +189,16 @@ class Picture:
         heads = [one for one in triangles if max(math.dist(at, self.places[self.nearest(at)]) for at in one) > 1]
         return sorted(self._arrow(corners, shafts) for corners in heads)
 
+    @cached_property
+    def heads(self):
+        """The corners of each triangle, in the order in which they were drawn."""
+        shapes = [
+            element.get("points") or element.get("d")
+            for tag in ("polygon", "path")
+            for _, element in self._elements(tag)
+        ]
+        return [points[:3] for points in map(_points, shapes) if len(np.unique(points, axis=0)) == 3]
+
     def lines(self, colour):
         """The points of each open line in this colour."""
         lines = self._elements("polyline")

@@ -17,6 +17,7 @@ from gui.models.worker import Worker, stop_all
 from gui.shell.window import Window
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+SHIFT = Qt.KeyboardModifier.ShiftModifier
 RIGHT, CTRL = Qt.MouseButton.RightButton, Qt.KeyboardModifier.ControlModifier
 TRIALS_BY_THE_FIRST_FLIP = 4  # Of a paced run. Tests should meet the picture as a run leaves it.
 
@@ -198,12 +199,12 @@ class User:
     def click_on(self, number, above=0.0, modifier=PLAIN):
         QTest.mouseClick(self.tab.watch.view, LEFT, modifier, self.spot(number, above))
 
-    def drag(self, start, end, view=None):
+    def drag(self, start, end, view=None, modifier=PLAIN):
         view = view or self.tab.watch.view
         QTest.mousePress(view, LEFT, PLAIN, start)
         for point in ((start + end) / 2, end):
             self.move(view, point, LEFT)
-        QTest.mouseRelease(view, LEFT, PLAIN, end)
+        QTest.mouseRelease(view, LEFT, modifier, end)
 
     def wheel(self, point, notches, view=None, modifier=PLAIN):
         view, at = view or self.tab.watch.view, QPointF(point)

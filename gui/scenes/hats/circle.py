@@ -45,6 +45,7 @@ SMALL_SHAPES = {
 }
 # With lines of sight, which need room between neighbours.
 VERY_WIDE = 1.45
+NARROWEST_BESIDE = 500  # Pixels. In a narrower picture, a board beside the circle could not be read.
 SIGHTED_SHAPES = {
     2: _Shape(3.6, 1.6, flatness=9, turns=(-0.25, 0.25)),
     3: _Shape(3.6, 2.6, turns=(0, 0.36, 0.64), spacing=1.4),
@@ -63,7 +64,7 @@ class CircleScene(HatScene):
 
     @property
     def _board_is_beside(self) -> bool:
-        return self.width >= VERY_WIDE * self.height
+        return self.width >= max(VERY_WIDE * self.height, NARROWEST_BESIDE)
 
     def shows_sight(self, view: int) -> bool:
         return self.in_a_circle and self.count > 1

@@ -13,11 +13,11 @@ from gui.scenes.hats.people import Placement
 # In prisoners' widths.
 MARGIN = 0.06
 SHORTEST = 0.62
-DEPTHS = np.array([0, *np.arange(1, 4.5, 0.25)])  # How far a curve may be pulled towards the middle.
-HEAD_ROOM = 0.3  # A curve keeps this much further from those whom it passes, for their own arrows.
+DEPTHS = np.array([0, *np.arange(0.5, 4.5, 0.25)])  # How far a curve may be pulled towards the middle.
+HEAD_ROOM = 0.3  # A curve keeps its middle this far from those whom it passes, for their own arrows.
 _SHARES = np.linspace(0, 1, 100)[:, None]
 BEZIER = (1, 3, 3, 1) * _SHARES ** np.arange(4) * (1 - _SHARES) ** np.arange(3, -1, -1)
-ALONG = np.array([[0], [0.2], [0.8], [1]])  # Where its four control points lie, from one prisoner to the other.
+ALONG = np.array([[0], [0.1], [0.9], [1]])  # Where its four control points lie, from one prisoner to the other.
 MANY = 30  # More lines than this are drawn thinner.
 
 
@@ -33,22 +33,22 @@ def placed_lines(lines: set[Line], placement: Placement, middle: Numbers) -> lis
     spots, unit, stance = placement
     corners = np.reshape(stance.extent, (2, 2)) * unit
     centres, half = spots + corners.mean(axis=0), (corners[1] - corners[0]) / 2 + MARGIN * unit
-    inward = middle - centres
-    inward *= unit / np.maximum(np.hypot(*inward.T), 1)[:, None]
 
     def place(one: int, other: int) -> Numbers:
-        straight = centres[one] + ALONG * (centres[other] - centres[one])
-        pull = np.array([(0, 0), inward[one], inward[other], (0, 0)])
+        chord = centres[other] - centres[one]
+        straight, aside = centres[one] + ALONG * chord, chord[::-1] * (-1, 1) * unit / max(1, np.hypot(*chord))
+        pull = np.outer([0, 1, 1, 0], aside if aside @ (middle - centres[one]) >= 0 else -aside)
         for depth in DEPTHS:
             points = BEZIER @ (straight + depth * pull)
             clearance = (np.abs(points[:, None] - centres) - half).max(axis=2)  # Of each point, from each prisoner.
             is_outside = clearance[:, [one, other]].min(axis=1) > 0
             shaft, passing = points[is_outside], np.delete(clearance[is_outside], [one, other], axis=1)
-            is_clear = (passing > (HEAD_ROOM * unit if depth else 0)).all()
-            if is_clear and _length(shaft) >= (1.6 if depth else 1) * SHORTEST * unit:
+            halfway = passing[len(passing) // 2 :][:1]
+            is_clear = (passing > 0).all() and (not depth or (halfway > HEAD_ROOM * unit).all())
+            if is_clear and _length(shaft) >= (1.4 if depth else 1) * SHORTEST * unit:
                 break
         if len(shaft) < 2:  # The picture is too small to leave any room.
-            return straight[1:3]
+            return np.asarray(straight[1:3])
         return np.asarray(shaft if depth else shaft[[0, -1]])
 
     pairs = [(one, other) for one, other in sorted(lines) if one < other or (other, one) not in lines]
