@@ -12,7 +12,6 @@ from gui.common.widgets import ARROWS
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import answer_by_key
-from gui.scenes.hats.sight_lines import draw_line
 from gui.scenes.scene import Moment, Motion, Scene, Target
 
 CLOSEST_PITCH = 170  # Pixels. Zooming stops here.
@@ -220,9 +219,9 @@ class SceneView(QWidget):
         """Draws the line that is being made, to the pointer or to the prisoner whom the keys have reached."""
         to = self._pointer if self._dragging else self.spot(held if pointed is None else pointed)
         start, end = np.array(self.spot(held).toTuple()), np.array(to.toTuple())
-        canvas.style(canvas.theme.ink)
-        canvas.circle(start[0], start[1], 4)
-        draw_line(canvas, np.array([start, end]), not self._one_way, canvas.theme.ink, 2.5)
+        canvas.arrow(start, end, 1, canvas.theme.ink, 2.5)
+        if not self._one_way:
+            canvas.arrow(end, start, 1, canvas.theme.ink, 2.5)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._resizing.start(60 if self.playback.scene else 0)

@@ -66,10 +66,10 @@ def draw_lines(canvas: Canvas, lines: list[SightLine], unit: float, watched: int
     for line in sorted(lines, key=is_own):
         others = theme.muted if watched is None else theme.tint(theme.muted, 0.4)
         colour, thickness = (theme.good, 1.6 * width) if is_own(line) else (others, width)
-        draw_line(canvas, canvas.pixels(line.points), line.both_ways, colour, thickness)
+        _draw_arrow(canvas, canvas.pixels(line.points), line.both_ways, colour, thickness)
 
 
-def draw_line(canvas: Canvas, points: Numbers, both_ways: bool, colour: str, width: float) -> None:
+def _draw_arrow(canvas: Canvas, points: Numbers, both_ways: bool, colour: str, width: float) -> None:
     """Draws an arrow along some points, with a head at the last, and perhaps at the first too."""
     head = min(4 + 3.5 * width, 0.38 * _length(points))
     if head < 1:

@@ -10,7 +10,7 @@ from gui.scenes.scene import Moment
 from tests.support.pictures import concealed, in_colour, on_screen, painted, read_prisoners, scene_for
 from tests.support.user import SHIFT
 
-pytestmark = [pytest.mark.usefixtures("qapp"), pytest.mark.window(puzzle="hats", plots=False)]
+pytestmark = pytest.mark.usefixtures("qapp")
 
 OWN = "1-2 2-3 3>1 5>2"
 
@@ -67,6 +67,7 @@ def test_a_prisoner_is_shown_only_the_hats_in_their_sight(playing, hidden):
     assert lines_painted(picture, LIGHT.good) == {(2, 0), (2, 1), (1, 2)}
 
 
+@pytest.mark.window(puzzle="hats", plots=False)
 def test_a_drag_adds_and_removes_lines_and_can_be_undone(user):
     def drag(one, other, **how):
         user.drag(user.spot(one), user.spot(other), **how)
@@ -98,6 +99,7 @@ def test_a_drag_adds_and_removes_lines_and_can_be_undone(user):
     assert user.trial.rules.sees == "path"
 
 
+@pytest.mark.window(puzzle="hats", plots=False)
 def test_a_typed_list_is_refused_with_its_cause_and_outlives_fewer_prisoners(user):
     choice = user.tab.setup.form.controls["sees"]
     choice.setCurrentText("Your own lines")
