@@ -65,10 +65,6 @@ def strategy(prisoner, hats, colours):
 '''
 
 
-def _heading(rules: Rules) -> str:
-    return heading(rules) + (f", {rules.needed:,} needed" if rules.needed > 1 else "")
-
-
 def _enough(rules: Rules) -> str:
     """What wins, where more than one must be right."""
     return "every guess is right" if rules.needed == rules.prisoners else f"at least {rules.needed:,} guesses are right"
@@ -163,7 +159,7 @@ PUZZLE = Puzzle(
     key="hats",
     title="Seven hats",
     words=Words(
-        heading=_heading,
+        heading=heading,
         summary=_summary,
         rules=_rules,
         question="Is there a plan that is sure to free them?",

@@ -27,7 +27,7 @@ FOR_EVER = "simulate boxes --trials 1e12"  # So a check that came after the run 
         ("simulate boxes 5", "'5' was not expected"),
         ("simulate boxes --trials", "expected one argument"),
         ("simulate boxes --trials many", "whole number, not 'many'"),
-        ("simulate boxes --colors 3", "a setting of hats and line"),
+        ("simulate boxes --colors 3", "a setting of hats, line and passing"),
         ("simulate boxes --opens 101", "the number of boxes"),
         ("simulate boxes --warden fair --swaps 3", "only to the lazy warden"),
         ("simulate boxes --strategy sum", "a strategy for hats and line"),

@@ -38,7 +38,8 @@ def test_simulate_fills_in_every_default_and_reports_the_seed_that_it_drew(cellm
     first = cellmates("simulate boxes --json").json
     experiment, (loop,) = first["experiment"], first["results"]
     unused = {"swaps": None, "riffles": None}
-    assert experiment["settings"] == {"prisoners": 100, "opens": 50, "warden": "fair", "spy": False, **unused}
+    used = {"prisoners": 100, "opens": 50, "warden": "fair", "spy": False, "needed": 100}
+    assert experiment["settings"] == used | unused
     assert (loop["strategy"], loop["trials"], sum(loop["successes"]), loop["warnings"]) == ("loop", 10_000, 10_000, [])
     assert loop["interval"][0] < loop["rate"] == loop["wins"] / 10_000 < loop["interval"][1]
     assert loop["exact"] == approx(0.31182782068980480) and first["complete"]

@@ -49,7 +49,8 @@ def test_the_fixtures_use_every_key():
     line, boxes = (tomllib.loads(path.read_text("utf-8")) for path in FIXTURES)
     assert set(line) == set(EXPERIMENT_KEYS) - {"table"}  # The first release had none.
     assert set(line["sweep"]) == set(SWEEP_KEYS)
-    assert {*line["settings"], *boxes["settings"]} == set(catalog.SETTINGS) - {"riffles"}  # Nor this.
+    later = {"riffles", "sees", "needed"}  # Nor these.
+    assert {*line["settings"], *boxes["settings"]} == set(catalog.SETTINGS) - later
 
 
 @st.composite

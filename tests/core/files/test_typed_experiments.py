@@ -93,7 +93,7 @@ def test_other_things_that_people_write(lines, field, meant):
         (BOXES + "trails = 5", "'trails'. Did you mean 'trials'"),
         (BOXES + "[settings]\nprisonres = 5", "'prisonres'. Did you mean 'prisoners'"),
         (BOXES + "[setings]\nprisoners = 5", "Did you mean 'settings'"),
-        (BOXES + "colours = 3", "a setting of hats and line"),
+        (BOXES + "colours = 3", "a setting of hats, line and passing"),
         (BOXES + "trials = 5\nTrials = 6", "given twice"),
         (BOXES + "trials = 5\ntrials = 6", "Line 3.*again"),
         ('puzzle = "hats"\ncolors = 3\n[settings]\ncolours = 4', "given twice"),

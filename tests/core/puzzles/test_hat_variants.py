@@ -61,7 +61,7 @@ def test_known_chances(puzzle, key, settings, chance):
 
 
 @pytest.mark.parametrize(("puzzle", "key"), CIRCLES)
-def test_a_prisoner_s_working_tells_nothing_of_a_hat_out_of_sight(puzzle, key):
+def test_the_working_tells_nothing_of_a_hat_out_of_sight(puzzle, key):
     game, strategy = set_up(puzzle, key, prisoners=4, colours=2, sees="1-2 2-3 3-1")
     if strategy.unfit_reason(game.rules):
         assert key in ("table", "hand-in", "announce")
