@@ -139,7 +139,7 @@ class CircleScene(HatScene):
             return ""
         if not self.in_a_circle:
             return " With so many, who sees whom is not drawn."
-        if not (self._lines and self.shows_sight(moment.view)):
+        if not (any(sight_of(self.trial.rules.sees, self.count)) and self.shows_sight(moment.view)):
             return ""
         bold = ", and this prisoner’s are bold" if self.watched(moment) else ""
         return f" Arrows point from each prisoner to those whom they see{bold}."
@@ -173,7 +173,7 @@ class CircleScene(HatScene):
         )
 
     def paint_floor(self, canvas: Canvas, moment: Moment) -> None:
-        if self._has_lines and self._lines:
+        if self.in_a_circle and self._lines:
             turn = self.watched(moment)
             draw_lines(canvas, self._lines, self.unit, turn.prisoner if turn else None)
         elif self.in_a_circle:

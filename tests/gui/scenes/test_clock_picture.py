@@ -140,7 +140,7 @@ def test_the_smallest_and_the_largest_clocks(puzzle, prisoners, colours):
 @pytest.mark.parametrize(("puzzle", "strategy"), [one for one in BUILT_IN if one[0] in ("hats", "line")])
 def test_every_strategy_has_a_clock_or_says_that_it_has_none_and_needs_no_notation(puzzle, strategy):
     scene = scene_for(puzzle, strategy, prisoners=3)
-    has_sums = strategy in ("sum", "announce", "say-the-sum")
+    has_sums = strategy in ("sum", "announce", "say-the-sum", "same-total")
     for turn in (None, *scene.trial.record.turns.values()):
         for view in range(2):
             moment = Moment(turn, view=view)

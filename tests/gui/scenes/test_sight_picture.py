@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint
 
 from core.model.sight import lines_in, sight_of
 from gui.common.theme import LIGHT, Look
+from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment
 from tests.support.pictures import concealed, in_colour, on_screen, painted, read_prisoners, scene_for
 from tests.support.user import SHIFT
@@ -42,7 +43,8 @@ def lines_painted(picture, colour=LIGHT.muted):
 def test_the_arrows_are_the_lines_of_sight(puzzle, prisoners, sees, hidden):
     scene = scene_for(puzzle, "random", prisoners=prisoners, sees=sees)
     assert lines_painted(painted(scene, sharpness=1, hidden=hidden)) == lines_in(sight_of(sees, prisoners))
-    assert "Arrows point" in scene.key(Moment(), Look(hidden=hidden))
+    not_laid_out = scene_of(scene.trial)  # As when a figure is given its caption.
+    assert "Arrows point" in not_laid_out.caption(Moment(), Look(hidden=hidden))
 
 
 @pytest.mark.parametrize("prisoners", [4, 7, 10, 14])
