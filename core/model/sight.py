@@ -50,7 +50,7 @@ class SightSetting(Setting):
         return sees
 
 
-SEES = SightSetting("sees", "Each sees", "Whose hats each prisoner sees.", str, ALL, choices=NAMED)
+SEES = SightSetting("sees", "Each sees", "Whose hats each prisoner sees.", str, ALL, choices=NAMED, variant=True)
 
 
 def _typed_lines(sees: str) -> set[Line]:

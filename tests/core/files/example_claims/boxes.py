@@ -88,3 +88,8 @@ def malicious_warden(loop, relabelled):
 
 def spy(loop):
     assert wins(loop, 1) and loop.game.rules.warden == "fair"
+
+
+def only_half_needed(loop):
+    assert all(wins(loop[needed], 0.31) for needed in range(50, 101, 5))
+    assert loop[50].exact.win == approx(loop[100].exact.win) and loop[45].exact.win > 0.35
