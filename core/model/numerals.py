@@ -6,7 +6,7 @@ from decimal import Decimal
 from core.model.exact import Chance
 
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_TINY = 1e-8  # A smaller chance is written with a power of ten.
+_TINY = 1e-6  # A smaller chance is written with a power of ten.
 _MOST_DECIMALS = 8
 _NEARLY_ALL = "over 99.999999%"
 
