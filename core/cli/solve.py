@@ -25,7 +25,7 @@ def run(options: Namespace, gui: Gui, console: Console) -> int:
     experiment = replace(_persons_part(asked), table=None, strategies=(), plot="proof")
     with Interrupt() as stop:
         outputs = Outputs(options, experiment, source, gui, console, stop, persons_part=_persons_part)
-        start = asked.table or (outputs.held and outputs.held.table)
+        start = asked.table or (outputs.held.table if outputs.held else None)
         with console.progress(100, "%") as reach, closing(solve(asked.game, options.time_limit, stop, start)) as found:
             for best in found:
                 reach(min(100, round(100 * best.seconds / options.time_limit)), best.sentence)
