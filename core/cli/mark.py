@@ -76,7 +76,7 @@ def _csv_row(experiment: Experiment, row: Row) -> dict[str, Any]:
         "error": marked.error,
         "read_as": row.as_json()["read_as"],
         "verdict": row.verdict,
-        **last_columns(result.game, marked.warnings),
+        **last_columns(marked.warnings),
     }
 
 

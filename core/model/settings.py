@@ -67,7 +67,7 @@ class Setting:
     why_high: str = ""
     noun: str = ""  # For an axis, where the name is not clear enough.
     follows: str = "following the prisoners"  # A default that is a function, in words.
-    variant: bool = False  # It changes the classic puzzle. Captions omit its default, and its CSV column comes last.
+    variant: bool = False  # It changes the classic puzzle. Captions and CSV files leave it out until it is used.
 
     @property
     def numeric(self) -> bool:

@@ -147,7 +147,7 @@ class CountChart:
                 "count": group.deals,
                 "wins": group.wins,
                 "share": group.deals / proof.deals,
-                **last_columns(proof.game, proof.warnings),
+                **last_columns(proof.warnings),
             }
             for group in self.groups
         ]

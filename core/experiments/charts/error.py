@@ -92,7 +92,7 @@ def _whole_decades(series: Sequence[Series], lines: Sequence[Series]) -> Range:
 
 def _rows(experiment: Experiment, result: Result) -> Iterator[Row]:
     curve, exact = curve_of(experiment, result), result.exact_value(experiment.shown_statistic)
-    start, end = first_columns(experiment, result.game, result.strategy), last_columns(result.game, result.warnings)
+    start, end = first_columns(experiment, result.game, result.strategy), last_columns(result.warnings)
     spread, _ = _spread(experiment, result)
     for trials, estimate in zip(curve.x, curve.y, strict=True):
         yield start | {

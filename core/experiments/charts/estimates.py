@@ -115,7 +115,7 @@ def curve_of(experiment: Experiment, result: Result) -> Series:
 def _curve_rows(experiment: Experiment, result: Result, curve: Series) -> Iterator[Row]:
     assert curve.low is not None and curve.high is not None
     statistic, start = experiment.shown_statistic, first_columns(experiment, result.game, result.strategy)
-    end = last_columns(result.game, result.warnings)
+    end = last_columns(result.warnings)
     for counts, estimate, low, high in zip(result.tally.curve, curve.y, curve.low, curve.high, strict=True):
         yield start | {
             "trials": int(counts[TRIALS]),
@@ -243,5 +243,5 @@ def _sweep_rows(experiment: Experiment, varied: str, results: dict[Any, Summary]
             "low": None if measure and measure.each else low,
             "high": None if measure and measure.each else high,
             "exact": estimate.exact,
-            **last_columns(result.game, result.strategy.warnings + result.doubts),
+            **last_columns(result.strategy.warnings + result.doubts),
         }

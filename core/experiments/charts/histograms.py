@@ -319,7 +319,7 @@ def _bars(bins: Bins, result: Result, key: str, place: int, strategies: int) -> 
 
 
 def _rows(experiment: Experiment, result: Result, bins: Bins, key: str, column: str) -> Iterator[Row]:
-    start, end = first_columns(experiment, result.game, result.strategy), last_columns(result.game, result.warnings)
+    start, end = first_columns(experiment, result.game, result.strategy), last_columns(result.warnings)
     histogram = result.tally.histograms[key]
     counts, chances = bins.add_up(histogram.counts), exact_bars(bins, result, key)
     for bar, (least, most) in enumerate(zip(bins.starts, bins.ends, strict=True)):

@@ -45,27 +45,23 @@ def played_caption(experiment: Experiment, results: Sequence[Result], key: str =
 
 
 def first_columns(experiment: Experiment, game: Game, strategy: Strategy) -> dict[str, Any]:
-    """What every row of every table starts with."""
+    """What every row of every table starts with. A variant has a column only if it was chosen or swept."""
+    applied = experiment.puzzle.applied(game.rules)
+    chosen = {*experiment.settings, experiment.sweep and experiment.sweep.name}
+    names = [one.name for one in experiment.puzzle.settings if not one.variant or one.name in chosen]
     return {
         "title": experiment.title,
         "puzzle": experiment.key,
-        **_settings(game, variants=False),
+        **{name: applied.get(name) for name in names},
         "seed": experiment.seed,
         "strategy": strategy.key,
         "bends_rules": strategy.bends_rules,
     }
 
 
-def last_columns(game: Game, warnings: Warnings) -> dict[str, Any]:
+def last_columns(warnings: Warnings) -> dict[str, Any]:
     """What every row of every table ends with. It keeps to one line."""
-    in_one_line = " | ".join(" ".join(str(warning).split()) for warning in warnings)
-    return {"warnings": in_one_line, **_settings(game, variants=True)}
-
-
-def _settings(game: Game, variants: bool) -> dict[str, Any]:
-    """A column for each of the classic settings, or each of the variants. It is empty if that does not apply."""
-    applied = game.puzzle.applied(game.rules)
-    return {one.name: applied.get(one.name) for one in game.puzzle.settings if one.variant == variants}
+    return {"warnings": " | ".join(" ".join(str(warning).split()) for warning in warnings)}
 
 
 def padded(top: float) -> tuple[float, float]:

@@ -216,7 +216,7 @@ class TeamChart:
         write = self.experiment.puzzle.dealer.forms[0].write
         for team in grid.teams:
             start = first_columns(self.experiment, grid.game, team.strategy)
-            end = last_columns(grid.game, team.strategy.warnings + self.doubts.get(team.strategy.key, ()))
+            end = last_columns(team.strategy.warnings + self.doubts.get(team.strategy.key, ()))
             for column, marks in enumerate(team.marks.T.tolist()):
                 which = write(grid.deals[column], base) if grid.game.exhaustive else column + 1
                 outcome = {self.column_noun: which, "won": team.won[column], "successes": team.successes[column]}

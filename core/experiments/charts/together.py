@@ -121,7 +121,7 @@ def _points(result: Result, colour: int, sizes: Numbers, chances: GroupChances) 
 def _rows(experiment: Experiment, result: Result, sizes: Numbers) -> Iterator[Row]:
     chances = group_chances(result, sizes)
     start = first_columns(experiment, result.game, result.strategy)
-    end = last_columns(result.game, result.warnings)
+    end = last_columns(result.warnings)
     for place, size in enumerate(sizes):
         yield start | {
             "trials": result.tally.trials,

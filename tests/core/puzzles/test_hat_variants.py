@@ -117,12 +117,17 @@ def test_a_strategy_that_fits_is_played_unless_one_is_named(cellmates):
     assert "cellmates solve" in named.err
 
 
-def test_a_sweep_skips_what_does_not_fit_and_its_new_columns_come_last(cellmates):
+def test_a_sweep_skips_what_does_not_fit(cellmates):
     cellmates("sweep hats --vary prisoners=2:5 --needed 3 --sees 1-4 --trials 10 --csv out.csv")
     head, *rows = csv.reader(Path("out.csv").read_text("utf-8").splitlines())
-    assert head[:5] == ["title", "puzzle", "prisoners", "colours", "seed"]
-    assert head[-3:] == ["warnings", "sees", "needed"]
-    assert [(row[2], *row[-2:]) for row in rows] == [("4", "1-4", "3"), ("5", "1-4", "3")]
+    assert head[2:6] == ["prisoners", "colours", "sees", "needed"]
+    assert [row[2:6] for row in rows] == [["4", "4", "1-4", "3"], ["5", "5", "1-4", "3"]]
+
+
+@pytest.mark.parametrize(("vary", "columns"), [("prisoners", "prisoners,seed"), ("colours", "prisoners,colours,seed")])
+def test_a_variant_has_a_column_only_when_it_is_used(cellmates, vary, columns):
+    cellmates(f"sweep passing --vary {vary}=2:3 --trials 10 --csv out.csv")
+    assert Path("out.csv").read_text("utf-8").startswith(f"title,puzzle,{columns},")
 
 
 def test_typed_hats_leave_passing_with_two_colours_unless_more_are_chosen():
