@@ -58,6 +58,7 @@ class Monkey:
             self.zoom_a_plot: 6,
             self.use_a_figures_menu: 1,
             self.fill_in_a_table: 4,
+            self.find_the_best_plan: 0.5,
             self.paste: 3,
             self.wait: 8,
             self.resize: 1,
@@ -200,6 +201,11 @@ class Monkey:
         for _ in range(self.rng.randrange(4)):
             QTest.mouseClick(tab.table.cells.viewport(), LEFT, PLAIN, self.somewhere(tab.table.cells))
             QTest.keySequence(tab.table.cells, QKeySequence(self.rng.choice(TABLE_KEYS)))
+
+    def find_the_best_plan(self):
+        """Starts or stops the search, which goes on through whatever is done next."""
+        if (find := self.user.tab.commands.find_best).isVisible():
+            find.trigger()
 
     def paste(self):
         QApplication.clipboard().setText(self.rng.choice(DEALS))

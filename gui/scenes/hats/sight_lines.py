@@ -14,7 +14,7 @@ from gui.scenes.hats.people import Placement
 MARGIN = 0.06
 SHORTEST = 0.62
 DEPTHS = np.array([0, *np.arange(0.5, 4.5, 0.25)])  # How far a curve may be pulled towards the middle.
-HEAD_ROOM = 0.3  # A curve keeps its middle this far from those whom it passes, for their own arrows.
+HEAD_ROOM = 0.3  # An arrow keeps its middle this far from those whom it passes, for their own arrows.
 _SHARES = np.linspace(0, 1, 100)[:, None]
 BEZIER = (1, 3, 3, 1) * _SHARES ** np.arange(4) * (1 - _SHARES) ** np.arange(3, -1, -1)
 ALONG = np.array([[0], [0.1], [0.9], [1]])  # Where its four control points lie, from one prisoner to the other.
@@ -44,7 +44,7 @@ def placed_lines(lines: set[Line], placement: Placement, middle: Numbers) -> lis
             is_outside = clearance[:, [one, other]].min(axis=1) > 0
             shaft, passing = points[is_outside], np.delete(clearance[is_outside], [one, other], axis=1)
             halfway = passing[len(passing) // 2 :][:1]
-            is_clear = (passing > 0).all() and (not depth or (halfway > HEAD_ROOM * unit).all())
+            is_clear = (passing > 0).all() and (halfway > HEAD_ROOM * unit).all()
             if is_clear and _length(shaft) >= (1.4 if depth else 1) * SHORTEST * unit:
                 break
         if len(shaft) < 2:  # The picture is too small to leave any room.
