@@ -1,31 +1,51 @@
 """A table, written out as a strategy file that stands alone."""
 
+import textwrap
 from typing import Any
 
 from core.model.errors import Refusal
 from core.model.numerals import plural
 from core.model.puzzle import Puzzle
 from core.model.sight import ALL
-from core.model.table import NEVER, Table, tables_of
+from core.model.table import NEVER, Table, tables_of, written
 
 _SOURCE = '''\
 # {title}, for {size}: {colours}.
-# Each row gives the hats that a prisoner sees, in the order in which the others stand,
-# and then what each prisoner says on seeing them.{passing}
-TABLE = {{
-{rows}
-}}{sight}
+{table}{sight}
 
 
 def strategy(prisoner, hats, colours):
     """Look up the hats that I see in a table for {size}."""
     if (len(hats), colours) != {numbers}{sight_check}:
         raise ValueError("this table is for {size}")
-    seen = tuple(hat for hat in hats if hat is not None)
-    return TABLE[seen][prisoner]
+{look_up}
 '''
+_ROWS = """\
+# Each row gives the hats that a prisoner sees, in the order in which the others stand,
+# and then what each prisoner says on seeing them.{passing}
+TABLE = {{
+{rows}
+}}"""
+_LOOK_UP_A_ROW = """\
+    seen = tuple(hat for hat in hats if hat is not None)
+    return TABLE[seen][prisoner]"""
+
+# A large table is written as text, since so many rows of Python would be too slow to load.
+_COLUMNS = """\
+# What each prisoner says, with - for a pass. The hats seen, as the digits of a number, give the place in the list.
+TABLE = [
+{columns}
+]"""
+_LOOK_UP_A_PLACE = """\
+    place = 0
+    for hat in hats:
+        if hat is not None:
+            place = place * colours + hat
+    said = TABLE[prisoner][place]
+    return None if said == "-" else int(said)"""
+
 _SIGHT = """
-# Whom each prisoner sees, counted from 0. A row with more hats or fewer has None for that prisoner.
+# Whom each prisoner sees, counted from 0.
 SEES = {}"""
 _SIGHT_CHECK = " or SEES[prisoner] != [one for one, hat in enumerate(hats) if hat is not None]"
 
@@ -36,7 +56,6 @@ def source_of(puzzle: Puzzle[Any], table: Table) -> str:
     if table.blanks and not tables.may_pass:
         blanks = plural(table.blanks, "blank cell")
         raise Refusal(f"The table still has {blanks}. In a strategy file, every prisoner must name a colour.")
-    rows = ((seen, tuple(None if said == NEVER else said for said in says)) for seen, says in table.rows())
     names = tables.colour_names[: size.colours] if size.colours <= len(tables.colour_names) else ()
     return _SOURCE.format(
         title=puzzle.title,
@@ -45,6 +64,17 @@ def source_of(puzzle: Puzzle[Any], table: Table) -> str:
         sight="" if size.sees == ALL else _SIGHT.format([list(seen) for seen in size.sight]),
         sight_check="" if size.sees == ALL else _SIGHT_CHECK,
         colours=", ".join(f"{value} is {name}" for value, name in enumerate(names)) or "they count from 0",
-        passing=" None is a pass." if tables.may_pass else "",
-        rows="\n".join(f"    {seen}: {says}," for seen, says in rows),
+        table=_rows(table, tables.may_pass) if size.can_be_drawn else _columns(table),
+        look_up=_LOOK_UP_A_ROW if size.can_be_drawn else _LOOK_UP_A_PLACE,
     )
+
+
+def _rows(table: Table, may_pass: bool) -> str:
+    rows = ((seen, tuple(None if said == NEVER else said for said in says)) for seen, says in table.rows())
+    lines = "\n".join(f"    {seen}: {says}," for seen, says in rows)
+    return _ROWS.format(passing=" None is a pass." if may_pass else "", rows=lines)
+
+
+def _columns(table: Table) -> str:
+    texts = (textwrap.indent(textwrap.fill(written(says), 100), "    ") for says in table.says)
+    return _COLUMNS.format(columns="\n".join(f'    """\n{text}\n    """.split(),' for text in texts))

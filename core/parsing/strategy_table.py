@@ -41,7 +41,11 @@ def read_table(text: str, colour_names: Sequence[str], sees: object = ALL, colou
     They tell its size, with any lines such as "sees: ring" and "colours: 12". The game's own `sees` and `colours`
     count only for what the text leaves open.
     """
-    names = tuple(colour_names)
+    return _read(text, tuple(colour_names), SEES.parse(sees), None if colours is None else str(colours))
+
+
+@functools.lru_cache(maxsize=2)  # Each save and recovery copy is read back, and a large table is slow.
+def _read(text: str, names: tuple[str, ...], sees: str, colours: str | None) -> Table:
     stated, lines = _statements(text)
     count = _COLOURS.read(stated["colours"]) if "colours" in stated else 0
     rows = [_split(line, names, _WHOLE_CELL if count > DIGITS else _CELL) for line in lines]

@@ -14,7 +14,6 @@ from core.model.puzzle import Tables
 from core.model.referee import Deal
 from core.model.sight import ALL
 from core.model.table import DIGITS, Cell, Said, Size, Table
-from core.puzzles.hat_games.colours import name
 from gui.common.canvas import Canvas
 from gui.common.preferences import Preferences
 from gui.models.table_editor import TableEditor
@@ -131,6 +130,10 @@ def _label(tables: Tables, said: Said, colours: int) -> str:
     if said is None:
         return "pass" if tables.may_pass else ""
     return f"{tables.colour_names[said]} {said}" if colours <= len(tables.colour_names) else str(said)
+
+
+def _name(tables: Tables, colour: int, colours: int) -> str:
+    return f"{tables.colour_names[colour]} ({colour})" if colours <= len(tables.colour_names) else f"colour {colour}"
 
 
 def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Table) -> None:
@@ -250,10 +253,12 @@ class TableCells(QAbstractScrollArea):
         tables, said = self.editor.tables, self.table[cell]
         size, base = self.table.size, self.preferences.look.base
         hats = zip(size.sight[cell.prisoner], size.rows_of(cell.prisoner)[cell.row], strict=True)
-        each = [name(hat, size.colours) + ("" if size.sees == ALL else f" on {one + base}") for one, hat in hats]
+        each = [
+            _name(tables, hat, size.colours) + ("" if size.sees == ALL else f" on {one + base}") for one, hat in hats
+        ]
         seen = listed(each) if each else "no hat"
         blank = "passes" if tables.may_pass else "says nothing yet"
-        does = blank if said is None else f"says {name(said, size.colours)}"
+        does = blank if said is None else f"says {_name(tables, said, size.colours)}"
         return f"Prisoner {cell.prisoner + base} sees {seen}, and {does}."
 
     def show_cells_of(self, deal: Deal) -> None:

@@ -22,6 +22,7 @@ Reach it with Tab.
 | Arrows | Move from box to box, or prisoner to prisoner |
 | Enter | Follow that prisoner; or open that box, when you are playing |
 | S, then S on another box | Swap the two boxes' slips |
+| S, then S on another prisoner | Add or remove a line of sight; Shift+S for one way |
 | C, Shift+C | Change that hat to the next colour, or the last |
 
 ### In a plot

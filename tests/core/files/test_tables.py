@@ -141,7 +141,8 @@ def test_the_manuals_examples_work(cellmates, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("puzzle", "size"), [("hats", Size(3, 3)), ("hats", Size(4, 3, "ahead")), ("passing", Size(4, 2))]
+    ("puzzle", "size"),
+    [("hats", Size(3, 3)), ("hats", Size(4, 3, "ahead")), ("passing", Size(4, 2)), ("passing", Size(9, 2))],
 )
 @pytest.mark.usefixtures("shared_children")
 def test_a_table_written_as_a_file_gives_the_same_results(cellmates, tmp_path, puzzle, size):
