@@ -61,6 +61,8 @@ CHANGES = [
     ("line", "mistakes", 0.5, "run sweep proof team trial"),
     ("line, sweeping colours", "prisoners", 2, "run sweep proof team trial"),
     ("passing", "prisoners", 2, "run proof team trial"),
+    ("hats", "sees", "path", "run sweep proof team trial"),
+    ("hats", "needed", 2, "run sweep proof team trial"),
     # The value that it had, but no longer following the prisoners through the sweep.
     ("boxes", "opens", 1, "sweep"),
     # Strategies. The picture is of the first. "relay" does not fit 3 prisoners, but fits other points of a sweep.
