@@ -13,6 +13,8 @@ from core.experiments.results import Result, results_of
 from core.model.numerals import plural
 from core.model.puzzle import Measure
 
+LONGEST_COMMAND = 2000  # Characters. One with a large table would fill the screen.
+
 
 def run(job: Job) -> None:
     experiment, measure = job.experiment, job.experiment.plotted_measure
@@ -75,5 +77,6 @@ def _report(job: Job, proof: Proof) -> list[str]:
         alone = replace(job.experiment, strategies=(proof.strategy.key,), plot="proof")
         _subcommand, *same = command.arguments(alone, "prove")
         show = command.join(["show", *same, "--deal", written])
-        lines += [f"A losing deal: {written}", f"To see it: cellmates {show}"]
+        how = f"cellmates {show}" if len(show) < LONGEST_COMMAND else "give it to show, as --deal"
+        lines += [f"A losing deal: {written}", f"To see it: {how}"]
     return [f"  {line}" for line in lines] + warning_lines(proof.warnings)

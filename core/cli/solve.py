@@ -78,6 +78,7 @@ def _report(experiment: Experiment, best: Solution, is_saved: bool) -> list[str]
     rows = best.table.lines()
     if len(rows) <= MOST_ROWS_PRINTED:
         lines += ["", "The hats seen, and what each prisoner then says:", *(f"  {row}" for row in rows)]
+        lines.append("A - is a pass, and an x stands for a prisoner who sees another number of hats.")
     if not is_saved:
         lines += ["", "To watch it, add --save plan.toml, and then run: cellmates plan.toml"]
     return lines

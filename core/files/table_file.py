@@ -17,7 +17,7 @@ _SOURCE = '''\
 def strategy(prisoner, hats, colours):
     """Look up the hats that I see in a table for {size}."""
     if (len(hats), colours) != {numbers}{sight_check}:
-        raise ValueError("this table is for {size}")
+        raise ValueError("this table is for {size}, so it needs {flags}")
 {look_up}
 '''
 _ROWS = """\
@@ -60,6 +60,7 @@ def source_of(puzzle: Puzzle[Any], table: Table) -> str:
     return _SOURCE.format(
         title=puzzle.title,
         size=size,
+        flags=f"--prisoners {size.prisoners} --colours {size.colours}" + f" --sees '{size.sees}'" * (size.sees != ALL),
         numbers=(size.prisoners, size.colours),
         sight="" if size.sees == ALL else _SIGHT.format([list(seen) for seen in size.sight]),
         sight_check="" if size.sees == ALL else _SIGHT_CHECK,

@@ -36,7 +36,9 @@ class SightSetting(Setting):
         for spelling, sign in _SIGNS.items():
             text = text.replace(spelling, sign)
         chains = re.sub(r"\s*([-<>])\s*", r"\1", text).replace(",", " ").replace(";", " ").split()
-        if wrong := next((chain for chain in chains or ["nothing"] if not _CHAIN.fullmatch(chain)), None):
+        if not chains:
+            raise BadSetting(f"sees is empty. {_FORM}", self.name)
+        if wrong := next((chain for chain in chains if not _CHAIN.fullmatch(chain)), None):
             raise BadSetting(f"sees cannot be {quoted(wrong)}. {suggestion(wrong, NAMED, _FORM)}", self.name)
         sees = " ".join(dict.fromkeys(chains))
         if len(_typed_lines(sees)) > MOST_LINES:

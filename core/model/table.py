@@ -47,7 +47,7 @@ class Size(NamedTuple):
         return cls(rules.prisoners, rules.colours, rules.sees)
 
     def __str__(self) -> str:
-        sight = "" if self.sees == ALL else f", with sees {self.sees}"
+        sight = "" if self.sees == ALL else f" (each sees: {NAMED.get(self.sees, self.sees).lower()})"
         return f"{plural(self.prisoners, 'prisoner')} and {plural(self.colours, 'colour')}{sight}"
 
     @property
@@ -84,11 +84,11 @@ class Size(NamedTuple):
             raise TooLargeForTable(cause, self.smaller())
 
     def smaller(self, suits: Callable[[Self], bool] = lambda size: True) -> Self:
-        """As many prisoners as have room, with no more colours than prisoners unless there were more already."""
+        """As many prisoners as have room, with the same colours, or still one for each prisoner."""
         sees = self.sees if self.sees in NAMED else ALL
         fewer = range(min(self.prisoners, MOST_DEALS.bit_length()), 1, -1)
-        spare_colours = max(0, self.colours - self.prisoners)
-        sizes = (type(self)(count, min(self.colours, count + spare_colours), sees) for count in fewer)
+        keeps_colours = self.colours != self.prisoners
+        sizes = (type(self)(count, self.colours if keeps_colours else count, sees) for count in fewer)
         return next((size for size in sizes if size.deals <= MOST_DEALS and suits(size)), type(self)(3, 3, sees))
 
 

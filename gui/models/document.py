@@ -200,6 +200,8 @@ class Document(FileDocument):
         after = {name: value for name, value in fields.items() if value != now[name]}
         if not after:
             return
+        if "settings" in after and "strategies" not in after:
+            after |= self._with_one_that_fits(edited)
         if not idle:
             self._worked_on |= {name for name in after.keys() - {"trial"} if after[name] != self._unchanged[name]}
             newest = dict.fromkeys(_made_in(after), edited)
@@ -209,6 +211,15 @@ class Document(FileDocument):
         before = {name: now[name] for name in after}
         self.history.push(Change(text, self._apply, before, after, run=text if gradual else None))
         self._announce_edit()
+
+    def _with_one_that_fits(self, edited: Experiment) -> Fields:
+        """Ticks the strategy that the picture would fall back on, if new rules leave none of those ticked in play."""
+        none_fits = self.fitting and all(strategy.unfit_reason(edited.rules) for strategy in self.chosen)
+        if not none_fits or edited.table != self.experiment.table:
+            return {}
+        return {
+            "strategies": tuple(dict.fromkeys([*self.ticked, catalog.default_strategy(self.puzzle, edited.rules).key]))
+        }
 
     def edit_deal(self, text: str, experiment: Experiment, idle: bool = False, gradual: bool = False) -> None:
         """Takes that experiment's deal, with its trial and settings, as one `edit`."""

@@ -13,6 +13,7 @@ from core.experiments.tables import TableChart, why_no_table
 from core.files import disk
 from core.files.table_file import source_of
 from core.model.errors import Refusal
+from core.model.sight import ALL
 from gui.common import dialogs
 from gui.common.actions import action_button, literal
 from gui.common.widgets import button, column, holding, label, retitle, row, set_role, show_text
@@ -126,6 +127,7 @@ class SizeOffer(QWidget):
 
 
 HINT = "Click a cell to change what is said, or a deal to see which cells it uses."
+UNSEEN_HINT = " A dot is a hat out of sight."
 TOO_LARGE_TO_CLICK = "This table has {:,} cells, which is too large to show.\nIt can still be played and saved."
 
 
@@ -218,7 +220,7 @@ class TablePanel(QWidget):
         cell, table = self.cells.pointed, self.cells.table
         governed = []
         warning = self.state.search.warning  # Here, since a notice would move the buttons.
-        words = warning or (HINT if table else "")
+        words = warning or (HINT + UNSEEN_HINT * (table.size.sees != ALL) if table else "")
         if cell and table and self.chart:
             deals = enumerate(self.chart.deals)
             governed = [place for place, deal in deals if table.cell_for(cell.prisoner, deal) == cell]

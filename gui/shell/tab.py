@@ -247,6 +247,7 @@ class Tab(QWidget):
     def _introduce(self) -> None:
         experiment = self.state.experiment
         self.banner.say(experiment.description, experiment.title, lasting=True)
+        self.notice.hide()  # It was about what has been replaced.
         self.watch.view.setFocus()
         self._restyle()
 

@@ -28,7 +28,7 @@ from core.user_strategies.app.children import APART, python
 
 HEAD_START = 0.3  # Seconds. HiGHS is far quicker when it has only to show that a good table cannot be beaten.
 NEWS_SECONDS = 0.1
-MOST_MEGABYTES = 600  # For HiGHS. Past that it is ended, and the annealing goes on alone.
+MOST_MEGABYTES = 500  # For HiGHS. Past that it is ended, and the annealing goes on alone.
 _PROGRAM = Path(__file__).with_name("program.py")
 
 
@@ -53,6 +53,8 @@ class Solution:
     @property
     def sentence(self) -> str:
         known = "best possible" if self.proved else f"best found; none can beat {self.at_most:,}"
+        if self.wins < self.at_most == self.deals:
+            known += ", and a sure win is not ruled out"
         return f"Wins {self.wins:,} of {plural(self.deals, 'deal')}: {known}."
 
     def as_json(self) -> dict[str, Any]:

@@ -181,7 +181,7 @@ class HatStory(Story[HatTurn]):
         return [hat for hat in other_hats(self.rules, self.deal, prisoner) if hat is not None]
 
     def sees_row(self, prisoner: int) -> Row:
-        return Row("Sees", spaced(self.seen(prisoner), "nobody"), given=True)
+        return Row("Sees hats", spaced(self.seen(prisoner), "none"), given=True)
 
     def right_or_wrong(self, turn: HatTurn) -> str:
         return "right" if turn.succeeded else f"wrong, it is {self.name(self.deal[turn.prisoner])}"

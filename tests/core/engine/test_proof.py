@@ -146,5 +146,6 @@ def test_every_suggested_point_is_a_legal_game(key):
     experiment = Experiment(key)
     for name in (setting.name for setting in experiment.puzzle.settings if setting.numeric):
         values = suggest_vary(experiment.puzzle, experiment.rules, name).values()
-        assert 10 <= len(values) <= 30
+        possible = catalog.setting(experiment.puzzle, name).high_for(experiment.rules._asdict())
+        assert 10 <= len(values) <= 30 or values == list(range(1, possible + 1))
         assert [getattr(experiment.with_settings({name: value}).rules, name) for value in values] == values

@@ -103,7 +103,7 @@ def test_stopping_keeps_the_best_so_far_and_a_later_search_starts_from_it():
     for best in solve(game, 120, stop):
         if best.wins > 230:
             stop.set()
-    assert best.sentence == f"Wins {best.wins} of 243 deals: best found; none can beat 243."
+    assert best.sentence.startswith(f"Wins {best.wins} of 243 deals: best found; none can beat 243")
     assert not provers()
     assert next(solutions(game, start=best.table)).wins == best.wins
     assert next(solutions(game, start=Table.blank(Size(2, 2)))).wins < best.wins

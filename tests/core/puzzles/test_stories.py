@@ -210,7 +210,7 @@ HAT_EXAMPLES = {
             CIRCLE,
             1,
             "Prisoner 2 picks a colour at random and guesses red (0): wrong, it is green (3).",
-            {"Sees": "1 2 3", "Guesses": "red (0)"},
+            {"Sees hats": "1 2 3", "Guesses": "red (0)"},
             "Won: prisoner 1 guessed right",
         )
     ],
@@ -323,7 +323,7 @@ HAT_EXAMPLES = {
             LINE,
             2,
             "Prisoner 3 names the hat ahead: calls white (1) and dies: the hat is blue (2).",
-            {"Hears": "2 2", "Sees": "1 2", "Calls": "white (1)"},
+            {"Hears": "2 2", "Sees hats": "1 2", "Calls": "white (1)"},
             "2 of 5 survived: both whom the plan protects",
         ),
         Example(
@@ -346,7 +346,7 @@ HAT_EXAMPLES = {
             LINE,
             2,
             "Prisoner 3 picks at random and calls blue (2) and survives.",
-            {"Hears": "1 0", "Sees": "1 2", "Calls": "blue (2)"},
+            {"Hears": "1 0", "Sees hats": "1 2", "Calls": "blue (2)"},
             "3 of 5 survived: the plan protects nobody",
         )
     ],

@@ -190,3 +190,12 @@ def test_results_with_theory_worked_out_afresh_are_drawn(user):
     )
     user.settle()
     assert user.tab.measure.convergence.chart.series[0].x[-1] == 100
+
+
+@pytest.mark.window(puzzle="passing", plots=False)
+def test_rules_that_no_ticked_strategy_fits_tick_the_one_in_the_picture(user):
+    document = user.tab.state.document
+    user.set(colours=3)
+    assert document.fitting == [user.trial.strategy] and "hamming" in document.ticked
+    user.choose("Undo Change Colours")
+    assert document.ticked == ("hamming",)
