@@ -8,8 +8,8 @@ from core.experiments.experiment import Plot
 LAST = -1  # As a step: the end of a prisoner's turn.
 BEFORE_SWAP, AFTER_SWAP = 1, 2  # As steps with no prisoner: the prelude of a trial in which a spy swaps two slips.
 
-# Of a tab. The page is whichever shows the chosen `plot`.
-Part = Literal["", "picture", "convergence", "page", "table"]
+# Of a tab. The page is whichever shows the chosen `plot`. Only a lesson's step can be words alone.
+Part = Literal["", "picture", "convergence", "page", "table", "words"]
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ LONGEST_TEXT = 2000  # Characters.
 LONGEST_LINE = 200  # Of a title or an answer.
 MOST_ANSWERS = 6
 
-Action = Literal["play", "edit", "watch"]
+Action = Literal["play", "follow", "edit", "watch"]
 
 
 class Bet(NamedTuple):
