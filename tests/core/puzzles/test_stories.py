@@ -311,7 +311,7 @@ HAT_EXAMPLES = {
             "needs 1 more to reach the first call, 1, and so calls white (1) and survives.",
             {
                 "Hears": "1 first, then 2+2 = 4",
-                "Sees": "2",
+                "Sees hats": "2",
                 "Clock": "4+2 = 6 → hour 0, which is 1 short of hour 1",
                 "Calls": "white (1)",
             },
@@ -330,7 +330,7 @@ HAT_EXAMPLES = {
             LINE,
             3,
             "Prisoner 4 repeats the last call: calls white (1) and survives.",
-            {"Hears": "2 2 1", "Sees": "2", "Calls": "white (1)"},
+            {"Hears": "2 2 1", "Sees hats": "2", "Calls": "white (1)"},
             "2 of 5 survived: both whom the plan protects",
         ),
         Example(
