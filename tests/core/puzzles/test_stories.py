@@ -311,7 +311,7 @@ HAT_EXAMPLES = {
             "needs 1 more to reach the first call, 1, and so calls white (1) and survives.",
             {
                 "Hears": "1 first, then 2+2 = 4",
-                "Sees hats": "2",
+                "Sees": "2",
                 "Clock": "4+2 = 6 → hour 0, which is 1 short of hour 1",
                 "Calls": "white (1)",
             },
@@ -337,7 +337,7 @@ HAT_EXAMPLES = {
             LINE,
             4,
             "Prisoner 5 is left over and calls red (0) and dies: the hat is blue (2).",
-            {"Hears": "2 2 1 1", "Sees": "nobody", "Calls": "red (0)"},
+            {"Hears": "2 2 1 1", "Sees hats": "none", "Calls": "red (0)"},
             "2 of 5 survived: both whom the plan protects",
         ),
     ],
