@@ -48,6 +48,8 @@ _PARTS = {"mfrac": 2, "mroot": 2, "msqrt": 1} | {tag: 1 + len(marks) for tag, ma
 _LACKS_A_PART = r"The formula lacks a part, as after ^ or \frac. Write such as \frac{1}{2} or 2^{10}."
 # Maths has no space just inside its dollar signs, and no digit just after them. So "$5 or $10" is text.
 _MATHS = re.compile(r"(?<!\\)\$(?![\s$])((?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)")
+# A lesson's prices may also be written 5$ or ${opens}.
+_MATHS_IN_A_LESSON = re.compile(rf"(?<!\d){_MATHS.pattern}(?!\{{)")
 _UNCLOSED = re.compile(r"(?<!\\)\$\S*\\[a-zA-Z]")
 
 FindFact = Callable[[str], str | None]
@@ -91,6 +93,64 @@ def split_maths(text: str, find_fact: FindFact = lambda _: None) -> list[str | F
     return pieces
 
 
+def with_figures(text: str, fill: Callable[[str], str], find_fact: FindFact) -> str:
+    r"""Returns a lesson's text with its figures: by `fill` in its words, and as in a formula in its $maths$.
+
+    Dollar signs that hold no readable maths are words. Each becomes \$, so that such texts can be joined safely.
+    """
+    finished, at = "", 0
+
+    def words(typed: str) -> str:
+        return re.sub(r"\\?\$", r"\\$", fill(typed))
+
+    for found in _MATHS_IN_A_LESSON.finditer(text):
+        with contextlib.suppress(Refusal):
+            maths = f"${_filled(found[1], find_fact)}$"
+            split_maths(maths)
+            finished += words(text[at : found.start()]) + maths
+            at = found.end()
+    return finished + words(text[at:])
+
+
+def check_maths(text: str, find_fact: FindFact) -> None:
+    """Refuses what was meant as maths in a lesson's text, but would be shown as it was typed."""
+    for place, piece in enumerate(_MATHS_IN_A_LESSON.split(text)):
+        if place % 2 or not _MATHS.search(piece):
+            split_maths(f"${piece}$" if place % 2 else piece, find_fact)
+
+
+def pieces_of(text: str) -> list[str | Formula]:
+    """Cuts a finished step's text into its words and its maths. Text that cannot be read so is all words."""
+    try:
+        return [piece for piece in split_maths(text) if piece]
+    except Refusal:
+        return [text]
+
+
+def plain_text(text: str) -> str:
+    """Returns a finished step's text with its maths spelt out, for JSON, a list or a screen reader."""
+    return "".join(piece if isinstance(piece, str) else piece.text for piece in pieces_of(text))
+
+
+def _filled(latex: str, find_fact: FindFact) -> str:
+    """Returns LaTeX with a figure in each group that names one."""
+    filled, at = "", 0
+    while found := _TOKEN.search(latex, at):
+        filled += latex[at : found.start()]
+        token, at = found[0], found.end()
+        if (group := _FLAT_GROUP.match(latex, found.start())) and (fact := find_fact(group[1])):
+            token = f"{{{fact}}}" if re.fullmatch(r"[\d.,%]+", fact) else rf"{{\text{{{fact}}}}}"
+            at = group.end()
+        elif found["words"]:
+            token = rf"\text{{{_with_facts(found['words'], find_fact)}}}"
+        filled += token
+    return filled
+
+
+def _with_facts(words: str, find_fact: FindFact) -> str:
+    return _FLAT_GROUP.sub(lambda inner: find_fact(inner[1]) or inner[0], words)
+
+
 def _loosened(latex: str) -> str:
     r"""Mends what LaTeX refuses but lesson format 1 allows: a stray \left, \right or \text, and x^2^3."""
     latex = re.sub(r"\\(left|right|text(?!\s*\{))(?![a-zA-Z])", " ", latex)
@@ -120,7 +180,7 @@ def _checked(latex: str, find_fact: FindFact, slots: list[_Slot]) -> str:
         if (group := _FLAT_GROUP.match(latex, found.start())) and (fact := find_fact(group[1])):
             token, at = slot("mtext" if re.search("[a-z]", fact) else "mn", fact), group.end()
         elif kind == "words":
-            words = _FLAT_GROUP.sub(lambda inner: find_fact(inner[1]) or inner[0], token)
+            words = _with_facts(token, find_fact)
             token = slot("mtext", re.sub(r"\\([%&#$_{} ])", r"\1", words))
         elif kind == "number":
             token = slot("mn", token)

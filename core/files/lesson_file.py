@@ -86,13 +86,13 @@ def loads(text: str, name: str = "the file", folder: Folder = None) -> Lesson:
         raise Refusal(f"In {name}: There are more characters than a lesson's limit of {LONGEST_FILE:,}.")
     head, *pieces = pieces_of(text, MOST_STEPS + 1)
     try:
-        lesson, opening = _read_head(head.body, folder, len(pieces))
+        lesson, before = _read_head(head.body, folder, len(pieces))
     except Refusal as refusal:
         raise Refusal(f"In {name}: {refusal}") from None
     steps: list[Step] = []
     for number, piece in enumerate(pieces, 1):
         try:
-            step = _read_step(piece.body, steps[-1] if steps else opening, lesson.base, folder)
+            step = _read_step(piece.body, before, lesson.base, folder)
             if step.recalls and Lesson("", (*steps, step)).bet_recalled_at(len(steps)) is None:
                 raise Refusal(
                     f"recall must be the title of an earlier step with a question, not {quoted(step.recalls)}."
@@ -100,6 +100,7 @@ def loads(text: str, name: str = "the file", folder: Folder = None) -> Lesson:
         except Refusal as refusal:
             raise Refusal(f"In {name}, step {number}{_title_of(piece)}: {refusal}") from None
         steps.append(replace(step, source=piece.source))
+        before = lesson_step.passed_on(step, before)
     return replace(lesson, steps=tuple(steps), source=head.source)
 
 
@@ -232,7 +233,7 @@ class _Writer:
                 texts.append(heading + self._step(self._with_paths_moved(body), step, before))
             except Refusal as refusal:
                 raise Refusal(f"Step {number}: {refusal}") from None
-            before = step
+            before = lesson_step.passed_on(step, before)
         return _joined(texts, [lesson.source, *(step.source for step in lesson.steps)])
 
     def _head(self, lesson: Lesson) -> tuple[str, Step | None]:

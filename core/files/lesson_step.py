@@ -25,6 +25,7 @@ NOBODY = "nobody"
 MOMENTS = {"start": 0, "end": LAST}
 PRELUDE = {"before swap": BEFORE_SWAP, "after swap": AFTER_SWAP}
 PICTURE = Shown(filled="picture")
+WORDS = Shown(filled="words")
 
 _PARENTS = {setting.name: setting.needs[0] for setting in catalog.SETTINGS.values() if setting.needs}
 # Each setting with those that need a choice of it, such as the warden with the swaps and the riffles.
@@ -64,6 +65,14 @@ def from_keys(keys: Keys, before: Step | None, base: int, folder: Folder) -> Ste
     )
 
 
+def passed_on(step: Step, before: Step | None) -> Step:
+    """The step as the next inherits it. Words alone are an interlude, after which the earlier subject comes back."""
+    if step.shown.filled != "words":
+        return step
+    earlier = before.shown if before and before.experiment.key == step.experiment.key else PICTURE
+    return replace(step, shown=with_subject(step.shown, earlier))
+
+
 # The experiment.
 
 
@@ -87,6 +96,8 @@ def _fresh_start(keys: Keys, before: Experiment | None, folder: Folder) -> Exper
     if "puzzle" in keys:
         puzzle = catalog.puzzle(as_text("puzzle", keys["puzzle"]))
         return None if before and before.puzzle is puzzle else Experiment(puzzle.key, seed=SEED)
+    if before is None and _plain("show", keys.get("show", "")) == "words":
+        return Experiment(catalog.KEYS[0], seed=SEED)
     if before is None:
         raise Refusal(f'No puzzle is named. Add a line such as puzzle = "{catalog.KEYS[0]}", or experiment = "spy".')
     return None
@@ -132,7 +143,12 @@ def showable(experiment: Experiment) -> dict[str, Shown]:
         found[measure.name.lower().replace("’", "'")] = Shown().of(measure.key)
     if extras.tables:
         found["table"] = Shown(filled="table")
-    return found
+    return found | {"words": WORDS}
+
+
+def with_subject(shown: Shown, other: Shown) -> Shown:
+    """`shown`, with the subject and the view of `other`."""
+    return replace(shown, view=other.view, plot=other.plot, filled=other.filled)
 
 
 def _switch(keys: Keys, key: str, inherited: bool) -> bool:
@@ -151,7 +167,7 @@ def shown_by(keys: Keys, before: Shown, experiment: Experiment, base: int) -> Sh
         name, named = _plain("show", keys["show"]).replace("’", "'"), showable(experiment)
         if name not in named:
             raise Refusal(f"There is nothing called {quoted(name)} to show. {suggestion(name, named)}")
-        shown = replace(shown, view=named[name].view, plot=named[name].plot, filled=named[name].filled)
+        shown = with_subject(shown, named[name])
     if "follow" in keys:
         prisoner = _prisoner(keys["follow"], experiment, base)
         shown = replace(shown, prisoner=prisoner, step=0 if prisoner is None else LAST)
@@ -187,6 +203,8 @@ def check_shown(experiment: Experiment, shown: Shown) -> None:
     """Refuses now what would otherwise fail in front of a class. Strategy files are left unopened."""
     names = [name for name in experiment.strategies if not is_file(name)]
     strategies = [load_strategy(experiment.puzzle, name, experiment.table) for name in names]
+    if shown.filled == "words":
+        return
     if shown.filled == "table":
         tables_of(experiment.puzzle)
         size = Size.of(experiment.rules)
@@ -256,6 +274,6 @@ def _task(keys: Keys, shown: Shown) -> Task:
     if action and not can_be_done:
         raise Refusal(f'do = "{action}" needs a picture. Add show = "picture".')
     prompt, success, failure = (_text(key, keys.get(key, "")) for key in ("prompt", "success", "failure"))
-    if (success or failure) and action not in ("play", "edit"):
+    if (success or failure) and action not in ("play", "follow", "edit"):
         raise Refusal('success and failure answer what the reader did. Add do = "play" or do = "edit".')
     return Task(action, prompt, success, failure, _SPEED.read(keys.get("speed", 1)))

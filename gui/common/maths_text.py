@@ -1,20 +1,41 @@
 """Lines of text that may hold $maths$, for titles and labels."""
 
+import math
 import re
-from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPainter
 
 from core.experiments.formula import Formula, split_maths
 from core.model.errors import Refusal
 from gui.common import theme
 from gui.common.canvas import Canvas, cap_height, text_width, wrapped
 
-if TYPE_CHECKING:
-    from gui.common.typesetting import Drawing
-
 LINE = 1.35  # A line's height, in sizes of type.
 BESIDE_SANS = 1.15  # The mathematical font's letters are smaller than a sans face's.
 
 Piece = str | Formula
+
+
+class InlineMaths:
+    """A formula among words of this size, or smaller if it must be. Its `bounds` are measured from its baseline."""
+
+    def __init__(self, formula: Formula, size: float, widest: float = math.inf) -> None:
+        from gui.common.typesetting import SIZE, typeset  # ziamath is slow to import.
+
+        self._drawing_in = lambda colour: typeset(formula, colour, inline=True)
+        bounds = self._drawing_in(theme.LIGHT.ink).bounds
+        size = size if theme.is_serif() else BESIDE_SANS * size
+        self._scale = min(size / SIZE, max(widest, 1) / max(bounds.width(), 1))
+        self.bounds = QRectF(self._scale * bounds.topLeft(), self._scale * bounds.bottomRight())
+
+    def paint(self, painter: QPainter, start: QPointF, colour: str) -> None:
+        """Paints it with the left end of its baseline at `start`."""
+        painter.save()
+        painter.translate(start.x() - self.bounds.left(), start.y())
+        painter.scale(self._scale, self._scale)
+        self._drawing_in(colour).paint(painter)
+        painter.restore()
 
 
 class Line:
@@ -24,22 +45,14 @@ class Line:
         self._pieces = pieces
         self._size = size
         self._bold = bold
-        self._maths_size = size if theme.is_serif() else BESIDE_SANS * size
         self.width = sum(map(self._width_of, pieces))
-        formulas = [self._typeset(piece) for piece in pieces if isinstance(piece, Formula)]
-        self.height = max([LINE * size, *(scale * drawing.bounds.height() for drawing, scale in formulas)])
-
-    def _typeset(self, formula: Formula, colour: str = theme.LIGHT.ink) -> tuple["Drawing", float]:
-        """Returns a formula's drawing, and the scale that fits it to this line."""
-        from gui.common.typesetting import SIZE, typeset  # ziamath is slow to import.
-
-        return typeset(formula, colour, inline=True), self._maths_size / SIZE
+        formulas = [InlineMaths(piece, size) for piece in pieces if isinstance(piece, Formula)]
+        self.height = max([LINE * size, *(maths.bounds.height() for maths in formulas)])
 
     def _width_of(self, piece: Piece) -> float:
         if isinstance(piece, str):
             return text_width(piece, self._size, self._bold)
-        drawing, scale = self._typeset(piece)
-        return scale * drawing.bounds.width()
+        return InlineMaths(piece, self._size).bounds.width()
 
     def draw(self, canvas: Canvas, left: float, y: float, colour: str) -> None:
         """Draws the line, centred on `y`."""
@@ -50,9 +63,7 @@ class Line:
                 indent = self._width_of(piece) - self._width_of(words)
                 canvas.text(left + indent, y, words, self._size, colour, self._bold, anchor=0)
             else:
-                drawing, scale = self._typeset(piece, colour)
-                with canvas.placed(left - scale * drawing.bounds.left(), baseline, scale) as painter:
-                    drawing.paint(painter)
+                InlineMaths(piece, self._size).paint(canvas.painter, QPointF(left, baseline), colour)
             left += self._width_of(piece)
 
 

@@ -1,19 +1,22 @@
-"""Paragraphs of plain text, and formulas. They are drawn alike on screen and in a file."""
+"""Paragraphs of text with $maths$, and formulas. They are drawn alike on screen and in a file."""
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
+    QFont,
     QPainter,
     QPalette,
     QTextBlockFormat,
+    QTextCharFormat,
     QTextCursor,
     QTextDocument,
     QTextListFormat,
 )
 
-from core.experiments.formula import Formula
-from gui.common.canvas import Canvas
+from core.experiments.formula import Formula, pieces_of
+from gui.common.canvas import Canvas, text_width
+from gui.common.maths_text import InlineMaths
 from gui.common.theme import font
 
 ITEM = "- "
@@ -24,6 +27,8 @@ LINE_HEIGHT, BOLD_LINE_HEIGHT = 122, 104  # Per cent of the font's own.
 PARAGRAPH_GAP = 0.7
 ITEM_GAP = 0.35
 INDENT = 1.15
+ASCENT, DESCENT = 0.95, 0.5  # What a line has room for, above and below its baseline.
+ROOM = "\u00a0"  # Widened, it keeps a formula's place in a line.
 
 
 class Prose:
@@ -35,6 +40,7 @@ class Prose:
         document.setDefaultFont(font(size, bold))
         document.setIndentWidth(INDENT * size)
         cursor = QTextCursor(document)
+        self._maths: dict[int, InlineMaths] = {}  # By position in the document.
         for place, line in enumerate(filter(None, text.split("\n"))):
             is_item = line.startswith(ITEM)
             block = QTextBlockFormat()
@@ -47,7 +53,13 @@ class Prose:
                 cursor.setBlockFormat(block)
             if is_item:
                 cursor.createList(QTextListFormat.Style.ListDisc)
-            cursor.insertText(line.removeprefix(ITEM).replace(TIMES_TEN, UNBROKEN_TIMES_TEN))
+            for piece in pieces_of(line.removeprefix(ITEM)):
+                if isinstance(piece, str):
+                    cursor.insertText(piece.replace(TIMES_TEN, UNBROKEN_TIMES_TEN), QTextCharFormat())
+                else:
+                    maths = InlineMaths(piece, size, widest=width - (1 + is_item * INDENT) * size)
+                    self._maths[cursor.position()] = maths
+                    cursor.insertText(ROOM, _room_for(maths, size))
         document.setTextWidth(width)
         self.height = document.size().height() if text else 0.0
 
@@ -57,7 +69,27 @@ class Prose:
         painter.save()
         painter.translate(corner)
         self._document.documentLayout().draw(painter, context)
+        for position, maths in self._maths.items():
+            maths.paint(painter, self._baseline_at(position), colour)
         painter.restore()
+
+    def _baseline_at(self, position: int) -> QPointF:
+        """Returns the left end of a character's baseline, whichever way its line is written."""
+        block = self._document.findBlock(position)
+        place = position - block.position()
+        line = block.layout().lineForTextPosition(place)
+        left = min(run.positions()[0].x() for run in line.glyphRuns(place, 1))
+        return block.layout().position() + QPointF(left, line.y() + line.ascent())
+
+
+def _room_for(maths: InlineMaths, size: float) -> QTextCharFormat:
+    """Returns the format that makes a space as wide as a formula, and its line tall enough."""
+    size = max(size, -maths.bounds.top() / ASCENT, maths.bounds.bottom() / DESCENT)
+    spaced = QFont(font(size))
+    spaced.setLetterSpacing(QFont.SpacingType.AbsoluteSpacing, maths.bounds.width() - text_width(ROOM, size))
+    room = QTextCharFormat()
+    room.setFont(spaced)
+    return room
 
 
 def draw_formula(canvas: Canvas, formula: Formula, area: QRectF, largest: float) -> None:

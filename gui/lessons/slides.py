@@ -31,6 +31,7 @@ TITLE = 28
 TEXT = 20
 CARD = 18
 SMALL = 14
+ALONE = 1.6  # Times as large, with no picture.
 SHRINKING = 0.96  # At each try.
 
 # In sizes of type.
@@ -74,11 +75,15 @@ def paint_slide(painter: QPainter, lesson: Lesson, place: int, drawable: Drawabl
     step = lesson.steps[place]
     look = Look(LIGHT, lesson.base, step.shown.hidden, round(PAGE.text))
     canvas = Canvas(painter, look, QRectF(0, 0, PAGE.width, PAGE.height))
-    panel = QRectF(0, 0, PANEL_WIDTH, PAGE.height)
+    is_words_alone = step.shown.filled == "words"
+    panel = QRectF(0, 0, PAGE.width if is_words_alone else PANEL_WIDTH, PAGE.height)
     painter.fillRect(canvas.window, QColor(LIGHT.paper))
     painter.fillRect(panel, QColor(LIGHT.panel))
-    _paint_words(canvas, lesson, place, panel.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - FOOT))
     canvas.text(MARGIN, PAGE.height - MARGIN, f"{place + 1} / {len(lesson.steps)}", SMALL, LIGHT.muted, anchor=0)
+    if is_words_alone:
+        _paint_words_alone(canvas, lesson, place)
+        return
+    _paint_words(canvas, lesson, place, panel.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - FOOT))
 
     stage = canvas.window.adjusted(PANEL_WIDTH + 24, 22, -24, -18)
     if step.formula:
@@ -88,6 +93,15 @@ def paint_slide(painter: QPainter, lesson: Lesson, place: int, drawable: Drawabl
     painter.restore()
     below = QRectF(stage.left(), stage.bottom() + 6, stage.width(), FORMULA_HEIGHT - 6)
     draw_formula(canvas, step.mathematics, below, 0.3 * FORMULA_HEIGHT)
+
+
+def _paint_words_alone(canvas: Canvas, lesson: Lesson, place: int) -> None:
+    """Paint the words across the page, and any formula in large type in the room below them."""
+    formula = lesson.steps[place].mathematics
+    area = canvas.window.adjusted(3 * MARGIN, 2 * MARGIN, -3 * MARGIN, -MARGIN - FOOT)
+    kept = 1.5 * FORMULA_HEIGHT if formula.text else 0
+    height = _paint_words(canvas, lesson, place, area.adjusted(0, 0, 0, -kept), scale=ALONE)
+    draw_formula(canvas, formula, area.adjusted(0, height, 0, 0), 2 * TITLE)
 
 
 def _paint_stage(canvas: Canvas, drawable: Drawable | None) -> None:
@@ -158,13 +172,13 @@ def _write_centred(canvas: Canvas, text: str, size: float, colour: str, bold: bo
         canvas.text(area.center().x(), y, line, size, colour, bold)
 
 
-def _paint_words(canvas: Canvas, lesson: Lesson, place: int, area: QRectF) -> None:
-    """Paint a step's words. Too many are set in longer lines, and the whole is then scaled down."""
-    scale = 1.0
+def _paint_words(canvas: Canvas, lesson: Lesson, place: int, area: QRectF, scale: float = 1) -> float:
+    """Paint a step's words, and return their height. Too many are set in longer lines, and then scaled down."""
     while (words := _Words(lesson, place, area.width() / scale)).height * scale > area.height():
         scale *= SHRINKING
     with canvas.placed(area.left(), area.top(), scale):
         words.paint(canvas)
+    return words.height * scale
 
 
 class _Words:
@@ -175,7 +189,7 @@ class _Words:
         self._texts: list[tuple[Prose, QPointF, str]] = []
         self._card: QRectF | None = None
         self._answers: list[QRectF] = []
-        self._write(step.chapter or lesson.title, SMALL, LIGHT.muted, bold=True)
+        self._write((step.chapter or lesson.title).replace("$", r"\$"), SMALL, LIGHT.muted, bold=True)
         self._write(step.title, TITLE, LIGHT.ink, bold=True)
         self._write(step.text, TEXT, LIGHT.ink)
         self._write(answers_given_at(lesson, place), CARD, LIGHT.good)
