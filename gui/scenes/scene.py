@@ -88,6 +88,7 @@ class Scene(ABC):
     tip: str
     views: tuple[View, ...] = ()  # If there is a choice.
     plain_view = 0  # The one that gives nothing away.
+    has_choice_of_view = True  # False if this trial can be drawn only in the plain one.
     first_words: str  # Over the picture in a new tab, in place of a verdict.
     first_look_hides = True  # Whether a new tab shows just the puzzle, as if the answer were hidden.
     shows_team = False  # Whether the prisoners stand apart from the deal. A figure may leave them out.
@@ -125,6 +126,11 @@ class Scene(ABC):
             return moment
         plain = moment._replace(view=cls.plain_view)
         return plain._replace(turn=None, step=0) if cls.playback_tells else plain
+
+    @classmethod
+    def view_to_play_in(cls, chosen: int) -> int:
+        """Returns the view for the user's turn: the plain one, unless the chosen one shows only what they may know."""
+        return cls.plain_view
 
     def _prepared(self, moment: Moment, look: Look) -> tuple[Any, Moment]:
         """Returns the story as the reader counts, and the moment to show."""

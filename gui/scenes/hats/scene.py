@@ -141,6 +141,10 @@ class HatScene(Scene):
     def person(self, prisoner: int, watched: int | None, moment: Moment) -> Person:
         """Returns how a prisoner appears in the trial while `watched` takes their turn."""
 
+    @classmethod
+    def view_to_play_in(cls, chosen: int) -> int:
+        return chosen
+
     def bare_person(self, prisoner: int, watched: int | None, moment: Moment) -> Person:
         """Returns how a prisoner appears in the puzzle alone: only what the rules give to `watched`."""
         return Person(prisoner, self.hat_seen(prisoner, watched), says=None, right=None)
