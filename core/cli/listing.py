@@ -16,7 +16,7 @@ def run(console: Console, as_json: bool) -> None:
     titles = {name: examples.load(name).title for name in examples.names()}
     if as_json:
         puzzles = [_as_json(puzzle) for puzzle in catalog.PUZZLES]
-        named = {"examples": list(titles), "example_titles": titles, "lessons": list(catalog.KEYS)}
+        named = {"examples": list(titles), "example_titles": titles, "lessons": list(catalog.LESSONS)}
         console.say_json({"puzzles": puzzles, **named})
         return
     for puzzle in catalog.PUZZLES:
@@ -33,7 +33,7 @@ def run(console: Console, as_json: bool) -> None:
         console.say("")
     console.say("Examples, to name in place of a puzzle", *(_entry(name, title) for name, title in titles.items()))
     console.say("", "Lessons, to open with 'cellmates lesson NAME'")
-    console.say(*(_entry(puzzle.key, puzzle.title) for puzzle in catalog.PUZZLES))
+    console.say(*(_entry(name, title) for name, title in catalog.LESSONS.items()))
 
 
 def _entry(name: str, words: str) -> str:

@@ -23,6 +23,14 @@ STRATEGIES: dict[Puzzle[Any], tuple[BuiltIn, ...]] = {
 }
 PUZZLES = tuple(STRATEGIES)
 KEYS = tuple(known.key for known in PUZZLES)
+# The files in seeds/lessons/, in the order in which to take them. Their titles are here so that a menu need read none.
+LESSONS = {
+    "boxes": "The 100 boxes",
+    "shuffles": "The cycles of a shuffle",
+    "hats": "The seven hats",
+    "line": "The line of hats",
+    "passing": "Hats with passing",
+}
 SETTINGS = {setting.name: setting for known in PUZZLES for setting in known.settings}  # One of each name.
 
 

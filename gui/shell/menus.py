@@ -10,7 +10,8 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from core.files import examples
-from gui.common.actions import literal
+from core.puzzles import catalog
+from gui.common.actions import action, literal
 from gui.common.preferences import Preferences
 from gui.shell.lessons import Lessons, MyLesson
 from gui.shell.tabs import Documents, Tabs
@@ -50,6 +51,9 @@ class Menus:
         self.view = bar.addMenu("&View")
         self.help = bar.addMenu("&Help")
 
+        self.all_lessons = QMenu("All Lesson&s", bar)
+        for name, title in catalog.LESSONS.items():
+            self.all_lessons.addAction(action(bar, title, functools.partial(lessons.open_built_in, name)))
         self.recent = QMenu("Open &Recent", bar)
         self.recent.aboutToShow.connect(self._list_recent)
         self.themes = QMenu("&Theme", bar)
@@ -70,7 +74,7 @@ class Menus:
             self.lesson: [
                 [lesson.next, lesson.back, lesson.again],
                 lesson.chapters,
-                [self._mine.edit_this],
+                [self.all_lessons.menuAction(), self._mine.edit_this],
                 [lesson.explore, lesson.leave],
             ],
             self.view: [window.go_to_tab, [window.present, window.blank, self.themes.menuAction()]],
@@ -102,7 +106,7 @@ class Menus:
                 [tab.run, tab.one_more, tab.hundred_more, tab.reset, tab.full_speed],
                 [tab.prove, tab.find_best],
             ],
-            self.lesson: [[tab.lesson], [self._mine.add_view, self._mine.edit]],
+            self.lesson: [[tab.lesson, self.all_lessons.menuAction()], [self._mine.add_view, self._mine.edit]],
             self.view: [
                 window.go_to_tab,
                 [tab.rules, tab.settings, window.examples],
@@ -116,10 +120,10 @@ class Menus:
     def _fill(self) -> None:
         for menu, groups in self._groups().items():
             # Not `clear`, after which PySide takes the actions for dead.
-            for action in menu.actions():
-                menu.removeAction(action)
-                if action.isSeparator():
-                    action.deleteLater()
+            for old in menu.actions():
+                menu.removeAction(old)
+                if old.isSeparator():
+                    old.deleteLater()
             for group in groups:
                 if not menu.isEmpty():
                     menu.addSeparator()

@@ -43,7 +43,7 @@ def by_column(rows):
 
 
 def by_name(listing):
-    """So that a puzzle, setting, choice, strategy or example may join the list anywhere."""
+    """So that a puzzle, setting, choice, strategy, example or lesson may join the list anywhere."""
     puzzles = {}
     for puzzle in listing["puzzles"]:
         settings = {
@@ -51,7 +51,8 @@ def by_name(listing):
             for setting in puzzle["settings"]
         }
         puzzles[puzzle["key"]] = puzzle | {"settings": settings, "strategies": dict.fromkeys(puzzle["strategies"])}
-    return listing | {"puzzles": puzzles, "examples": dict.fromkeys(listing["examples"])}
+    named = {kind: dict.fromkeys(listing[kind]) for kind in ("examples", "lessons") if kind in listing}
+    return listing | {"puzzles": puzzles} | named
 
 
 def comparable(command, given):

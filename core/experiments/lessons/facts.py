@@ -13,12 +13,13 @@ from typing import TypeVar
 from core.engine.proof import count_deals
 from core.experiments.experiment import Experiment, load_strategy
 from core.model.errors import Refusal
-from core.model.exact import Chance, Exact
+from core.model.exact import Chance, Exact, Law
 from core.model.numerals import chance_text, percent, plural
 from core.model.settings import closest, quoted
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
 from core.puzzles import catalog
+from core.puzzles.boxes import laws
 
 T = TypeVar("T")
 Fact = int | str
@@ -124,12 +125,21 @@ class _Subject:
         limit = self.experiment.puzzle.extras.sweep_limit(self.experiment.rules, {}, "prisoners")
         return percent(self.known(limit).value, 1)
 
-    def longest(self) -> str:
-        theory = self.experiment.puzzle.extras.deal_theory(self.experiment.rules)
-        at_most = self.known(self.known(theory.laws.get("measure")).at_most)
+    def law(self, measure: str) -> Law:
+        return self.known(self.experiment.puzzle.extras.deal_theory(self.experiment.rules).laws.get(measure))
+
+    def how_often(self, measure: str) -> str:
+        """How often a measure of the deal is the number that follows the name."""
+        at_most = self.known(self.law(measure).at_most)
         if self.number is None:
             raise Refusal("it needs a length, as in {longest 70}")
         return _odds(at_most(self.number) - at_most(self.number - 1))
+
+    def average(self, measure: str) -> str:
+        return _without_zeros(f"{self.known(self.law(measure).mean)():,.1f}")
+
+    def none_fixed(self) -> str:
+        return _without_zeros(percent(self.known(self.law(laws.FIXED_POINTS).at_most)(0), 1))
 
 
 FACTS: dict[str, Callable[[_Subject], Fact]] = {
@@ -148,7 +158,12 @@ FACTS: dict[str, Callable[[_Subject], Fact]] = {
     "best": lambda subject: _odds(subject.best()),
     "best_wins": lambda subject: round(subject.best() * subject.deals()),
     "limit": _Subject.limit,
-    "longest": _Subject.longest,
+    "longest": lambda subject: subject.how_often(laws.LONGEST),
+    "own_cycle": lambda subject: subject.how_often(laws.OWN_CYCLE),
+    "mean_longest": lambda subject: subject.average(laws.LONGEST),
+    "mean_cycles": lambda subject: subject.average(laws.CYCLES),
+    "mean_fixed": lambda subject: subject.average(laws.FIXED_POINTS),
+    "none_fixed": _Subject.none_fixed,
     "trials": lambda subject: subject.experiment.trials,
 }
 
