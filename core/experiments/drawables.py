@@ -13,6 +13,7 @@ from core.experiments.charts.counted import CountChart
 from core.experiments.charts.error import error_chart
 from core.experiments.charts.estimates import convergence_chart, sweep_chart
 from core.experiments.charts.histograms import measure_chart, successes_chart
+from core.experiments.charts.lengths import LengthsChart
 from core.experiments.charts.team import TeamChart, TeamGrid
 from core.experiments.charts.together import together_chart
 from core.experiments.experiment import Experiment
@@ -28,11 +29,12 @@ from core.model.strategy import Strategy
 from core.model.table import Size, Table
 from core.model.trial import Trial
 from core.puzzles import catalog
+from core.puzzles.boxes.laws import OWN_CYCLE
 
 MOST_IN_A_QUESTION = 1000  # Prisoners. A page could not show more slips or hats large enough to read.
 SECRET_PLAN = "A secret plan"
 
-Source = Literal["trial", "table", "run", "sweep", "team", "proof"]  # What must be played for a subject.
+Source = Literal["trial", "table", "run", "sweep", "team", "proof", "lengths"]  # What must be played for a subject.
 
 
 class Findings(NamedTuple):
@@ -59,7 +61,7 @@ class Picture(NamedTuple):
     question: bool = False  # The whole deal, and nothing that follows from it.
 
 
-AnyChart = Chart | TeamChart | CountChart  # The last two have no axes.
+AnyChart = Chart | TeamChart | CountChart | LengthsChart  # Only the first has axes.
 Drawable = Picture | TableChart | AnyChart
 
 
@@ -86,6 +88,7 @@ def drawable(experiment: Experiment, shown: Shown, findings: Findings) -> Drawab
 def subjects_of(puzzle: Puzzle[Any]) -> dict[str, Subject]:
     """All that a puzzle can show, by the names that flags and files use, in the order that the window lists them."""
     successes = f"The distribution of how many {puzzle.words.succeeded}"
+    lengths = {"lengths": Subject("Grid of lengths", "", "lengths", _lengths)} if OWN_CYCLE in puzzle.measures else {}
     return {
         "picture": Subject("Picture of the trial", "", "trial", _picture),
         "table": Subject("Team grid of my table", "", "table", _table),
@@ -98,6 +101,7 @@ def subjects_of(puzzle: Puzzle[Any]) -> dict[str, Subject]:
         "sweep": Subject("Sweep", "Vary a setting", "sweep", _sweep),
         "proof": Subject("Every deal", "Play every possible deal", "proof", _count),
         **{key: _measure_subject(measure) for key, measure in puzzle.measures.items() if measure.kinds},
+        **lengths,
     }
 
 
@@ -107,7 +111,7 @@ def source_of(puzzle: Puzzle[Any], subject: str) -> Source:
 
 def pages_of(puzzle: Puzzle[Any]) -> dict[str, Subject]:
     """The subjects that take turns below a tab's convergence plot."""
-    others = ("picture", "table", "convergence")
+    others = ("picture", "table", "lengths", "convergence")
     return {key: subject for key, subject in subjects_of(puzzle).items() if key not in others}
 
 
@@ -153,6 +157,11 @@ def _together(experiment: Experiment, shown: Shown, found: Findings) -> Chart:
 def _team(experiment: Experiment, shown: Shown, found: Findings) -> TeamChart | None:
     doubts = {result.strategy.key: result.doubts for result in found.results if result.doubts}
     return TeamChart(experiment, found.grid, shown.sorted, doubts) if found.grid else None
+
+
+def _lengths(experiment: Experiment, shown: Shown, found: Findings) -> LengthsChart:
+    counting = shown.counting._replace(by="nothing") if shown.hidden else shown.counting
+    return LengthsChart(experiment.game.prisoners, counting)
 
 
 def _sweep(experiment: Experiment, shown: Shown, found: Findings) -> Chart | None:

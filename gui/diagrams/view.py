@@ -8,11 +8,13 @@ from PySide6.QtGui import QColor, QFocusEvent, QKeyEvent, QMouseEvent, QPainter,
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.experiments.charts.counted import CountChart
+from core.experiments.charts.lengths import LengthsChart
 from core.experiments.charts.team import TeamChart
 from gui.common.canvas import Canvas
 from gui.common.theme import Look
 from gui.common.widgets import ARROWS, CHOOSING_KEYS, Readout, give_ring, scroller_of
 from gui.diagrams.counted import CountDiagram
+from gui.diagrams.lengths import LengthsDiagram
 from gui.diagrams.team import TeamDiagram
 
 SORTING_MILLISECONDS = 1100
@@ -20,10 +22,13 @@ MARGIN = 3  # Room for the outlines, in pixels.
 LEAST_FRAME = 6  # The width of the one round the deal in the picture.
 
 # A diagram's items are the deals that can be pointed at. Each is known by its place among the game's trials, from 0.
-Diagram = TeamDiagram | CountDiagram
+Diagram = TeamDiagram | CountDiagram | LengthsDiagram
+DiagramChart = TeamChart | CountChart | LengthsChart
 
 
-def diagram_of(chart: TeamChart | CountChart) -> Diagram:
+def diagram_of(chart: DiagramChart) -> Diagram:
+    if isinstance(chart, LengthsChart):
+        return LengthsDiagram(chart)
     return TeamDiagram(chart) if isinstance(chart, TeamChart) else CountDiagram(chart)
 
 
@@ -50,7 +55,7 @@ class DiagramView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
 
-    def draw(self, chart: TeamChart | CountChart | None, look: Look, empty: str = "") -> None:
+    def draw(self, chart: DiagramChart | None, look: Look, empty: str = "") -> None:
         """Shows a chart, or with none, the words in `empty`."""
         before = self.diagram.chart if self.diagram else None
         self._sorting.stop()
@@ -91,7 +96,7 @@ class DiagramView(QWidget):
         return [item for row in self.diagram.rows() for item in row] if self.diagram else []
 
     def _settle(self, done: float) -> None:
-        if isinstance(self.diagram, TeamDiagram):
+        if isinstance(self.diagram, TeamDiagram | LengthsDiagram):
             self.diagram.settled = done
             self._picture = None
             self.update()
@@ -180,6 +185,43 @@ class DiagramView(QWidget):
             self.chosen.emit(self.pointed, "")
         else:
             event.ignore()
+
+
+class LengthsView(DiagramView):
+    """The grid of lengths. It draws the deal that was last pointed at, and a click or a digit picks a length."""
+
+    picked = Signal(int)
+    diagram: LengthsDiagram | None
+
+    def show_chart(self, chart: LengthsChart, look: Look) -> None:
+        before = self.diagram
+        if before and (before.chart, self.look) == (chart, look):
+            return
+        self.draw(chart, look)
+        assert self.diagram
+        if before and before.chart.boxes == chart.boxes and (before.places != self.diagram.places).any():
+            self.diagram.came_from = before.places
+            self._settle(0.0)
+            self._sorting.start()
+
+    def point_at(self, item: int | None, near: QPointF | None = None) -> None:
+        self.pointed = item
+        self.setCursor(Qt.CursorShape.ArrowCursor if item is None else Qt.CursorShape.PointingHandCursor)
+        if self.diagram and item is not None and item != self.diagram.example:
+            self.diagram.example = item
+            self._picture = None
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        length = self.diagram and self.diagram.length_at(event.position())
+        if length and event.button() == Qt.MouseButton.LeftButton:
+            self.picked.emit(length)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdecimal():
+            self.picked.emit(int(event.text()))
+        else:
+            super().keyPressEvent(event)
 
 
 def _point_out(canvas: Canvas, outline: QRectF) -> None:

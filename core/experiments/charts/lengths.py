@@ -1,0 +1,98 @@
+"""Why a long cycle of L comes 1 time in L: each prisoner's cycle in every deal, counted by rows and by columns."""
+
+import itertools
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from core.experiments.experiment import Experiment
+from core.experiments.shown import Counting
+from core.model.batch import Numbers
+from core.model.errors import Refusal
+from core.model.numerals import plural
+from core.puzzles.boxes.rules import cycles
+
+FEWEST_BOXES, MOST_BOXES = 2, 5
+
+
+def check_lengths(experiment: Experiment) -> None:
+    """Refuses a game whose deals are too many to draw, or are not all the orders of the slips."""
+    boxes = experiment.game.prisoners
+    if not FEWEST_BOXES <= boxes <= MOST_BOXES:
+        raise Refusal(f"The grid of lengths is for {FEWEST_BOXES} to {MOST_BOXES} boxes. Add prisoners = 4.")
+    if experiment.puzzle.dealer.count(experiment.rules) != math.factorial(boxes):
+        raise Refusal('The grid of lengths is for a fair shuffle. Add warden = "fair".')
+
+
+@dataclass(frozen=True)
+class LengthsChart:
+    boxes: int
+    counting: Counting
+    title = "The length of each prisoner’s cycle"
+    key = "Each column is a deal. Each cell is the length of that prisoner’s cycle."
+
+    @cached_property
+    def deals(self) -> list[tuple[int, ...]]:
+        return list(itertools.permutations(range(self.boxes)))
+
+    @cached_property
+    def lengths(self) -> Numbers:
+        """A row for each prisoner, and a column for each deal."""
+        lengths = np.zeros((self.boxes, len(self.deals)), int)
+        for column, deal in enumerate(self.deals):
+            for cycle in cycles(deal):
+                lengths[cycle, column] = len(cycle)
+        return lengths
+
+    @cached_property
+    def lit(self) -> Numbers:
+        return np.asarray(self.lengths == self.counting.length)
+
+    @property
+    def by_rows(self) -> bool:
+        """Whether the rows have been counted. They stay so once the columns are."""
+        return self.counting.by != "nothing" and bool(self.lit.any())
+
+    @property
+    def by_columns(self) -> bool:
+        return self.by_rows and self.counting.by == "columns"
+
+    @cached_property
+    def order(self) -> Numbers:
+        """The deals from left to right. To count by columns, those with the most lit cells come first."""
+        return np.argsort(-self.lit.sum(axis=0), kind="stable") if self.by_columns else np.arange(len(self.deals))
+
+    @property
+    def sentences(self) -> list[str]:
+        """The argument so far."""
+        if not self.by_rows:
+            return []
+        rows = f"By rows: {self.boxes} prisoners × {self.lit[0].sum()} = {self.lit.sum()} lit cells."
+        return [rows, self._columns_counted()] if self.by_columns else [rows]
+
+    def _columns_counted(self) -> str:
+        length, cells, deals = self.counting.length, self.lit.sum(), len(self.deals)
+        in_each = self.lit.sum(axis=0)
+        having, most = int(np.count_nonzero(in_each)), in_each.max() // length
+        share = f"{plural(having, 'deal')} of {deals}"
+        if most > 1:
+            return f"By columns: a deal can hold {most} cycles of {length}, so {share}, not {cells} ÷ {length}."
+        return f"By columns: {cells} cells, {length} to a deal, fill {share}. That is 1 in {deals // having}."
+
+    @property
+    def caption(self) -> str:
+        return f"All {len(self.deals)} deals of {self.boxes} boxes."
+
+    @property
+    def description(self) -> str:
+        lit = [f"The cells that say {self.counting.length} are lit."] if self.lit.any() else []
+        return " ".join([self.caption, "Each row is a prisoner.", self.key, *lit, *self.sentences])
+
+    def readout(self, column: int, base: int) -> list[str]:
+        """One deal in words: its slips, and its cycles."""
+        deal = self.deals[column]
+        slips = " ".join(str(slip + base) for slip in deal)
+        lengths = " + ".join(str(len(cycle)) for cycle in cycles(deal))
+        return [f"The boxes hold {slips}", f"Cycles: {lengths}"]
