@@ -270,7 +270,7 @@ def moment_of(scene: Scene, picture: Picture) -> Moment:
     """The moment that a picture asks for, kept within its turn or the prelude."""
     wanted, view = picture.shown.step, view_of(scene, picture.shown.view)
     if attempt := picture.attempt:
-        return Moment(view=view if attempt.finished else scene.plain_view, attempt=attempt)
+        return Moment(view=view if attempt.finished else scene.view_to_play_in(view), attempt=attempt)
     if picture.turn:
         last = scene.last_step(picture.turn)
         return Moment(picture.turn, last if wanted == LAST else min(wanted, last), view)
