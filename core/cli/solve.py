@@ -12,7 +12,7 @@ from core.experiments.experiment import Experiment
 from core.experiments.solving.solver import Solution, check_solvable, solve
 from core.model.errors import Refusal, Stopped, TooLargeForTable
 from core.model.numerals import percent
-from core.model.table import TABLE_KEY, outcomes_of
+from core.model.table import TABLE_KEY, kind_of
 from core.puzzles import catalog
 
 MOST_ROWS_PRINTED = 32
@@ -66,7 +66,7 @@ def _persons_part(experiment: Experiment) -> Experiment:
     if not note or not table:
         return experiment
     rules = experiment.with_size(table.size).rules
-    wins = outcomes_of(experiment.puzzle, rules, table.calls).won.sum()
+    wins = kind_of(experiment.puzzle).outcomes(rules, table).won.sum()
     kept = None if note["wins"] == f"{wins:,}" else table
     return replace(experiment, description=experiment.description[: note.start()], table=kept, strategies=())
 

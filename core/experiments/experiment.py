@@ -16,14 +16,15 @@ from core.model.referee import Deal
 from core.model.settings import SEED, TRIALS, Setting, Values, quoted
 from core.model.strategy import BuiltIn, Strategy
 from core.model.strategy_file import is_file
-from core.model.table import MOST_DEALS, TABLE_KEY, Size, Table, TableStrategy, tables_of
+from core.model.table import MOST_DEALS, TABLE_KEY, TableStrategy, has_solver, kind_of, tables_of
+from core.model.table_kind import AnySize, AnyTable
 from core.puzzles import catalog
 
 Plot = str  # One of `plots_of` its puzzle.
 LONGEST_VALUE = 48  # Characters, in a caption.
 
 
-def load_strategy(puzzle: Puzzle[Any], name: str, table: Table | None = None) -> Strategy:
+def load_strategy(puzzle: Puzzle[Any], name: str, table: AnyTable | None = None) -> Strategy:
     """The strategy with this name. A file is read, but none of it is run."""
     key = catalog.strategy_key(puzzle, name)
     if key == TABLE_KEY:
@@ -88,7 +89,7 @@ class Experiment:
     trial: int = 1  # The one on screen.
     deal: Deal | None = None  # Made by hand, in place of that trial's own.
     forced: frozenset[int] = frozenset()  # Prisoners made to call wrongly in it.
-    table: Table | None = None  # The user's. It is kept even while it does not fit the settings.
+    table: AnyTable | None = None  # The user's. It is kept even while it does not fit the settings.
 
     def __post_init__(self) -> None:
         self._tidy()
@@ -128,7 +129,7 @@ class Experiment:
         if not all(0 <= prisoner < rules.prisoners for prisoner in self.forced):
             raise Refusal(f"A prisoner made to call wrongly must be from 0 to {rules.prisoners - 1:,}.")
         if self.table:
-            tables_of(puzzle)  # Refuses a puzzle that has none.
+            kind_of(puzzle)  # Refuses a puzzle that has none.
         if self.sweep:
             self.sweep.values()  # Refuses a bad range.
 
@@ -197,14 +198,33 @@ class Experiment:
         table = read_table(text, names, given.get("sees", self.rules.sees), given.get("colours"))
         return replace(self, table=table)
 
-    def with_size(self, size: Size) -> "Experiment":
-        """A copy that fits a table. Only what must change is chosen, so colours may still follow prisoners."""
-        wanted: dict[str, Any] = {"prisoners": size.prisoners, "sees": size.sees}
+    def with_size(self, size: AnySize) -> "Experiment":
+        """A copy that fits a table. Only what must change is chosen, so other settings may still follow prisoners."""
+        wanted = size._asdict()
         if "needed" in self.settings:
-            wanted["needed"] = min(self.rules.needed, size.prisoners)
-        changes = {name: value for name, value in wanted.items() if getattr(self.rules, name) != value}
-        sized = self.with_settings(changes) if changes else self
-        return sized if sized.rules.colours == size.colours else sized.with_settings({"colours": size.colours})
+            wanted["needed"] = min(self.rules.needed, wanted["prisoners"])
+        sized = self
+        for names in (["prisoners", *self.settings], list(wanted)):
+            differing = [name for name in names if name in wanted and getattr(sized.rules, name) != wanted[name]]
+            if differing:
+                sized = sized.with_settings({name: wanted[name] for name in differing})
+        return sized
+
+    @property
+    def table_size(self) -> AnySize:
+        """The size of the game, which its table may not fit."""
+        return kind_of(self.puzzle).size(self.rules)
+
+    @property
+    def table_or_blank(self) -> AnyTable:
+        """Its table if that fits, and else a blank one. Refuses a game that is too large."""
+        return self.table if self.table and self.table.fits(self.rules) else self.table_size.blank()
+
+    def check_table(self) -> None:
+        """Refuse a game that is too large for a table, or that its table does not fit."""
+        self.table_size.check()
+        if self.table and not self.table.fits(self.rules):
+            raise Refusal(f"The table is for {self.table.size}, but the game has {self.table_size}.")
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """The strategies, with any files read. Their code runs once they are played, so ask the user first."""
@@ -216,7 +236,7 @@ class Experiment:
 
     def _hint_to_solve(self, unfit: Strategy) -> str:
         """Words to end a refusal, if the solver could stand in for a built-in strategy."""
-        is_solvable = self.puzzle.extras.tables and Size.of(self.rules).deals <= MOST_DEALS
+        is_solvable = has_solver(self.puzzle) and self.table_size.deals <= MOST_DEALS
         if not (is_solvable and isinstance(unfit, BuiltIn)):
             return ""
         return ". To find the best plan for these rules, use 'cellmates solve'"

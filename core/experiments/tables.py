@@ -18,30 +18,31 @@ from core.model.numerals import plural
 from core.model.puzzle import Ceiling
 from core.model.referee import Deal
 from core.model.strategy import BuiltIn, Strategy
-from core.model.table import Cell, Said, Size, Table, TableStrategy, all_deals
+from core.model.table import Cell, Said, Size, Table, TableStrategy, all_deals, kind_of
+from core.model.table_kind import AnyTable
 from core.model.trial import play_trial
 
 
 @functools.lru_cache(maxsize=2)
-def _deals_in_grid(game: Game) -> Sequence[Deal]:
-    """Every deal, or if they are too many to draw, those of the first trials."""
-    size = Size.of(game.rules)
-    return all_deals(size) if size.deals <= MOST_COLUMNS else [game.deal(place + 1) for place in range(MOST_COLUMNS)]
+def _first_deals(game: Game) -> Sequence[Deal]:
+    return [game.deal(place + 1) for place in range(MOST_COLUMNS)]
 
 
 class TableChart(NamedTuple):
     """A table, with its team grid and its score."""
 
-    table: Table
+    table: AnyTable
     team: TeamChart
     deals: Sequence[Deal]  # The grid's.
-    wins: int  # Among all the deals that there are.
-    ceiling: Ceiling  # As much of it as may be told.
+    wins: int
+    out_of: int  # All the deals that there are, or if they are not equally likely the grid's trials.
+    is_exact: bool
+    ceiling: Ceiling  # On any table. As much of it as may be told.
 
     @property
     def at_most(self) -> int | None:
-        """How many deals no plan can win more than."""
-        return None if self.ceiling.win is None else math.floor(self.ceiling.win * self.table.size.deals + 1e-6)
+        """How many deals no table can win more than."""
+        return None if self.ceiling.win is None else math.floor(self.ceiling.win * self.out_of + 1e-6)
 
     @property
     def bound_is_reached(self) -> bool:
@@ -49,29 +50,45 @@ class TableChart(NamedTuple):
 
     @property
     def score(self) -> str:
-        deals, most = self.table.size.deals, self.at_most
-        won = f"{self.wins:,} of {plural(deals, 'deal')} won"
+        if not self.is_exact:
+            return f"{self.wins:,} of the first {self.out_of:,} trials won."
+        won, most = f"{self.wins:,} of {plural(self.out_of, 'deal')} won", self.at_most
+        of_any_plan = kind_of(self.team.experiment.puzzle).holds_any_plan
         if self.wins == most:
-            return f"{won}: no plan can do better."
+            return f"{won}: no {'plan' if of_any_plan else 'table'} can do better."
         if self.bound_is_reached:
-            return f"{won}; the best possible is {most:,}."
-        return f"{won}." if most in (None, deals) else f"{won}; none can beat {most:,}."
+            return f"{won}; the best {'possible is' if of_any_plan else 'table wins'} {most:,}."
+        return f"{won}." if most in (None, self.out_of) else f"{won}; none can beat {most:,}."
 
 
-def table_chart(experiment: Experiment, table: Table) -> TableChart:
-    """Play a table on every deal."""
-    game, size = experiment.game, table.size
+def table_ceiling(game: Game) -> Ceiling:
+    """What no table can beat."""
+    kind = kind_of(game.puzzle)
+    return game.puzzle.ceiling(game.rules) if kind.holds_any_plan else Ceiling(kind.best(game.rules))
+
+
+def has_best_table(experiment: Experiment) -> bool:
+    """Whether its table is known to win as often as any can."""
+    win = TableStrategy(experiment.puzzle, experiment.table).exact(experiment.rules).win
+    return math.isclose(win or 0, table_ceiling(experiment.game).win or 1)
+
+
+def table_chart(experiment: Experiment, table: AnyTable) -> TableChart:
+    """Play a table on every deal. The grid has them all, or else the first trials."""
+    game, kind = experiment.game, kind_of(experiment.puzzle)
     strategy = TableStrategy(game.puzzle, table)
     outcomes = strategy.outcomes(game.rules)
-    deals = _deals_in_grid(game)
-    places = np.array(deals) @ size.colours ** np.arange(size.prisoners - 1, -1, -1)
+    counted = kind.counted(game.rules)
+    has_all = counted is not None and len(counted) <= MOST_COLUMNS
+    deals = list(map(tuple, kind.deals(game.rules)[counted].tolist())) if has_all else _first_deals(game)
+    places = kind.places(game.rules, np.array(deals))
     won, successes, succeeded, wrong = (part[places] for part in outcomes)
     marks = np.where(wrong & bool(game.puzzle.referee.blunder), Mark.BLUNDERED, succeeded).astype(np.uint8)
     team = Team(strategy, marks.T[:MOST_ROWS], won, successes.astype(np.int64))
-    has_all = size.deals <= MOST_COLUMNS
     grid = TeamGrid(replace(game, exhaustive=has_all), len(deals), tuple(deals) if has_all else (), [team])
-    ceiling = game.puzzle.ceiling(game.rules)
-    return TableChart(table, TeamChart(experiment, grid), deals, int(outcomes.won.sum()), ceiling)
+    scored = won if counted is None else outcomes.won[counted]
+    chart = TeamChart(experiment, grid)
+    return TableChart(table, chart, deals, int(scored.sum()), len(scored), counted is not None, table_ceiling(game))
 
 
 _INCONSISTENT = "does not go only by what a prisoner sees, so no table can hold it"

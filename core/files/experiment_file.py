@@ -26,7 +26,8 @@ from core.model.errors import Refusal
 from core.model.puzzle import Puzzle
 from core.model.settings import TRIALS, Setting, Values, quoted
 from core.model.strategy_file import StrategyFile, is_file
-from core.model.table import TABLE_KEY, Table
+from core.model.table import TABLE_KEY
+from core.model.table_kind import AnyTable
 from core.parsing import loose_toml
 from core.puzzles import catalog
 
@@ -119,7 +120,7 @@ def _vary(puzzle: Puzzle[Any], keys: Keys) -> Vary | None:
 
 
 def _with_table(experiment: Experiment, settings: Values, table: object) -> Experiment:
-    if isinstance(table, Table):  # A step has inherited it.
+    if isinstance(table, AnyTable):  # A step has inherited it.
         return replace(experiment, table=table)
     if isinstance(table, dict):
         raise Refusal('Write the table as table = """, then a row on each line, and then """ again.')

@@ -8,6 +8,7 @@ from core.model.numerals import plural
 from core.model.puzzle import Puzzle
 from core.model.sight import ALL
 from core.model.table import NEVER, Table, tables_of, written
+from core.model.table_kind import AnyTable
 
 _SOURCE = '''\
 # {title}, for {size}: {colours}.
@@ -50,8 +51,9 @@ SEES = {}"""
 _SIGHT_CHECK = " or SEES[prisoner] != [one for one, hat in enumerate(hats) if hat is not None]"
 
 
-def source_of(puzzle: Puzzle[Any], table: Table) -> str:
+def source_of(puzzle: Puzzle[Any], table: AnyTable) -> str:
     """The file's Python. Refuses blanks, unless they are passes: a file's prisoners must keep to the rules."""
+    assert isinstance(table, Table)
     tables, size = tables_of(puzzle), table.size
     if table.blanks and not tables.may_pass:
         blanks = plural(table.blanks, "blank cell")

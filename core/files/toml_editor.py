@@ -8,7 +8,8 @@ import tomlkit
 from tomlkit.container import Container
 from tomlkit.items import InlineTable, Item, Key, Table, Trivia
 
-from core.files.keys import FROM_ZERO, TABLE_HEADING, Keys, Namer, heading_of, spelt, toml_line, toml_lines, toml_value
+from core.files.keys import FROM_ZERO, Keys, Namer, heading_of, spelt, toml_line, toml_lines, toml_value
+from core.model.table_kind import AnyTable
 from core.parsing.loose_toml import toml_string
 
 _STRING = r"\"{3}.*?\"{3}|'{3}.*?'{3}|\"(?:\\.|[^\"\\\n])*\"|'[^'\n]*'"
@@ -94,11 +95,11 @@ def _comments_inside(item: Item) -> str:
     return "".join(f"{comment}\n" for comment in _STRING_OR_COMMENT.findall(item.as_string()) if comment)
 
 
-def _table_comments(rows: str) -> Iterator[str]:
+def _table_comments(rows: str, heading: str) -> Iterator[str]:
     """The comments within a table's text, fit to go in a TOML string. One beside a row gains the hats of that row."""
     for line in rows.split("\n"):
         row, mark, words = line.partition("#")
-        if mark and line.strip() != TABLE_HEADING:
+        if mark and line.strip() != heading:
             seen = row.partition(":")[0].strip()
             yield toml_string(f"# {seen}:{words}" if seen else f"#{words}")[1:-1]
 
@@ -110,8 +111,8 @@ def _change(pair: _Pair, name: str, value: object) -> None:
         if name == "deal" and not trivia.comment:  # It may have been typed from 1.
             trivia.comment_ws, trivia.comment = "  ", FROM_ZERO
     text = toml_value(name, value)
-    if name == "table" and isinstance(pair.item, str):
-        text = text.replace(TABLE_HEADING, "\n".join([*_table_comments(pair.item), TABLE_HEADING]))
+    if isinstance(value, AnyTable) and isinstance(pair.item, str):
+        text = text.replace(value.heading, "\n".join([*_table_comments(pair.item, value.heading), value.heading]))
     pair.place.put(pair.key, _Text(text, trivia))
 
 

@@ -11,6 +11,7 @@ from core.model.exact import Exact
 from core.model.referee import R, Referee
 from core.model.settings import Setting, Values, resolve
 from core.model.story import Story
+from core.model.table_kind import TableKind
 
 Statistic = Literal["wins", "mean"]  # The team's win rate, or the mean number who succeed.
 
@@ -103,7 +104,7 @@ class Limit(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """What a puzzle brings if it can be played from a table. Its rules have `prisoners`, `colours` and `sees`."""
+    """What a puzzle of hats brings to be played from a table. Its rules have `prisoners`, `colours` and `sees`."""
 
     referee: Referee[Any, Any]  # Who lets a prisoner name no colour.
     story: type[Story[Any]]
@@ -128,7 +129,7 @@ class Extras(NamedTuple):
     fewest_to_win: Callable[[Any], int] = lambda rules: 1
     has_mishaps: Callable[[Any], bool] = lambda rules: False  # Whether the rules leave more than the deal to chance.
     views: tuple[str, ...] = ()  # The keys of the ways to draw a deal, if its scene has a choice.
-    tables: Tables | None = None  # If the user can fill in a strategy as a table.
+    tables: Tables | TableKind | None = None  # If the user can fill in a strategy as a table.
 
 
 @dataclass(frozen=True, eq=False)

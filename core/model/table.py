@@ -22,6 +22,7 @@ from core.model.randomness import Randomness
 from core.model.referee import Deal, Play, Record
 from core.model.sight import ALL, NAMED, Sight, sight_of
 from core.model.strategy import Strategy
+from core.model.table_kind import AnyTable, Outcomes, TableKind
 
 TABLE_KEY = "my-table"  # Of the strategy that plays it.
 BLANK = "-"  # As it is written.
@@ -72,11 +73,12 @@ class Size(NamedTuple):
 
     @property
     def can_be_drawn(self) -> bool:
-        """Whether a table is small enough to be shown cell by cell."""
         return self.prisoners <= MOST_DRAWN_PRISONERS and sum(self.column_lengths) <= MOST_DRAWN_CELLS
 
+    def blank(self) -> "Table":
+        return Table.blank(self)
+
     def check(self) -> None:
-        """Refuse a game that is too large for a table, and offer the nearest that is not."""
         if self.deals > MOST_DEALS:
             many = f"{self.deals:,}" if self.deals < 10**15 else f"about {tiny(math.log10(self.deals))}"
             plain = self._replace(sees=ALL)
@@ -117,7 +119,9 @@ class Cell(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class Table(AnyTable):
+    heading = "# The hats seen: what each prisoner then says. Colours count from 0, and - is a blank."
+
     size: Size
     says: tuple[tuple[Said, ...], ...]  # By prisoner, and then by row.
 
@@ -173,8 +177,31 @@ class Table:
             row = row * self.size.colours + (hats[other] or 0)
         return Cell(prisoner, row)
 
-    def play(self, prisoner: int, hats: Sequence[int | None], colours: int) -> Said:
-        return self[self.cell_for(prisoner, hats)]
+    def fits(self, rules: Any) -> bool:
+        return self.size.is_like(Size.of(rules))
+
+    def needs(self, rules: Any) -> str:
+        return f"{self.size}, with sees {ALL}" if self.size.sees == ALL != rules.sees else str(self.size)
+
+    def play(self, prisoner: int, *view: Any) -> Said:
+        return self[self.cell_for(prisoner, hats=view[0])]
+
+    def plan(self, base: int) -> list[str]:
+        steps = [
+            "Each prisoner looks up the hats that they see, in order of their wearers’ numbers, "
+            f"and guesses what follows the arrow. For {BLANK} they name no colour."
+        ]
+        size = self.size
+        if not size.can_be_drawn:
+            return [*steps, f"The table has {sum(size.column_lengths):,} entries, which are too many to print here."]
+        for prisoner, says in enumerate(self.says):
+            rows = zip(size.rows_of(prisoner), says, strict=True)
+            entries = (f"{written(seen) or 'no hat'} → {written([said])}" for seen, said in rows)
+            unbroken = (entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)
+            others = [str(other + base) for other in size.sight[prisoner]]
+            whom = f", who sees {listed(others)}" if others and size.sees != ALL else ""
+            steps.append(f"Prisoner {prisoner + base}{whom}:  {';   '.join(unbroken)}")
+        return steps
 
     def rows(self) -> Iterator[tuple[Seen, tuple[Said | str, ...]]]:
         """Yields each set of hats that anyone might see, with what each prisoner then says, or `NEVER`."""
@@ -198,7 +225,6 @@ class Table:
         return lines + [f"{written(seen)}: {written(says)}" for seen, says in self.rows()]
 
     def one_word(self) -> str:
-        """The table with no spaces, for a shell."""
         text = "/".join(self.lines()).replace(": ", ":").replace(", ", ",")
         return text.replace(" ", "," if self.size.colours > DIGITS else "")
 
@@ -208,23 +234,15 @@ def written(colours: Sequence[Said | str]) -> str:
 
 
 def tables_of(puzzle: Puzzle[Any]) -> Tables:
-    if puzzle.extras.tables is None:
-        raise Refusal(f"A table cannot be played in {puzzle.key}.")
+    """What a puzzle of hats brings to its tables."""
+    if not isinstance(puzzle.extras.tables, Tables):
+        raise Refusal(f"A table of hats cannot be played in {puzzle.key}.")
     return puzzle.extras.tables
 
 
 def all_deals(size: Size) -> list[Deal]:
     """Every deal, in the order of a proof."""
     return list(itertools.product(range(size.colours), repeat=size.prisoners))
-
-
-class Outcomes(NamedTuple):
-    """How a table fares, by deal and for the last two by prisoner."""
-
-    won: Numbers
-    successes: Numbers
-    succeeded: Numbers
-    wrong: Numbers
 
 
 def outcomes_of(puzzle: Puzzle[Any], rules: Any, calls: Numbers) -> Outcomes:
@@ -237,6 +255,45 @@ def outcomes_of(puzzle: Puzzle[Any], rules: Any, calls: Numbers) -> Outcomes:
     return Outcomes(tables_of(puzzle).wins(rules, successes, wrong.sum(1)), successes, succeeded, wrong)
 
 
+class HatKind(TableKind):
+    explanation = "Each prisoner looks up the hats that they see in a table that you fill in."
+    holds_any_plan = True
+
+    def __init__(self, puzzle: Puzzle[Any]) -> None:
+        self._puzzle = puzzle
+        self.referee = tables_of(puzzle).referee
+        self.story = tables_of(puzzle).story
+
+    def size(self, rules: Any) -> Size:
+        return Size.of(rules)
+
+    def deals(self, rules: Any) -> Numbers:
+        return lookups(Size.of(rules)).hats
+
+    def places(self, rules: Any, deals: Numbers) -> Numbers:
+        numbers = np.zeros(len(deals), np.uint16)
+        for hats in deals.T:
+            numbers *= rules.colours
+            np.add(numbers, hats, out=numbers, casting="unsafe")
+        return numbers
+
+    def counted(self, rules: Any) -> Numbers:
+        return np.arange(Size.of(rules).deals)
+
+    def outcomes(self, rules: Any, table: Table) -> Outcomes:
+        return outcomes_of(self._puzzle, rules, table.calls)
+
+
+def kind_of(puzzle: Puzzle[Any]) -> TableKind:
+    tables = puzzle.extras.tables
+    return tables if isinstance(tables, TableKind) else HatKind(puzzle)
+
+
+def has_solver(puzzle: Puzzle[Any]) -> bool:
+    """Whether the best plan can be searched for, as a table."""
+    return puzzle.extras.tables is not None and kind_of(puzzle).holds_any_plan
+
+
 class TableStrategy(Strategy):
     """The strategy that plays the user's table.
 
@@ -245,13 +302,13 @@ class TableStrategy(Strategy):
 
     key = TABLE_KEY
     title = "My table"
-    explanation = "Each prisoner looks up the hats that they see in a table that you fill in."
+    explanation = "Each prisoner keeps to a table that you fill in."
 
-    def __init__(self, puzzle: Puzzle[Any], table: Table | None) -> None:
+    def __init__(self, puzzle: Puzzle[Any], table: AnyTable | None) -> None:
         self.table = table
-        self._puzzle = puzzle
-        self.story = tables_of(puzzle).story
-        self._referee = tables_of(puzzle).referee
+        self._kind = kind_of(puzzle)
+        self.story = self._kind.story
+        self.explanation = self._kind.explanation
         self._outcomes: dict[Any, Outcomes] = {}  # By the rules.
 
     @property
@@ -261,57 +318,38 @@ class TableStrategy(Strategy):
     def unfit_reason(self, rules: Any) -> str | None:
         if self.table is None:
             return "needs a table to be filled in"
-        size = self.table.size
-        if size.is_like(Size.of(rules)):
-            return None
-        return f"needs {size}, with sees {ALL}" if size.sees == ALL != rules.sees else f"needs {size}"
+        return None if self.table.fits(rules) else f"needs {self.table.needs(rules)}"
 
     def plan(self, rules: Any, base: int) -> list[str]:
-        table = self._fitting(rules)
-        steps = [
-            "Each prisoner looks up the hats that they see, in order of their wearers’ numbers, "
-            f"and guesses what follows the arrow. For {BLANK} they name no colour."
-        ]
-        size = table.size
-        if not size.can_be_drawn:
-            return [*steps, f"The table has {sum(size.column_lengths):,} entries, which are too many to print here."]
-        for prisoner, says in enumerate(table.says):
-            rows = zip(size.rows_of(prisoner), says, strict=True)
-            entries = (f"{written(seen) or 'no hat'} → {written([said])}" for seen, said in rows)
-            unbroken = (entry.replace(" ", "\N{NO-BREAK SPACE}") for entry in entries)
-            others = [str(other + base) for other in size.sight[prisoner]]
-            whom = f", who sees {listed(others)}" if others and size.sees != ALL else ""
-            steps.append(f"Prisoner {prisoner + base}{whom}:  {';   '.join(unbroken)}")
-        return steps
+        return self._fitting(rules).plan(base)
 
     def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:
-        return self._referee.record(game.rules, self._fitting(game.rules).play, deal, randomness)
+        return self._kind.referee.record(game.rules, self._fitting(game.rules).play, deal, randomness)
 
     def score(self, game: Game, batch: Batch, stop: Event) -> Warnings:
-        colours, outcomes = game.rules.colours, self.outcomes(game.rules)
-        numbers = np.zeros(len(batch.deals), np.uint16)
-        for hats in batch.deals.T:
-            numbers *= colours
-            numbers += hats
-        batch.won[:] = outcomes.won.take(numbers)
-        batch.successes[:] = outcomes.successes.take(numbers)
-        if len(numbers):
-            batch.succeeded[:] = outcomes.succeeded[numbers[0]]
+        outcomes = self.outcomes(game.rules)
+        places = self._kind.places(game.rules, batch.deals)
+        game.measure(batch)
+        batch.won[:] = outcomes.won.take(places)
+        batch.successes[:] = outcomes.successes.take(places)
+        if len(places):
+            batch.succeeded[:] = outcomes.succeeded[places[0]]
         return ()
 
     def exact(self, rules: Any) -> Exact:
-        if self.unfit_reason(rules):
+        if self.unfit_reason(rules) or (counted := self._kind.counted(rules)) is None:
             return Exact()
-        won, successes, *_ = self.outcomes(rules)
+        outcomes = self.outcomes(rules)
+        won, successes = outcomes.won[counted], outcomes.successes[counted]
         shares = np.bincount(successes, minlength=rules.prisoners + 1) / len(won)
         return Exact(Chance.of(Fraction(int(won.sum()), len(won))), float(successes.mean()), shares)
 
-    def _fitting(self, rules: Any) -> Table:
+    def _fitting(self, rules: Any) -> AnyTable:
         self.check_fit(rules)
         assert self.table is not None
         return self.table
 
     def outcomes(self, rules: Any) -> Outcomes:
         if rules not in self._outcomes:
-            self._outcomes[rules] = outcomes_of(self._puzzle, rules, self._fitting(rules).calls)
+            self._outcomes[rules] = self._kind.outcomes(rules, self._fitting(rules))
         return self._outcomes[rules]

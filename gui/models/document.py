@@ -14,7 +14,8 @@ from core.model.errors import Refusal, StrategyFault
 from core.model.numerals import listed
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
-from core.model.table import TABLE_KEY, Table, TableStrategy
+from core.model.table import TABLE_KEY, TableStrategy
+from core.model.table_kind import AnyTable
 from core.puzzles import catalog
 from gui.common.file_document import Change, Fields, FileDocument, StoredFile
 from gui.models.strategy_shelf import StrategyShelf
@@ -174,7 +175,7 @@ class Document(FileDocument):
         self.changed.emit()
         return True
 
-    def set_table(self, text: str, table: Table) -> None:
+    def set_table(self, text: str, table: AnyTable) -> None:
         """Sets the table, and ticks and watches its strategy."""
         self.wish_to_watch = TABLE_KEY
         self.edit(text, table=table, strategies=tuple(dict.fromkeys([*self.ticked, TABLE_KEY])))

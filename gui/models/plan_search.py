@@ -10,7 +10,7 @@ from core.experiments.solving import SECONDS
 from core.model.errors import Refusal, TooLargeForTable
 from core.model.game import Game
 from core.model.randomness import new_seed
-from core.model.table import Size, Table
+from core.model.table_kind import AnyTable
 from gui.models.document import Document
 from gui.models.tasks import Task
 from gui.models.worker import Work
@@ -22,7 +22,9 @@ LONGER_SECONDS = 3 * SECONDS
 REPLACED = "The plan found has replaced your table. Undo brings yours back."
 
 
-def _solutions(game: Game, seconds: float, start: Table | None, stop: Event) -> Generator[list["Solution"], None, None]:
+def _solutions(
+    game: Game, seconds: float, start: AnyTable | None, stop: Event
+) -> Generator[list["Solution"], None, None]:
     from core.experiments.solving.solver import solve  # Only when it is asked for.
 
     for solution in solve(game, seconds, stop, start):
@@ -69,7 +71,7 @@ class PlanSearch(Task):
     def work(self) -> Work | None:
         experiment, game = self.document.experiment, self.document.experiment.game
         try:
-            Size.of(game.rules).check()
+            experiment.table_size.check()
         except TooLargeForTable:
             self.was_refused = True
             return None

@@ -10,7 +10,8 @@ from core.experiments.tables import tabulate
 from core.model.errors import Refusal, TooLargeForTable
 from core.model.game import Game
 from core.model.strategy import Strategy
-from core.model.table import TABLE_KEY, Cell, Said, Size, Table, tables_of
+from core.model.table import TABLE_KEY, Cell, Said, Table
+from core.model.table_kind import AnySize, AnyTable
 from gui.models.document import Document
 from gui.models.plan_search import PlanSearch
 from gui.models.worker import Worker
@@ -27,7 +28,6 @@ class TableEditor(QObject):
         super().__init__(document)
         self.document = document
         self.search = search
-        self.tables = tables_of(document.puzzle)
         self.source: Strategy | None = None  # The one that is filling in the table, while it does.
         self._subject: object = None
         self._worker = Worker(self)
@@ -37,9 +37,8 @@ class TableEditor(QObject):
         search.changed.connect(self._follow)
 
     @property
-    def size(self) -> Size:
-        """The size of the game, which the document's table may not fit."""
-        return Size.of(self.document.experiment.rules)
+    def size(self) -> AnySize:
+        return self.document.experiment.table_size
 
     @property
     def too_large(self) -> TooLargeForTable | None:
@@ -50,20 +49,19 @@ class TableEditor(QObject):
         return None
 
     @property
-    def set_aside(self) -> Table | None:
+    def set_aside(self) -> AnyTable | None:
         """The user's table, if it is for a game of another size."""
         table = self.document.experiment.table
-        return table if table and not table.size.is_like(self.size) and not table.is_blank else None
+        return table if table and not table.fits(self.document.experiment.rules) and not table.is_blank else None
 
     @property
-    def table(self) -> Table | None:
+    def table(self) -> AnyTable | None:
         """The table that can be filled in now. A blank one is no part of the document until it is."""
         if self.search.running and self.search.best:
             return self.search.best.table
         if self.too_large or self.set_aside:
             return None
-        table = self.document.experiment.table
-        return table if table and table.size.is_like(self.size) else Table.blank(self.size)
+        return self.document.experiment.table_or_blank
 
     @property
     def sources(self) -> list[Strategy]:
@@ -73,20 +71,33 @@ class TableEditor(QObject):
 
     def say(self, cell: Cell, said: Said) -> None:
         self.search.stop()
-        if (table := self.table) and table[cell] != said:
+        if isinstance(table := self.table, Table) and table[cell] != said:
             self.document.set_table("Change Table", table.with_cell(cell, said))
 
     def cycle(self, cell: Cell, by: int) -> None:
         """Move a cell on through the colours, and then to the blank."""
-        if table := self.table:
+        if isinstance(table := self.table, Table):
             choices = [*range(table.size.colours), None]
             place = choices.index(table[cell]) + by
             self.say(cell, choices[place % len(choices)])
 
+    def erase(self, cell: Cell) -> None:
+        self.say(cell, None)
+
+    def type_digit(self, cell: Cell, digit: int, base: int) -> Cell | None:
+        """Take a colour, and return the cell for the next one, or None if the digit means nothing."""
+        table = self.table
+        if not isinstance(table, Table) or digit >= table.size.colours:
+            return None
+        self.say(cell, digit)
+        if cell.row + 1 < len(table.says[cell.prisoner]):
+            return cell._replace(row=cell.row + 1)
+        return Cell(cell.prisoner + 1, 0) if cell.prisoner + 1 < len(table.says) else cell
+
     def clear(self) -> None:
         self.search.stop()
         self._stop()
-        self.document.set_table("Clear Table", Table.blank(self.size))
+        self.document.set_table("Clear Table", self.size.blank())
 
     def start_from(self, strategy: Strategy) -> None:
         self.search.stop()
@@ -95,7 +106,7 @@ class TableEditor(QObject):
         self._worker.start(functools.partial(_tabulated, self.document.experiment.game, strategy))
         self.changed.emit()
 
-    def resize_game(self, size: Size) -> None:
+    def resize_game(self, size: AnySize) -> None:
         self.document.edit_deal("Change Game", self.document.experiment.with_size(size))
 
     def _follow(self) -> None:

@@ -26,7 +26,7 @@ from core.experiments.results import Result
 from core.model.errors import CHEATING, Refusal, StrategyFault, Warnings
 from core.model.strategy import Strategy
 from core.model.strategy_file import StrategyFile, counting_from, is_notebook, path_of
-from core.model.table import TABLE_KEY
+from core.model.table import TABLE_KEY, has_solver
 from gui.common.actions import action_button, literal
 from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, holding, label, named, plain_tip, retitle, row, show_text
@@ -255,7 +255,7 @@ class StrategyList(QWidget):
         self._watching.setVisible(len(document.fitting) > 1)
         self.none_ticked.setVisible(not document.fitting)
         self._links.setVisible(is_open)
-        self._finding.setVisible(is_open and document.puzzle.extras.tables is not None)
+        self._finding.setVisible(is_open and has_solver(document.puzzle))
 
     def _is_explained(self, strategy: Strategy) -> bool:
         document = self.document

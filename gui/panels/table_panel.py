@@ -13,7 +13,6 @@ from core.experiments.tables import TableChart, why_no_table
 from core.files import disk
 from core.files.table_file import source_of
 from core.model.errors import Refusal
-from core.model.sight import ALL
 from gui.common import dialogs
 from gui.common.actions import action_button, literal
 from gui.common.widgets import button, column, holding, label, retitle, row, set_role, show_text
@@ -22,8 +21,8 @@ from gui.models.commands import SEARCH_WORDS, Commands
 from gui.models.tab_state import TabState
 from gui.models.table_editor import TableEditor
 from gui.panels.figure_tools import FigureTools
-from gui.panels.table_cells import TableCells
 from gui.panels.table_score import ScoreBar
+from gui.panels.table_view import TableCells
 
 
 class TableButtons(QWidget):
@@ -126,8 +125,6 @@ class SizeOffer(QWidget):
         retitle(self.accept, f"{'Go back to' if set_aside else 'Use'} {self._offered}")
 
 
-HINT = "Click a cell to change what is said, or a deal to see which cells it uses."
-UNSEEN_HINT = " A dot is a hat out of sight."
 TOO_LARGE_TO_CLICK = "This table has {:,} cells, which is too large to show.\nIt can still be played and saved."
 
 
@@ -148,7 +145,7 @@ class TablePanel(QWidget):
         self.bar = ScoreBar(state)
         self.score = label(role="verdict", wrap=commands is None)  # In a tab, a search must move nothing.
         self.score.setStyleSheet("font-weight: bold")
-        self.sentence = label(HINT, "muted", wrap=False)  # One line, so that pointing never moves the cells.
+        self.sentence = label("", "muted", wrap=False)  # One line, so that pointing never moves the cells.
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.view = DiagramView("Team grid")
 
@@ -217,13 +214,13 @@ class TablePanel(QWidget):
         going.hide()
 
     def _point(self) -> None:
-        cell, table = self.cells.pointed, self.cells.table
+        cell, places = self.cells.pointed, self.cells.places
         governed = []
         warning = self.state.search.warning  # Here, since a notice would move the buttons.
-        words = warning or (HINT + UNSEEN_HINT * (table.size.sees != ALL) if table else "")
-        if cell and table and self.chart:
+        words = warning or (places.hint if places else "")
+        if cell and places and self.chart:
             deals = enumerate(self.chart.deals)
-            governed = [place for place, deal in deals if table.cell_for(cell.prisoner, deal) == cell]
+            governed = [place for place, deal in deals if self.cells.cell_used(cell.prisoner, deal) == cell]
             words = f"{self.cells.sentence(cell)} Those deals are outlined below."
         self.view.mark(governed)
         source = self.editor.source

@@ -25,7 +25,7 @@ class ScoreBar(QWidget):
         self.setLayout(column(self.bar, self.words, spacing=2))
 
     def draw(self, chart: TableChart) -> None:
-        search, deals = self._state.search, chart.table.size.deals
+        search, deals = self._state.search, chart.out_of
         best = search.best
         most = best.at_most if best else deals if chart.at_most is None else chart.at_most
         self.parts = (chart.wins, most - chart.wins, deals - most)

@@ -22,7 +22,8 @@ from core.model.batch import Numbers
 from core.model.errors import Refusal
 from core.model.game import Game
 from core.model.numerals import plural
-from core.model.table import Size, Table, lookups, outcomes_of, tables_of
+from core.model.table import Size, Table, has_solver, lookups, outcomes_of, tables_of
+from core.model.table_kind import AnyTable
 from core.puzzles import catalog
 from core.user_strategies.app.children import APART, python
 
@@ -70,14 +71,14 @@ class Solution:
 
 def check_solvable(game: Game) -> None:
     """Refuse a game whose plans are not tables, or that is too large."""
-    if game.puzzle.extras.tables is None:
-        owners = " and ".join(puzzle.key for puzzle in catalog.PUZZLES if puzzle.extras.tables)
+    if not has_solver(game.puzzle):
+        owners = " and ".join(puzzle.key for puzzle in catalog.PUZZLES if has_solver(puzzle))
         raise Refusal(f"The best plan can be found for {owners}, but not for {game.puzzle.key}.")
     Size.of(game.rules).check()
 
 
 def solve(
-    game: Game, seconds: float, stop: threading.Event, start: Table | None = None
+    game: Game, seconds: float, stop: threading.Event, start: AnyTable | None = None
 ) -> Generator[Solution, None, None]:
     """Yields what is known, at once and then often, until it is proved, time is up or `stop` is set.
 
@@ -101,7 +102,7 @@ def solve(
                 return
 
 
-def _first_solution(game: Game, start: Table | None) -> Solution:
+def _first_solution(game: Game, start: AnyTable | None) -> Solution:
     """The best of the tables that are at hand, with the bound that counting gives."""
     puzzle, rules, size = game.puzzle, game.rules, Size.of(game.rules)
     at_most = math.floor((puzzle.ceiling(rules).win or 1) * size.deals + 1e-6)
@@ -111,7 +112,7 @@ def _first_solution(game: Game, start: Table | None) -> Solution:
     if fitting:
         likeliest = max(fitting, key=lambda strategy: strategy.exact(rules).win or 0)
         tables.insert(0, Table.of_function(size, likeliest.function))
-    if start and start.size.is_like(size):
+    if isinstance(start, Table) and start.fits(rules):
         tables.insert(0, start)
     for table in tables:
         best = _better(best, table.calls if tables_of(puzzle).may_pass else table.calls.clip(0))
