@@ -65,6 +65,9 @@ class Strategy(ABC):
             return ()
         return (ResultWarning(WarningKind.BENDS_RULES, f"{self.channel.words}."),)
 
+    def referee(self, game: Game) -> Referee[Any, Any]:
+        return self.channel.referee if self.channel else game.puzzle.referee
+
     def plan(self, rules: Any, base: int) -> list[str]:
         """Its steps, in enough detail to play it by hand. Empty if they are not known."""
         return [self.explanation]
@@ -144,9 +147,6 @@ class BuiltIn(Strategy):
 
     def exact(self, rules: Any) -> Exact:
         return remembered(self.theory, rules)
-
-    def referee(self, game: Game) -> Referee[Any, Any]:
-        return self.channel.referee if self.channel else game.puzzle.referee
 
     def player(self, randomness: Randomness) -> Play:
         return with_chance(self.function, chance_parameters(self.function), randomness.stream)

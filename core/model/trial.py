@@ -83,7 +83,7 @@ class Trial:
         return record.turns[prisoner]
 
     def attempt(self, prisoner: int, moves: tuple[Move, ...] = ()) -> Attempt[Any]:
-        return self.game.puzzle.referee.attempt(self.record, prisoner, moves)
+        return self.strategy.referee(self.game).attempt(self.record, prisoner, moves)
 
 
 def play_trial(

@@ -249,3 +249,35 @@ def _relay_one_bit(batch: Batch, half: int, signals: Numbers, in_front: Numbers)
             signals[prisoner] = told_front
             successes += found
         batch.successes[row] = successes
+
+
+@judged
+def open_lowest_closed(batch: Batch, rules: Rules) -> None:
+    measure(batch, rules)
+    _leave_open(batch, rules.opens, False, np.empty(rules.prisoners, np.bool_))
+
+
+@judged
+def loop_and_leave_open(batch: Batch, rules: Rules) -> None:
+    measure(batch, rules)
+    _leave_open(batch, rules.opens, True, np.empty(rules.prisoners, np.bool_))
+
+
+@kernel
+def _leave_open(batch: Batch, opens: int, follows_slips: bool, showing: Numbers) -> None:
+    """Play with the boxes left open, either following the slips or taking the lowest closed box."""
+    trials, size = batch.deals.shape
+    for row in range(trials):
+        for slip in range(size):
+            showing[slip] = False
+        successes = all_opened = 0
+        for prisoner in range(size):
+            opened, slip = 0, prisoner
+            while not showing[prisoner]:
+                slip = int(batch.deals[row, slip if follows_slips else all_opened + opened])
+                showing[slip] = True
+                opened += 1
+            all_opened += opened
+            batch.succeeded[prisoner] = opened <= opens
+            successes += opened <= opens
+        batch.successes[row] = successes

@@ -1,5 +1,6 @@
 """The plans for the boxes, in enough detail to play them by hand. `base` is the number of the first prisoner."""
 
+from core.model.numerals import plural
 from core.puzzles.boxes.rules import Rules
 
 
@@ -40,3 +41,20 @@ def relay(rules: Rules, base: int) -> list[str]:
         f"The prisoners go in order. The first opens the front half: every box below {rules.opens + base}.",
         "Each signals which half holds the next prisoner’s number, and the next opens that half.",
     ]
+
+
+def _left_open(rules: Rules, search: str) -> list[str]:
+    return [
+        "The prisoners go in order, and every box that is opened stays open.",
+        "A prisoner whose slip is already showing succeeds, and opens nothing.",
+        f"Any other opens {search}, until they find their own.",
+        f"They fail if that takes more than {plural(rules.opens, 'opening')}.",
+    ]
+
+
+def open_lowest(rules: Rules, base: int) -> list[str]:
+    return _left_open(rules, "the lowest closed box and reads its slip, again and again")
+
+
+def open_loop(rules: Rules, base: int) -> list[str]:
+    return _left_open(rules, "the box with their own number, then the box named by each slip")

@@ -58,6 +58,10 @@ class BoxesStory(Story[BoxesTurn]):
     def boxes_by_label(self) -> Deal:
         return tuple(range(len(self.deal)))
 
+    def judges(self) -> Sequence[int]:
+        """For each box, the prisoner whose outcome it is drawn with: by default, the one whose label it bears."""
+        return sorted(range(len(self.deal)), key=self.box_called.__getitem__) if self.relabels else self.box_called
+
     def box_name(self, box: int) -> str:
         return f"box {self.number(box)}"
 

@@ -8,6 +8,7 @@ from core.model.randomness import TEAM
 from core.model.referee import Channel, Deal
 from core.model.strategy import BuiltIn
 from core.puzzles.boxes import plans, theory
+from core.puzzles.boxes.left_open import LEFT_OPEN, OpenRoom, OpenStory
 from core.puzzles.boxes.referee import Boxes, BoxesReferee, BoxesTurn
 from core.puzzles.boxes.rules import Rules, may_fail, unfit_to_search, unfit_with_spy
 from core.puzzles.boxes.story import BoxesStory
@@ -237,4 +238,41 @@ RELAY = BuiltIn(
     in_full=plans.relay,
 )
 
-STRATEGIES = (LOOP, RANDOM, HALVES, RELABELLED_LOOP, TIMING, RELAY)
+
+def open_lowest_closed(prisoner: int, room: OpenRoom) -> None:
+    while room.open(room.lowest_closed()) != prisoner:
+        pass
+
+
+OPEN_LOWEST = BuiltIn(
+    "open-lowest",
+    "Left open: lowest box",
+    "An easier game, in which boxes stay open. Unless your slip is showing, open the lowest closed box until it is.",
+    open_lowest_closed,
+    theory.open_lowest,
+    OpenStory,
+    needs=unfit_to_search,
+    channel=LEFT_OPEN,
+    in_full=plans.open_lowest,
+)
+
+
+def loop_and_leave_open(prisoner: int, room: OpenRoom) -> None:
+    slip = room.open(prisoner)
+    while slip != prisoner:
+        slip = room.open(slip)
+
+
+OPEN_LOOP = BuiltIn(
+    "open-loop",
+    "Left open: the loop",
+    "An easier game, in which boxes stay open. Unless your slip is showing, follow the loop until it is.",
+    loop_and_leave_open,
+    theory.open_loop,
+    OpenStory,
+    needs=unfit_to_search,
+    channel=LEFT_OPEN,
+    in_full=plans.open_loop,
+)
+
+STRATEGIES = (LOOP, RANDOM, HALVES, RELABELLED_LOOP, TIMING, RELAY, OPEN_LOWEST, OPEN_LOOP)

@@ -253,3 +253,25 @@ def relay(rules: Rules) -> Exact:
     successes = win * certain(size, size) + (1 - win) * certain(size - 1, size)
     chance = ALWAYS if may_fail(rules) else Chance(math.log(win))
     return _with_longest_cycle(rules, Exact(chance, size - 1 + win, successes))
+
+
+def open_loop(rules: Rules) -> Exact:
+    """The loop's values when boxes stay open. Each cycle is one search, so one prisoner fails for each long cycle."""
+    size, opens = rules.prisoners, rules.opens
+    ordinary = loop(rules._replace(needed=size))
+    if ordinary.always_wins:
+        return ordinary
+    exact = Exact(ordinary.chance)
+    if rules.warden == "fair":
+        exact = replace(exact, mean=size - math.fsum(1 / length for length in range(opens + 1, size + 1)))
+    if ordinary.chance is not None and opens >= size // 2:  # There is room for only one long cycle.
+        win, loss = math.exp(ordinary.chance.log), -math.expm1(ordinary.chance.log)
+        exact = Exact(ordinary.chance, size - loss, win * certain(size, size) + loss * certain(size - 1, size))
+    return _with_longest_cycle(rules, _for_those_needed(rules, exact))
+
+
+def open_lowest(rules: Rules) -> Exact:
+    """After a fair shuffle, any closed box is as likely as another to hold each slip, so every order does alike."""
+    if rules.warden == "fair" or rules.opens == rules.prisoners:
+        return open_loop(rules)
+    return _with_longest_cycle(rules, Exact())

@@ -152,6 +152,7 @@ LINE = 1.1  # A line's height, against its size.
 # In pixels.
 SMALLEST, LARGEST = 9, 30
 SMALLEST_NUMBER = 11
+ROOMY_PAIR = 90  # From this pitch up, a pair's label grows with it.
 AMPLE_ROOM = 30  # A label further than this from other things is no better for it.
 
 
@@ -207,7 +208,7 @@ class RingLabels:
         self._area = area
         self._rings = np.flatnonzero(lengths > max(1, min(opens, 2, lengths[0] - 1)))
         first_few = self._rings[:MOST_LABELLED_BESIDE].tolist()
-        self._holes = layout.holes.copy()
+        self._holes = np.where(lengths == 2, 0, layout.holes)  # A pair's arrows run through its middle.
         for ring in first_few:
             to_tags = np.hypot(*(tags[:, :2] - layout.centres[ring]).T) - tags[:, 2]
             self._holes[ring] = to_tags.min(initial=self._holes[ring])
@@ -239,9 +240,13 @@ class RingLabels:
 
     def _place_beside(self, ring: int, taken: Numbers) -> Label | None:
         layout, length = self._layout, self._lengths[ring]
-        lines = [_Line(f"{length:,} boxes", SMALLEST_NUMBER)]
-        lines += [_Line("too long", SMALLEST)] if length > self._opens else []
+        growth = max(1, layout.pitch / ROOMY_PAIR) if length == 2 else 1
+        lines = [_Line(f"{length:,} boxes", SMALLEST_NUMBER * growth)]
+        lines += [_Line("too long", SMALLEST * growth)] if length > self._opens else []
         half = _half(lines)
+        if length == 2 and disc_radius(layout.pitch) + 2 * half[1] < layout.radii[ring] + NODE * layout.pitch:
+            # A pair lies side by side, which leaves room below it within its own circle.
+            return Label(ring, layout.centres[ring] + (0, disc_radius(layout.pitch) + half[1]), lines)
         reaches = layout.radii + max(2, NODE * layout.pitch)
         ways = np.roll(compass(16), -4, axis=0)  # From below, which is taken if it is as good.
         middles = _beside(layout.centres[ring], ways, reaches[ring] + 2, half)

@@ -6,7 +6,9 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
+from core.experiments.shown import BEFORE_SWAP
 from core.model.batch import Numbers
+from core.puzzles.boxes.left_open import OpenTurn
 from core.puzzles.boxes.referee import BoxesTurn
 from core.puzzles.boxes.story import BoxesStory
 from gui.common.theme import Theme
@@ -17,6 +19,7 @@ GOOD, BAD, NEUTRAL = range(3)
 HUES = (4, 2, 1, 3)  # Among the theme's series. They are further tones, which only tell one ring from the next.
 FAINT, PLAIN, LIT = range(3)
 _STRENGTHS = 3
+EVERY_BOX = slice(None)
 _PLAIN_TINTS = {GOOD: 0.3, BAD: 0.07, NEUTRAL: 0.13}  # Unlike in grey, too.
 
 OneOrMany = TypeVar("OneOrMany", int, Numbers)
@@ -74,14 +77,14 @@ def inks(theme: Theme) -> list[Inks]:
 
 
 class Marker:
-    """Makes each moment's `Marking`. A box takes the tone of the prisoner whose number or secret label it bears."""
+    """Makes each moment's `Marking`. A box takes the tone of the prisoner whom the story names for it."""
 
     def __init__(self, story: BoxesStory, cycle_from: Callable[[int], Numbers], label_of: Numbers) -> None:
         self._story = story
         self._cycle_from = cycle_from
         self._labels = label_of if story.relabels else None
         self._count = len(label_of)
-        self._outcomes = np.where(np.array(story.record.succeeded)[label_of], GOOD, BAD)
+        self._outcomes = np.where(np.array(story.record.succeeded)[list(story.judges())], GOOD, BAD)
         self._runs = np.repeat(range(len(story.runs)), [len(run) for run in story.runs]) if story.runs else None
 
     def of_deal(self, pointed: int | None, ring_of: Numbers) -> Marking:
@@ -99,11 +102,13 @@ class Marker:
 
     def _progress(self, moment: Moment, in_the_room: bool) -> Marking:
         attempt = moment.attempt
+        if attempt and attempt.finished and isinstance(attempt.turn, OpenTurn):
+            return self.of_puzzle(moment)  # No cycle explains how it ended.
         if attempt and attempt.finished:
             return self._on_its_cycle(attempt.turn, len(attempt.turn.opened))
         if attempt:
             return self._alone(attempt.turn, len(attempt.turn.opened), failed=False)
-        if moment.in_prelude:  # Nobody has succeeded or failed yet.
+        if moment.in_prelude and moment.step == BEFORE_SWAP:  # Until the spy has been, nothing is settled.
             return self._unmarked(lids=np.ones(self._count, bool))
         if moment.turn:
             return self._following(moment.turn, moment.step, in_the_room)
@@ -117,10 +122,12 @@ class Marker:
         turn = attempt.turn
         failed = attempt.finished and not turn.succeeded
         search = self._alone(turn, len(turn.opened), failed)
+        if attempt.finished and turn.succeeded and isinstance(turn, OpenTurn):  # The user has played everyone.
+            return Marking(self._styles(np.full(self._count, GOOD), lit=EVERY_BOX), search.open)
         if not failed:
             return search
         missed = self._story.slips.index(turn.prisoner)
-        return search._replace(open=self._lids([*turn.opened, missed]), latest=None, missed=missed)
+        return search._replace(open=search.open | self._lids([missed]), latest=None, missed=missed)
 
     def _unmarked(self, lids: Numbers) -> Marking:
         return Marking(self._styles(np.full(self._count, NEUTRAL), lit=[]), lids)
@@ -137,8 +144,10 @@ class Marker:
         opened = list(turn.opened[:step])
         tones = np.full(self._count, NEUTRAL)
         tones[opened] = BAD if failed else GOOD
-        styles = self._styles(tones, lit=opened)
-        return Marking(styles, self._lids(opened), latest=opened[-1] if opened else None)
+        found_open = turn.found_open if isinstance(turn, OpenTurn) else []
+        showing = self._story.slips.index(turn.prisoner) if turn.succeeded and not turn.opened else None
+        lids = self._lids([*found_open, *opened])
+        return Marking(self._styles(tones, lit=opened), lids, first=showing, latest=opened[-1] if opened else None)
 
     def _on_its_cycle(self, turn: BoxesTurn, step: int) -> Marking:
         opened = list(turn.opened[:step])
@@ -155,8 +164,9 @@ class Marker:
         """Marks every outcome, and the cycle of any box that is pointed at."""
         follows, all_open = self._story.follows_cycles, np.ones(self._count, bool)
         dashed = in_the_room or not follows
-        if pointed is None:
-            return Marking(self._styles(self._outcomes, lit=[]), all_open, dashed=dashed)
+        if pointed is None:  # A win fills every box, which shows from afar and in grey.
+            styles = self._styles(self._outcomes, lit=EVERY_BOX if all(self._story.record.succeeded) else [])
+            return Marking(styles, all_open, dashed=dashed)
         path = self._cycle_from(pointed)
         runs_out = self._runs_out(path) if follows else None
         lit = path if runs_out is None else path[: self._story.rules.opens]
@@ -172,7 +182,7 @@ class Marker:
         lids[opened] = True
         return lids
 
-    def _styles(self, tones: Numbers, lit: Numbers | list[int], path: Numbers | None = None) -> Numbers:
+    def _styles(self, tones: Numbers, lit: Numbers | list[int] | slice, path: Numbers | None = None) -> Numbers:
         """Returns each box's style. Beside a `path`, the other boxes are faint."""
         strengths = np.full(self._count, PLAIN if path is None else FAINT)
         if path is not None:

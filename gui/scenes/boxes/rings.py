@@ -10,7 +10,7 @@ from PySide6.QtGui import QPainter
 from core.model.batch import Numbers
 from core.model.referee import Record
 from core.puzzles.boxes.rules import after_spy, cycles
-from gui.common.canvas import Canvas, by_digits, label_size
+from gui.common.canvas import SMALLEST_TEXT, Canvas, by_digits, label_size
 from gui.scenes.boxes.lettering import Area, RingLabels, RingTags, discs
 from gui.scenes.boxes.marking import BAD, GOOD, LIT, NEUTRAL, PLAIN, Inks, Marking, inks, strength_of, style_of, tone_of
 from gui.scenes.boxes.ring_layout import lay_out
@@ -228,6 +228,8 @@ def draw_nodes(
     spots = canvas.as_stamped(spots) if stamped else spots
     for label, as_long in by_digits(numbers):
         size = node_text_size(label, pitch)
+        if len(label) > len(str(len(marking.styles) - 1)):  # Box 100 alone has a third digit, and stretches to keep it.
+            size = max(size, min(SMALLEST_TEXT, node_text_size(label[1:], pitch)))
         across = max(radius, 0.319 * len(label) * size)
         for style in set(styles[as_long].tolist()):
             alike, ink = as_long & (styles == style), inks(canvas.theme)[style]

@@ -5,7 +5,10 @@ import math
 import numpy as np
 from PySide6.QtCore import QRectF
 
+from core.experiments.shown import BEFORE_SWAP
 from core.model.batch import Numbers
+from core.model.referee import Deal
+from core.puzzles.boxes.left_open import OpenTurn
 from gui.common.canvas import Canvas, by_digits, label_size, text_width
 from gui.common.theme import Theme
 from gui.scenes.boxes.grid import Grid
@@ -73,8 +76,9 @@ def _best_columns(count: int, width: float, height: float) -> int:
 class Team:
     """The prisoners. They stand at the left, in the room that a round picture leaves, and take `width` of it."""
 
-    def __init__(self, succeeded: tuple[bool, ...], width: float, top: float, bottom: float) -> None:
+    def __init__(self, succeeded: tuple[bool, ...], slips: Deal, width: float, top: float, bottom: float) -> None:
         count = len(succeeded)
+        self._slips = slips
         spare = width - (bottom - top)
         across = min(max(spare, NARROWEST * width), WIDEST * width) - GAP
         growth = min(width / USUAL_WIDTH, (bottom - top) / USUAL_HEIGHT, MOST_HEADING_GROWTH)
@@ -114,7 +118,10 @@ class Team:
     def tones(self, moment: Moment) -> Numbers:
         """Returns each prisoner's tone, which is neutral until their turn is over."""
         tones = self.waiting()
-        if moment.users_turn or moment.in_prelude:
+        if moment.attempt and isinstance(turn := moment.attempt.turn, OpenTurn):
+            # The user plays everyone, and each is safe once their slip is showing.
+            tones[[self._slips[box] for box in (*turn.found_open, *turn.opened)]] = GOOD
+        if moment.users_turn or (moment.in_prelude and moment.step == BEFORE_SWAP):
             return tones
         if moment.attempt:
             turn = moment.attempt.turn
@@ -167,7 +174,9 @@ class Team:
         scale = self._heading_scale
         size = min(canvas.look.text, 14) * scale
         title_y, counts_y = y - 29 * scale, y - 12 * scale
-        canvas.text(x, title_y, "Prisoners", label_size("Prisoners", room, size), canvas.theme.muted)
+        all_free = bool((tones == GOOD).all())
+        title, colour = ("All go free", canvas.theme.good) if all_free else ("Prisoners", canvas.theme.muted)
+        canvas.text(x, title_y, title, label_size(title, room, size), colour, bold=all_free)
         counts = {tone: f"{np.count_nonzero(tones == tone):,}" for tone in (GOOD, BAD)}
         if (tones == NEUTRAL).all():
             return

@@ -73,6 +73,13 @@ BOXES_EXAMPLES = {
         "Prisoner 2 opens box 5 and finds slip 2: their own, with 2 of 3 openings used.",
         "Prisoner 2 opens box 6 and finds slip 1, with 3 of 3 openings used. Prisoner 3 learns: “front half”.",
     ],
+    "open-lowest": ["Lost: a search of 6 is longer than 3", "Prisoner 2 need not play: slip 2 is showing, in box 5."],
+    "open-loop": [
+        "Lost: a search of 4 is longer than 3",
+        "Prisoner 2 enters, and may open 3 boxes.",
+        "Prisoner 2 opens box 2 and finds slip 5, with 1 of 3 openings used.",
+        "Prisoner 2 opens box 5 and finds slip 2: their own, with 2 of 3 openings used. The boxes stay open.",
+    ],
 }
 BOXES_STRATEGIES = [strategy for puzzle, strategy in BUILT_IN if puzzle == "boxes"]
 
@@ -143,8 +150,9 @@ def test_each_step_names_the_box_that_was_opened_and_its_slip(strategy, spy, bas
             told = [re.match(r"Prisoner (\d+) opens box (\d+).* finds slip (\d+)", step).groups() for step in openings]
             done = [(prisoner, box, slips[box]) for box in turn.opened]
             assert told == [tuple(str(number + base) for number in step) for step in done]
-            assert any("their own" in step for step in openings) == turn.succeeded
-            assert ("they fail" in openings[-1]) != turn.succeeded
+            has_seen_it = slips.index(prisoner) in turn.opened  # With boxes left open, that is not what decides.
+            assert any("their own" in step for step in openings) == has_seen_it
+            assert ("they fail" in steps(trial, prisoner, base)[-1]) != turn.succeeded
 
 
 def test_each_secret_label_is_the_slip_found_just_before():
