@@ -189,6 +189,17 @@ class BoxesStory(Story[BoxesTurn]):
             f"Box {self.number(box)} holds slip {self.number(self.slips[box])}. You want slip {own}, and have {left}."
         )
 
+    def moves(self, turn: BoxesTurn) -> tuple[int, ...]:
+        return turn.opened
+
+    def correction(self, turn: BoxesTurn, made: int) -> str:
+        name = self.box_name(turn.opened[made]).rstrip(",")
+        if not self.follows_cycles:
+            return f"The plan opens {name} {'next' if made else 'first'}."
+        if not made:
+            return f"You are prisoner {self.number(turn.prisoner)}, so start with {name}."
+        return f"The slip said {self.number(self.slips[turn.opened[made - 1]])}, so open {name}."
+
     def step_heading(self, turn: BoxesTurn, step: int) -> str:
         who = f"Prisoner {self.number(turn.prisoner)}"
         if step == 0:

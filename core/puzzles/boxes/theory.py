@@ -272,6 +272,9 @@ def open_loop(rules: Rules) -> Exact:
 
 def open_lowest(rules: Rules) -> Exact:
     """After a fair shuffle, any closed box is as likely as another to hold each slip, so every order does alike."""
-    if rules.warden == "fair" or rules.opens == rules.prisoners:
+    is_sorted = rules.warden == "lazy" and not rules.swaps
+    if rules.warden == "fair" or is_sorted or rules.opens == rules.prisoners:
         return open_loop(rules)
+    if rules.opens == 1 and not may_fail(rules):  # Like the loop, it wins only if the slips are in order.
+        return _with_longest_cycle(rules, Exact(loop(rules).chance))
     return _with_longest_cycle(rules, Exact())

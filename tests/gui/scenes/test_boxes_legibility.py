@@ -85,7 +85,7 @@ def test_every_length_says_boxes_and_the_longest_is_written_largest(seed):
 def test_most_of_an_arrowhead_shows_between_a_hundred_boxes(seed):
     scene = usual(seed, warden="malicious" if seed == 1 else "fair")
     picture, deal = painted(scene), scene.trial.deal
-    colour = LIGHT.good if scene.trial.record.won else LIGHT.bad
+    colour = LIGHT.ink if scene.trial.record.won else LIGHT.bad
     for box in cycles(deal)[0][:20]:
         gap = picture.pixels(picture.places[[box, deal[box]]].mean(axis=0), 5)
         solid = (np.abs(gap - QColor(colour).getRgb()[:3]) < 25).all(axis=2)

@@ -133,7 +133,7 @@ def test_the_spys_swap_has_a_before_and_an_after():
         rings, room = painted(scene, Moment(step=step)), painted(scene, Moment(step=step, view=ROOM))
         assert rings.arrows == [Arrow(box, slip) for box, slip in enumerate(slips)]
         assert [box.slip for box in read_boxes(room)] == [str(slip + 1) for slip in slips]
-        assert set(tones(rings)) == set(tones(room)) == {NEUTRAL}
+        assert set(tones(rings)) == set(tones(room)) == ({NEUTRAL} if step == BEFORE_SWAP else {GOOD})
         assert " ".join(rings.words).count(note) == 2
         assert sorted(rings.nearest(leader[0]) for leader in rings.lines(LIGHT.series[1])) == [0, 8]
 
@@ -369,3 +369,26 @@ def test_the_window_shows_the_same_in_both_views_and_both_themes(user):
     boxes = read_boxes(on_screen(user))
     assert lit(boxes) == {12}
     assert slips_on_show(boxes) == {12: "14"}
+
+
+@in_both_views
+@pytest.mark.parametrize(("deal", "won"), [((1, 0, 3, 2), True), ((1, 2, 0, 3), False)])
+def test_only_a_win_fills_the_boxes(deal, won, view):
+    picture = painted(scene_for("boxes", "loop", deal=deal, prisoners=4), Moment(view=view))
+    assert {box.lit for box in read_boxes(picture)} == {won}
+    assert ("All go free" in picture.words) == won
+
+
+def test_boxes_that_were_left_open_stand_open_in_a_turn_and_in_the_users():
+    scene = scene_for("boxes", "open-lowest", deal=(2, 0, 3, 1, 5, 4), prisoners=6)
+    for moment in (Moment(scene.trial.turn(1), 1, ROOM), Moment(view=ROOM, attempt=scene.trial.attempt(0, (0, 1, 2)))):
+        boxes = read_boxes(painted(scene, moment))
+        assert [box.slip or "" for box in boxes] == ["3", "1", "4", "", "", ""]
+        assert [place for place, box in enumerate(boxes) if box.lit] == [2]
+
+
+def test_box_100_keeps_its_number_in_a_small_picture():
+    scene = scene_for("boxes", "loop")
+    scene.lay_out(440, 215)
+    assert 13 < scene.rings.pitch < 15.5
+    assert {box.number for box in read_boxes(painted(scene))} == {str(number) for number in range(1, 101)}

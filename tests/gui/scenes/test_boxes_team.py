@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.experiments.shown import AFTER_SWAP
+from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP
 from gui.common.theme import DARK, LIGHT
 from gui.scenes.boxes.scene import ROOM
 from gui.scenes.scene import Moment
@@ -42,7 +42,7 @@ def test_a_mark_appears_only_once_that_turn_is_over():
 
 
 @pytest.mark.parametrize("prisoners", [14, 1000, 20_000])
-def test_nothing_is_given_away_when_hidden_in_the_users_turn_or_before_anyone_enters(prisoners):
+def test_nothing_is_given_away_when_hidden_in_the_users_turn_or_before_the_spy_has_been(prisoners):
     scene = scene_for("boxes", "loop", prisoners=prisoners, warden="malicious", spy=True)
     turn, strip = scene.trial.turn(0), ((0, scene.height / 2), (scene.team.width - 1, scene.height / 2))
 
@@ -54,7 +54,8 @@ def test_nothing_is_given_away_when_hidden_in_the_users_turn_or_before_anyone_en
         assert coloured(moment)
         assert not coloured(moment, hidden=True)
     assert not coloured(Moment(view=ROOM, attempt=scene.trial.attempt(5)))
-    assert not coloured(Moment(step=AFTER_SWAP))
+    assert not coloured(Moment(step=BEFORE_SWAP))
+    assert coloured(Moment(step=AFTER_SWAP))
 
 
 def test_a_distant_team_has_the_colours_of_its_outcomes():
