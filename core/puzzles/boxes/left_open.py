@@ -139,6 +139,11 @@ class OpenStory(BoxesStory):
             f"Find slip {own}, with {plural(opens, 'opening')} left."
         )
 
+    def moves(self, turn: BoxesTurn) -> tuple[int, ...]:
+        """The user plays on through the team. The earlier turns' boxes come last, for one who left them closed."""
+        searches = sorted(self._searches(), key=lambda search: search.prisoner < turn.prisoner)
+        return tuple(box for search in searches for box in search.opened)
+
     def step_heading(self, turn: BoxesTurn, step: int) -> str:
         who = f"Prisoner {self.number(turn.prisoner)}"
         if not turn.opened:

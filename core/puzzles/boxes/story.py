@@ -193,7 +193,7 @@ class BoxesStory(Story[BoxesTurn]):
         return turn.opened
 
     def correction(self, turn: BoxesTurn, made: int) -> str:
-        name = self.box_name(turn.opened[made]).rstrip(",")
+        name = self.box_name(self.moves(turn)[made]).rstrip(",")
         if not self.follows_cycles:
             return f"The plan opens {name} {'next' if made else 'first'}."
         if not made:

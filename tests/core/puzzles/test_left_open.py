@@ -87,3 +87,11 @@ def test_the_user_plays_everyone_whose_slip_is_not_showing():
     assert after(4, 5, 4, 5, 1, 1, 2) == (2, [4, 5], False, False)  # An open box costs nothing.
     assert after(4, 5, 1, 2, 3) == (2, [4, 5], True, False)
     assert after(4, 5, 1, 2, 0, 3) == (5, [0, 1, 2, 4, 5], True, True)
+
+
+@pytest.mark.parametrize("key", PLANS)
+def test_a_user_who_makes_the_plans_moves_fares_as_it_does(key):
+    for number in range(1, 30):
+        trial = play_trial(*set_up("boxes", key, prisoners=8), number)
+        attempt = trial.attempt(0, trial.story(1).moves(trial.turn(0)))
+        assert (attempt.finished, attempt.turn.succeeded) == (True, trial.won)

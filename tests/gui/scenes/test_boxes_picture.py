@@ -133,7 +133,8 @@ def test_the_spys_swap_has_a_before_and_an_after():
         rings, room = painted(scene, Moment(step=step)), painted(scene, Moment(step=step, view=ROOM))
         assert rings.arrows == [Arrow(box, slip) for box, slip in enumerate(slips)]
         assert [box.slip for box in read_boxes(room)] == [str(slip + 1) for slip in slips]
-        assert set(tones(rings)) == set(tones(room)) == ({NEUTRAL} if step == BEFORE_SWAP else {GOOD})
+        expected = [NEUTRAL] * len(DEAL) if step == BEFORE_SWAP else tones(painted(scene))
+        assert tones(rings) == tones(room) == expected
         assert " ".join(rings.words).count(note) == 2
         assert sorted(rings.nearest(leader[0]) for leader in rings.lines(LIGHT.series[1])) == [0, 8]
 
@@ -391,4 +392,4 @@ def test_box_100_keeps_its_number_in_a_small_picture():
     scene = scene_for("boxes", "loop")
     scene.lay_out(440, 215)
     assert 13 < scene.rings.pitch < 15.5
-    assert {box.number for box in read_boxes(painted(scene))} == {str(number) for number in range(1, 101)}
+    assert {box.label for box in read_boxes(painted(scene))} == {str(number) for number in range(1, 101)}
