@@ -5,7 +5,7 @@ from abc import ABC, abstractmethod
 from enum import Enum
 from typing import Any, Generic, NamedTuple, Self
 
-from core.model.referee import Attempt, Record, T
+from core.model.referee import Attempt, Move, Record, T
 
 
 class VerdictKind(Enum):
@@ -104,6 +104,14 @@ class Story(ABC, Generic[T]):
     def retold(self, record: Record[T]) -> Self:
         """The story of the same deal, played otherwise."""
         return type(self)(record, self.strategy_label, self.base)
+
+    def moves(self, turn: T) -> tuple[Move, ...]:
+        """What the user would have to do, in order, to play this turn."""
+        return (turn.answer,) if isinstance(turn.answer, int | None) else ()
+
+    def correction(self, turn: T, made: int) -> str:
+        """What the plan does in this turn after so many moves, and why, for a user who did otherwise."""
+        return "That is not what the plan does."
 
     def attempt_verdict(self, attempt: Attempt[T]) -> Verdict:
         """The verdict on the team with the user's turn in it, if that is known, or else on that turn."""

@@ -10,6 +10,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from core.experiments.formula import plain_text
 from core.experiments.lessons.lesson import MOST_ANSWERS, Card
 from gui.common.canvas import Canvas
 from gui.common.prose import Prose
@@ -33,7 +34,7 @@ class TextBlock(QWidget):
         self.text = text
         self._prose = Prose(text, size, width, bold)
         self._colour = colour
-        self.setAccessibleName(text)
+        self.setAccessibleName(plain_text(text))
         self.setFixedHeight(math.ceil(self._prose.height))
         self.setVisible(bool(text))
         self.update()
@@ -49,6 +50,7 @@ class Answer(QAbstractButton):
     def __init__(self, place: int) -> None:
         super().__init__()
         self.mark: bool | None = None
+        self.digit = 0
         self._place = place
         self._is_chosen = False
         self._look = Look()
@@ -60,14 +62,15 @@ class Answer(QAbstractButton):
     def offer(self, card: Card, look: Look, width: float) -> None:
         words, size = card.answers[self._place], look.text
         self._look = look
+        self.digit = card.digits[self._place]
         self._is_chosen = card.chosen == self._place
         is_marked = card.right is not None and self._place in (card.right, card.chosen)
         self.mark = card.right == self._place if is_marked else None
         self._prose = Prose(words, size, width - (ANSWER_INDENT + ANSWER_PADDING) * size)
-        self.setAccessibleName(words)
+        self.setAccessibleName(plain_text(words))
         outcome = {True: "The right answer.", False: "Wrong.", None: ""}[self.mark]
         self.setAccessibleDescription(f"Chosen. {outcome}" if self._is_chosen else outcome)
-        self.setToolTip(plain_tip(f"Choose this answer ({self._place + 1})"))
+        self.setToolTip(plain_tip(f"Choose this answer ({self.digit})"))
         self.setFixedHeight(round(self._prose.height + 1.5 * ANSWER_PADDING * size))
         self.update()
 
@@ -76,15 +79,17 @@ class Answer(QAbstractButton):
         colour = theme.bad if self.mark is False else theme.good
         with QPainter(self) as painter:
             canvas = Canvas(painter, self._look, QRectF(self.rect()))
-            fill = theme.tint(colour, 0.12) if self._is_chosen or self.underMouse() else theme.paper
-            canvas.style(fill, colour if self._is_chosen else theme.rule, 1.6 if self._is_chosen else 1)
+            if self._is_chosen or self.mark:
+                canvas.style(theme.tint(colour, 0.12), colour, 1.6)
+            else:  # The pointer may only happen to be there, so it adds no colour.
+                canvas.style(theme.paper, theme.muted if self.underMouse() else theme.rule)
             painter.drawRoundedRect(canvas.window.adjusted(1, 1, -1, -1), 6, 6)
             x, y = ANSWER_INDENT * size / 2, self.height() / 2
             if self.mark is None:
                 canvas.style(theme.good if self._is_chosen else theme.panel)
                 canvas.circle(x, y, 0.62 * size)
                 digit_colour = theme.paper if self._is_chosen else theme.muted
-                canvas.text(x, y, str(self._place + 1), 0.75 * size, digit_colour)
+                canvas.text(x, y, str(self.digit), 0.75 * size, digit_colour)
             else:
                 canvas.mark(x, y, 0.62 * size, self.mark)
             self._prose.paint(painter, QPointF(ANSWER_INDENT * size, ANSWER_PADDING * size), theme.ink)
@@ -117,13 +122,19 @@ class CardView(QWidget):
         inside = width - 2 * padding
         self._column.setContentsMargins(padding, padding - 2, padding, padding - 4)
         self._column.setSpacing(round(0.3 * size))
-        self.heading.write(card.heading, 0.85 * size, inside, self._colour or theme.muted, bold=True)
+        self.heading.write(
+            card.heading,
+            (1.1 if card.good and not card.answers else 0.85) * size,
+            inside,
+            self._colour or theme.muted,
+            bold=True,
+        )
         self.text.write(card.text, size, inside, theme.ink)
         for place, answer in enumerate(self.answers):
             answer.setVisible(place < len(card.answers))
             if place < len(card.answers):
                 answer.offer(card, look, inside)
-        self.reply.write(card.reply, size, inside, self._colour or theme.muted)
+        self.reply.write(card.reply, size, inside, theme.ink if card.good else self._colour or theme.muted)
         self._column.invalidate()
         self.setFixedHeight(self._column.sizeHint().height())
         self.update()
@@ -133,8 +144,13 @@ class CardView(QWidget):
         return {True: self._look.theme.good, False: self._look.theme.bad, None: None}[self._good]
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        theme = self._look.theme
+        theme, size = self._look.theme, self._look.text
         with QPainter(self) as painter:
             canvas = Canvas(painter, self._look, QRectF(self.rect()))
-            canvas.style(theme.paper, theme.tint(self._colour, 0.6) if self._colour else theme.rule)
-            painter.drawRoundedRect(canvas.window.adjusted(0.5, 0.5, -0.5, -0.5), 9, 9)
+            if self._good:
+                canvas.style(theme.tint(theme.good, 0.14), theme.good, 2)
+            else:
+                canvas.style(theme.paper, theme.tint(self._colour, 0.6) if self._colour else theme.rule)
+            painter.drawRoundedRect(canvas.window.adjusted(1, 1, -1, -1), 9, 9)
+            if self._good:
+                canvas.mark(self.width() - 1.4 * size, self.heading.geometry().center().y(), 0.65 * size, good=True)

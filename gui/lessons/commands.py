@@ -10,7 +10,7 @@ from gui.models.lesson_player import LessonPlayer
 
 
 class LessonCommands(QObject):
-    """The commands of a lesson, with their keys. `explore` and `leave` are for the window to carry out."""
+    """The commands of a lesson. `explore`, `leave` and `next_lesson` are for the window to carry out."""
 
     def __init__(self, player: LessonPlayer) -> None:
         super().__init__(player)
@@ -23,6 +23,11 @@ class LessonCommands(QObject):
         self.again = add(
             "Start This Step &Again", player.start_again, "Ctrl+R", short="Start again", tip="Reset this step ({key})"
         )
+        self.deal_again = add(
+            "Try Another &Deal", player.deal_again, "Ctrl+N", short="Try another deal", tip="Deal afresh ({key})"
+        )
+        self.next_lesson = add("Next Lesson", None, short="Next lesson", tip="Take the next lesson")
+        self.next_lesson.setVisible(False)
         self.explore = add(
             "&Explore This on Your Own",
             None,
@@ -51,5 +56,7 @@ class LessonCommands(QObject):
         self.next.setEnabled(not player.is_last)  # One click too many must not drop a class into the simulator.
         self.back.setEnabled(player.place > 0)
         self.again.setEnabled(player.can_start_again)
+        self.deal_again.setEnabled(player.can_deal_again)
+        self.explore.setEnabled(player.step.shown.filled != "words")
         for command, chapter in zip(self.chapters, player.lesson.chapters, strict=True):
             command.setChecked(player.place in chapter.steps)

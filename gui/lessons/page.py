@@ -1,8 +1,8 @@
 """A lesson, in the place of the tabs. It holds the focus itself, so that plain keys move through the steps."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QLayout, QWidget
 
 from core.experiments.lessons.lesson import Lesson
 from gui.common.preferences import Preferences
@@ -29,23 +29,34 @@ class LessonPage(QWidget):
     def __init__(self, lesson: Lesson, preferences: Preferences, bookmark: Bookmark) -> None:
         super().__init__()
         self.player = LessonPlayer(self, lesson, preferences, bookmark)
+        self.player.moved.connect(self._share_out)  # First, so that the step is laid out for its own widths.
         self.commands = LessonCommands(self.player)
         self.addActions(self.commands.all)
         self.side = Side(self.player, self.commands)
         self.stage = Stage(self.player, self.commands)
-        self.setLayout(row(self.side, self.stage, spacing=0))
+        self._row = row(self.side, self.stage, spacing=0)
+        self._row.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._row)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
         self.setAccessibleName(f"Lesson: {lesson.title}")
         self.player.moved.connect(self.setFocus)
         self._preferences = preferences
         preferences.changed.connect(self._share_out)
 
+    def minimumSizeHint(self) -> QSize:
+        """The least size. It is not the side's, since that may fill the page and would keep it from shrinking."""
+        return QSize(NARROWEST_SIDE, super().minimumSizeHint().height())
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._share_out()
 
     def _share_out(self) -> None:
         share = PRESENTED_SIDE_SHARE if self._preferences.presenting else SIDE_SHARE
-        self.side.setFixedWidth(max(NARROWEST_SIDE, round(share * self.width())))
+        usual = max(NARROWEST_SIDE, round(share * self.width()))
+        has_picture = self.player.step.shown.filled != "words"
+        self.stage.setVisible(has_picture)
+        self.side.fit(usual, usual if has_picture else self.width())
+        self._row.activate()
 
     def close_down(self) -> None:
         self.player.stop()
@@ -58,8 +69,9 @@ class LessonPage(QWidget):
         if forward and self.hasFocus():
             answers = [answer for card in self.side.words.cards for answer in card.answers if answer.isVisible()]
             first = answers[0] if answers else self.stage.pane
-            first.setFocus(Qt.FocusReason.TabFocusReason)
-            return True
+            if first.isVisible():
+                first.setFocus(Qt.FocusReason.TabFocusReason)
+                return True
         return super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -101,8 +113,11 @@ class LessonPage(QWidget):
         if answer_by_key(playback, event) or not event.text().isdecimal():
             return
         digit = int(event.text())
-        if not playback.moment.users_turn:
-            self.player.choose(digit - 1)
+        if self.player.state.filled == "lengths" and not self.player.step.bet:
+            self.player.state.light(digit)
+        elif not playback.moment.users_turn:
+            if digit in self.player.step.digits:
+                self.player.choose(self.player.step.digits.index(digit))
         elif playback.scene and not playback.choices:
             place = digit - self.player.lesson.base
             if 0 <= place < playback.scene.count < DIGITS:

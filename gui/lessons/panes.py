@@ -1,15 +1,18 @@
 """What a step can show, each with none of the simulator's controls: the picture, a plot, or a diagram."""
 
+from dataclasses import replace
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from core.experiments.chart import Chart
 from core.experiments.charts.counted import CountChart
+from core.experiments.charts.lengths import LengthsChart
 from core.experiments.drawables import Source
 from gui.common.theme import Look
-from gui.common.widgets import column, label, row, scroll_area
-from gui.diagrams.view import DiagramView
+from gui.common.widgets import column, label, row, scroll_area, set_role
+from gui.diagrams.view import DiagramView, LengthsView
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
@@ -18,7 +21,7 @@ from gui.panels.figure_tools import FigureTools, keep_zoom
 from gui.panels.headline import HeadlineView
 from gui.panels.scene_view import SceneView
 from gui.panels.table_panel import TablePanel
-from gui.panels.verdict import VerdictLabel
+from gui.panels.verdict import VerdictBanner
 from gui.plots.view import ChartView
 from gui.scenes.scene import Moment, Scene
 
@@ -63,7 +66,7 @@ def told_in_a_step(scene: Scene, moment: Moment, look: Look) -> tuple[bool, str]
     changes = scene.last_step(moment.turn) > 0 if moment.turn else not is_whole or moment.held is not None
     gives_verdict = is_whole and not look.hidden
     if changes:
-        return gives_verdict, scene.sentence(moment, look)
+        return gives_verdict or bool(moment.attempt and moment.attempt.finished), scene.sentence(moment, look)
     return gives_verdict, scene.remark(scene.trial.story(look.base), moment) if gives_verdict else ""
 
 
@@ -71,7 +74,7 @@ class PicturePane(Pane):
     def __init__(self, state: TabState) -> None:
         super().__init__(state)
         commands = Commands(state)
-        self.verdict = VerdictLabel()
+        self.verdict = VerdictBanner()
         self.view = SceneView(state, commands)
         self.sentence = label()
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
@@ -87,7 +90,9 @@ class PicturePane(Pane):
         return playback.ready and not playback.busy
 
     def _restyle(self, look: Look) -> None:
-        sheet = f"* {{ font-size: {look.text + 1}px; }} QLabel[role=verdict] {{ font-size: {look.text + 4}px; }}"
+        sheet = (
+            f"* {{ font-size: {look.text + 1}px; }} QLabel[role=verdict] {{ font-size: {round(1.3 * look.text)}px; }}"
+        )
         if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
 
@@ -106,9 +111,10 @@ class PicturePane(Pane):
         is_narrow = self.width() < NARROW * look.text
         self.verdict.setContentsMargins(0, 0, LINK_WIDTH * look.text if is_narrow else 0, 0)
         gives_verdict, sentence = told_in_a_step(scene, moment, look) if scene else (not look.hidden, "")
-        if not gives_verdict:
+        if not gives_verdict or playback.corrected:  # A turn that had to be corrected earns no praise.
             self.verdict.clear()
-        self.sentence.setText(sentence)
+        self.sentence.setText(playback.correction or sentence)
+        set_role(self.sentence, "problem" if playback.correction else "")
         self.sentence.setFixedHeight(2 * self.sentence.fontMetrics().lineSpacing() + 4)
         self.attempt_bar.setVisible(bool(playback.choices))
         self.view.setAccessibleDescription(scene.caption(moment, look) if scene else "")
@@ -117,7 +123,7 @@ class PicturePane(Pane):
 class PlotPane(Pane):
     def __init__(self, state: TabState) -> None:
         super().__init__(state)
-        self.headline = HeadlineView(state.run, state.preferences)
+        self.headline = HeadlineView(state.run, state.preferences, as_a_reveal=True)
         self.view = ChartView("Plot")
         keep_zoom(self.view, state, lambda: state.experiment.plot)
         self._draw_chart("convergence")  # The first drawing is the slow one.
@@ -133,6 +139,8 @@ class PlotPane(Pane):
     def _draw_chart(self, plot: str) -> None:
         state = self.state
         if isinstance(chart := state.drawable(plot), Chart):
+            if plot == "convergence" and not state.run.finished:  # The exact level would say where it will settle.
+                chart = replace(chart, series=[one for one in chart.series if one.kind != "level"])
             is_busy = (state.run.running and not state.run.trials) or state.sweep.worker.busy
             self.view.draw(chart, state.preferences.look, legend=plot != "convergence", busy=is_busy)
 
@@ -177,6 +185,19 @@ class ProofPane(Pane):
         self.view.draw(chart, look, ANSWER_IS_HIDDEN if look.hidden else waiting)
 
 
+class LengthsPane(Pane):
+    def __init__(self, state: TabState) -> None:
+        super().__init__(state)
+        self.view = LengthsView("Grid of lengths")
+        self.view.picked.connect(state.light)
+        self.setLayout(column(self.view))
+        self.setFocusProxy(self.view)
+
+    def draw(self) -> None:
+        if self.state.filled == "lengths" and isinstance(chart := self.state.drawable("lengths"), LengthsChart):
+            self.view.show_chart(chart, self.state.preferences.look)
+
+
 class TablePane(Pane):
     def __init__(self, state: TabState) -> None:
         super().__init__(state)
@@ -193,4 +214,5 @@ PANES: dict[Source, type[Pane]] = {
     "sweep": PlotPane,
     "team": TeamPane,
     "proof": ProofPane,
+    "lengths": LengthsPane,
 }

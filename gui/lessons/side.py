@@ -8,8 +8,20 @@ from PySide6.QtWidgets import QFrame, QMenu, QScrollArea, QSizePolicy
 from core.model.batch import Numbers
 from gui.common.actions import action_button, literal
 from gui.common.canvas import Canvas
+from gui.common.prose import draw_formula
 from gui.common.theme import Look
-from gui.common.widgets import Painted, button, column, holding, plain_tip, row, scroll_area
+from gui.common.widgets import (
+    Painted,
+    button,
+    column,
+    holding,
+    keep_room_for,
+    label,
+    plain_tip,
+    row,
+    scroll_area,
+    set_role,
+)
 from gui.lessons.cards import CardView, TextBlock
 from gui.lessons.commands import LessonCommands
 from gui.models.lesson_player import LessonPlayer
@@ -66,10 +78,13 @@ MOST_CARDS = 4
 LINE_LENGTH = 20.5  # In sizes of type.
 SMALLEST_TEXT = 13
 TITLE_SIZE, CARD_SIZE = 1.4, 0.92  # Against that of the text.
+# For a step of words alone, in sizes of type.
+PAGE_WIDTH, PAGE_HEIGHT, PAGE_LINE_LENGTH = 36, 19, 30
+FORMULA_HEIGHT, FORMULA_SIZE = 5, 1.9
 
 
 class Words(QFrame):
-    def __init__(self, player: LessonPlayer) -> None:
+    def __init__(self, player: LessonPlayer, commands: LessonCommands) -> None:
         super().__init__()
         self._player = player
         self._shown: object = None
@@ -79,7 +94,11 @@ class Words(QFrame):
         self.cards = [CardView() for _ in range(MOST_CARDS)]
         for card in self.cards:
             card.chosen.connect(player.choose)
-        self._column = column(self.title, self.text, *self.cards, None)
+        self.formula = Painted(self._draw_formula)
+        self.formula.setAccessibleName("Formula")
+        self.deal_again = action_button(commands.deal_again)
+        self.deal_again.setObjectName("large")
+        self._column = column(self.title, self.text, self.formula, *self.cards, self.deal_again, None)
         body = holding(self._column)
         body.setProperty("role", "panel")
         self.scroller: QScrollArea = scroll_area()
@@ -92,16 +111,25 @@ class Words(QFrame):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._begin()
 
+    @property
+    def _is_alone(self) -> bool:
+        return self._player.step.shown.filled == "words"
+
+    def _draw_formula(self, painter: QPainter, area: QRectF) -> None:
+        canvas = Canvas(painter, self._player.preferences.look, area)
+        draw_formula(canvas, self._player.step.mathematics, area, FORMULA_SIZE * self._size)
+
     def _begin(self) -> None:
         """Start a step in the usual type, which may shrink for a reply but never grows back."""
-        self._size = max(SMALLEST_TEXT, round(self.width() / LINE_LENGTH))
+        on_a_page = min(self.width() / PAGE_WIDTH, self.height() / PAGE_HEIGHT)
+        self._size = max(SMALLEST_TEXT, round(on_a_page if self._is_alone else self.width() / LINE_LENGTH))
         self._shown = None
         self._refresh()
         self.scroller.verticalScrollBar().setValue(0)
 
     def _refresh(self) -> None:
         player = self._player
-        shown = (player.place, player.cards, player.preferences.look.theme)
+        shown = (player.place, player.cards, player.can_deal_again, player.preferences.look.theme)
         if shown == self._shown or not self._size:
             return
         self._shown = shown
@@ -114,7 +142,15 @@ class Words(QFrame):
         """Write the words out, and say whether they fit."""
         step, size = self._player.step.finished, self._size
         theme = self._player.preferences.look.theme
+        margin = max(0, width - PAGE_LINE_LENGTH * size) // 2 if self._is_alone else 0
+        width -= 2 * margin
+        self._column.setContentsMargins(margin, size if self._is_alone else 0, margin, 0)
         self._column.setSpacing(round(0.7 * size))
+        self.formula.setVisible(self._is_alone and bool(step.formula))
+        self.formula.setFixedHeight(FORMULA_HEIGHT * size)
+        self.formula.setAccessibleDescription(self._player.step.mathematics.text)
+        self.formula.update()
+        self.deal_again.setVisible(self._player.can_deal_again)
         self.title.write(step.title, TITLE_SIZE * size, width, theme.ink, bold=True)
         self.text.write(step.text, size, width, theme.ink)
         cards = self._player.cards
@@ -133,6 +169,8 @@ class Side(QFrame):
     def __init__(self, player: LessonPlayer, commands: LessonCommands) -> None:
         super().__init__()
         self._player = player
+        self._commands = commands
+        self._usual_width = 0
         self.setProperty("role", "panel")
         self.chapter = button("", "Go to another chapter", role="quiet")
         self.chapter.setObjectName("chapter")
@@ -141,41 +179,63 @@ class Side(QFrame):
         self.chapters.addActions(commands.chapters)
         self.chapter.setMenu(self.chapters)
         self.leave = action_button(commands.leave, "link")
-        self.words = Words(player)
+        self.number = label(role="muted", wrap=False)
+        self.words = Words(player, commands)
         self.dots = Dots(player)
         self.back = action_button(commands.back)
         self.next = action_button(commands.next, "primary")
-        self.finish = button("To the simulator", "Leave the lesson (Enter)", commands.leave.trigger, "primary")
+        self.finish = button("To the simulator", "Leave the lesson (Enter)", commands.leave.trigger)
+        self.next_lesson = action_button(commands.next_lesson, "primary")
+        self.next_lesson.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.explore = action_button(commands.explore, "link")
-        for large in (self.back, self.next, self.finish):
+        keep_room_for(self.explore)
+        for large in (self.back, self.next, self.finish, self.next_lesson):
             large.setObjectName("large")
 
-        top, way_on = row(self.chapter, self.leave), row(self.back, self.next, self.finish, spacing=8)
+        top, way_on = row(self.chapter, self.number, self.leave), row(self.back, self.next, self.finish, spacing=8)
         top.setStretch(0, 1)
         for place, share in enumerate((1, 2, 2)):
             way_on.setStretch(place, share)
-        self._column = column(top, self.words, self.dots, way_on, row(None, self.explore, None), spacing=6)
+        self._head = holding(top)
+        self._foot = holding(column(self.next_lesson, self.dots, way_on, row(None, self.explore, None)))
+        self._column = column(self._head, self.words, self._foot, spacing=6)
         self._column.setStretchFactor(self.words, 1)
         self.setLayout(self._column)
         player.moved.connect(self._name_chapter)
-        player.moved.connect(self._show_way_on)
         player.preferences.changed.connect(self._restyle)
+        for signal in (player.moved, commands.next.enabledChanged, commands.next_lesson.changed):
+            signal.connect(self._show_way_on)
         self._show_way_on()
 
     def _show_way_on(self) -> None:
-        self.next.setVisible(not self._player.is_last)
-        self.finish.setVisible(self._player.is_last)
+        commands, player = self._commands, self._player
+        is_over = not commands.next.isEnabled()
+        self.next.setVisible(not is_over)
+        self.finish.setVisible(is_over)
+        self.next_lesson.setVisible(player.is_last and commands.next_lesson.isVisible())
+        set_role(self.finish, "" if commands.next_lesson.isVisible() else "primary")
+        self.explore.setVisible(commands.explore.isEnabled())
+        self.number.setText(f"{player.place + 1} of {len(player.lesson.steps)}")
+
+    def fit(self, usual_width: int, width: int) -> None:
+        """Take a width. The controls keep to the usual one, so that they stay under the pointer."""
+        self._usual_width = usual_width
+        self.setFixedWidth(width)
+        self._restyle()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._restyle()
 
     def _restyle(self) -> None:
-        margin = round(MARGIN * self.width())
+        width = self._usual_width or self.width()
+        margin = round(MARGIN * width)
+        for controls in (self._head, self._foot):
+            controls.setMaximumWidth(width - 2 * margin)
         self._column.setContentsMargins(margin, 2 * margin // 3, margin, margin // 3)
-        size = max(13, self.width() // 27)
+        size = max(13, width // 27)
         muted = self._player.preferences.look.theme.muted
         sheet = f"""
-            QPushButton {{ font-size: {size - 1}px; }}
+            QPushButton, QLabel {{ font-size: {size - 1}px; }}
             QPushButton#large {{ font-size: {size + 1}px; padding: {size // 2}px; }}
             QPushButton#chapter {{ color: {muted}; font-weight: bold; text-align: left; padding-left: 0; }}
         """

@@ -93,7 +93,7 @@ class Stage(QWidget):
 
     def _pane_for(self, shown: Shown) -> Pane:
         state = self._player.state
-        kind = PANES[source_of(state.puzzle, shown.subject)]
+        kind = Pane if shown.filled == "words" else PANES[source_of(state.puzzle, shown.subject)]
         key = state.puzzle.key, kind
         if key not in self._panes:
             self._panes[key] = kind(state)
@@ -114,7 +114,8 @@ class Stage(QWidget):
     def _cover(self, coming: Step) -> None:
         """Cover the stage for a change of step, unless the same things stay and can move to their new places."""
         self.notice.hide()
-        if _subject(coming) != _subject(self._player.step) or self._player.state.filled != coming.shown.filled:
+        differs = _subject(coming) != _subject(self._player.step) or self._player.state.filled != coming.shown.filled
+        if differs and self.isVisible():
             self.veil.cover(self)
         self._player.state.forget_styles()  # Each step's words are of the whole plot.
 
@@ -123,12 +124,12 @@ class Stage(QWidget):
 
     def _show_pane(self) -> None:
         self._stack.setCurrentWidget(self.pane)
+        self.formula.update()
 
     def _show_step(self) -> None:
         self._show_pane()
         self._fit_formula()
         self.formula.setAccessibleDescription(self._player.step.mathematics.text)
-        self.formula.update()
         self._place_link()
         if self.isVisible():
             self._lay_out_at_once()
@@ -153,6 +154,8 @@ class Stage(QWidget):
         self.formula.setVisible(bool(self._player.step.formula))
 
     def _draw_formula(self, painter: QPainter, area: QRectF) -> None:
+        if self._player.in_suspense:  # It may well give the number.
+            return
         canvas = Canvas(painter, self._player.preferences.look, area)
         draw_formula(canvas, self._player.step.mathematics, area.adjusted(4, 4, -4, -4), 0.3 * area.height())
 

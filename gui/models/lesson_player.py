@@ -11,7 +11,7 @@ from PySide6.QtCore import QObject, Signal
 
 from core.experiments.drawables import source_of
 from core.experiments.experiment import Experiment
-from core.experiments.lessons.lesson import Card, Choices, Lesson, Step, cards_at
+from core.experiments.lessons.lesson import Card, Choices, Effort, Lesson, Step, cards_at
 from core.experiments.lessons.playing import prepare
 from core.experiments.results import Result
 from core.experiments.shown import Shown
@@ -48,6 +48,7 @@ class _AsLeft(NamedTuple):
     experiment: Experiment
     shown: Shown
     attempt: Attempt[Any] | None
+    corrected: int
     was_playing: bool
     results: list[Result]
     points: list[Any]  # Of a sweep that finished.
@@ -94,7 +95,7 @@ class LessonPlayer(QObject):
         if experiment.key not in self._states:
             state = TabState(self, Experiment(experiment.key), self.preferences)
             state.document.refused.connect(self.refused)
-            for signal in (state.document.changed, state.playback.changed, state.arranged):
+            for signal in (state.document.changed, state.playback.changed, state.run.changed, state.arranged):
                 signal.connect(self._follow)
             self._states[experiment.key] = state
         return self._states[experiment.key]
@@ -131,7 +132,8 @@ class LessonPlayer(QObject):
         experiment = replace(state.experiment, watch=state.document.wish_to_watch)
         was_playing = playback.playing or self._once_drawn is not None
         points = [] if state.sweep.worker.busy else state.sweep.findings
-        return _AsLeft(experiment, state.shown, playback.moment.attempt, was_playing, state.run.results, points)
+        turn = playback.moment.attempt, playback.corrected
+        return _AsLeft(experiment, state.shown, *turn, was_playing, state.run.results, points)
 
     def _arrive(self) -> None:
         state, step = self.state, self.step
@@ -142,10 +144,11 @@ class LessonPlayer(QObject):
             self.choices.setdefault(self.place, None)
         state.document.open(experiment, None)
         state.show(shown)
+        state.playback.keeps_to_plan = step.task.action == "follow"
         if shown.filled in ("convergence", "page"):
             self._start_plot(left)
-        elif step.task.action == "play" and (left is None or left.attempt or left.was_playing):
-            self._start_turn(left.attempt if left else None)
+        elif step.task.is_a_turn and (left is None or left.attempt or left.was_playing):
+            self._start_turn(left)
         elif step.task.action == "watch" and (left is None or left.was_playing):
             self._start_playback()
         self._go_on_if_drawn()
@@ -165,13 +168,15 @@ class LessonPlayer(QObject):
         elif source == "proof" and not state.proof.count:
             state.proof.start()
 
-    def _start_turn(self, so_far: Attempt[Any] | None) -> None:
+    def _start_turn(self, left: _AsLeft | None) -> None:
         playback = self.state.playback
+        playback.considering = False  # Or the first colour would look chosen.
         playback.begin_attempt(self.step.shown.prisoner or 0)
 
         def replay() -> None:
-            for move in so_far.moves if so_far else ():
-                playback.move(move)
+            if left and left.attempt:
+                playback.corrected = left.corrected
+                playback.make_moves(left.attempt.moves)
 
         self._once_drawn = replay
 
@@ -195,10 +200,18 @@ class LessonPlayer(QObject):
 
     # What the reader does.
 
-    def choose(self, answer: int) -> None:
-        if self.step.bet and 0 <= answer < len(self.step.bet.answers):
-            self.choices[self.place] = answer
-            self.changed.emit()
+    def choose(self, answer: int | None) -> None:
+        self.choices[self.place] = answer
+        self.changed.emit()
+
+    @property
+    def can_deal_again(self) -> bool:
+        return self.step.task.is_a_turn and self.state.playback.ready and not self.state.playback.moment.users_turn
+
+    def deal_again(self) -> None:
+        """Give the reader the same prisoner's turn on a fresh deal."""
+        self.state.deals.deal_again()
+        self._start_turn(None)
 
     @property
     def is_edited(self) -> bool:
@@ -206,19 +219,23 @@ class LessonPlayer(QObject):
         return (now.deal, now.table) != (given.deal, given.table)
 
     @property
+    def _is_redealt(self) -> bool:
+        return self.step.task.is_a_turn and self.state.experiment.trial != self.step.experiment.trial
+
+    @property
     def can_start_again(self) -> bool:
         state, action = self.state, self.step.task.action
         attempt = state.playback.moment.attempt
-        has_played = action == "play" and (attempt is None or bool(attempt.moves))
+        has_played = self.step.task.is_a_turn and (attempt is None or bool(attempt.moves) or self._is_redealt)
         return has_played or action == "watch" or self.is_edited or state.filled != self.step.shown.filled
 
     @property
     def succeeded(self) -> bool | None:
-        """Whether the reader did the step's task, by the referee's word. None until they have done something."""
+        """Whether the reader did the step's task, or kept to its plan. None until they have done something."""
         state, action = self.state, self.step.task.action
         attempt = state.playback.moment.attempt
-        if action == "play" and attempt and attempt.finished:
-            return bool(attempt.turn.succeeded)
+        if self.step.task.is_a_turn and attempt and attempt.finished:
+            return not state.playback.corrected if action == "follow" else bool(attempt.turn.succeeded)
         if action != "edit" or not self.is_edited:
             return None
         if state.filled == "table":
@@ -229,5 +246,12 @@ class LessonPlayer(QObject):
         return scene.trial.story(self.lesson.base).verdict().good if scene else None
 
     @property
+    def in_suspense(self) -> bool:
+        """Whether the step's curve has yet to settle, so that nothing may say where it will."""
+        return self.step.shown.filled == "convergence" and not self.state.run.finished
+
+    @property
     def cards(self) -> list[Card]:
-        return cards_at(self.lesson, self.place, self.choices, self.succeeded)
+        playback = self.state.playback
+        effort = Effort(self.succeeded, playback.corrected, playback.correction, self._is_redealt)
+        return cards_at(self.lesson, self.place, self.choices, effort, self.in_suspense)

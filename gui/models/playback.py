@@ -3,6 +3,7 @@
 import functools
 from collections.abc import Callable, Generator, Sequence
 from threading import Event
+from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -38,6 +39,11 @@ def _laid_out(
 
 def _replayed(trial: Trial, prisoner: int, stop: Event) -> Generator[Turn, None, None]:
     yield trial.turn(prisoner, stop)
+
+
+@functools.lru_cache(maxsize=1)  # In a large game, a turn is played again each time that it is asked for.
+def _planned_turn(trial: Trial, prisoner: int) -> Any:
+    return trial.turn(prisoner)
 
 
 def _stepped(scene: Scene, moment: Moment, by: int) -> PrisonerAndStep:
@@ -81,6 +87,10 @@ class Playback(QObject):
         self.moment = Moment()
         self.speed = 1.0
         self.first_look = False  # The picture shows the deal, and nothing of how it came out.
+        self.keeps_to_plan = False  # The user's move is made only if it is the strategy's.
+        self.corrected = 0  # How many of their moves in this turn were not.
+        self.correction = ""  # Of the move just tried.
+        self.considering = True  # One of the choices is marked, for Enter to say.
         self._size: Size | None = None  # Until the picture is first shown, no trial is played for it.
         self._subject: object = None
         self._stale = True  # The scene is not yet of the document's trial.
@@ -177,6 +187,7 @@ class Playback(QObject):
         self._clock.stop()
         self._replayer.cancel()
         self._awaited = None
+        self.corrected, self.correction = 0, ""
 
     def _build(self) -> None:
         if self._size is None:
@@ -339,8 +350,8 @@ class Playback(QObject):
         self._awaited_attempt = prisoner if self._stale else None
         if self.scene and not self._stale:
             prisoner = min(prisoner, self.scene.count - 1)  # They may have been chosen in a larger game.
-            attempt = self.scene.trial.attempt(prisoner)
-            self.show(Moment(view=self.scene.plain_view, attempt=attempt, pointed=self.moment.pointed))
+            attempt, view = self.scene.trial.attempt(prisoner), self.scene.view_to_play_in(self.moment.view)
+            self.show(Moment(view=view, attempt=attempt, pointed=self.moment.pointed))
 
     @property
     def choices(self) -> Sequence[Choice]:
@@ -348,10 +359,36 @@ class Playback(QObject):
         return self.scene.choices() if self.scene and self.moment.users_turn else ()
 
     def consider(self, choice: int) -> None:
+        if not self.considering:
+            self.considering = True
+            self.changed.emit()
         self.show(self.moment._replace(considered=choice))
 
+    @property
+    def planned_moves(self) -> list[Move]:
+        """What the strategy would still do in the user's turn."""
+        attempt = self.moment.attempt
+        if not self.scene or not attempt or attempt.finished:
+            return []
+        made = set(attempt.moves)
+        moves = self.scene.story.moves(_planned_turn(self.scene.trial, attempt.turn.prisoner))
+        return [move for move in moves if move not in made]
+
     def move(self, move: Move) -> None:
+        """Make the user's move, or correct it if it had to be the plan's and is not."""
+        planned = self.planned_moves if self.keeps_to_plan else []
+        if not planned or move == planned[0]:
+            self.make_moves([move])
+            return
+        assert self.scene and self.prisoner is not None
+        story, turn = self.scene.trial.story(self.look.base), _planned_turn(self.scene.trial, self.prisoner)
+        self.correction = story.correction(turn, story.moves(turn).index(planned[0]))
+        self.corrected += 1
+        self.changed.emit()
+
+    def make_moves(self, moves: Sequence[Move]) -> None:
         attempt = self.moment.attempt
         if self.scene and attempt and not attempt.finished:
-            later = self.scene.trial.attempt(attempt.turn.prisoner, (*attempt.moves, move))
+            self.correction = ""
+            later = self.scene.trial.attempt(attempt.turn.prisoner, (*attempt.moves, *moves))
             self.show(self.moment._replace(attempt=later))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from core.engine.runner import MAX_TRIALS
 from core.experiments.drawables import Drawable, Findings, drawable, pages_of, source_of, subjects_of
 from core.experiments.experiment import Experiment, Plot
-from core.experiments.shown import Part, Shown
+from core.experiments.shown import Counting, Part, Shown
 from core.experiments.style import Style
 from core.model.dealer import Edit
 from core.model.game import Game
@@ -74,7 +74,7 @@ class TrialFollower(QObject):
 
 class TabState(QObject):
     opened = Signal()
-    arranged = Signal()  # `filled` or `sorted` has changed.
+    arranged = Signal()  # `filled`, `sorted` or `counting` has changed.
     restyled = Signal(str)  # With the subject.
 
     def __init__(self, parent: QObject, experiment: Experiment, preferences: Preferences) -> None:
@@ -91,6 +91,7 @@ class TabState(QObject):
         self.search = PlanSearch(self.document)
         self.filled: Part = ""
         self.sorted = False
+        self.counting = Counting()
         self._styles: dict[str, Style] = {}
         self._styled: dict[str, object] = {}  # What each figure was of, when its style was chosen.
         self.document.changed.connect(self._forget_stale_styles)
@@ -108,9 +109,8 @@ class TabState(QObject):
     def shown(self) -> Shown:
         views = self.playback.scene_type.views
         view = views[self.playback.moment.view].key if views else ""
-        return Shown(
-            view, *self.playback.position, self.experiment.plot, self.preferences.hidden, self.filled, self.sorted
-        )
+        arrangement = self.filled, self.sorted, self.counting
+        return Shown(view, *self.playback.position, self.experiment.plot, self.preferences.hidden, *arrangement)
 
     @property
     def filled_in_sight(self) -> Part:
@@ -126,6 +126,7 @@ class TabState(QObject):
         self.preferences.choose("hidden", shown.hidden)
         self.fill(shown.filled)
         self.sort(shown.sorted)
+        self.count(shown.counting)
         self.playback.go_when_ready(shown.prisoner, shown.step)
         self.playback.choose_view(views.index(shown.view) if shown.view else 0)
 
@@ -139,6 +140,16 @@ class TabState(QObject):
         if by_successes != self.sorted:
             self.sorted = by_successes
             self.arranged.emit()
+
+    def count(self, counting: Counting) -> None:
+        if counting != self.counting:
+            self.counting = counting
+            self.arranged.emit()
+
+    def light(self, length: int) -> None:
+        """Light the cells of one length in the grid of lengths, if there are any."""
+        if 1 <= length <= self.experiment.rules.prisoners:
+            self.count(self.counting._replace(length=length))
 
     def style_of(self, subject: str) -> Style:
         """What has been chosen for one figure. Its ranges are those of the plot on screen."""
@@ -188,7 +199,7 @@ class TabState(QObject):
         if subject == "table":
             return self.filled == "table" and not self.search.running and self.table_is_in_play
         played = {"run": True, "sweep": self.sweep.findings, "team": self.team.grid, "proof": self.proof.count}
-        return bool(played.get(source_of(self.puzzle, subject)))
+        return subject == "lengths" or bool(played.get(source_of(self.puzzle, subject)))
 
     # The trial on screen.
 

@@ -26,7 +26,9 @@ def answer_by_key(playback: Playback, event: QKeyEvent) -> bool:
         return False
     key, typed = Qt.Key(event.key()), event.text().upper()
     moves = {choice.key: choice.move for choice in choices}
-    if key in STEPS:
+    if not playback.considering and (key in STEPS or key in ENTER):
+        playback.consider(0)
+    elif key in STEPS:
         playback.consider((playback.moment.considered + STEPS[key]) % len(choices))
     elif key in ENTER:
         if not event.isAutoRepeat():  # It may still be held from starting the turn.
@@ -107,7 +109,7 @@ class AttemptBar(QWidget):
         few = len(choices) <= MOST_BY_ONE_KEY
         offered = choices if few else ()
         for place, control in enumerate(self.buttons):
-            control.setChecked(place == moment.considered)
+            control.setChecked(self.playback.considering and place == moment.considered)
             control.setVisible(place < len(offered))
         for control, choice in zip(self.buttons, offered, strict=False):
             _offer(control, choice, among=len(offered))

@@ -12,7 +12,7 @@ from core.experiments.drawables import secret_results
 from core.experiments.experiment import Experiment
 from core.experiments.results import Headline, Result
 from core.model.exact import Exact
-from core.model.numerals import rate_interval
+from core.model.numerals import plural, rate_interval
 from core.model.tally import Tally
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.preferences import Preferences
@@ -23,16 +23,17 @@ from gui.plots.legend import KEY, ROW, draw_key
 TOP = 3.7  # The height of the large number and the line under it, in sizes of type.
 MOST_IN_ONE_COLUMN = 10  # A class of files in one would push the plots out of sight.
 MOST_TOLD_BY_COLOUR = 4
+REVEALED_SIZE = 1.5  # Against the usual. With no line of details, the figure has their room.
 
 
-def _short(experiment: Experiment, result: Result) -> str:
+def _short(experiment: Experiment, result: Result, with_interval: bool) -> str:
     if not result.tally.trials:
         return ""
     figure = result.estimate_text(experiment.shown_statistic, experiment.band)
     if experiment.shown_statistic == "mean":
         figure += f" (worst {result.tally.fewest:,})"
     elif not result.tally.wins:
-        figure = rate_interval(*result.interval("wins", experiment.band))
+        figure = rate_interval(*result.interval("wins", experiment.band)) if with_interval else "no wins"
     return f"{result.how_found} {figure}"
 
 
@@ -58,8 +59,11 @@ def paint_headline(canvas: Canvas, words: Headline, colour: int) -> None:
 class HeadlineView(Painted):
     """The watched strategy's figure, above the convergence plot's legend. Clicking a row watches that strategy."""
 
-    def __init__(self, run: Run, preferences: Preferences) -> None:
+    def __init__(self, run: Run, preferences: Preferences, as_a_reveal: bool = False) -> None:
+        """Make the view. `as_a_reveal`, it gives no figure until the run is over, and then no interval."""
         super().__init__(self._draw)
+        self._as_a_reveal = as_a_reveal
+        self._in_suspense = False
         self.run, self.document = run, run.document
         self.preferences = preferences
         # As of the last `refresh`, so that one painting never shows two moments.
@@ -78,7 +82,8 @@ class HeadlineView(Painted):
             self._results = secret_results(self._results)
         self._colours = [colour_of(document.experiment, result.strategy) for result in self._results]
         self._watched = strategies.index(document.watched) if strategies else 0
-        self.words = self._words()
+        self._in_suspense = self._as_a_reveal and not self.run.finished
+        self.words = None if self._in_suspense else self._words()
         lines = (self.words.value, self.words.meaning, " · ".join(self.words.details())) if self.words else self._asking
         self.setAccessibleDescription(" ".join(lines))
         self.setFixedHeight(round(TOP * look.text + self._rows * ROW * (look.text - 1)))
@@ -97,6 +102,8 @@ class HeadlineView(Painted):
         """The question that stands in place of a figure, and why there is none."""
         wins = self.document.experiment.shown_statistic == "wins"
         question = "How often does the team win?" if wins else "How many get it right?"
+        if self._results and (trials := self._results[0].tally.trials):
+            return question, f"{plural(trials, 'trial')} so far"
         return question, "No trials yet" if self._results else "No strategy is ticked"
 
     def _words(self) -> Headline | None:
@@ -104,6 +111,9 @@ class HeadlineView(Painted):
             return None
         experiment = self.document.experiment
         words = result.headline(experiment.shown_statistic, experiment.band)
+        if self._as_a_reveal:
+            worst = f", and {words.worst} at worst" if words.worst else ""
+            words = Headline(words.value, words.meaning + worst, "", "")
         if len(self.document.files) > 1 or len(self._results) > MOST_TOLD_BY_COLOUR:
             return words._replace(meaning=f"{words.meaning}, with {result.strategy.title}")
         return words
@@ -111,7 +121,8 @@ class HeadlineView(Painted):
     def _draw(self, painter: QPainter, area: QRectF) -> None:
         canvas = Canvas(painter, self.preferences.look, area)
         if self.words:
-            paint_headline(canvas, self.words, self._colours[self._watched])
+            look = canvas.look._replace(text=round(canvas.look.text * (REVEALED_SIZE if self._as_a_reveal else 1)))
+            paint_headline(Canvas(painter, look, area), self.words, self._colours[self._watched])
         else:
             (question, why), size = self._asking, canvas.look.text
             fitted = _fitted(question, 1.2 * size, area.width() - 2)
@@ -129,13 +140,14 @@ class HeadlineView(Painted):
         colour = self._colours[place]
         draw_key(canvas, Series("curve", "", colour, np.empty(0), np.empty(0)), x, y, size)
 
-        short = _short(experiment, result) if place != self._watched else ""
+        is_told = place != self._watched and not self._in_suspense
+        short = _short(experiment, result, with_interval=not self._as_a_reveal) if is_told else ""
         title = result.strategy.label
         name = f"{title}: {short}" if short else title
         left = x + KEY * size
 
         right = (column + 1) * width - size
-        exact = result.exact_text(experiment.shown_statistic, experiment.band)
+        exact = "" if self._in_suspense else result.exact_text(experiment.shown_statistic, experiment.band)
         key_left = right - text_width(f"exact {exact}", size) - (KEY - 0.2) * size
         if exact and left + text_width(name, size - 3) + 0.6 * size <= key_left:  # Or else the name has the room.
             canvas.text(right, y, f"exact {exact}", size, canvas.theme.muted, anchor=1)

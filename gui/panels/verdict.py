@@ -2,11 +2,12 @@
 
 import html
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QLabel, QSizePolicy
 
 from core.model.story import Verdict
-from gui.common.canvas import wrapped
+from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import Look
 from gui.models.playback import Playback
 from gui.scenes.scene import Moment, Scene
@@ -61,3 +62,32 @@ class VerdictLabel(QLabel):
         if len(wrapped(self.plain_text, 1.2 * look.text, self.width(), bold=True)) > 2:
             words = f'<span style="font-size: {look.text}px">{words}</span>'
         self.setText(words)
+
+
+class VerdictBanner(VerdictLabel):
+    """A verdict that makes much of a win: a tick and bold words, on a band of solid colour."""
+
+    won = False
+    _look = Look()
+
+    def refresh(self, playback: Playback, look: Look, in_suspense: bool = False) -> None:
+        super().refresh(playback, look, in_suspense)
+        verdict = _verdict(playback, look, in_suspense)
+        self.won, self._look = isinstance(verdict, Verdict) and verdict.good, look
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not (self.won and self.text()):
+            super().paintEvent(event)
+            return
+        area, theme = QRectF(self.contentsRect()), self._look.theme
+        height = area.height()
+        room = area.width() - 2 * height
+        size = int(0.55 * height * min(1, room / text_width(self.plain_text, 0.55 * height, bold=True)))
+        width = text_width(self.plain_text, size, bold=True) + 1.6 * height
+        band = QRectF(area.center().x() - width / 2, area.top(), width, height)
+        with QPainter(self) as painter:
+            canvas = Canvas(painter, self._look, area)
+            canvas.style(theme.good)
+            painter.drawRoundedRect(band, height / 2, height / 2)
+            canvas.mark(band.left() + 0.6 * height, band.center().y(), 0.45 * height, good=True)
+            canvas.text(band.left() + 1.1 * height, band.center().y(), self.plain_text, size, theme.paper, True, 0)

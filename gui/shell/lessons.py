@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from core.experiments.drawables import source_of
 from core.puzzles import catalog
 from gui.common import dialogs
-from gui.common.actions import action
+from gui.common.actions import action, literal
 from gui.shell.tabs import Documents, Tabs
 
 if TYPE_CHECKING:  # These would slow the launch.
@@ -78,10 +79,21 @@ class Lessons(QStackedWidget):
         page.commands.explore.triggered.connect(self._explore)
         page.commands.leave.triggered.connect(self.leave)
         page.escaped.connect(self._escape)
+        if name in catalog.KEYS:
+            self._offer_next(page.commands.next_lesson, name)
         self.addWidget(page)
         self.setCurrentWidget(page)
         page.setFocus()
         self.changed.emit()
+
+    def _offer_next(self, command: QAction, key: str) -> None:
+        from core.files import lesson_file
+
+        keys = list(catalog.KEYS)
+        following = keys[(keys.index(key) + 1) % len(keys)]
+        command.setIconText(f"Next lesson: {literal(lesson_file.built_in(following).title)}")
+        command.setVisible(True)
+        command.triggered.connect(functools.partial(self.open_built_in, following))
 
     def leave(self) -> None:
         page, self.page = self.page, None

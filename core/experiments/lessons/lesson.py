@@ -1,14 +1,17 @@
 """A lesson is a list of steps. Each is some words beside one thing that is shown of one experiment."""
 
-from collections.abc import Mapping
+import itertools
+import re
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, Literal, NamedTuple
 
 from core.experiments.experiment import Experiment
-from core.experiments.formula import Formula, parse_formula
+from core.experiments.formula import Formula, parse_formula, plain_text, with_figures
 from core.experiments.lessons.facts import Facts
 from core.experiments.shown import Shown
+from core.model.numerals import plural
 from core.model.strategy_file import is_file, path_of
 
 MOST_STEPS = 200
@@ -25,6 +28,10 @@ class Bet(NamedTuple):
     right: int | None = None  # The place of the right answer, if there is one.
     replies: tuple[str, ...] = ()  # One for each answer, or none.
 
+    def reworded(self, reword: Callable[[str], str]) -> "Bet":
+        answers, replies = tuple(map(reword, self.answers)), tuple(map(reword, self.replies))
+        return Bet(reword(self.question), answers, self.right, replies)
+
 
 class Task(NamedTuple):
     """What happens in the picture, and what is said about it."""
@@ -34,6 +41,10 @@ class Task(NamedTuple):
     success: str = ""
     failure: str = ""
     speed: float = 1  # Of the playback, in times the usual.
+
+    @property
+    def is_a_turn(self) -> bool:
+        return self.action in ("play", "follow")
 
 
 @dataclass(frozen=True)
@@ -54,10 +65,10 @@ class Step:
     @cached_property
     def finished(self) -> "Step":
         """The step with the figures in its words. Refuses any that cannot be worked out."""
-        fill = Facts(self.experiment).fill
-        bet, task = self.bet, self.task
-        if bet:
-            bet = Bet(fill(bet.question), tuple(map(fill, bet.answers)), bet.right, tuple(map(fill, bet.replies)))
+        facts = Facts(self.experiment)
+        fill = partial(with_figures, fill=facts.fill, find_fact=facts.find)
+        bet = self.bet.reworded(fill) if self.bet else None
+        task = self.task
         task = task._replace(prompt=fill(task.prompt), success=fill(task.success), failure=fill(task.failure))
         return replace(self, title=fill(self.title), text=fill(self.text), bet=bet, task=task)
 
@@ -65,14 +76,29 @@ class Step:
     def mathematics(self) -> Formula:
         return parse_formula(self.formula, Facts(self.experiment).find)
 
+    @property
+    def digits(self) -> tuple[int, ...]:
+        """The digit that each answer to the bet bears. They count from 1, but a colour has its own value."""
+        answers = self.bet.answers if self.bet else ()
+        tables = self.experiment.puzzle.extras.tables
+        colours = getattr(self.experiment.rules, "colours", 0)
+        names = list(tables.colour_names[:colours]) if tables else []
+        first_words = [re.split(r"\W", answer.lower())[0] for answer in answers]
+        named = [word for word in first_words if word in names]
+        if not named or len(set(named)) < len(named):
+            return tuple(range(1, len(answers) + 1))
+        taken = [names.index(word) for word in named]
+        spare = (digit for digit in itertools.chain(range(colours, 10), range(colours)) if digit not in taken)
+        return tuple(names.index(word) if word in names else next(spare) for word in first_words)
+
     def as_json(self) -> dict[str, Any]:
         finished = self.finished
         return {
             "chapter": self.chapter,
-            "title": finished.title,
-            "text": finished.text,
+            "title": plain_text(finished.title),
+            "text": plain_text(finished.text),
             "formula": self.mathematics.text or None,
-            "bet": finished.bet._asdict() if finished.bet else None,
+            "bet": finished.bet.reworded(plain_text)._asdict() if finished.bet else None,
             "puzzle": self.experiment.key,
         }
 
@@ -117,6 +143,16 @@ class Lesson:
 
 # The reader's answer to each bet that they have seen, by the place of its step. None if they gave none.
 Choices = Mapping[int, int | None]
+REVEALED = -1  # In place of an answer: a lecturer has shown the right one.
+
+
+class Effort(NamedTuple):
+    """How the reader has got on with a step's task."""
+
+    succeeded: bool | None = None  # None until they have done something.
+    corrected: int = 0  # How many of their moves were not the plan's.
+    correction: str = ""  # Of the move just tried.
+    redealt: bool = False  # The step's own replies may not be true of this deal.
 
 
 class Card(NamedTuple):
@@ -127,16 +163,18 @@ class Card(NamedTuple):
     right: int | None = None  # Not until it may be known.
     reply: str = ""
     good: bool | None = None  # Whether the reader did well, once that is known.
+    digits: tuple[int, ...] = ()  # One for each answer.
 
 
-def cards_at(lesson: Lesson, place: int, choices: Choices, succeeded: bool | None = None) -> list[Card]:
-    """The cards under a step's words, given the bets so far and whether its task `succeeded`."""
+def cards_at(
+    lesson: Lesson, place: int, choices: Choices, effort: Effort | None = None, in_suspense: bool = False
+) -> list[Card]:
+    """The cards under a step's words. `in_suspense`, its run is not over, so no earlier bet is marked yet."""
     step = lesson.steps[place].finished
-    cards = _settled_cards(lesson, place, choices)
-    if step.task.prompt or succeeded is not None:
-        cards.append(_task(step.task, succeeded))
+    cards = _settled_cards(lesson, place, choices, in_suspense)
+    cards.append(_task(step.task, effort or Effort()))
     if step.bet:
-        cards.append(_bet(step.bet, choices.get(place), lesson.is_settled_later(place)))
+        cards.append(_bet(step.bet, step.digits, choices.get(place), lesson.is_settled_later(place)))
     return [card for card in cards if card.text or card.reply]
 
 
@@ -146,9 +184,13 @@ def answers_given_at(lesson: Lesson, place: int) -> str:
     return "\n".join(card.text for card in cards if card.text)
 
 
-def _settled_cards(lesson: Lesson, place: int, choices: Choices) -> list[Card]:
+def _settled_cards(lesson: Lesson, place: int, choices: Choices, in_suspense: bool = False) -> list[Card]:
     bets = {earlier: lesson.steps[earlier].finished.bet for earlier in _bets_settled_at(lesson, place, choices)}
-    return [_settled(bet, choices[earlier], is_recent=earlier == place - 1) for earlier, bet in bets.items() if bet]
+    return [
+        _awaited(bet, choices[earlier]) if in_suspense else _settled(bet, choices[earlier], earlier == place - 1)
+        for earlier, bet in bets.items()
+        if bet
+    ]
 
 
 def _bets_settled_at(lesson: Lesson, place: int, choices: Choices) -> list[int]:
@@ -167,13 +209,21 @@ def _reply(bet: Bet, chosen: int) -> str:
     return bet.replies[chosen] if bet.replies else ""
 
 
-def _bet(bet: Bet, chosen: int | None, settled_later: bool) -> Card:
-    card = Card("Your guess", bet.question, bet.answers, chosen)
+def _bet(bet: Bet, digits: tuple[int, ...], chosen: int | None, settled_later: bool) -> Card:
+    card = Card("Your guess", bet.question, bet.answers, chosen, digits=digits)
     if chosen is None:
         return card
+    if chosen == REVEALED and bet.right is not None:
+        return card._replace(heading="The answer", chosen=None, right=bet.right, reply=_reply(bet, bet.right))
     if settled_later:
         return card._replace(reply="Your guess is noted. Go on, and find out.")
     return card._replace(right=bet.right, reply=_reply(bet, chosen), good=_is_right(bet, chosen))
+
+
+def _awaited(bet: Bet, chosen: int | None) -> Card:
+    if chosen is None:
+        return Card("", "" if bet.right is None else bet.question)
+    return Card("Your guess", f"{bet.question} You said “{bet.answers[chosen]}”.")
 
 
 def _settled(bet: Bet, chosen: int | None, is_recent: bool) -> Card:
@@ -187,11 +237,25 @@ def _settled(bet: Bet, chosen: int | None, is_recent: bool) -> Card:
     return Card(heading, " ".join(filter(None, sentences)), good=good)
 
 
-def _task(task: Task, succeeded: bool | None) -> Card:
-    heading = "Try it" if task.action in ("play", "edit") else ""
-    response = {True: task.success, False: task.failure, None: ""}[succeeded]
+def _response(task: Task, effort: Effort) -> str:
+    if effort.succeeded is None:
+        return ""
+    own = "" if effort.redealt else task.success if effort.succeeded else task.failure
+    if task.action == "follow":
+        corrected = f"That took {plural(effort.corrected, 'correction')}. Can you do another deal with none?"
+        return own or ("You kept to the plan." if effort.succeeded else corrected)
+    if effort.redealt:
+        return "You succeeded on this deal." if effort.succeeded else "You failed on this deal."
+    return own
+
+
+def _task(task: Task, effort: Effort) -> Card:
+    heading = "Try it" if task.is_a_turn or task.action == "edit" else ""
+    response = _response(task, effort)
+    if effort.correction:
+        return Card("Keep to the plan", task.prompt, reply=effort.correction, good=False)
     if not response:
         return Card(heading, task.prompt)
-    if task.action == "edit" and not succeeded:  # The reader is still at it, so this is a hint and no verdict.
+    if task.action == "edit" and not effort.succeeded:  # The reader is still at it, so this is a hint and no verdict.
         return Card(heading, task.prompt, reply=response)
-    return Card(heading, "", reply=response, good=succeeded)
+    return Card("You did it" if effort.succeeded else "Not this time", "", reply=response, good=effort.succeeded)
