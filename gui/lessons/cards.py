@@ -122,13 +122,8 @@ class CardView(QWidget):
         inside = width - 2 * padding
         self._column.setContentsMargins(padding, padding - 2, padding, padding - 4)
         self._column.setSpacing(round(0.3 * size))
-        self.heading.write(
-            card.heading,
-            (1.1 if card.good and not card.answers else 0.85) * size,
-            inside,
-            self._colour or theme.muted,
-            bold=True,
-        )
+        heading_size = (1.1 if card.good and not card.answers else 0.85) * size  # No answer may move.
+        self.heading.write(card.heading, heading_size, inside, self._colour or theme.muted, bold=True)
         self.text.write(card.text, size, inside, theme.ink)
         for place, answer in enumerate(self.answers):
             answer.setVisible(place < len(card.answers))

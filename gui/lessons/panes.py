@@ -90,9 +90,8 @@ class PicturePane(Pane):
         return playback.ready and not playback.busy
 
     def _restyle(self, look: Look) -> None:
-        sheet = (
-            f"* {{ font-size: {look.text + 1}px; }} QLabel[role=verdict] {{ font-size: {round(1.3 * look.text)}px; }}"
-        )
+        verdict = round(1.3 * look.text)
+        sheet = f"* {{ font-size: {look.text + 1}px; }} QLabel[role=verdict] {{ font-size: {verdict}px; }}"
         if sheet != self.styleSheet():
             self.setStyleSheet(sheet)
 

@@ -48,8 +48,9 @@ class Lessons(QStackedWidget):
     def open_built_in(self, key: str) -> None:
         from core.files import lesson_file
 
-        self._tabs.go_to(key)
-        self.open(lesson_file.built_in(key), key)
+        lesson = lesson_file.built_in(key)
+        self._tabs.go_to(lesson.steps[0].experiment.key)
+        self.open(lesson, key)
 
     def open_file(self, lesson: "Lesson", path: Path) -> None:
         self._preferences.add_recent(path)
@@ -79,7 +80,7 @@ class Lessons(QStackedWidget):
         page.commands.explore.triggered.connect(self._explore)
         page.commands.leave.triggered.connect(self.leave)
         page.escaped.connect(self._escape)
-        if name in catalog.KEYS:
+        if name in catalog.LESSONS:
             self._offer_next(page.commands.next_lesson, name)
         self.addWidget(page)
         self.setCurrentWidget(page)
@@ -87,11 +88,9 @@ class Lessons(QStackedWidget):
         self.changed.emit()
 
     def _offer_next(self, command: QAction, key: str) -> None:
-        from core.files import lesson_file
-
-        keys = list(catalog.KEYS)
+        keys = list(catalog.LESSONS)
         following = keys[(keys.index(key) + 1) % len(keys)]
-        command.setIconText(f"Next lesson: {literal(lesson_file.built_in(following).title)}")
+        command.setIconText(f"Next lesson: {literal(catalog.LESSONS[following])}")
         command.setVisible(True)
         command.triggered.connect(functools.partial(self.open_built_in, following))
 
@@ -200,7 +199,7 @@ class MyLesson(QObject):
         if self._is_playing:
             editor.choose(player.place)
             self._lessons.leave()
-        elif name in catalog.KEYS:
+        elif name in catalog.LESSONS:
             editor.open_copy(player.lesson, player.place, then=self._leave_for_the_editor)
         else:
             editor.open(Path(name).absolute(), player.place, then=self._leave_for_the_editor)

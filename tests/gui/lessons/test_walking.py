@@ -17,7 +17,7 @@ def check_picture(reader, step):
     trial = playback.scene.trial
     assert (trial.deal, trial.succeeded, trial.strategy) == (expected.deal, expected.succeeded, strategy)
     assert playback.prisoner == step.shown.prisoner
-    assert playback.moment.users_turn == (step.task.action == "play")
+    assert playback.moment.users_turn == step.task.is_a_turn
     if playback.moment.turn and step.shown.step == LAST:
         assert playback.moment.step == playback.scene.last_step(playback.moment.turn)
     if step.shown.view and not step.task.action:
