@@ -37,10 +37,10 @@ class Qt:
 
         return open_lesson(lesson, source)
 
-    def deck(self, lesson: Lesson) -> Deck:
+    def deck(self, lesson: Lesson, as_web_page: bool) -> Deck:
         from gui.startup.launch import deck
 
-        return deck(lesson)
+        return deck(lesson, as_web_page)
 
     def worksheet(self, sheet: Worksheet, paper: str, paths: Sequence[Path]) -> Generator[float, None, None]:
         from gui.startup.launch import worksheet

@@ -62,12 +62,12 @@ SUBCOMMANDS = {
         ],
     ),
     "lesson": (
-        "open a lesson in the window, print it, or write it as slides",
-        ["lesson boxes", "lesson hats --pdf hats.pdf", "lesson mine.toml --json"],
+        "open a lesson in the window, print it, or write it as slides or a web page",
+        ["lesson boxes", "lesson hats --pdf hats.pdf", "lesson line --html line.html", "lesson mine.toml --json"],
     ),
 }
 
-_PATHS = ("what", "deal_file", "save", "csv", "plot", "picture", "key", "animation", "pdf")
+_PATHS = ("what", "deal_file", "save", "csv", "plot", "picture", "key", "animation", "pdf", "html")
 _MEASURES = "longest-cycle, cycles, fixed-points, own-cycle, cycle-lengths"
 _SHARED_HELP = {  # For settings that each puzzle words in its own way.
     "prisoners": "How many prisoners.",
@@ -172,7 +172,8 @@ def _lesson() -> _Parser:
     parser.add_argument("what", nargs="?", metavar="NAME|FILE", help=f"{', '.join(catalog.KEYS)}, or a lesson file")
     parser.add_argument("--json", action="store_true", help="print its title and steps as JSON, and open no window")
     parser.add_argument("--pdf", metavar="FILE.pdf", help="write a slide for each step, and open no window")
-    words = "for the slides, run the strategy files that the lesson names without asking"
+    parser.add_argument("--html", metavar="FILE.html", help="write one page for any browser, and open no window")
+    words = "for --pdf and --html, run the strategy files that the lesson names without asking"
     parser.add_argument("--run-files", action="store_true", help=words)
     parser.set_defaults(subcommand="lesson")
     return parser

@@ -1,4 +1,4 @@
-"""`cellmates lesson`: open a lesson in the window, print it, or write it as slides."""
+"""`cellmates lesson`: open a lesson in the window, print it, or write it as slides or a web page."""
 
 import os
 from argparse import Namespace
@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 from core.cli.console import Console, Interrupt
-from core.cli.outputs import Gui, pdf_destination
+from core.cli.outputs import Gui, destination
 from core.experiments import command
 from core.experiments.lessons.lesson import Lesson
 from core.files import disk, examples, experiment_file, lesson_file
@@ -15,19 +15,24 @@ from core.model.settings import quoted, suggestion
 from core.model.strategy_file import is_file
 from core.puzzles import catalog
 
+_ENDINGS = {"pdf": (".pdf",), "html": (".html", ".htm")}
+
 
 def run(options: Namespace, gui: Gui, console: Console) -> int:
-    if options.run_files and options.pdf is None:
-        raise Refusal("--run-files goes with --pdf. The window asks for itself, and --json runs no file.")
-    if options.pdf is None and not options.json:
+    typed = {flag: getattr(options, flag) for flag in _ENDINGS if getattr(options, flag) is not None}
+    if options.run_files and not typed:
+        raise Refusal("--run-files goes with --pdf or --html. The window asks for itself, and --json runs no file.")
+    if not typed and not options.json:
         return open_in_window(options.what, gui)
     lesson, source = _look_up(options.what)
-    if options.pdf is not None:
-        path = pdf_destination("pdf", options.pdf, [source, *lesson.strategy_files])
+    taken = [source, *lesson.strategy_files]
+    paths = {flag: destination(flag, name, taken, _ENDINGS[flag]) for flag, name in typed.items()}
+    if paths:
         gui.load()
         if lesson.strategy_files and not options.run_files:
             _ask_to_run(lesson.strategy_files, console)
-        _write_slides(lesson, path, gui, console)
+    for flag, path in paths.items():
+        _write(lesson, path, flag == "html", gui, console)
     if options.json:
         console.say_json(lesson.as_json())
     return 0
@@ -84,23 +89,23 @@ def _ask_to_run(files: list[str], console: Console) -> None:
     if not console.can_ask:
         raise Refusal(f"{warning} If you trust them, add --run-files.")
     if not console.agrees(f"{warning}\nRun them?"):
-        raise Refusal("Nothing was run, and no slides were written.")
+        raise Refusal("Nothing was run, and nothing was written.")
 
 
-def _write_slides(lesson: Lesson, path: Path, gui: Gui, console: Console) -> None:
+def _write(lesson: Lesson, path: Path, as_web_page: bool, gui: Gui, console: Console) -> None:
     from core.experiments.lessons.playing import play_steps
 
     if lesson.strategy_files:
         from core.user_strategies.app import children
 
         children.set_base(lesson.base)
-    with Interrupt() as stop, closing(gui.deck(lesson)) as deck:
-        with console.progress(100, "%") as reach, closing(play_steps(lesson, stop)) as work:
+    with Interrupt() as stop, closing(gui.deck(lesson, as_web_page)) as deck:
+        with console.progress(100, "%") as reach, closing(play_steps(lesson, stop, as_web_page)) as work:
             for drawables, percent in work:
-                for drawable in drawables[deck.pages :]:
-                    deck.add(drawable)
+                while deck.pages < len(drawables) and not stop.is_set():
+                    deck.add(drawables[deck.pages])
                 reach(percent)
-        slides = deck.finish()
+        whole = deck.finish()
         if stop.is_set():
             raise Stopped
-        disk.write_whole(path, slides)
+        disk.write_whole(path, whole)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from core.cli.console import Console, Interrupt
-from core.cli.outputs import Gui, pdf_destination
+from core.cli.outputs import Gui, destination
 from core.cli.request import experiment_from
 from core.experiments.experiment import Experiment
 from core.experiments.worksheet import DEALS, PAPER, choose_deals
@@ -61,5 +61,5 @@ def _destinations(options: Namespace, inputs: list[str | Path | None]) -> list[P
     paths: list[Path] = []
     for flag in ("pdf", "key"):
         if (typed := getattr(options, flag)) is not None:
-            paths.append(pdf_destination(flag, typed, [*filter(None, inputs), *paths]))
+            paths.append(destination(flag, typed, [*filter(None, inputs), *paths]))
     return paths

@@ -1,8 +1,9 @@
-"""File > Export Slides: a lesson's plots are run and its pages drawn, behind a bar that can be cancelled."""
+"""File > Export Slides, or Web Page: a lesson is run and drawn, behind a bar that can be cancelled."""
 
 import functools
 import re
 from pathlib import Path
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QWidget
 
@@ -14,28 +15,43 @@ from core.model.numerals import plural
 from gui.common import dialogs
 from gui.common.preferences import Preferences
 from gui.lessons.slides import Deck
+from gui.lessons.web.document import WebPage
 from gui.shell.writing_dialog import WritingDialog
 
-TITLE = "Export Slides"
+
+class Form(NamedTuple):
+    title: str
+    name: str
+    ending: str
+    part: str  # What a step becomes.
 
 
-def export_slides(parent: QWidget, preferences: Preferences, lesson: Lesson) -> None:
-    """Ask where to save a lesson's slides, and make them. Its strategy files must have been agreed to."""
+SLIDES = Form("Export Slides", "PDF", "pdf", "slide")
+WEB_PAGE = Form("Export Web Page", "Web page", "html", "step")
+
+
+def export_lesson(parent: QWidget, preferences: Preferences, lesson: Lesson, form: Form) -> None:
+    """Ask where to save a lesson in this form, and make it. Its strategy files must have been agreed to."""
     name = "-".join(re.findall(r"\w+", lesson.title.lower()))[:60] or "lesson"
+
+    def make(path: Path) -> None:
+        SlidesDialog(parent, lesson, path, form).open()
+
     dialogs.ask_for_path(
-        parent, preferences, TITLE, "PDF (*.pdf)", lambda path: SlidesDialog(parent, lesson, path).open(), f"{name}.pdf"
+        parent, preferences, form.title, f"{form.name} (*.{form.ending})", make, f"{name}.{form.ending}"
     )
 
 
 class SlidesDialog(WritingDialog):
-    """Makes a lesson's slides one at a time."""
+    """Makes a lesson's slides, or the steps of its web page, one at a time."""
 
-    def __init__(self, parent: QWidget, lesson: Lesson, path: Path) -> None:
-        super().__init__(parent, TITLE, "Slides made")
+    def __init__(self, parent: QWidget, lesson: Lesson, path: Path, form: Form) -> None:
+        super().__init__(parent, form.title, f"{form.part.capitalize()}s made")
+        self._form = form
         self._lesson = lesson
         self._path = path
         self._progress = Progress((), 0)
-        self._deck = Deck(lesson)
+        self._deck = WebPage(lesson) if form is WEB_PAGE else Deck(lesson)
         self._worker.yielded.connect(self._take)
         self._start()
 
@@ -45,14 +61,14 @@ class SlidesDialog(WritingDialog):
         except Refusal as refusal:
             self._end(refusal)
         else:
-            self._worker.start(functools.partial(play_steps, self._lesson))
+            self._worker.start(functools.partial(play_steps, self._lesson, worked=self._form is WEB_PAGE))
             self._show_progress()
 
     def _show_progress(self) -> None:
         steps, drawn = len(self._lesson.steps), self._deck.pages
         is_behind = drawn < len(self._progress.drawables)
         self.bar.setValue(100 * drawn // steps if is_behind else self._progress.percent)
-        self.status.setText(f"Making slide {drawn + 1} of {steps}…")
+        self.status.setText(f"Making {self._form.part} {drawn + 1} of {steps}…")
 
     def _take(self, progress: Progress) -> None:
         self._progress = progress
@@ -74,7 +90,7 @@ class SlidesDialog(WritingDialog):
         except Refusal as refusal:
             self._end(refusal)
         else:
-            self._conclude(f"Saved {plural(self._deck.pages, 'slide')} as {self._path.name}.")
+            self._conclude(f"Saved {plural(self._deck.pages, self._form.part)} as {self._path.name}.")
 
     def _stop(self) -> None:
         super()._stop()

@@ -47,7 +47,8 @@ class WindowCommands(QObject):
         export = self._in_front(self._export)
         self.export = add("&Export…", export, "Ctrl+Shift+E", "Ctrl+E")
         self.export_worksheet = add("Export &Worksheet…", self._in_front(self._export_worksheet))
-        self.export_slides = add("&Export Slides…", self._export_slides, "Ctrl+Shift+E")
+        self.export_slides = add("&Export Slides…", self._export_lesson, "Ctrl+Shift+E")
+        self.export_web_page = add("Export &Web Page…", lambda: self._export_lesson(as_web_page=True))
         self.quit = add("&Quit", window.close, "Ctrl+Q")
         self.quit.setMenuRole(QAction.MenuRole.QuitRole)
 
@@ -61,11 +62,11 @@ class WindowCommands(QObject):
 
         WorksheetDialog(self._tabs.front, state).open()
 
-    def _export_slides(self) -> None:
-        from gui.shell.slides_dialog import export_slides
+    def _export_lesson(self, as_web_page: bool = False) -> None:
+        from gui.shell.slides_dialog import SLIDES, WEB_PAGE, export_lesson
 
         if page := self._lessons.page:
-            export_slides(self._lessons, self._preferences, page.player.lesson)
+            export_lesson(self._lessons, self._preferences, page.player.lesson, WEB_PAGE if as_web_page else SLIDES)
 
     def _add_copy_commands(self) -> None:
         add, in_front = functools.partial(action, self), self._in_front
@@ -121,6 +122,7 @@ class WindowCommands(QObject):
         for needs_a_tab in (*of_files, *of_copying, self.export, self.export_worksheet):
             needs_a_tab.setEnabled(not in_lesson)
         self.export_slides.setVisible(in_lesson)
+        self.export_web_page.setVisible(in_lesson)
         self.blank.setEnabled(in_lesson or self._preferences.presenting)
         self.present.setChecked(self._preferences.presenting)
         self.count_from_zero.setChecked(self._preferences.from_zero)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from core.experiments.worksheet import Worksheet
     from gui.export.studio import Studio
     from gui.lessons.slides import Deck
+    from gui.lessons.web.document import WebPage
     from gui.shell.window import Window
 
 TITLE = "Cellmates"
@@ -79,11 +80,12 @@ def studio(base: int, heading: str) -> Studio:
     return Studio(base, heading)
 
 
-def deck(lesson: Lesson) -> Deck:
+def deck(lesson: Lesson, as_web_page: bool) -> Deck | WebPage:
     _application()
     from gui.lessons.slides import Deck
+    from gui.lessons.web.document import WebPage
 
-    return Deck(lesson)
+    return WebPage(lesson) if as_web_page else Deck(lesson)
 
 
 def worksheet(sheet: Worksheet, paper: str, paths: Sequence[Path]) -> Generator[float, None, None]:

@@ -1,18 +1,19 @@
-"""Playing a lesson's steps ahead of its reader: to their ends for slides, or only to compile their kernels."""
+"""Playing a lesson's steps ahead of its reader: to their ends for slides or a web page, or only to compile their kernels."""
 
 from collections.abc import Generator, Hashable
 from contextlib import closing
 from dataclasses import replace
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.engine.proof import prove
 from core.engine.runner import Runner
 from core.experiments.charts.counted import CountChart, each_deal, measure_of_kinds
 from core.experiments.charts.team import team_grid
-from core.experiments.drawables import Drawable, Findings, Source, drawable, source_of
+from core.experiments.drawables import Findings, Source, drawable, source_of
 from core.experiments.experiment import Experiment, load_strategy
 from core.experiments.lessons.lesson import Lesson, Step
+from core.experiments.lessons.worked import stages_of
 from core.experiments.results import results_of
 from core.experiments.shown import LAST
 from core.experiments.sweep import sweep
@@ -27,14 +28,14 @@ Work = Generator[float, None, Findings]  # It yields the share that is done.
 
 
 class Progress(NamedTuple):
-    drawables: tuple[Drawable | None, ...]  # Of the steps that are finished.
+    drawables: tuple[Any, ...]  # For each step that is finished: a drawable or None, or its stages if `worked`.
     percent: int  # Of the lesson.
 
 
-def play_steps(lesson: Lesson, stop: Event) -> Generator[Progress, None, None]:
+def play_steps(lesson: Lesson, stop: Event, worked: bool = False) -> Generator[Progress, None, None]:
     """Play each step to its end. This runs any strategy files, so ask the user first. Raises `Stopped`."""
     player = _StepPlayer(stop)
-    drawables: tuple[Drawable | None, ...] = ()
+    drawables: tuple[Any, ...] = ()
 
     def progress(share_of_next: float) -> Progress:
         if stop.is_set():  # Whatever was being played has then ended early.
@@ -43,14 +44,17 @@ def play_steps(lesson: Lesson, stop: Event) -> Generator[Progress, None, None]:
 
     for number, step in enumerate(lesson.steps, 1):
         shown = replace(step.shown, step=LAST) if step.task.action == "watch" else step.shown
-        with closing(player.play(step)) as work:
-            try:
-                while True:
-                    yield progress(next(work))
-            except StopIteration as finished:
-                drawables += (drawable(step.experiment, shown, finished.value),)
-            except Refusal as refusal:
-                raise Refusal(f"In step {number}: {refusal}") from None
+        try:
+            with closing(player.play(step)) as work:
+                try:
+                    while True:
+                        yield progress(next(work))
+                except StopIteration as finished:
+                    found = finished.value
+            made = stages_of(step, found, lesson.base, stop) if worked else drawable(step.experiment, shown, found)
+        except Refusal as refusal:
+            raise Refusal(f"In step {number}: {refusal}") from None
+        drawables += (made,)
         yield progress(0)
 
 
@@ -103,7 +107,7 @@ class _StepPlayer:
         experiment, prisoner = step.experiment, step.shown.prisoner
         edits = experiment.deal, experiment.forced
         trial = play_trial(experiment.game, strategy, experiment.trial, *edits, prisoner or 0, self._stop)
-        if step.task.action == "play":
+        if step.task.action in ("play", "follow"):
             return Findings(trial, attempt=trial.attempt(prisoner or 0))
         return Findings(trial, None if prisoner is None else trial.turn(prisoner, self._stop))
 

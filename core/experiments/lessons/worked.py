@@ -1,0 +1,69 @@
+"""A step for a reader who has no app. A task that changes a deal or a table is done for them."""
+
+import contextlib
+import itertools
+from collections.abc import Iterator
+from dataclasses import replace
+from threading import Event
+from typing import NamedTuple
+
+from core.experiments.drawables import Drawable, Findings, drawable
+from core.experiments.lessons.lesson import Step
+from core.experiments.solving.solver import solve
+from core.experiments.tables import TableChart
+from core.model.errors import Refusal
+from core.model.referee import Deal
+from core.model.trial import Trial, play_trial
+
+MOST_TRIES = 60  # Of edits to a deal.
+
+
+class Stage(NamedTuple):
+    """One state of what a step shows."""
+
+    drawable: Drawable | None
+    change: str = ""  # How it came from the one before.
+    succeeded: bool | None = None  # At the step's task.
+
+
+def stages_of(step: Step, found: Findings, base: int, stop: Event) -> list[Stage]:
+    """What a step shows at first, and then after any change that its task asks for."""
+    first = Stage(drawable(step.experiment, step.shown, found))
+    if step.task.action != "edit":
+        return [first]
+    last = _edited_deal(step, found.trial, base, stop) if found.trial else _filled_table(step, stop)
+    return [first, last] if last else [first]
+
+
+def _filled_table(step: Step, stop: Event) -> Stage | None:
+    """The best table that is known without a search, if the game has one."""
+    with contextlib.suppress(Refusal):
+        best = next(solve(step.experiment.game, 0, stop))
+        chart = drawable(replace(step.experiment, table=best.table), step.shown, Findings())
+        if isinstance(chart, TableChart):
+            return Stage(chart, "Here is one way to fill it in.", succeeded=best.proved or None)
+    return None
+
+
+def _edited_deal(step: Step, trial: Trial, base: int, stop: Event) -> Stage | None:
+    """The first edit that turns a loss into a win or a win into a loss, or else the first of all."""
+    prisoner, stages = step.shown.prisoner, []
+    for deal, change in itertools.islice(_edits(trial, base), MOST_TRIES):
+        after = play_trial(trial.game, trial.strategy, trial.number, deal, step.experiment.forced, prisoner or 0, stop)
+        found = Findings(after, None if prisoner is None else after.turn(prisoner, stop))
+        stages.append(Stage(drawable(step.experiment, step.shown, found), change, after.story(base).verdict().good))
+        if after.won != trial.won:
+            return stages[-1]
+    return stages[0] if stages else None
+
+
+def _edits(trial: Trial, base: int) -> Iterator[tuple[Deal, str]]:
+    """Each deal that one edit makes, with that edit in words."""
+    edits, places = trial.game.puzzle.edits, range(len(trial.deal))
+    for one, other in itertools.combinations(places, 2) if edits.swap else ():
+        assert edits.swap
+        change = f"The slips in boxes {one + base} and {other + base} have been swapped."
+        yield edits.swap.apply(trial.rules, trial.deal, one, other), change
+    for one in places if edits.step else ():
+        assert edits.step
+        yield edits.step.apply(trial.rules, trial.deal, one, 1), f"Prisoner {one + base}’s hat has been changed."

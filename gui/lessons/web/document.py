@@ -1,0 +1,130 @@
+"""A lesson as one HTML file, which holds its pictures, style and script, and so needs no network."""
+
+import base64
+import hashlib
+import html
+from collections.abc import Generator, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from core.experiments.lessons.lesson import Lesson, Step
+from core.experiments.lessons.worked import Stage
+from gui.common.theme import LIGHT, Look
+from gui.lessons.panes import ANSWER_IS_HIDDEN
+from gui.lessons.web.frames import WIDTH, Frame, frame_address, frames_of
+from gui.lessons.web.markup import TONES, card, line, maths, own_bet, plain, prose, settled_bets, tag
+
+TEXT = 14  # The size of type in a picture.
+# A lesson of more steps has coarser pictures, and its playbacks share these bytes by skipping frames.
+FEW_STEPS = 60
+FINE, COARSE = 3, 2  # An image's pixels for each of the page's.
+PLAYBACK_BYTES = 4_000_000
+MOST_FRAMES = 120
+
+_PLAYS_ITSELF = "In the app, this turn is yours. Here it is played for you, one move at a time."
+_WORKED = {
+    "play": _PLAYS_ITSELF,
+    "follow": _PLAYS_ITSELF,
+    "edit": "In the app, you would change this yourself. Think what you would try, and then see one way.",
+}
+_PAGE = """<!doctype html>
+<html lang="en"><head><meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline';
+ script-src 'sha256-{digest}'; base-uri 'none'; form-action 'none'">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>{title}</title><link rel="icon" href="data:,"><style>{style}</style><script>{script}</script></head>
+<body><header>{heading}<select class="scripted" aria-label="Go to a step">{contents}</select></header>
+<main>{steps}</main>
+<nav class="scripted"><button id="back">Back</button><span id="place"></span><button id="next">Next</button></nav>
+</body></html>
+"""
+
+
+class WebPage:
+    """A page whose steps are added in order."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self._lesson = lesson
+        self._sections: list[str] = []
+        self._frames: list[str] = []  # Of the step that is being drawn.
+        self._drawing: Iterator[str] | None = None
+        self._spare_bytes = PLAYBACK_BYTES
+
+    @property
+    def pages(self) -> int:
+        return len(self._sections)
+
+    def add(self, stages: list[Stage]) -> None:
+        """Draws one more frame of the next step, so that a window stays alive. Call it until `pages` grows."""
+        self._drawing = self._drawing or self._draw(self._lesson.steps[self.pages].finished, stages)
+        if frame := next(self._drawing, None):
+            self._frames.append(frame)
+        else:
+            self._sections.append(self._section(self.pages, self._frames))
+            self._frames, self._drawing = [], None
+
+    def close(self) -> None:
+        self._drawing = None
+
+    def finish(self) -> bytes:
+        style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
+        lesson = self._lesson
+        return _PAGE.format(
+            digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            title=plain(lesson.title or "Lesson"),
+            heading=tag("h1", line(lesson.title), dir="auto"),
+            style=style,
+            script=script,
+            contents="".join(self._contents(*chapter) for chapter in lesson.chapters),
+            steps="\n".join(self._sections),
+        ).encode(errors="replace")
+
+    def _contents(self, chapter: str, places: range) -> str:
+        titles = (f"{place + 1}. {plain(self._lesson.steps[place].finished.title)}" for place in places)
+        options = "".join(tag("option", title) for title in titles)
+        return tag("optgroup", options, label=chapter) if chapter else options
+
+    def _draw(self, step: Step, stages: list[Stage]) -> Generator[str, None, None]:
+        """Yields a step's frames: as many as its share of the bytes allows, and always the first and the last."""
+        look = Look(LIGHT, self._lesson.base, step.shown.hidden, TEXT)
+        frames = frames_of(step, stages, look)
+        if not frames:
+            return
+        scale = FINE if len(self._lesson.steps) <= FEW_STEPS else COARSE
+        last = _frame(step, frames[-1], frame_address(frames[-1], look, scale))
+        playbacks = sum(bool(later.task.action) for later in self._lesson.steps[self.pages :])
+        affordable = self._spare_bytes // max(1, playbacks) // len(last)
+        count = min(len(frames), max(2, affordable), MOST_FRAMES)
+        for place in np.linspace(0, len(frames) - 1, count).round().astype(int)[:-1]:
+            drawn = _frame(step, frames[place], frame_address(frames[place], look, scale))
+            self._spare_bytes -= len(drawn)
+            yield drawn
+        yield last
+
+    def _section(self, place: int, frames: list[str]) -> str:
+        lesson, step = self._lesson, self._lesson.steps[place].finished
+        chapter = tag("p", html.escape(step.chapter), "chapter", dir="auto")
+        title = tag("h2", tag("span", str(place + 1), "number") + line(step.title), dir="auto", tabindex=-1)
+        words = chapter + title + prose(step.text) + settled_bets(lesson, place)
+        if len(frames) > 1 and step.task.action in _WORKED:
+            words += card("Worked example", prose(_WORKED[step.task.action]))
+        stage = _stage(frames) if frames else prose("" if step.shown.filled == "words" else ANSWER_IS_HIDDEN)
+        if (formula := lesson.steps[place].mathematics).text:
+            stage += tag("p", maths(formula, inline=False), "formula")
+        parts = tag("div", words, "words") + tag("div", stage, "stage") + tag("div", own_bet(lesson, place), "bet")
+        return tag("section", parts, "" if frames else "alone", id=f"step-{place + 1}")
+
+
+def _frame(step: Step, frame: Frame, address: str) -> str:
+    heading = tag("p", html.escape(frame.heading), f"verdict {TONES[frame.good]}")
+    image = tag("img", None, alt=frame.description, width=WIDTH, height=round(frame.height), src=address)
+    reply = {True: step.task.success, False: step.task.failure, None: ""}[frame.succeeded]
+    told = tag("p", html.escape(frame.sentence)) + (card("", prose(reply), frame.succeeded) if reply else "")
+    return tag("figure", heading + tag("div", image, "picture") + tag("figcaption", told))
+
+
+def _stage(frames: list[str]) -> str:
+    names = {"undo": "Previous", "advance": "Show next", "end": "To the end"} if len(frames) > 1 else {}
+    buttons = "".join(tag("button", words, name) for name, words in {**names, "enlarge": "Enlarge"}.items())
+    return tag("div", "".join(frames), "frames", aria_live="polite") + tag("div", buttons, "controls scripted")

@@ -1,0 +1,129 @@
+"""What a step shows, as frames that are drawn for a phone. A search has one for each box, and a trial for each call."""
+
+import base64
+import io
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from PIL import Image
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QImage, QPainter
+
+from core.experiments.chart import Chart
+from core.experiments.drawables import Picture
+from core.experiments.lessons.lesson import Step
+from core.experiments.lessons.worked import Stage
+from core.experiments.tables import TableChart
+from gui.common.canvas import Canvas
+from gui.common.theme import Look
+from gui.export.figures import DiagramFigure, figure_of, moment_of
+from gui.lessons.panes import told_in_a_step
+from gui.lessons.slides import _paint_table
+from gui.panels.verdict import verdict_of
+from gui.scenes.catalog import scene_of
+from gui.scenes.scene import Moment, Scene
+
+WIDTH, HEIGHT = 374, 374  # Of a picture on a phone, in the page's pixels.
+MOST_LEGIBLE = 140  # Boxes. More are drawn smaller, to be enlarged.
+
+
+class Frame(NamedTuple):
+    paint: Callable[[Canvas], object]
+    description: str  # For one who cannot see it.
+    heading: str = ""
+    sentence: str = ""
+    good: bool | None = None  # Of the heading.
+    succeeded: bool | None = None  # At the step's task.
+    height: float = HEIGHT
+
+
+def frames_of(step: Step, stages: list[Stage], look: Look) -> list[Frame]:
+    frames = []
+    for shown, change, succeeded in stages:
+        if isinstance(shown, Picture):
+            frames += _pictures(step, shown, look)
+        elif shown:
+            frames.append(_chart(shown, look))
+        if change:
+            frames[-1] = frames[-1]._replace(sentence=f"{change} {frames[-1].sentence}", succeeded=succeeded)
+    return frames
+
+
+def _chart(chart: Any, look: Look) -> Frame:
+    figure = figure_of(chart, look)
+    if isinstance(chart, Chart):
+        heading = f"{chart.headline[0].value} {chart.headline[0].meaning}" if chart.headline else ""
+        return Frame(figure.paint_body, chart.description, heading, chart.caption)
+    assert isinstance(figure, DiagramFigure)
+    if not isinstance(chart, TableChart):
+        return Frame(figure.paint_body, chart.description, height=figure.usual_page.height)
+
+    def paint(canvas: Canvas) -> None:
+        below = canvas.window.adjusted(0, _paint_table(canvas, chart) + look.text, 0, 0)
+        figure.paint_body(Canvas(canvas.painter, look, below))
+
+    return Frame(paint, " ".join([*chart.table.lines(), chart.team.description]), chart.score, height=1.4 * HEIGHT)
+
+
+def _pictures(step: Step, picture: Picture, look: Look) -> list[Frame]:
+    scene = scene_of(picture.trial)
+    scale = min(1, math.sqrt(MOST_LEGIBLE / scene.count))
+    scene.lay_out(WIDTH / scale, HEIGHT / scale)
+    return [_picture(scene, moment, look, scale) for moment in _moments(step, scene, picture)]
+
+
+def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
+    """The moments of a step's playback. The strategy takes any turn that would be the reader's."""
+    first, trial = moment_of(scene, picture), picture.trial
+    if picture.attempt:
+        prisoner = picture.attempt.turn.prisoner
+        turn = trial.turn(prisoner)
+        moves = tuple(getattr(turn, "opened", (turn.answer,)))
+        attempts = (trial.attempt(prisoner, moves[:count]) for count in range(len(moves) + 1))
+        return [moment_of(scene, picture._replace(attempt=attempt)) for attempt in attempts]
+    if step.task.action != "watch":
+        return [first]
+    if picture.turn:
+        return [first._replace(step=count) for count in range(scene.last_step(picture.turn) + 1)]
+    turns = [trial.record.turns[prisoner] for prisoner in scene.order() if prisoner in trial.record.turns]
+    prelude = [first._replace(step=count + 1) for count in range(scene.prelude)]
+    return [*prelude, *(Moment(turn, scene.last_step(turn), first.view) for turn in turns), first._replace(step=0)]
+
+
+def _picture(scene: Scene, moment: Moment, look: Look, scale: float) -> Frame:
+    def paint(canvas: Canvas) -> None:
+        with canvas.placed(0, 0, scale) as painter:
+            scene.paint(Canvas(painter, look, QRectF(0, 0, scene.width, scene.height)), moment)
+
+    shown, attempt = scene.as_shown(moment, look.hidden), moment.attempt
+    gives_verdict, sentence = told_in_a_step(scene, shown, look)
+    description = scene.caption(shown, look)
+    if attempt and not attempt.moves and not scene.choices():  # Its words would say what to click.
+        sentence, description = "", scene.key(shown, look)
+    frame = Frame(paint, description, sentence=sentence)
+    if attempt and attempt.finished:
+        return frame._replace(succeeded=attempt.turn.succeeded)
+    if gives_verdict and (verdict := verdict_of(scene, shown, look)):
+        return frame._replace(heading=str(verdict), good=None if verdict.neutral else verdict.good)
+    return frame
+
+
+def image_address(paint: Callable[[QPainter], object], width: float, height: float, scale: float, clear: bool) -> str:
+    """Paints an image, and returns an address that holds it. One that is not `clear` is white, with few colours."""
+    image = QImage(math.ceil(width * scale), math.ceil(height * scale), QImage.Format.Format_RGBA8888)
+    image.fill(0 if clear else 0xFFFFFFFF)
+    with QPainter(image) as painter:
+        painter.scale(scale, scale)
+        paint(painter)
+    pixels = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
+    file = io.BytesIO()
+    pixels.quantize(128, Image.Quantize.FASTOCTREE).save(file, "WEBP", lossless=True, method=1, quality=30)
+    return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
+
+
+def frame_address(frame: Frame, look: Look, scale: float) -> str:
+    def paint(painter: QPainter) -> None:
+        frame.paint(Canvas(painter, look, QRectF(0, 0, WIDTH, frame.height)))
+
+    return image_address(paint, WIDTH, frame.height, scale, clear=False)
