@@ -1,4 +1,4 @@
-"""Playing a lesson's steps ahead of its reader: to their ends for slides or a web page, or only to compile their kernels."""
+"""Playing a lesson's steps ahead of its reader: to their ends for an export, or only to compile their kernels."""
 
 from collections.abc import Generator, Hashable
 from contextlib import closing
