@@ -128,7 +128,7 @@ def parse(arguments: Sequence[str]) -> argparse.Namespace:
         parser = _lesson() if first == "lesson" else _subcommand(first)
         options = parser.read(arguments[1:])
         if first == "lesson" and options.what is None:
-            parser.error(f"Name a lesson ({', '.join(catalog.KEYS)}) or a lesson file")
+            parser.error(f"Name a lesson ({', '.join(catalog.LESSONS)}) or a lesson file")
         if first != "list" and options.what is None:
             parser.error(f"Name a puzzle ({', '.join(catalog.KEYS)}), an experiment file or an example")
         if first == "mark" and (not options.files or is_file(options.what)):
@@ -169,7 +169,7 @@ def _window() -> _Parser:
 def _lesson() -> _Parser:
     purpose, examples = SUBCOMMANDS["lesson"]
     parser = _Parser("cellmates lesson", f"{purpose.capitalize()}.", examples, "cellmates lesson NAME|FILE [options]")
-    parser.add_argument("what", nargs="?", metavar="NAME|FILE", help=f"{', '.join(catalog.KEYS)}, or a lesson file")
+    parser.add_argument("what", nargs="?", metavar="NAME|FILE", help=f"{', '.join(catalog.LESSONS)}, or a file")
     parser.add_argument("--json", action="store_true", help="print its title and steps as JSON, and open no window")
     parser.add_argument("--pdf", metavar="FILE.pdf", help="write a slide for each step, and open no window")
     parser.add_argument("--html", metavar="FILE.html", help="write one page for any browser, and open no window")

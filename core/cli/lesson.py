@@ -45,20 +45,20 @@ def open_in_window(what: str, gui: Gui) -> int:
 
 def _built_in(what: str) -> str | None:
     key = what.strip().lower()
-    return key if key in catalog.KEYS else None
+    return key if key in catalog.LESSONS else None
 
 
 def _look_up(what: str) -> tuple[Lesson, Path]:
     """Find a built-in lesson or else a file, and return it with its path."""
     if key := _built_in(what):
         return lesson_file.built_in(key), lesson_file.FOLDER / f"{key}.toml"
-    names = f"The lessons are {', '.join(catalog.KEYS)}."
+    names = f"The lessons are {', '.join(catalog.LESSONS)}."
     if is_file(what):
         raise Refusal(f"{what} is a strategy file, not a lesson. {names}")
     if examples.find(what) and not os.path.isfile(what):
         raise _not_a_lesson(what)
     if not os.path.exists(what) and not any(mark in what for mark in "./\\"):
-        raise Refusal(f"There is no lesson or file {quoted(what)}. {suggestion(what, catalog.KEYS, names)}")
+        raise Refusal(f"There is no lesson or file {quoted(what)}. {suggestion(what, catalog.LESSONS, names)}")
     path = Path(what)
     text = disk.read_text(path)
     if not lesson_file.is_lesson(text) and _is_experiment(text):

@@ -10,7 +10,7 @@ from core.engine.proof import prove
 from core.engine.runner import Runner
 from core.experiments.charts.counted import CountChart, each_deal, measure_of_kinds
 from core.experiments.charts.team import team_grid
-from core.experiments.drawables import Findings, Source, drawable, source_of
+from core.experiments.drawables import Drawable, Findings, Source, drawable, source_of
 from core.experiments.experiment import Experiment, load_strategy
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.lessons.worked import stages_of
@@ -43,7 +43,6 @@ def play_steps(lesson: Lesson, stop: Event, worked: bool = False) -> Generator[P
         return Progress(drawables, int(100 * (len(drawables) + share_of_next) / len(lesson.steps)))
 
     for number, step in enumerate(lesson.steps, 1):
-        shown = replace(step.shown, step=LAST) if step.task.action == "watch" else step.shown
         try:
             with closing(player.play(step)) as work:
                 try:
@@ -51,11 +50,16 @@ def play_steps(lesson: Lesson, stop: Event, worked: bool = False) -> Generator[P
                         yield progress(next(work))
                 except StopIteration as finished:
                     found = finished.value
-            made = stages_of(step, found, lesson.base, stop) if worked else drawable(step.experiment, shown, found)
+            made = stages_of(step, found, lesson.base, stop) if worked else _at_its_end(step, found)
         except Refusal as refusal:
             raise Refusal(f"In step {number}: {refusal}") from None
         drawables += (made,)
         yield progress(0)
+
+
+def _at_its_end(step: Step, found: Findings) -> Drawable | None:
+    shown = replace(step.shown, step=LAST) if step.task.action == "watch" else step.shown
+    return None if shown.filled == "words" else drawable(step.experiment, shown, found)
 
 
 def _measure_to_count(step: Step, source: Source) -> Measure | None:
@@ -79,8 +83,10 @@ class _StepPlayer:
 
     def play(self, step: Step) -> Work:
         experiment = step.experiment
+        if step.shown.filled == "words":
+            return Findings()
         source = source_of(experiment.puzzle, step.shown.subject)
-        if source == "table":
+        if source in ("table", "lengths"):
             return Findings()
         watched = experiment.strategies.index(experiment.watch) if experiment.watch else 0
         names = [experiment.strategies[watched]] if source in ("trial", "proof") else experiment.strategies

@@ -24,15 +24,29 @@ class Stage(NamedTuple):
     drawable: Drawable | None
     change: str = ""  # How it came from the one before.
     succeeded: bool | None = None  # At the step's task.
+    choice: str = ""  # Its name, if the reader picks among the stages.
 
 
 def stages_of(step: Step, found: Findings, base: int, stop: Event) -> list[Stage]:
     """What a step shows at first, and then after any change that its task asks for."""
+    if step.shown.filled == "words":
+        return []
     first = Stage(drawable(step.experiment, step.shown, found))
+    if step.shown.filled == "lengths":
+        return _each_length(step)
     if step.task.action != "edit":
         return [first]
     last = _edited_deal(step, found.trial, base, stop) if found.trial else _filled_table(step, stop)
     return [first, last] if last else [first]
+
+
+def _each_length(step: Step) -> list[Stage]:
+    """The grid of lengths as the step lights it, and then with each other length lit."""
+    shown, stages = step.shown, []
+    for length in dict.fromkeys([shown.counting.length, *range(1, step.experiment.game.prisoners + 1)]):
+        lit = replace(shown, counting=shown.counting._replace(length=length))
+        stages.append(Stage(drawable(step.experiment, lit, Findings()), choice=f"{length}s" if length else "None"))
+    return stages
 
 
 def _filled_table(step: Step, stop: Event) -> Stage | None:

@@ -8,12 +8,13 @@ from pathlib import Path
 
 import numpy as np
 
+from core.experiments.formula import plain_text
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.lessons.worked import Stage
 from gui.common.theme import LIGHT, Look
 from gui.lessons.panes import ANSWER_IS_HIDDEN
 from gui.lessons.web.frames import WIDTH, Frame, frame_address, frames_of
-from gui.lessons.web.markup import TONES, card, line, maths, own_bet, plain, prose, settled_bets, tag
+from gui.lessons.web.markup import TONES, card, line, maths, own_bet, prose, settled_bets, tag
 
 TEXT = 14  # The size of type in a picture.
 # A lesson of more steps has coarser pictures, and its playbacks share these bytes by skipping frames.
@@ -21,6 +22,7 @@ FEW_STEPS = 60
 FINE, COARSE = 3, 2  # An image's pixels for each of the page's.
 PLAYBACK_BYTES = 4_000_000
 MOST_FRAMES = 120
+FEW_FRAMES = 12  # A longer playback is coarse until its end.
 
 _PLAYS_ITSELF = "In the app, this turn is yours. Here it is played for you, one move at a time."
 _WORKED = {
@@ -28,6 +30,7 @@ _WORKED = {
     "follow": _PLAYS_ITSELF,
     "edit": "In the app, you would change this yourself. Think what you would try, and then see one way.",
 }
+_BUTTONS = {"undo": "Undo", "advance": "Next move", "end": "To the end"}
 _PAGE = """<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline';
@@ -61,7 +64,9 @@ class WebPage:
         if frame := next(self._drawing, None):
             self._frames.append(frame)
         else:
-            self._sections.append(self._section(self.pages, self._frames))
+            self._sections.append(
+                self._section(self.pages, self._frames, [stage.choice for stage in stages if stage.choice])
+            )
             self._frames, self._drawing = [], None
 
     def close(self) -> None:
@@ -72,8 +77,8 @@ class WebPage:
         lesson = self._lesson
         return _PAGE.format(
             digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            title=plain(lesson.title or "Lesson"),
-            heading=tag("h1", line(lesson.title), dir="auto"),
+            title=html.escape(lesson.title or "Lesson"),
+            heading=tag("h1", html.escape(lesson.title), dir="auto"),
             style=style,
             script=script,
             contents="".join(self._contents(*chapter) for chapter in lesson.chapters),
@@ -81,8 +86,8 @@ class WebPage:
         ).encode(errors="replace")
 
     def _contents(self, chapter: str, places: range) -> str:
-        titles = (f"{place + 1}. {plain(self._lesson.steps[place].finished.title)}" for place in places)
-        options = "".join(tag("option", title) for title in titles)
+        titles = (f"{place + 1}. {plain_text(self._lesson.steps[place].finished.title)}" for place in places)
+        options = "".join(tag("option", html.escape(title)) for title in titles)
         return tag("optgroup", options, label=chapter) if chapter else options
 
     def _draw(self, step: Step, stages: list[Stage]) -> Generator[str, None, None]:
@@ -94,22 +99,27 @@ class WebPage:
         scale = FINE if len(self._lesson.steps) <= FEW_STEPS else COARSE
         last = _frame(step, frames[-1], frame_address(frames[-1], look, scale))
         playbacks = sum(bool(later.task.action) for later in self._lesson.steps[self.pages :])
-        affordable = self._spare_bytes // max(1, playbacks) // len(last)
-        count = min(len(frames), max(2, affordable), MOST_FRAMES)
+        share = self._spare_bytes * 4 / max(playbacks, 6)  # More than an even share, since most playbacks are short.
+        passing_scale = scale if len(frames) <= FEW_FRAMES else COARSE
+        affordable = int(share / (len(last) * passing_scale / scale))
+        count = min(len(frames), max(2, affordable), MOST_FRAMES) if not frames[0].choice else len(frames)
         for place in np.linspace(0, len(frames) - 1, count).round().astype(int)[:-1]:
-            drawn = _frame(step, frames[place], frame_address(frames[place], look, scale))
+            frame = frames[place]
+            if count < len(frames):
+                frame = frame._replace(sentence=f"{frame.sentence} (This page skips some moves.)")
+            drawn = _frame(step, frame, frame_address(frame, look, passing_scale))
             self._spare_bytes -= len(drawn)
             yield drawn
         yield last
 
-    def _section(self, place: int, frames: list[str]) -> str:
+    def _section(self, place: int, frames: list[str], choices: list[str]) -> str:
         lesson, step = self._lesson, self._lesson.steps[place].finished
         chapter = tag("p", html.escape(step.chapter), "chapter", dir="auto")
         title = tag("h2", tag("span", str(place + 1), "number") + line(step.title), dir="auto", tabindex=-1)
         words = chapter + title + prose(step.text) + settled_bets(lesson, place)
-        if len(frames) > 1 and step.task.action in _WORKED:
+        if len(frames) > 1 and not choices and step.task.action in _WORKED:
             words += card("Worked example", prose(_WORKED[step.task.action]))
-        stage = _stage(frames) if frames else prose("" if step.shown.filled == "words" else ANSWER_IS_HIDDEN)
+        stage = _stage(frames, choices) if frames else prose("" if step.shown.filled == "words" else ANSWER_IS_HIDDEN)
         if (formula := lesson.steps[place].mathematics).text:
             stage += tag("p", maths(formula, inline=False), "formula")
         parts = tag("div", words, "words") + tag("div", stage, "stage") + tag("div", own_bet(lesson, place), "bet")
@@ -124,7 +134,14 @@ def _frame(step: Step, frame: Frame, address: str) -> str:
     return tag("figure", heading + tag("div", image, "picture") + tag("figcaption", told))
 
 
-def _stage(frames: list[str]) -> str:
-    names = {"undo": "Previous", "advance": "Show next", "end": "To the end"} if len(frames) > 1 else {}
-    buttons = "".join(tag("button", words, name) for name, words in {**names, "enlarge": "Enlarge"}.items())
-    return tag("div", "".join(frames), "frames", aria_live="polite") + tag("div", buttons, "controls scripted")
+def _stage(frames: list[str], choices: list[str]) -> str:
+    """The frames, above buttons that pick one or step through them."""
+    if choices:
+        buttons = ["Light:", *(tag("button", name, data_frame=choices.index(name)) for name in sorted(choices))]
+    else:
+        buttons = [tag("button", words, kind) for kind, words in _BUTTONS.items() if len(frames) > 1]
+        buttons.append(tag("button", "Enlarge", "enlarge"))
+    figures = tag("div", "".join(frames), "frames", aria_live="polite")
+    return tag(
+        "div", figures + tag("div", "".join(buttons), "controls scripted"), "viewer picked" if choices else "viewer"
+    )

@@ -25,7 +25,10 @@ from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment, Scene
 
 WIDTH, HEIGHT = 374, 374  # Of a picture on a phone, in the page's pixels.
+FEW, MANY = 12, 40  # Boxes or prisoners.
 MOST_LEGIBLE = 140  # Boxes. More are drawn smaller, to be enlarged.
+COLOURS = 128
+NEARLY_WHITE = 247  # Choosing the colours averages the paper with its neighbours, which would grey it.
 
 
 class Frame(NamedTuple):
@@ -36,15 +39,16 @@ class Frame(NamedTuple):
     good: bool | None = None  # Of the heading.
     succeeded: bool | None = None  # At the step's task.
     height: float = HEIGHT
+    choice: str = ""
 
 
 def frames_of(step: Step, stages: list[Stage], look: Look) -> list[Frame]:
     frames = []
-    for shown, change, succeeded in stages:
+    for shown, change, succeeded, choice in stages:
         if isinstance(shown, Picture):
             frames += _pictures(step, shown, look)
         elif shown:
-            frames.append(_chart(shown, look))
+            frames.append(_chart(shown, look)._replace(choice=choice))
         if change:
             frames[-1] = frames[-1]._replace(sentence=f"{change} {frames[-1].sentence}", succeeded=succeeded)
     return frames
@@ -54,7 +58,7 @@ def _chart(chart: Any, look: Look) -> Frame:
     figure = figure_of(chart, look)
     if isinstance(chart, Chart):
         heading = f"{chart.headline[0].value} {chart.headline[0].meaning}" if chart.headline else ""
-        return Frame(figure.paint_body, chart.description, heading, chart.caption)
+        return Frame(figure.paint_body, chart.description, heading)
     assert isinstance(figure, DiagramFigure)
     if not isinstance(chart, TableChart):
         return Frame(figure.paint_body, chart.description, height=figure.usual_page.height)
@@ -68,9 +72,18 @@ def _chart(chart: Any, look: Look) -> Frame:
 
 def _pictures(step: Step, picture: Picture, look: Look) -> list[Frame]:
     scene = scene_of(picture.trial)
+    moments = _moments(step, scene, picture)
+    is_plain = all(scene.as_shown(moment, look.hidden).view == scene.plain_view for moment in moments)
+    height = 1.0 * HEIGHT
+    if scene.shows_team and is_plain and scene.count <= FEW:
+        height = 0.7 * HEIGHT  # The boxes then stand in rows, where their arrows can be told apart.
+    elif scene.count > MANY and not is_plain:
+        height = 1.25 * HEIGHT
+    if scene.count > MANY and look.hidden:  # The team would only wait, and the boxes need its room.
+        scene.shows_team = False
     scale = min(1, math.sqrt(MOST_LEGIBLE / scene.count))
-    scene.lay_out(WIDTH / scale, HEIGHT / scale)
-    return [_picture(scene, moment, look, scale) for moment in _moments(step, scene, picture)]
+    scene.lay_out(WIDTH / scale, height / scale)
+    return [_picture(scene, moment, look, scale)._replace(height=height) for moment in moments]
 
 
 def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
@@ -117,8 +130,11 @@ def image_address(paint: Callable[[QPainter], object], width: float, height: flo
         painter.scale(scale, scale)
         paint(painter)
     pixels = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
+    if not clear:
+        pixels = pixels.convert("RGB").quantize(COLOURS, Image.Quantize.FASTOCTREE)
+        pixels.putpalette([255 if level > NEARLY_WHITE else level for level in pixels.getpalette() or ()])
     file = io.BytesIO()
-    pixels.quantize(128, Image.Quantize.FASTOCTREE).save(file, "WEBP", lossless=True, method=1, quality=30)
+    pixels.save(file, "WEBP", lossless=True, method=1, quality=30)
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 

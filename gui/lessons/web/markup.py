@@ -5,9 +5,8 @@ import itertools
 
 from PySide6.QtGui import QPainter
 
-from core.experiments.formula import Formula, split_maths
+from core.experiments.formula import Formula, pieces_of
 from core.experiments.lessons.lesson import Card, Lesson, cards_at
-from core.model.errors import Refusal
 from gui.common.prose import ITEM, TIMES_TEN, UNBROKEN_TIMES_TEN
 from gui.common.theme import LIGHT
 from gui.lessons.web.frames import image_address
@@ -38,21 +37,10 @@ def maths(formula: Formula, inline: bool = True) -> str:
     return tag("img", None, "maths", alt=formula.text, style=style, src=address)
 
 
-def _pieces(text: str) -> list[str | Formula]:
-    try:
-        return split_maths(text.replace(TIMES_TEN, UNBROKEN_TIMES_TEN))
-    except Refusal:  # A released lesson may hold anything between dollar signs.
-        return [text]
-
-
 def line(text: str) -> str:
     """Words with any $maths$ in them."""
-    return "".join(html.escape(piece) if isinstance(piece, str) else maths(piece) for piece in _pieces(text))
-
-
-def plain(text: str) -> str:
-    """The same, for where no image can go."""
-    return "".join(html.escape(piece if isinstance(piece, str) else piece.text) for piece in _pieces(text))
+    pieces = pieces_of(text.replace(TIMES_TEN, UNBROKEN_TIMES_TEN))
+    return "".join(html.escape(piece) if isinstance(piece, str) else maths(piece) for piece in pieces)
 
 
 def prose(text: str) -> str:

@@ -45,6 +45,7 @@ addEventListener("DOMContentLoaded", () => {
   function wireFrames(stage) {
     const frames = all("figure", stage);
     const last = frames.length - 1;
+    const plays = one(".advance", stage);
     let shown = 0;
     function show(wanted) {
       const before = one(".picture", frames[shown]);
@@ -52,17 +53,22 @@ addEventListener("DOMContentLoaded", () => {
       shown = Math.min(Math.max(wanted, 0), last);
       for (const frame of frames) frame.classList.toggle("current", frame === frames[shown]);
       one(".picture", frames[shown]).scrollTo(scrollLeft, scrollTop);
-      if (!last) return;
+      for (const pick of all("[data-frame]", stage)) pick.ariaPressed = Number(pick.dataset.frame) === shown;
+      if (!plays) return;
       one(".undo", stage).ariaDisabled = shown === 0;
       one(".advance", stage).ariaDisabled = one(".end", stage).ariaDisabled = shown === last;
     }
     function enlarge() {
-      one(".enlarge", stage).ariaPressed = stage.classList.toggle("enlarged");
       const picture = one(".picture", frames[shown]);
-      picture.scrollTo((picture.scrollWidth - picture.clientWidth) / 2, (picture.scrollHeight - picture.clientHeight) / 2);
+      stage.style.setProperty("--height", `${picture.offsetHeight}px`);
+      const isEnlarged = stage.classList.toggle("enlarged");
+      one(".enlarge", stage)?.setAttribute("aria-pressed", isEnlarged);
+      const { scrollWidth, scrollHeight, clientWidth, clientHeight } = picture;
+      picture.scrollTo((scrollWidth - clientWidth) / 2, (scrollHeight - clientHeight) / 2);
     }
     stage.addEventListener("click", ({ target }) => {
-      if (target.matches(last ? ".enlarge" : ".enlarge, .picture img")) enlarge();
+      if (target.dataset.frame) show(Number(target.dataset.frame));
+      else if (target.matches(plays ? ".enlarge" : ".enlarge, .picture img")) enlarge();
       else if (target.matches(".advance, .picture img")) show(shown + 1);
       else if (target.matches(".undo")) show(shown - 1);
       else if (target.matches(".end")) show(last);
@@ -70,7 +76,7 @@ addEventListener("DOMContentLoaded", () => {
     show(0);
   }
 
-  all(".stage").filter((stage) => one("figure", stage)).forEach(wireFrames);
+  all(".viewer").forEach(wireFrames);
   for (const summary of all("summary")) {
     summary.addEventListener("click", (event) => {
       event.preventDefault();
