@@ -21,6 +21,8 @@ READABLE_CELL, LARGEST_CELL = 1.2, 3
 UNDER_A_BAND = 1.5  # For the columns' counts.
 LEAST_RINGS, MOST_RINGS = 5, 7.5  # In height.
 
+RING_WIDTH = 7.2  # With its margins, in radii of a box.
+
 
 class LengthsDiagram:
     def __init__(self, chart: LengthsChart) -> None:
@@ -28,8 +30,8 @@ class LengthsDiagram:
         self.places: Numbers = np.argsort(chart.order)  # Of each deal's column.
         self.came_from = self.places
         self.settled = 1.0  # How far the columns have come.
-        example = chart.counting.length or chart.boxes - 1
-        self.example = int((chart.lengths[0] == example).argmax())  # The deal that is drawn as rings.
+        telling = chart.lengths == (chart.counting.length or chart.boxes - 1)
+        self.example = int(telling.sum(axis=0).argmax())  # The deal that is drawn as rings.
 
     def least_size(self) -> tuple[float, float]:
         """Returns the size in pixels at which nothing is left out."""
@@ -126,13 +128,14 @@ class LengthsDiagram:
         canvas.painter.drawRoundedRect(self.outlines(self.example)[0].adjusted(0, -1, 0, 1), 2, 2)
         lines, size = ["The framed deal", *chart.readout(self.example, canvas.look.base)], 0.9 * self._size
         words_width = text_width(lines[1], size) + size
-        unit = min(area.height() / 6.6, (area.width() - words_width) / (3 * chart.boxes + 2))  # A box's radius.
-        x, y = area.center().x() + (words_width - (3 * chart.boxes + 2) * unit) / 2, area.center().y()
+        widest = RING_WIDTH * chart.boxes / 2  # When all the boxes are in pairs.
+        radius = min(area.height() / RING_WIDTH, (area.width() - words_width) / widest)
+        x, y = area.center().x() + (words_width - widest * radius) / 2, area.center().y()
         for place, line in enumerate(lines):
             canvas.text(x - words_width, y + (place - 1) * LINE * size, line, size, theme.ink, not place, anchor=0)
         for cycle in cycles(chart.deals[self.example]):
-            half = (1.5 if len(cycle) == 1 else 3.6) * unit
-            _draw_ring(canvas, cycle, np.array([x + half, y]), unit, len(cycle) == chart.counting.length)
+            half = RING_WIDTH * radius / (4 if len(cycle) == 1 else 2)
+            _draw_ring(canvas, cycle, np.array([x + half, y]), radius, len(cycle) == chart.counting.length)
             x += 2 * half
 
     # Pointing. An item is a deal.

@@ -31,7 +31,7 @@ class LengthsChart:
     boxes: int
     counting: Counting
     title = "The length of each prisoner’s cycle"
-    key = "Each column is a deal. Each cell is the length of that prisoner’s cycle."
+    key = "A column is a deal. A cell is the length of a prisoner’s cycle."
 
     @cached_property
     def deals(self) -> list[tuple[int, ...]]:
@@ -70,16 +70,20 @@ class LengthsChart:
         if not self.by_rows:
             return []
         rows = f"By rows: {self.boxes} prisoners × {self.lit[0].sum()} = {self.lit.sum()} lit cells."
-        return [rows, self._columns_counted()] if self.by_columns else [rows]
+        return [rows, *self._columns_counted()] if self.by_columns else [rows]
 
-    def _columns_counted(self) -> str:
+    def _columns_counted(self) -> list[str]:
         length, cells, deals = self.counting.length, self.lit.sum(), len(self.deals)
         in_each = self.lit.sum(axis=0)
         having, most = int(np.count_nonzero(in_each)), in_each.max() // length
-        share = f"{plural(having, 'deal')} of {deals}"
+        filled = plural(having, "deal")
         if most > 1:
-            return f"By columns: a deal can hold {most} cycles of {length}, so {share}, not {cells} ÷ {length}."
-        return f"By columns: {cells} cells, {length} to a deal, fill {share}. That is 1 in {deals // having}."
+            return [
+                f"But a deal can hold {most} cycles of {length}.",
+                f"So they fill {filled}, not {cells} ÷ {length}.",
+            ]
+        columns = f"By columns: {length} to a deal, they fill {filled}."
+        return [columns, f"{filled} of {deals} is 1 in {deals // having}."]
 
     @property
     def caption(self) -> str:
@@ -88,7 +92,7 @@ class LengthsChart:
     @property
     def description(self) -> str:
         lit = [f"The cells that say {self.counting.length} are lit."] if self.lit.any() else []
-        return " ".join([self.caption, "Each row is a prisoner.", self.key, *lit, *self.sentences])
+        return " ".join([self.caption, "A row is a prisoner.", self.key, *lit, *self.sentences])
 
     def readout(self, column: int, base: int) -> list[str]:
         """One deal in words: its slips, and its cycles."""
