@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPaintEngine, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QImage, QPaintEngine, QPainter, QPainterPath
 
 from core.experiments.charts.team import Mark, Team, TeamChart
 from core.model.batch import Numbers
@@ -311,6 +311,9 @@ def _fill_runs(canvas: Canvas, area: QRectF, filled: Numbers, lefts: Numbers, wi
     """Fills the chosen cells, with one rectangle for those that touch down a column."""
     height = area.height() / len(filled)
     gap = _gap(width)
+    if not gap and len(lefts) and canvas.painter.paintEngine().type() == QPaintEngine.Type.Raster:
+        _fill_pixels(canvas.painter, area, filled, lefts, width, colour)
+        return
     edges = np.diff(filled.T.astype(np.int8), prepend=0, append=0)
     columns, starts = np.nonzero(edges == 1)
     _, ends = np.nonzero(edges == -1)
@@ -321,6 +324,21 @@ def _fill_runs(canvas: Canvas, area: QRectF, filled: Numbers, lefts: Numbers, wi
     if runs:
         canvas.style(colour)
         _fill_without_seams(canvas.painter, runs)
+
+
+def _fill_pixels(painter: QPainter, area: QRectF, filled: Numbers, lefts: Numbers, width: float, colour: str) -> None:
+    """Fills thin cells as one image, which is far quicker than making a rectangle for each."""
+    pixels = math.ceil(area.width() * painter.deviceTransform().m11())
+    xs = area.left() + (np.arange(pixels) + 0.5) * area.width() / pixels
+    order = np.argsort(lefts)
+    columns = order[np.searchsorted(lefts[order], xs) - 1]
+    is_covered = (xs > lefts[columns]) & (xs <= lefts[columns] + width)
+    cells = (filled[:, columns] & is_covered).tobytes()
+    image = QImage(cells, pixels, len(filled), pixels, QImage.Format.Format_Indexed8)
+    image.setColorTable([0, QColor(colour).rgba()])
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    painter.drawImage(area, image)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
 def _fill_without_seams(painter: QPainter, rectangles: list[QRectF]) -> None:
