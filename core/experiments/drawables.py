@@ -26,7 +26,6 @@ from core.model.exact import Exact
 from core.model.puzzle import Ceiling, Measure, Puzzle
 from core.model.referee import Attempt
 from core.model.strategy import Strategy
-from core.model.table import Size, Table
 from core.model.trial import Trial
 from core.puzzles import catalog
 from core.puzzles.boxes.laws import OWN_CYCLE
@@ -123,8 +122,7 @@ def _picture(experiment: Experiment, shown: Shown, found: Findings) -> Picture |
 
 
 def _table(experiment: Experiment, shown: Shown, found: Findings) -> TableChart:
-    table, size = experiment.table, Size.of(experiment.rules)
-    return table_chart(experiment, table if table and table.size.is_like(size) else Table.blank(size))
+    return table_chart(experiment, experiment.table_or_blank)
 
 
 def _convergence(experiment: Experiment, shown: Shown, found: Findings) -> Chart:

@@ -67,7 +67,11 @@ class Menus:
     def _groups_in_lesson(self, lesson: "LessonCommands") -> dict[QMenu, list[Group]]:
         window = self._commands
         return {
-            self.file: [[window.open, self.recent.menuAction()], [window.export_slides], [window.quit]],
+            self.file: [
+                [window.open, self.recent.menuAction()],
+                [window.export_slides, window.export_web_page],
+                [window.quit],
+            ],
             self.edit: [],
             self.trial: [],
             self.run: [],
