@@ -76,7 +76,7 @@ class Menus:
             self.trial: [],
             self.run: [],
             self.lesson: [
-                [lesson.next, lesson.back, lesson.again],
+                [lesson.next, lesson.back, lesson.again, lesson.deal_again],
                 lesson.chapters,
                 [self.all_lessons.menuAction(), self._mine.edit_this],
                 [lesson.explore, lesson.leave],
