@@ -61,6 +61,8 @@ def _copy_command(state: TabState, subject: str) -> None:
 def command_for(state: TabState, subject: str, more: Sequence[str]) -> str:
     """The command line that plays a subject as the tab has it, or a run if that subject cannot be played."""
     document, source = state.document, source_of(state.puzzle, subject)
+    if source == "lengths":
+        raise Refusal("Only a lesson draws this figure, so there is no command for it.")
     subcommand, strategies = "simulate", document.fitting
     counts_every_deal = source == "team" and "--plot" in more and state.team.grid and state.team.grid.game.exhaustive
     if source == "trial":

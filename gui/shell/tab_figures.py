@@ -23,6 +23,8 @@ def still_figures(state: TabState) -> dict[str, str]:
     titles["convergence"] = subjects["convergence"].title
     if state.can_export("table"):
         titles["table"] = subjects["table"].title
+    if state.filled == "lengths":
+        titles["lengths"] = subjects["lengths"].title
     uncounted = _uncounted_measures(state)
     for key, page in pages_of(state.puzzle).items():
         if state.can_export(key) and key not in uncounted:

@@ -4,6 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -96,7 +97,14 @@ class LengthsChart:
 
     def readout(self, column: int, base: int) -> list[str]:
         """One deal in words: its slips, and its cycles."""
-        deal = self.deals[column]
-        slips = " ".join(str(slip + base) for slip in deal)
-        lengths = " + ".join(str(len(cycle)) for cycle in cycles(deal))
-        return [f"The boxes hold {slips}", f"Cycles: {lengths}"]
+        lengths = " + ".join(str(len(cycle)) for cycle in cycles(self.deals[column]))
+        return [f"The boxes hold {self._slips(column, base)}", f"Cycles: {lengths}"]
+
+    def _slips(self, column: int, base: int) -> str:
+        return " ".join(str(slip + base) for slip in self.deals[column])
+
+    def rows_for_csv(self, base: int) -> list[dict[str, Any]]:
+        """A row for each deal, with the length of each prisoner's cycle."""
+        names = ["deal", *(f"prisoner_{prisoner + base}" for prisoner in range(self.boxes))]
+        rows = ([self._slips(column, base), *self.lengths[:, column].tolist()] for column in self.order)
+        return [dict(zip(names, row, strict=True)) for row in rows]

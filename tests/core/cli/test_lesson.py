@@ -35,9 +35,9 @@ def with_code(tmp_path):
 
 
 def test_each_listed_lesson_prints_its_finished_steps(cellmates):
-    assert cellmates("list --json").json["lessons"] == list(catalog.KEYS)
+    assert cellmates("list --json").json["lessons"] == list(catalog.LESSONS)
     assert "cellmates lesson NAME" in cellmates("list").out
-    for key in catalog.KEYS:
+    for key in catalog.LESSONS:
         printed = cellmates(f"lesson {key.upper()} --json").json
         assert (printed["title"], len(printed["steps"])) == (
             lesson_file.built_in(key).title,

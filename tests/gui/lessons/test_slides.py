@@ -44,7 +44,7 @@ def slides(cellmates, qapp):
     return make
 
 
-@pytest.mark.parametrize("key", catalog.KEYS)
+@pytest.mark.parametrize("key", catalog.LESSONS)
 def test_a_built_in_lesson_has_a_page_of_text_and_vectors_for_each_step(cellmates, qapp, key):
     assert cellmates(f"lesson {key} --pdf s.pdf").status == 0
     steps = [step.finished for step in lesson_file.built_in(key).steps]

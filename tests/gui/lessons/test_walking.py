@@ -5,7 +5,7 @@ import pytest
 from core.experiments.shown import LAST
 from core.model.trial import play_trial
 from core.puzzles import catalog
-from gui.lessons.panes import PicturePane, PlotPane, ProofPane, TablePane, TeamPane
+from gui.lessons.panes import LengthsPane, PicturePane, PlotPane, ProofPane, TablePane, TeamPane
 from gui.scenes.catalog import SCENES
 from tests.support.reader import Reader
 
@@ -53,6 +53,12 @@ def check_proof(reader, step):
     return chart.description
 
 
+def check_lengths(reader, step):
+    chart = reader.pane.view.diagram.chart
+    assert (chart.boxes, chart.counting) == (step.experiment.rules.prisoners, step.shown.counting)
+    return chart.description
+
+
 def check_table(reader, step):
     table = reader.pane.panel.cells.table
     assert table == step.experiment.table or (table.is_blank and not step.experiment.table)
@@ -64,6 +70,7 @@ CHECKS = {
     PlotPane: check_plot,
     TeamPane: check_team,
     ProofPane: check_proof,
+    LengthsPane: check_lengths,
     TablePane: check_table,
 }
 
@@ -81,10 +88,13 @@ def checked(reader, place):
     return CHECKS[type(reader.pane)](reader, step), [answer.mark for answer in reader.answers]
 
 
-@pytest.mark.parametrize("key", catalog.KEYS)
+@pytest.mark.parametrize("key", catalog.LESSONS)
 def test_a_lesson_shows_each_step_and_back_shows_the_same(open_window, key):
-    user = open_window(size=(1280, 720), puzzle=key, plots=False)
-    user.press("F1")
+    user = open_window(size=(1280, 720), puzzle=key if key in catalog.KEYS else "boxes", plots=False)
+    if key in catalog.KEYS:
+        user.press("F1")
+    else:
+        user.choose(catalog.LESSONS[key])
     reader = Reader(user)
     steps = reader.player.lesson.steps
     seen = []
