@@ -119,6 +119,9 @@ class OpenStory(BoxesStory):
         dashes = "" if all(self.record.succeeded) else " Dashed boxes were opened in a search that was too long."
         return f"With boxes left open, {plural(len(counts), 'prisoner')} had to search.{told}{dashes}"
 
+    def question_sentence(self) -> str:
+        return f"Prisoner {self.number(0)} finds them all closed, and each prisoner may open {self.rules.opens:,}."
+
     def own_verdict(self, turn: BoxesTurn) -> Verdict:
         if turn.succeeded:
             return Verdict(VerdictKind.SUCCEEDED, "everyone found their number")

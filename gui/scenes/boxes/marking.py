@@ -19,7 +19,6 @@ GOOD, BAD, NEUTRAL = range(3)
 HUES = (4, 2, 1, 3)  # Among the theme's series. They are further tones, which only tell one ring from the next.
 FAINT, PLAIN, LIT = range(3)
 _STRENGTHS = 3
-EVERY_BOX = slice(None)
 _PLAIN_TINTS = {GOOD: 0.3, BAD: 0.07, NEUTRAL: 0.13}  # Unlike in grey, too.
 
 OneOrMany = TypeVar("OneOrMany", int, Numbers)
@@ -123,7 +122,7 @@ class Marker:
         failed = attempt.finished and not turn.succeeded
         search = self._alone(turn, len(turn.opened), failed)
         if attempt.finished and turn.succeeded and isinstance(turn, OpenTurn):  # The user has played everyone.
-            return Marking(self._styles(np.full(self._count, GOOD), lit=EVERY_BOX), search.open)
+            return Marking(self._styles(np.full(self._count, GOOD), lit=search.open), search.open)
         if not failed:
             return search
         missed = self._story.slips.index(turn.prisoner)
@@ -137,7 +136,7 @@ class Marker:
         # In the room, the cycle would give away where an unfinished search is going.
         if self._story.follows_cycles and (over or not in_the_room):
             return self._on_its_cycle(turn, step)
-        return self._alone(turn, step, failed=over and not turn.succeeded)
+        return self._alone(turn, step, failed=(over and not turn.succeeded) or step > self._story.rules.opens)
 
     def _alone(self, turn: BoxesTurn, step: int, failed: bool) -> Marking:
         """Marks a search by itself, whose tone is known only at its end."""
@@ -164,8 +163,8 @@ class Marker:
         """Marks every outcome, and the cycle of any box that is pointed at."""
         follows, all_open = self._story.follows_cycles, np.ones(self._count, bool)
         dashed = in_the_room or not follows
-        if pointed is None:  # A win fills every box, which shows from afar and in grey.
-            styles = self._styles(self._outcomes, lit=EVERY_BOX if all(self._story.record.succeeded) else [])
+        if pointed is None:  # A win fills the boxes, which shows from afar and in grey.
+            styles = self._styles(self._outcomes, lit=self._outcomes == GOOD if self._story.record.won else [])
             return Marking(styles, all_open, dashed=dashed)
         path = self._cycle_from(pointed)
         runs_out = self._runs_out(path) if follows else None
@@ -182,7 +181,7 @@ class Marker:
         lids[opened] = True
         return lids
 
-    def _styles(self, tones: Numbers, lit: Numbers | list[int] | slice, path: Numbers | None = None) -> Numbers:
+    def _styles(self, tones: Numbers, lit: Numbers | list[int], path: Numbers | None = None) -> Numbers:
         """Returns each box's style. Beside a `path`, the other boxes are faint."""
         strengths = np.full(self._count, PLAIN if path is None else FAINT)
         if path is not None:

@@ -186,7 +186,8 @@ class Room:
         fills = _square_fills(canvas.theme)
         texts = [ink.text for ink in inks(canvas.theme)]
         kinds = marking.styles
-        if marking.runs is not None and marking.open.all() and np.ptp(strength_of(kinds)) == 0:
+        picks_out = marking.first is not None or marking.latest is not None or (strength_of(kinds) == FAINT).any()
+        if marking.runs is not None and marking.open.all() and not picks_out:
             fills, texts = [RUN_SQUARE, *(paper.fill for paper in PAPERS[1:])], [paper.ink for paper in PAPERS]
             kinds = marking.runs[self.slips]
         if len(shown) > MOST_SQUARES:

@@ -75,7 +75,7 @@ class BoxesScene(Scene):
         self.box_called = np.arange(self.count) if self._as_dealt else np.array(story.box_called)
         self.label_of = np.argsort(self.box_called)
         top = BAND_HEIGHT if isinstance(story, SignalStory) else 0
-        self.team = Team(self.trial.succeeded, story.slips, self.width, top, self.height)
+        self.team = Team(story, self.width, top, self.height)
         self._area = Area(self.team.width if self.shows_team else 0, top, self.width, self.height)
         secret_labels = self.label_of if story.relabels and not self._as_dealt else None
         self.rings = self._rings_of(story.dealt_cycles if self._as_dealt else story.cycles, secret_labels)

@@ -7,8 +7,8 @@ from PySide6.QtCore import QRectF
 
 from core.experiments.shown import BEFORE_SWAP
 from core.model.batch import Numbers
-from core.model.referee import Deal
 from core.puzzles.boxes.left_open import OpenTurn
+from core.puzzles.boxes.story import BoxesStory
 from gui.common.canvas import Canvas, by_digits, label_size, text_width
 from gui.common.theme import Theme
 from gui.scenes.boxes.grid import Grid
@@ -76,9 +76,9 @@ def _best_columns(count: int, width: float, height: float) -> int:
 class Team:
     """The prisoners. They stand at the left, in the room that a round picture leaves, and take `width` of it."""
 
-    def __init__(self, succeeded: tuple[bool, ...], slips: Deal, width: float, top: float, bottom: float) -> None:
-        count = len(succeeded)
-        self._slips = slips
+    def __init__(self, story: BoxesStory, width: float, top: float, bottom: float) -> None:
+        self._story = story
+        count = len(story.deal)
         spare = width - (bottom - top)
         across = min(max(spare, NARROWEST * width), WIDEST * width) - GAP
         growth = min(width / USUAL_WIDTH, (bottom - top) / USUAL_HEIGHT, MOST_HEADING_GROWTH)
@@ -101,7 +101,7 @@ class Team:
         unused = down - math.ceil(count / columns) * cell[1]
         self._heading = np.array([middle, top + unused / 2 + heading])
         self._grid = Grid(count, columns, corner=self._heading - (columns * self.pitch / 2, 0), cell=cell)
-        self._outcomes = np.where(succeeded, GOOD, BAD).astype(np.uint8)
+        self._outcomes = np.where(story.record.succeeded, GOOD, BAD).astype(np.uint8)
 
     @property
     def places(self) -> Numbers:
@@ -120,7 +120,7 @@ class Team:
         tones = self.waiting()
         if moment.attempt and isinstance(turn := moment.attempt.turn, OpenTurn):
             # The user plays everyone, and each is safe once their slip is showing.
-            tones[[self._slips[box] for box in (*turn.found_open, *turn.opened)]] = GOOD
+            tones[[self._story.slips[box] for box in (*turn.found_open, *turn.opened)]] = GOOD
         if moment.users_turn or (moment.in_prelude and moment.step == BEFORE_SWAP):
             return tones
         if moment.attempt:
@@ -174,7 +174,8 @@ class Team:
         scale = self._heading_scale
         size = min(canvas.look.text, 14) * scale
         title_y, counts_y = y - 29 * scale, y - 12 * scale
-        all_free = bool((tones == GOOD).all())
+        is_whole = tones is self._outcomes
+        all_free = self._story.record.won if is_whole else bool((tones == GOOD).all())
         title, colour = ("All go free", canvas.theme.good) if all_free else ("Prisoners", canvas.theme.muted)
         canvas.text(x, title_y, title, label_size(title, room, size), colour, bold=all_free)
         counts = {tone: f"{np.count_nonzero(tones == tone):,}" for tone in (GOOD, BAD)}

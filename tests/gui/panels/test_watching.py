@@ -61,7 +61,10 @@ def test_every_strategy_plays_back_to_the_end(user, tab):
             tab.watch.view.repaint()
             user.press("PgDown")
         for prisoner, turn in user.trial.record.turns.items():
-            did = f"box {turn.opened[-1] + 1}" if key == "boxes" else user.trial.story(1).name(turn.call)
+            if key == "boxes":
+                did = f"box {turn.opened[-1] + 1}" if turn.opened else "need not play"
+            else:
+                did = user.trial.story(1).name(turn.call)
             assert did in told[prisoner], strategy.key
 
 
