@@ -28,7 +28,6 @@ from core.model.referee import Attempt
 from core.model.strategy import Strategy
 from core.model.trial import Trial
 from core.puzzles import catalog
-from core.puzzles.boxes.laws import OWN_CYCLE
 
 MOST_IN_A_QUESTION = 1000  # Prisoners. A page could not show more slips or hats large enough to read.
 SECRET_PLAN = "A secret plan"
@@ -87,7 +86,8 @@ def drawable(experiment: Experiment, shown: Shown, findings: Findings) -> Drawab
 def subjects_of(puzzle: Puzzle[Any]) -> dict[str, Subject]:
     """All that a puzzle can show, by the names that flags and files use, in the order that the window lists them."""
     successes = f"The distribution of how many {puzzle.words.succeeded}"
-    lengths = {"lengths": Subject("Grid of lengths", "", "lengths", _lengths)} if OWN_CYCLE in puzzle.measures else {}
+    has_cycles = "own-cycle" in puzzle.measures
+    lengths = {"lengths": Subject("Grid of lengths", "", "lengths", _lengths)} if has_cycles else {}
     return {
         "picture": Subject("Picture of the trial", "", "trial", _picture),
         "table": Subject("Team grid of my table", "", "table", _table),

@@ -9,7 +9,6 @@ from PySide6.QtCore import QPointF, QRectF
 from core.experiments.charts.lengths import LengthsChart
 from core.experiments.shown import Counting
 from core.model.batch import Numbers
-from core.puzzles.boxes.rules import cycles
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import Look
 
@@ -133,7 +132,7 @@ class LengthsDiagram:
         x, y = area.center().x() + (words_width - widest * radius) / 2, area.center().y()
         for place, line in enumerate(lines):
             canvas.text(x - words_width, y + (place - 1) * LINE * size, line, size, theme.ink, not place, anchor=0)
-        for cycle in cycles(chart.deals[self.example]):
+        for cycle in chart.cycles(self.example):
             half = RING_WIDTH * radius / (4 if len(cycle) == 1 else 2)
             _draw_ring(canvas, cycle, np.array([x + half, y]), radius, len(cycle) == chart.counting.length)
             x += 2 * half

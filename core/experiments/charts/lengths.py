@@ -13,7 +13,6 @@ from core.experiments.shown import Counting
 from core.model.batch import Numbers
 from core.model.errors import Refusal
 from core.model.numerals import plural
-from core.puzzles.boxes.rules import cycles
 
 FEWEST_BOXES, MOST_BOXES = 2, 5
 
@@ -25,6 +24,14 @@ def check_lengths(experiment: Experiment) -> None:
         raise Refusal(f"The grid of lengths is for {FEWEST_BOXES} to {MOST_BOXES} boxes. Add prisoners = 4.")
     if experiment.puzzle.dealer.count(experiment.rules) != math.factorial(boxes):
         raise Refusal('The grid of lengths is for a fair shuffle. Add warden = "fair".')
+
+
+def _walk(deal: tuple[int, ...], prisoner: int) -> list[int]:
+    """The boxes on a prisoner's cycle, from their own."""
+    boxes = [prisoner]
+    while deal[boxes[-1]] != prisoner:
+        boxes.append(deal[boxes[-1]])
+    return boxes
 
 
 @dataclass(frozen=True)
@@ -41,11 +48,12 @@ class LengthsChart:
     @cached_property
     def lengths(self) -> Numbers:
         """A row for each prisoner, and a column for each deal."""
-        lengths = np.zeros((self.boxes, len(self.deals)), int)
-        for column, deal in enumerate(self.deals):
-            for cycle in cycles(deal):
-                lengths[cycle, column] = len(cycle)
-        return lengths
+        return np.array([[len(_walk(deal, prisoner)) for deal in self.deals] for prisoner in range(self.boxes)])
+
+    def cycles(self, column: int) -> list[list[int]]:
+        """One deal's cycles, longest first."""
+        walks = [_walk(self.deals[column], prisoner) for prisoner in range(self.boxes)]
+        return sorted((walk for walk in walks if walk[0] == min(walk)), key=len, reverse=True)
 
     @cached_property
     def lit(self) -> Numbers:
@@ -97,7 +105,7 @@ class LengthsChart:
 
     def readout(self, column: int, base: int) -> list[str]:
         """One deal in words: its slips, and its cycles."""
-        lengths = " + ".join(str(len(cycle)) for cycle in cycles(self.deals[column]))
+        lengths = " + ".join(str(len(cycle)) for cycle in self.cycles(column))
         return [f"The boxes hold {self._slips(column, base)}", f"Cycles: {lengths}"]
 
     def _slips(self, column: int, base: int) -> str:

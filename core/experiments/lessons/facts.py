@@ -19,7 +19,6 @@ from core.model.settings import closest, quoted
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
 from core.puzzles import catalog
-from core.puzzles.boxes import laws
 
 T = TypeVar("T")
 Fact = int | str
@@ -139,7 +138,7 @@ class _Subject:
         return _without_zeros(f"{self.known(self.law(measure).mean)():,.1f}")
 
     def none_fixed(self) -> str:
-        return _without_zeros(percent(self.known(self.law(laws.FIXED_POINTS).at_most)(0), 1))
+        return _without_zeros(percent(self.known(self.law("fixed-points").at_most)(0), 1))
 
 
 FACTS: dict[str, Callable[[_Subject], Fact]] = {
@@ -158,11 +157,11 @@ FACTS: dict[str, Callable[[_Subject], Fact]] = {
     "best": lambda subject: _odds(subject.best()),
     "best_wins": lambda subject: round(subject.best() * subject.deals()),
     "limit": _Subject.limit,
-    "longest": lambda subject: subject.how_often(laws.LONGEST),
-    "own_cycle": lambda subject: subject.how_often(laws.OWN_CYCLE),
-    "mean_longest": lambda subject: subject.average(laws.LONGEST),
-    "mean_cycles": lambda subject: subject.average(laws.CYCLES),
-    "mean_fixed": lambda subject: subject.average(laws.FIXED_POINTS),
+    "longest": lambda subject: subject.how_often("measure"),
+    "own_cycle": lambda subject: subject.how_often("own-cycle"),
+    "mean_longest": lambda subject: subject.average("measure"),
+    "mean_cycles": lambda subject: subject.average("cycles"),
+    "mean_fixed": lambda subject: subject.average("fixed-points"),
     "none_fixed": _Subject.none_fixed,
     "trials": lambda subject: subject.experiment.trials,
 }

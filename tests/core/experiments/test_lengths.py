@@ -18,10 +18,7 @@ from core.puzzles.boxes.rules import cycles
 
 
 def walk(deal, box):
-    length, slip = 1, deal[box]
-    while slip != box:
-        length, slip = length + 1, deal[slip]
-    return length
+    return next(len(cycle) for cycle in cycles(deal) if box in cycle)
 
 
 @pytest.mark.parametrize(("boxes", "length"), [(n, length) for n in range(2, 6) for length in range(1, n + 1)])
@@ -29,6 +26,7 @@ def test_the_count_gives_one_in_l_only_for_a_cycle_longer_than_half(boxes, lengt
     chart, deals = LengthsChart(boxes, Counting(length, "columns")), math.factorial(boxes)
     walks = [[walk(deal, box) for box in range(boxes)] for deal in chart.deals]
     assert len(set(chart.deals)) == deals and chart.lengths.T.tolist() == walks
+    assert [chart.cycles(column) for column in range(deals)] == [cycles(deal) for deal in chart.deals]
     assert set(chart.lit.sum(axis=1)) == {deals // boxes}
     having = sum(length in column for column in walks)
     assert all(length in walks[deal] for deal in chart.order[:having])
