@@ -265,7 +265,10 @@ def _add_strategies(group: argparse._ArgumentGroup, several: bool) -> None:
     words = "A key from 'cellmates list', FILE.py, FILE.py:FUNCTION or FILE.ipynb."
     words += " Repeat it to compare strategies." if several else ""
     group.add_argument("--strategy", action="append", metavar="NAME", help=words)
-    words = "A strategy without code. Each row is the hats seen, then what each prisoner says: 0:01/1:10."
+    words = (
+        "A strategy without code. With boxes, those that each prisoner opens: 1:12/2:12/3:34/4:34. "
+        "With hats, the hats seen, then what each prisoner says: 0:01/1:10."
+    )
     owners = ", ".join(puzzle.key for puzzle in catalog.PUZZLES if puzzle.extras.tables)
     group.add_argument("--table", metavar="TEXT", help=f"{words} For {owners}.")
 

@@ -113,7 +113,7 @@ class _StepPlayer:
         experiment, prisoner = step.experiment, step.shown.prisoner
         edits = experiment.deal, experiment.forced
         trial = play_trial(experiment.game, strategy, experiment.trial, *edits, prisoner or 0, self._stop)
-        if step.task.action in ("play", "follow"):
+        if step.task.is_a_turn:
             return Findings(trial, attempt=trial.attempt(prisoner or 0))
         return Findings(trial, None if prisoner is None else trial.turn(prisoner, self._stop))
 

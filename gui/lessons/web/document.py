@@ -7,13 +7,14 @@ from collections.abc import Generator, Iterator
 from pathlib import Path
 
 import numpy as np
+from PIL import Image
 
 from core.experiments.formula import plain_text
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.lessons.worked import Stage
 from gui.common.theme import LIGHT, Look
 from gui.lessons.panes import ANSWER_IS_HIDDEN
-from gui.lessons.web.frames import WIDTH, Frame, frame_address, frames_of
+from gui.lessons.web.frames import Frame, address_of, frames_of, image_of
 from gui.lessons.web.markup import TONES, card, line, maths, own_bet, prose, settled_bets, tag
 
 TEXT = 14  # The size of type in a picture.
@@ -97,7 +98,7 @@ class WebPage:
         if not frames:
             return
         scale = FINE if len(self._lesson.steps) <= FEW_STEPS else COARSE
-        last = _frame(step, frames[-1], frame_address(frames[-1], look, scale))
+        last = _frame(step, frames[-1], image_of(frames[-1], look, scale, trimmed=len(frames) == 1))
         playbacks = sum(bool(later.task.action) for later in self._lesson.steps[self.pages :])
         share = self._spare_bytes * 4 / max(playbacks, 6)  # More than an even share, since most playbacks are short.
         passing_scale = scale if len(frames) <= FEW_FRAMES else COARSE
@@ -107,7 +108,7 @@ class WebPage:
             frame = frames[place]
             if count < len(frames):
                 frame = frame._replace(sentence=f"{frame.sentence} (This page skips some moves.)")
-            drawn = _frame(step, frame, frame_address(frame, look, passing_scale))
+            drawn = _frame(step, frame, image_of(frame, look, passing_scale))
             self._spare_bytes -= len(drawn)
             yield drawn
         yield last
@@ -126,9 +127,9 @@ class WebPage:
         return tag("section", parts, "" if frames else "alone", id=f"step-{place + 1}")
 
 
-def _frame(step: Step, frame: Frame, address: str) -> str:
+def _frame(step: Step, frame: Frame, drawn: Image.Image) -> str:
     heading = tag("p", html.escape(frame.heading), f"verdict {TONES[frame.good]}")
-    image = tag("img", None, alt=frame.description, width=WIDTH, height=round(frame.height), src=address)
+    image = tag("img", None, alt=frame.description, width=drawn.width, height=drawn.height, src=address_of(drawn))
     reply = {True: step.task.success, False: step.task.failure, None: ""}[frame.succeeded]
     told = tag("p", html.escape(frame.sentence)) + (card("", prose(reply), frame.succeeded) if reply else "")
     return tag("figure", heading + tag("div", image, "picture") + tag("figcaption", told))

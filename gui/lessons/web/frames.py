@@ -6,9 +6,9 @@ import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageChops
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QColor, QImage, QPainter
 
 from core.experiments.chart import Chart
 from core.experiments.drawables import Picture
@@ -83,7 +83,7 @@ def _pictures(step: Step, picture: Picture, look: Look) -> list[Frame]:
         scene.shows_team = False
     scale = min(1, math.sqrt(MOST_LEGIBLE / scene.count))
     scene.lay_out(WIDTH / scale, height / scale)
-    return [_picture(scene, moment, look, scale)._replace(height=height) for moment in moments]
+    return [_picture(step, scene, moment, look, scale)._replace(height=height) for moment in moments]
 
 
 def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
@@ -91,8 +91,7 @@ def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
     first, trial = moment_of(scene, picture), picture.trial
     if picture.attempt:
         prisoner = picture.attempt.turn.prisoner
-        turn = trial.turn(prisoner)
-        moves = tuple(getattr(turn, "opened", (turn.answer,)))
+        moves = scene.story.moves(trial.turn(prisoner))
         attempts = (trial.attempt(prisoner, moves[:count]) for count in range(len(moves) + 1))
         return [moment_of(scene, picture._replace(attempt=attempt)) for attempt in attempts]
     if step.task.action != "watch":
@@ -104,7 +103,7 @@ def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
     return [*prelude, *(Moment(turn, scene.last_step(turn), first.view) for turn in turns), first._replace(step=0)]
 
 
-def _picture(scene: Scene, moment: Moment, look: Look, scale: float) -> Frame:
+def _picture(step: Step, scene: Scene, moment: Moment, look: Look, scale: float) -> Frame:
     def paint(canvas: Canvas) -> None:
         with canvas.placed(0, 0, scale) as painter:
             scene.paint(Canvas(painter, look, QRectF(0, 0, scene.width, scene.height)), moment)
@@ -116,30 +115,38 @@ def _picture(scene: Scene, moment: Moment, look: Look, scale: float) -> Frame:
         sentence, description = "", scene.key(shown, look)
     frame = Frame(paint, description, sentence=sentence)
     if attempt and attempt.finished:
-        return frame._replace(succeeded=attempt.turn.succeeded)
+        return frame._replace(succeeded=step.task.action == "follow" or attempt.turn.succeeded)
     if gives_verdict and (verdict := verdict_of(scene, shown, look)):
         return frame._replace(heading=str(verdict), good=None if verdict.neutral else verdict.good)
     return frame
 
 
-def image_address(paint: Callable[[QPainter], object], width: float, height: float, scale: float, clear: bool) -> str:
-    """Paints an image, and returns an address that holds it. One that is not `clear` is white, with few colours."""
+def painted(paint: Callable[[QPainter], object], width: float, height: float, scale: float) -> Image.Image:
+    """An image with `scale` pixels to a unit, which is clear wherever it was not painted."""
     image = QImage(math.ceil(width * scale), math.ceil(height * scale), QImage.Format.Format_RGBA8888)
-    image.fill(0 if clear else 0xFFFFFFFF)
+    image.fill(0)
     with QPainter(image) as painter:
         painter.scale(scale, scale)
         paint(painter)
-    pixels = Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
-    if not clear:
-        pixels = pixels.convert("RGB").quantize(COLOURS, Image.Quantize.FASTOCTREE)
-        pixels.putpalette([255 if level > NEARLY_WHITE else level for level in pixels.getpalette() or ()])
+    return Image.frombytes("RGBA", (image.width(), image.height()), bytes(image.constBits()))
+
+
+def address_of(image: Image.Image) -> str:
     file = io.BytesIO()
-    pixels.save(file, "WEBP", lossless=True, method=1, quality=30)
+    image.save(file, "WEBP", lossless=True, method=1, quality=30)
     return f"data:image/webp;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def frame_address(frame: Frame, look: Look, scale: float) -> str:
+def image_of(frame: Frame, look: Look, scale: float, trimmed: bool = False) -> Image.Image:
+    """A frame in few colours, which makes a small file. If `trimmed`, it has no empty room above or below."""
+
     def paint(painter: QPainter) -> None:
+        painter.fillRect(QRectF(0, 0, WIDTH + 1, frame.height + 1), QColor(look.theme.paper))
         frame.paint(Canvas(painter, look, QRectF(0, 0, WIDTH, frame.height)))
 
-    return image_address(paint, WIDTH, frame.height, scale, clear=False)
+    image = painted(paint, WIDTH, frame.height, scale).convert("RGB")
+    if trimmed and (inked := ImageChops.invert(image).getbbox()):
+        image = image.crop((0, inked[1], image.width, inked[3]))
+    image = image.quantize(COLOURS, Image.Quantize.FASTOCTREE)
+    image.putpalette([255 if level > NEARLY_WHITE else level for level in image.getpalette() or ()])
+    return image

@@ -9,9 +9,10 @@ from core.experiments.formula import Formula, pieces_of
 from core.experiments.lessons.lesson import Card, Lesson, cards_at
 from gui.common.prose import ITEM, TIMES_TEN, UNBROKEN_TIMES_TEN
 from gui.common.theme import LIGHT
-from gui.lessons.web.frames import image_address
+from gui.lessons.web.frames import address_of, painted
 
 TONES = {True: "good", False: "bad", None: ""}
+WIDEST_MATHS = 4000  # Pixels.
 
 
 def tag(name: str, inside: str | None = "", kind: str = "", /, **attributes: object) -> str:
@@ -32,7 +33,7 @@ def maths(formula: Formula, inline: bool = True) -> str:
         painter.translate(-bounds.topLeft())
         drawing.paint(painter)
 
-    address = image_address(paint, bounds.width(), bounds.height(), min(1.5, 4000 / bounds.width()), clear=True)
+    address = address_of(painted(paint, bounds.width(), bounds.height(), min(1.5, WIDEST_MATHS / bounds.width())))
     style = f"width:{bounds.width() / SIZE:.2f}em;vertical-align:{-bounds.bottom() / SIZE:.2f}em"
     return tag("img", None, "maths", alt=formula.text, style=style, src=address)
 
@@ -85,5 +86,5 @@ def own_bet(lesson: Lesson, place: int) -> str:
             mark += f" The answer: “{asked.answers[asked.right]}”."
         reply = tag("div", prose(f"{mark} {asked.reply}".strip() or "Your guess is noted."), TONES[asked.good])
         summary = tag("summary", line(asked.answers[choice]), dir="auto")
-        answers.append(tag("details", summary + reply, data_answer=choice))
+        answers.append(tag("details", summary + reply, data_answer=choice, data_key=asked.digits[choice]))
     return card(asked.heading, prose(asked.text) + "".join(answers)) if asked else ""

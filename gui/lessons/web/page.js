@@ -89,9 +89,10 @@ addEventListener("DOMContentLoaded", () => {
   addEventListener("keydown", (event) => {
     const isTheirs = event.target.matches("select, .enlarged .picture");
     if (isTheirs || event.altKey || event.ctrlKey || event.metaKey) return;
+    const answer = all("details", steps[place]).find((each) => each.dataset.key === event.key);
     if (event.key === "ArrowRight") go(place + 1);
     else if (event.key === "ArrowLeft") go(place - 1);
-    else if (all("details", steps[place])[event.key - 1]) choose(String(event.key - 1));
+    else if (answer) choose(answer.dataset.answer);
   });
   addEventListener("hashchange", arrive);
   addEventListener("load", () => scrollTo(0, 0));
