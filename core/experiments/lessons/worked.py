@@ -2,6 +2,8 @@
 
 import contextlib
 import itertools
+import math
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 from threading import Event
@@ -71,10 +73,18 @@ def _edited_deal(step: Step, trial: Trial, base: int, stop: Event) -> Stage | No
     return stages[0] if stages else None
 
 
+def _pairs(places: range) -> Iterator[tuple[int, ...]]:
+    """Every pair, or if they are too many to try, pairs from all over the room. They are the same each time."""
+    if math.comb(len(places), 2) <= MOST_TRIES:
+        return itertools.combinations(places, 2)
+    luck = random.Random(0)
+    return (tuple(sorted(luck.sample(places, 2))) for _ in range(MOST_TRIES))
+
+
 def _edits(trial: Trial, base: int) -> Iterator[tuple[Deal, str]]:
     """Each deal that one edit makes, with that edit in words."""
     edits, places = trial.game.puzzle.edits, range(len(trial.deal))
-    for one, other in itertools.combinations(places, 2) if edits.swap else ():
+    for one, other in _pairs(places) if edits.swap else ():
         assert edits.swap
         change = f"The slips in boxes {one + base} and {other + base} have been swapped."
         yield edits.swap.apply(trial.rules, trial.deal, one, other), change

@@ -6,7 +6,6 @@ import html
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
-import numpy as np
 from PIL import Image
 
 from core.experiments.formula import plain_text
@@ -14,7 +13,7 @@ from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.lessons.worked import Stage
 from gui.common.theme import LIGHT, Look
 from gui.lessons.panes import ANSWER_IS_HIDDEN
-from gui.lessons.web.frames import Frame, address_of, frames_of, image_of
+from gui.lessons.web.frames import Frame, address_of, evenly, frames_of, image_of
 from gui.lessons.web.markup import TONES, card, line, maths, own_bet, prose, settled_bets, tag
 
 TEXT = 14  # The size of type in a picture.
@@ -103,10 +102,9 @@ class WebPage:
         share = self._spare_bytes * 4 / max(playbacks, 6)  # More than an even share, since most playbacks are short.
         passing_scale = scale if len(frames) <= FEW_FRAMES else COARSE
         affordable = int(share / (len(last) * passing_scale / scale))
-        count = min(len(frames), max(2, affordable), MOST_FRAMES) if not frames[0].choice else len(frames)
-        for place in np.linspace(0, len(frames) - 1, count).round().astype(int)[:-1]:
-            frame = frames[place]
-            if count < len(frames):
+        kept = frames if frames[0].choice else evenly(frames, min(max(2, affordable), MOST_FRAMES))
+        for frame in kept[:-1]:
+            if len(kept) < len(frames):
                 frame = frame._replace(sentence=f"{frame.sentence} (This page skips some moves.)")
             drawn = _frame(step, frame, image_of(frame, look, passing_scale))
             self._spare_bytes -= len(drawn)

@@ -4,7 +4,7 @@ import base64
 import io
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from PIL import Image, ImageChops
 from PySide6.QtCore import QRectF
@@ -27,8 +27,11 @@ from gui.scenes.scene import Moment, Scene
 WIDTH, HEIGHT = 374, 374  # Of a picture on a phone, in the page's pixels.
 FEW, MANY = 12, 40  # Boxes or prisoners.
 MOST_LEGIBLE = 140  # Boxes. More are drawn smaller, to be enlarged.
+MOST_MOMENTS = 500
 COLOURS = 128
 NEARLY_WHITE = 247  # Choosing the colours averages the paper with its neighbours, which would grey it.
+
+T = TypeVar("T")
 
 
 class Frame(NamedTuple):
@@ -40,6 +43,13 @@ class Frame(NamedTuple):
     succeeded: bool | None = None  # At the step's task.
     height: float = HEIGHT
     choice: str = ""
+
+
+def evenly(things: list[T], most: int) -> list[T]:
+    """At most so many, evenly spaced from the first to the last."""
+    if len(things) <= most:
+        return things
+    return [things[place * (len(things) - 1) // (most - 1)] for place in range(most)]
 
 
 def frames_of(step: Step, stages: list[Stage], look: Look) -> list[Frame]:
@@ -72,7 +82,7 @@ def _chart(chart: Any, look: Look) -> Frame:
 
 def _pictures(step: Step, picture: Picture, look: Look) -> list[Frame]:
     scene = scene_of(picture.trial)
-    moments = _moments(step, scene, picture)
+    moments = evenly(_moments(step, scene, picture), MOST_MOMENTS)
     is_plain = all(scene.as_shown(moment, look.hidden).view == scene.plain_view for moment in moments)
     height = 1.0 * HEIGHT
     if scene.shows_team and is_plain and scene.count <= FEW:
@@ -100,7 +110,12 @@ def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
         return [first._replace(step=count) for count in range(scene.last_step(picture.turn) + 1)]
     turns = [trial.record.turns[prisoner] for prisoner in scene.order() if prisoner in trial.record.turns]
     prelude = [first._replace(step=count + 1) for count in range(scene.prelude)]
-    return [*prelude, *(Moment(turn, scene.last_step(turn), first.view) for turn in turns), first._replace(step=0)]
+    moves = [
+        Moment(turn, count, first.view)
+        for turn in turns
+        for count in range(1 if scene.last_step(turn) else 0, scene.last_step(turn) + 1)
+    ]
+    return [*prelude, *moves, first._replace(step=0)]
 
 
 def _picture(step: Step, scene: Scene, moment: Moment, look: Look, scale: float) -> Frame:

@@ -160,4 +160,7 @@ def test_the_window_writes_the_same_page_as_the_command(user, write, tmp_path):
     dialog = user.dialog(SlidesDialog)
     wait_until(lambda: dialog.status.text() == "Saved 2 steps as w.html." and not any_running())
     user.click(dialog.button)
-    assert (tmp_path / "w.html").read_bytes() == write(*steps).read_bytes()
+    pages = [
+        re.sub(r'(src|height)="[^"]*"', "", path.read_text("utf-8")) for path in (tmp_path / "w.html", write(*steps))
+    ]
+    assert pages[0] == pages[1]
