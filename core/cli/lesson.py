@@ -25,7 +25,7 @@ def run(options: Namespace, gui: Gui, console: Console) -> int:
     if not typed and not options.json:
         return open_in_window(options.what, gui)
     lesson, source = _look_up(options.what)
-    taken = [source, *lesson.strategy_files]
+    taken: list[str | Path] = [source, *lesson.strategy_files]
     paths = {flag: destination(flag, name, taken, _ENDINGS[flag]) for flag, name in typed.items()}
     if paths:
         gui.load()

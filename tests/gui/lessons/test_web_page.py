@@ -51,11 +51,15 @@ def shows(browser, words):
     until(lambda: words in browser.text, seconds=10)
 
 
-def test_the_boxes_lesson_is_walked_on_a_phone(cellmates, qapp, browser):
+def test_the_largest_lesson_is_small_enough_to_send(cellmates, qapp):
     assert cellmates("lesson boxes --html boxes.html").status == 0
     assert Path("boxes.html").stat().st_size < 8_000_000
-    browser.open("boxes.html")
-    for number, step in enumerate(lesson_file.built_in("boxes").steps, 1):
+
+
+def test_a_built_in_lesson_is_walked_on_a_phone(cellmates, qapp, browser):
+    assert cellmates("lesson passing --html passing.html").status == 0
+    browser.open("passing.html")
+    for number, step in enumerate(lesson_file.built_in("passing").steps, 1):
         reach(browser, number)
         assert step.as_json()["title"] in browser.text
         assert not re.search(r"\b(click|drag)\b", browser.text, re.IGNORECASE)
