@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication
 
 from core.model.dealer import DealForm
+from core.model.table import has_solver
 from gui.common.actions import action, switch
 from gui.models.tab_state import TabState
 
@@ -169,16 +170,16 @@ class Commands(QObject):
             state.document.told.emit(f"Copied the deal as {form.title.lower()}.")
 
     def _keep_the_secret(self, hidden: bool) -> None:
-        state = self._state
+        state, scene = self._state, self._state.playback.scene
         for gives_it_away in (self.next_win, self.next_loss, self.prove, self.sort):
             gives_it_away.setEnabled(not hidden)
         for shows_a_turn in (self.play, self.step_forward, self.step_back):
             shows_a_turn.setEnabled(state.playback.can_be_watched)
         for names_it in self.copy_deal[1:]:
             names_it.setVisible(not hidden)
-        self.switch_view.setVisible(bool(state.playback.scene_type.views) and not hidden)
-        for opens_the_table in (self.fill_in_table, self.find_best):
-            opens_the_table.setVisible(state.puzzle.extras.tables is not None and not hidden)
+        self.switch_view.setVisible(not hidden and scene is not None and scene.has_choice_of_view)
+        self.fill_in_table.setVisible(state.puzzle.extras.tables is not None and not hidden)
+        self.find_best.setVisible(has_solver(state.puzzle) and not hidden)
 
     def _refresh(self) -> None:
         state, history = self._state, self._state.document.history

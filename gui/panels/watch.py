@@ -133,11 +133,11 @@ class WatchPanel(QWidget):
         show_those_that_fit(extras, (self.trials, self.fold), self.contentsRect().width(), 2)
 
     def _show_top_row(self, in_full: bool) -> None:
-        look, moment = self.preferences.look, self.playback.moment
+        look, scene, moment = self.preferences.look, self.playback.scene, self.playback.moment
         for view, control in enumerate(self.views):
             control.setChecked(view == moment.view)
             control.setEnabled(not moment.users_turn)
-            control.setVisible(not look.hidden)
+            control.setVisible(not look.hidden and scene is not None and scene.has_choice_of_view)
         self.reveal.setVisible(look.hidden and not self.preferences.presenting)
         self.mistake.setVisible(self._has_mistakes and (in_full or self._state.mistake_is_forced))
         for tool in (self.export, self.fill):
@@ -176,7 +176,7 @@ class WatchPanel(QWidget):
         self.sentence.setText(sentence)
 
     def _show_what_was_hidden(self) -> None:
-        if self.playback.moment.attempt and not self.preferences.hidden:
+        if self.playback.moment.attempt and self.playback.scene_type.unveiling and not self.preferences.hidden:
             self.playback.choose_view(0)
 
     def resizeEvent(self, event: QResizeEvent) -> None:

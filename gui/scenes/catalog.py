@@ -10,11 +10,12 @@ from core.model.trial import Trial
 from gui.common.canvas import Canvas
 from gui.scenes.boxes.rings import draw_miniature
 from gui.scenes.boxes.scene import BoxesScene
-from gui.scenes.hats.circle import HatsScene, PassingScene
+from gui.scenes.hats.circle import HatsScene
 from gui.scenes.hats.line import LineScene
+from gui.scenes.hats.venn import VennScene
 from gui.scenes.scene import Scene
 
-SCENES: dict[str, type[Scene]] = {"boxes": BoxesScene, "hats": HatsScene, "line": LineScene, "passing": PassingScene}
+SCENES: dict[str, type[Scene]] = {"boxes": BoxesScene, "hats": HatsScene, "line": LineScene, "passing": VennScene}
 
 # For puzzles whose every deal can be drawn small, in a square.
 MINIATURES: dict[str, Callable[[Canvas, QRectF, Record[Any]], None]] = {"boxes": draw_miniature}

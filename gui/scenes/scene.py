@@ -88,7 +88,6 @@ class Scene(ABC):
     tip: str
     views: tuple[View, ...] = ()  # If there is a choice.
     plain_view = 0  # The one that gives nothing away.
-    has_choice_of_view = True  # False if this trial can be drawn only in the plain one.
     first_words: str  # Over the picture in a new tab, in place of a verdict.
     first_look_hides = True  # Whether a new tab shows just the puzzle, as if the answer were hidden.
     shows_team = False  # Whether the prisoners stand apart from the deal. A figure may leave them out.
@@ -118,6 +117,11 @@ class Scene(ABC):
         """Give everything its place within `width` and `height`."""
 
     # What may be shown.
+
+    @property
+    def has_choice_of_view(self) -> bool:
+        """Whether this trial can be drawn in more than the plain view."""
+        return bool(self.views)
 
     @classmethod
     def as_shown(cls, moment: Moment, hidden: bool) -> Moment:

@@ -200,7 +200,9 @@ class ExportDialog(dialogs.Dialog):
         own = replace(self.state.style_of(subject), x_range=on_screen.x_range, y_range=on_screen.y_range)
         self.fields.show_own(self._styles.get(subject, own))
         self._form.setRowVisible(self.prisoner, subject == "search")
-        self._form.setRowVisible(self.view, subject in ("search", "playback") and self.view.count() > 0)
+        scene = self.state.playback.scene
+        has_views = scene is not None and scene.has_choice_of_view
+        self._form.setRowVisible(self.view, subject in ("search", "playback") and has_views)
         formats = [ending[1:].upper() for ending in (animation_files.ENDINGS if self._moves else files.WRITERS)]
         if formats[0] != self.kind.itemText(0):
             with QSignalBlocker(self.kind):

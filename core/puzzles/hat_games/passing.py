@@ -164,5 +164,10 @@ PUZZLE = Puzzle(
     story=PassingStory,
     edits=Edits(step=CHANGE_HAT),
     template=TEMPLATE,
-    extras=Extras(ceiling=ceiling, tables=REFEREE.tables(_LookingUpStory, NAMES), fewest_to_win=REFEREE.needed),
+    extras=Extras(
+        ceiling=ceiling,
+        views=("people", "circles"),
+        tables=REFEREE.tables(_LookingUpStory, NAMES),
+        fewest_to_win=REFEREE.needed,
+    ),
 )

@@ -12,6 +12,8 @@ from core.model.numerals import listed
 from core.model.sight import ALL, sight_of
 from core.model.strategy import BuiltIn
 from core.puzzles.hat_games import plans
+from core.puzzles.hat_games.circles import CIRCLE_NAMES, TEAM, Circles, circles_round, named
+from core.puzzles.hat_games.colours import NAMES
 from core.puzzles.hat_games.passing import PassingStory, Rules
 from core.puzzles.hat_games.referee import Hats, HatTurn
 from core.puzzles.hat_games.story import (
@@ -19,7 +21,7 @@ from core.puzzles.hat_games.story import (
     Row,
 )
 
-WHITE = 1
+RED, WHITE = range(2)
 MOST_LABELS_LISTED = 7
 
 
@@ -65,13 +67,8 @@ def _xor(labels: list[int]) -> int:
     return functools.reduce(operator.xor, labels, 0)
 
 
-def _in_powers_of_two(label: int) -> str:
-    powers = [str(1 << place) for place in reversed(range(label.bit_length())) if label >> place & 1]
-    return powers[0] if len(powers) == 1 else f"({'+'.join(powers)})"
-
-
 class HammingStory(PassingStory):
-    """Teams of one and of three have a plainer way to put the same rule, so they do without the labels."""
+    """Teams of one, three and seven have a plainer way to put the same rule, so they do without the labels."""
 
     @property
     def team(self) -> int:
@@ -81,12 +78,16 @@ class HammingStory(PassingStory):
         return [prisoner + 1 for prisoner in range(self.team) if prisoner != unseen and self.deal[prisoner] == WHITE]
 
     def remark(self) -> str:
-        return "XOR adds in binary, without carrying." if self.team > 3 else ""
+        if self.team == TEAM:
+            return "A deal is bad if circles A, B and C each hold an even number of white hats."
+        return "XOR adds in binary, without carrying." if self.team > TEAM else ""
 
     def note(self, prisoner: int, answered: bool) -> str:
         if prisoner >= self.team:
             return "sits out"
-        return f"label {prisoner + 1}" if self.team > 3 else ""
+        if self.team == TEAM:
+            return f"in {' '.join(CIRCLE_NAMES[circle] for circle in circles_round(prisoner))}"
+        return f"label {prisoner + 1}" if self.team > TEAM else ""
 
     def reasoning(self, turn: HatTurn) -> Reasoning:
         if turn.prisoner >= self.team:
@@ -97,7 +98,7 @@ class HammingStory(PassingStory):
             )
         if self.team == 3:
             return self._among_three(turn)
-        return self._by_labels(turn)
+        return self._by_circles(turn) if self.team == TEAM else self._by_labels(turn)
 
     def _among_three(self, turn: HatTurn) -> Reasoning:
         one, other = self.seen(turn.prisoner)[:2]
@@ -106,6 +107,46 @@ class HammingStory(PassingStory):
         if one == other:
             return Reasoning([sees, Row("They are", "alike")], "sees two hats alike, bets on the other colour, and ")
         return Reasoning([sees, Row("They are", "different")], "sees two different hats, and so ")
+
+    def circles(self) -> Circles:
+        return Circles.of(self.deal)
+
+    def both_colours(self, prisoner: int) -> list[Circles]:
+        """The circles as they would be if this prisoner's hat were red, and if it were white."""
+        return [Circles.of([*self.deal[:prisoner], hat, *self.deal[prisoner + 1 :]]) for hat in (RED, WHITE)]
+
+    def circles_seen(self, prisoner: int) -> Circles:
+        return self.both_colours(prisoner)[RED]
+
+    def _by_circles(self, turn: HatTurn) -> Reasoning:
+        seen = zip(CIRCLE_NAMES, self.circles_seen(turn.prisoner).whites, strict=True)
+        cases = dict(zip(NAMES, self.both_colours(turn.prisoner), strict=False))
+        rows = [
+            Row("Stands in", named(circles_round(turn.prisoner)), given=True),
+            Row("Sees white", ", ".join(f"{count} in {name}" for name, count in seen), given=True),
+            *(Row(f"If {colour}", f"{case}: {case.quality}") for colour, case in cases.items()),
+        ]
+        bad = next((colour for colour, case in cases.items() if not case.odd), "neither colour")
+        return Reasoning(rows, f"finds that {bad} would make all three circles even, and so ")
+
+    def circles_in_words(self, turn: HatTurn | None, undecided: bool) -> tuple[str, str]:
+        """A title and a sentence to go with the circles. While the user is `undecided`, they give no answer."""
+        if turn is None:
+            return f"A {self.circles().quality} deal", self.moral()
+        if undecided:
+            return "Try both colours", "If one makes all three even, say the other. If not, pass."
+        title = f"Prisoner {self.number(turn.prisoner)} tries both"
+        if turn.call is None:
+            return title, "Neither is bad, so the plan is to pass."
+        return title, f"The plan bets against bad, and says {NAMES[turn.call]}."
+
+    def _moral_of_circles(self) -> str:
+        circles = self.circles()
+        if not circles.odd:
+            return "All three circles are even, so all seven guess, and are wrong together."
+        speakers = [turn.prisoner for turn in self.record.turns.values() if not turn.passed]
+        odd = f"{named(circles.odd)} {'is' if len(circles.odd) == 1 else 'are'} odd"
+        return f"{odd}. Only {self.prisoners_named(speakers, TEAM)} stands in just the odd circles, and so guesses."
 
     def _by_labels(self, turn: HatTurn) -> Reasoning:
         own, labels = turn.prisoner + 1, self.white_labels(unseen=turn.prisoner)
@@ -118,16 +159,9 @@ class HammingStory(PassingStory):
         rows = [
             Row("Label", str(own), given=True),
             Row("White on", white, given=True),
-            Row("Their XOR", self._worked_out(labels)),
+            Row("Their XOR", str(total)),
         ]
         return Reasoning(rows, f"sees white hats whose labels XOR to {total}{which}, and so ")
-
-    def _worked_out(self, labels: list[int]) -> str:
-        """The XOR of some labels. While it is short, each is shown as its powers of two, which cancel in pairs."""
-        total = _xor(labels)
-        if not 2 <= len(labels) <= 3 or self.team > MOST_LABELS_LISTED:
-            return str(total)
-        return f"{' xor '.join(map(_in_powers_of_two, labels))} = {total}"
 
     def moral(self) -> str:
         total = _xor(self.white_labels())
@@ -137,6 +171,8 @@ class HammingStory(PassingStory):
             return "Only the odd one out of the three sees two hats alike, and is right."
         if self.team == 3:
             return "All three hats are alike, so all three guess, and are wrong together."
+        if self.team == TEAM:
+            return self._moral_of_circles()
         white = f"Of labels 1 to {self.team:,}, those under white hats XOR to {total}"
         if total:
             return f"{white}, so only label {total} guesses."
@@ -159,8 +195,8 @@ HAMMING = BuiltIn(
     "hamming",
     "Use a Hamming code",
     "With three: if you see two hats alike, name the other colour, and otherwise pass. "
-    "With 7, 15 or 31: XOR the labels under the white hats that you see. "
-    "If that is 0, say white; if it is your own label, say red; otherwise pass.",
+    "With seven, in three circles: if one colour of your hat would leave an even number of white hats in each, "
+    "name the other, and otherwise pass. Fifteen need four circles, and so on.",
     use_a_hamming_code,
     hamming_theory,
     HammingStory,

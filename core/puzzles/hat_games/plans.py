@@ -1,5 +1,7 @@
 """The plans for the hats, in enough detail to play them by hand. `base` is the number of the first prisoner."""
 
+from core.model.numerals import listed
+from core.puzzles.hat_games.circles import CIRCLE_NAMES, TEAM, members
 from core.puzzles.hat_games.dealer import HatRules
 from core.puzzles.hat_games.seeing import is_limited
 
@@ -78,6 +80,15 @@ def hamming(rules: HatRules, team: int, base: int) -> list[str]:
     steps = [sitting_out] if team < rules.prisoners else []
     if team == 3:
         return [*steps, "A prisoner who sees two hats alike guesses the other colour. Anyone else passes."]
+    if team == TEAM:
+        inside = [listed([str(prisoner + base) for prisoner in members(circle)]) for circle in range(3)]
+        circles = "; ".join(f"{name} holds {who}" for name, who in zip(CIRCLE_NAMES, inside, strict=True))
+        return [
+            *steps,
+            f"The prisoners stand in three circles: {circles}.",
+            "If one colour of their own hat would leave an even number of white hats in every circle, "
+            "a prisoner guesses the other. Anyone else passes.",
+        ]
     label = "their number" if base else "their number plus 1"
     return [
         *steps,

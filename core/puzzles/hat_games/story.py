@@ -216,6 +216,10 @@ class HatStory(Story[HatTurn]):
         planned = self.record.turns[turn.prisoner].call
         return f"{self.own_outcome(turn)} The strategy says {self.name(planned)}."
 
+    def correction(self, turn: HatTurn, made: int) -> str:
+        does = "passes" if turn.meant is None else f"{self.calls} {self.name(turn.meant)}"
+        return f"By the plan, prisoner {self.number(turn.prisoner)} {self.reasoning(turn).words}{does}."
+
     def rows_after(self, own: HatTurn) -> list[Row]:
         """The strategy's working, once the user has taken this turn in its place."""
         return self.working(self.record.turns[own.prisoner], hidden=False).rows

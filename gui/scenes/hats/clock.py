@@ -46,7 +46,7 @@ class ClockScene(HatScene):
 
     def overview(self, story: HatStory, moment: Moment, room: float) -> str:
         if moment.view == CLOCK and self.clock(story, moment):
-            return f"{story.remark()} Click a prisoner to see their sum, or a hat to change it."
+            return f"{story.remark()} In the row, click a prisoner to see their sum, or a hat to change it."
         return super().overview(story, moment, room)
 
     def trial_key(self, story: HatStory, moment: Moment) -> str:

@@ -17,9 +17,7 @@ from PySide6.QtGui import QPolygonF
 from core.model.batch import Numbers
 from core.puzzles.hat_games.story import Clock, Step
 from gui.common.canvas import SMALLEST_TEXT, Canvas, label_size, pen, text_width, wrapped
-from gui.scenes.hats.people import BUBBLE_WIDTH, DARK_INK, SKINS, bubble_shape, hat_colours, hat_shape
-
-HAT_MIDDLE = -0.545  # In a prisoner's widths, as the hat's shape is.
+from gui.scenes.hats.people import BUBBLE_WIDTH, DARK_INK, SKINS, bubble_shape, hat_colours
 
 
 class Hour(Enum):
@@ -39,15 +37,6 @@ def _draw_hour(canvas: Canvas, x: float, y: float, radius: float, hour: int, kin
     canvas.circle(x, y, radius)
     size = label_size(str(hour), 1.6 * radius, 1.15 * radius)
     canvas.text(x, y, str(hour), size, theme.paper if solid else theme.ink, bold=True)
-
-
-def _draw_hat(canvas: Canvas, x: float, y: float, radius: float, colour: int) -> None:
-    fill, ink = hat_colours(colour)
-    unit = 4.3 * radius
-    with canvas.placed(x, y - HAT_MIDDLE * unit, unit) as painter:
-        canvas.style(fill, canvas.theme.ink, 1 / unit)
-        painter.drawPath(hat_shape())
-    canvas.text(x, y, str(colour), label_size(str(colour), 1.65 * radius, 1.3 * radius), ink, bold=True)
 
 
 def _draw_speech(canvas: Canvas, x: float, y: float, radius: float, colour: int) -> None:
@@ -92,6 +81,7 @@ OUTSIDE = 0.91
 HOUR_RADIUS = 0.075
 SMALL_HOUR = 9  # Pixels. Three digits need this radius.
 SMALL_HAT = 6  # Likewise, for one digit.
+FACE_SHADE = 0.22  # Enough for a white stretch to stand out.
 MOST_HOURS_DRAWN = 24  # With more, only some are numbered.
 MOST_STEPS, MOST_LAPS = 16, 6
 CROWDED_LAPS = 3  # For the end of a sum that is too long to draw.
@@ -113,7 +103,7 @@ class Dial:
         self.clock = _drawn_part(clock)
         self.middle = np.array([area.center().x(), area.center().y()])
         self.radius = area.width() / 2
-        self._marks: list[Numbers] = []  # Where hats have been drawn.
+        self._marks: list[Numbers] = []  # Where steps have been labelled.
 
     def at(self, hour: float | Numbers, out: float | Numbers) -> Numbers:
         """Returns the point at an hour and a share of the way out, or one point for each of many hours."""
@@ -144,9 +134,9 @@ class Dial:
 
     def _draw_face(self) -> None:
         canvas, theme = self.canvas, self.theme
-        canvas.style(theme.panel, theme.muted, 0.012 * self.radius)
+        canvas.style(theme.tint(theme.muted, FACE_SHADE), theme.muted, 0.012 * self.radius)
         canvas.circle(self.middle[0], self.middle[1], RIM * self.radius)
-        canvas.style(None, theme.rule)
+        canvas.style(None, theme.tint(theme.muted, 2 * FACE_SHADE))
         numbered = np.array(self._numbered_hours())
         canvas.lines(self.at(numbered, 0), self.at(numbered, RIM))
         if MOST_HOURS_DRAWN < self.clock.hours <= 120:
@@ -215,19 +205,19 @@ class Dial:
     def _draw_band(self, points: Numbers, width: float, colour: int) -> None:
         """Draws a stretch in a hat's colour. It is edged, as a hat may be the colour of the paper."""
         line = QPolygonF([QPointF(x, y) for x, y in points.tolist()])
-        for ink, thickness in ((self.theme.muted, width + 2), (hat_colours(colour)[0], width)):
+        for ink, thickness in ((self.theme.ink, width + 3), (hat_colours(colour)[0], width)):
             stroke = pen(ink, thickness)
             stroke.setCapStyle(Qt.PenCapStyle.FlatCap)
             self.canvas.painter.setPen(stroke)
             self.canvas.painter.drawPolyline(line)
 
     def _label(self, step: Step, start: int, radius: float) -> None:
-        """Draws a step's hat or call, as near the middle of its stretch as there is room."""
+        """Draws a step's size near the middle of its stretch. It is no hat, which would ask to be clicked."""
         for share in (0.5, 0.35, 0.65, 0.2, 0.8):
             spot = self._on_spiral(start + share * step.size)
             if all((np.abs(spot - other) > (2.8 * radius, 2 * radius)).any() for other in self._marks):
                 self._marks.append(spot)
-                draw = _draw_speech if step.heard else _draw_hat
+                draw = _draw_speech if step.heard else functools.partial(_draw_call, sign="+")
                 draw(self.canvas, spot[0], spot[1], radius, step.size)
                 return
 
@@ -243,7 +233,7 @@ class Dial:
             both_ends = np.array([clock.reached, end])
             canvas.lines(self.at(both_ends, RIM), self.at(both_ends, OUTSIDE + 0.05))
             self._draw_band(self.at(self._along(clock.reached, guess - head), OUTSIDE), 0.055 * self.radius, guess)
-            canvas.style(hat_colours(guess)[0], self.theme.muted)
+            canvas.style(hat_colours(guess)[0], self.theme.ink, 1.5)
             corners = self.at(np.array([end - head, end, end - head]), OUTSIDE + np.array([-0.06, 0, 0.06]))
             canvas.polygon(*((x, y) for x, y in corners))
         # A short arrow has its label behind it, so as not to be covered.

@@ -95,7 +95,7 @@ def test_a_bare_figure_has_no_title_or_caption(drawn, cellmates, tmp_path):
         ("show boxes --follow 3", "Add --picture FILE or --animation"),
         ("show boxes --follow 101 --picture a.png", "1 to 100"),
         ("show hats --view room --picture a.png", "Choose people or clock"),
-        ("show passing --view clock --picture a.png", "only one"),
+        ("show passing --view clock --picture a.png", "Choose people or circles"),
         ("show boxes --animation a.mp4", ".gif or .pdf"),
         ("simulate boxes --chart successes --animation a.gif", "has no animation"),
     ],

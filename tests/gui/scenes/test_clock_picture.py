@@ -9,7 +9,7 @@ from core.experiments.shown import Shown
 from gui.common.theme import DARK, LIGHT, Look
 from gui.export.figures import PictureFigure
 from gui.scenes.hats.clock import CLOCK
-from gui.scenes.hats.dial import OUTSIDE, RIM, SPIRAL_END
+from gui.scenes.hats.dial import FACE_SHADE, OUTSIDE, RIM, SPIRAL_END
 from gui.scenes.scene import Moment
 from tests.support.games import BUILT_IN
 from tests.support.pictures import CROSS, TICK, in_colour, on_screen, painted, read_prisoners, scene_for
@@ -121,7 +121,7 @@ def test_a_call_that_was_heard_has_the_tail_of_a_bubble_and_a_hat_has_none():
     tails = []
     for text in clock.between(0.15, SPIRAL_END + 0.01):
         tip = text.middle + np.array([-0.085, 0.058]) * clock.radius
-        tails.append(clock.picture.colour(tip, 0.5) != LIGHT.panel)
+        tails.append(clock.picture.colour(tip, 0.5) != LIGHT.tint(LIGHT.muted, FACE_SHADE))
     assert tails == [True, False]
 
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from core.model.trial import play_trial
+from core.puzzles.hat_games.circles import circles_round
 from tests.support.games import set_up
 
 
@@ -29,24 +30,33 @@ def test_three_go_by_whether_the_hats_are_alike():
     assert [row[:2] for row in trial.story(1).overview().rows] == [("Right", "1"), ("Wrong", "0"), ("Passed", "3")]
 
 
-def test_seven_show_their_xor():
+def test_seven_try_both_colours_in_their_circles():
     trial = played((1, 0, 0, 0, 1, 0, 0))
     assert [row[:2] for row in working(trial, 3).rows] == [
-        ("Label", "4"),
-        ("White on", "1 and 5"),
-        ("Their XOR", "1 xor (4+1) = 4"),
+        ("Stands in", "C"),
+        ("Sees white", "2 in A, 0 in B, 1 in C"),
+        ("If red", "C odd: good"),
+        ("If white", "all even: bad"),
         ("So", "guesses red (0)"),
     ]
-    assert trial.story(1).moral().startswith("Of labels 1 to 7, those under white hats XOR to 4, so only label 4")
+    assert trial.story(1).moral().startswith("C is odd. Only prisoner 4 stands in just the odd circles")
 
 
 def test_the_working_leads_to_the_call_in_every_deal_of_seven():
     for deal in itertools.product((0, 1), repeat=7):
         trial = played(deal)
+        story = trial.story(1)
         for prisoner, turn in trial.record.turns.items():
-            total = int(re.search(r"XOR to (\d)", working(trial, prisoner).sentence)[1])
-            assert turn.call == {0: 1, prisoner + 1: 0}.get(total)
-        assert ("wrong together" in trial.story(1).moral()) != trial.won
+            bad = re.search(r"finds that (\w+)", working(trial, prisoner).sentence)[1]
+            assert turn.call == {"red": 1, "white": 0, "neither": None}[bad]
+            assert turn.succeeded == (circles_round(prisoner) == story.circles().odd)
+        assert ("wrong together" in story.moral()) != trial.won
+
+
+def test_fifteen_show_their_xor():
+    trial = played((1, 0, 0, 0, 1, *[0] * 10))
+    assert [row.text for row in working(trial, 3).rows] == ["4", "1 and 5", "4", "guesses red (0)"]
+    assert trial.story(1).moral().startswith("Of labels 1 to 15, those under white hats XOR to 4, so only label 4")
 
 
 @pytest.mark.parametrize(
