@@ -37,12 +37,13 @@ def test_steps_are_short_and_the_reader_acts_at_least_every_third(key):
         ("boxes", "Add up the ways to lose", "1 − (1/51 + 1/52 + ⋯ + 1/100) ≈ 31.2%"),
         ("boxes", "It levels off at {limit}", "30.7%"),
         ("hats", "Not one guess to waste", "right in 9 deals"),
-        ("hats", "All {deals} deals", "823,543"),
+        ("hats", "Free, every single time", "823,543"),
         ("hats", "An hour with no owner", "7 times in 8"),
         ("line", "Work in pairs", "saves 5"),
         ("line", "Nothing does better", "9 + 1/3 ≈ 9.33"),
         ("passing", "Pile up the wrong guesses", "6/8 = 75%"),
-        ("passing", "{odds}", "112 right guesses"),
+        ("passing", "Seven win {odds}", "1 − 1/8 = 87.5%"),
+        ("passing", "Nothing does better", "112 right guesses"),
     ],
 )
 def test_figures(key, title, figure):
@@ -54,7 +55,8 @@ def test_figures(key, title, figure):
     ("key", "answers"),
     [
         ("boxes", ["About 31% of the time", "Just 1 time in 2", "1 time in 70", "Still about 31%"]),
-        ("passing", ["75%", "At most 7"]),
+        ("hats", ["87.5%"]),
+        ("passing", ["75%", "87.5%"]),
     ],
 )
 def test_each_right_answer_that_is_worked_out(key, answers):
@@ -79,6 +81,7 @@ def test_the_hats_are_as_told():
     first = trial_at("hats", "Each owns one hour")
     assert (first.deal[1:], first.turn(0).call) == ((1, 1), 1)
     assert trial_at("hats", "The team depends on you").succeeded[5]
+    assert lesson_file.built_in("hats").base == 0  # So that each prisoner owns the hour with their own number.
     assert not trial_at("hats", "An hour with no owner").won
 
 
@@ -93,13 +96,17 @@ def test_the_line_is_as_told():
     assert (sum(clock[1:]), clock[4]) == (10, 2)
     fourth = trial_at("line", "Your turn on the clock")
     assert (sum(fourth.deal[1:]) - fourth.deal[3], fourth.turn(0).call, fourth.deal[3]) == (7, 2, 1)
+    many = trial_at("line", "Any number of colours")
+    assert (many.turn(0).call, (sum(many.deal[1:]) - many.deal[4]) % 10, many.deal[4]) == (3, 7, 6)
     slip = trial_at("line", "Two wrongs cancel")
     assert [prisoner + 1 for prisoner in range(10) if not slip.succeeded[prisoner]] == [4, 5]
     assert slip.turn(3).call == slip.deal[3] + 1
 
 
 def test_the_passing_deals_are_as_told():
-    hats = trial_at("passing", "A fingerprint of the hats").deal
-    assert [label for label, hat in enumerate(hats, 1) if hat] == [3, 5]
-    assert trial_at("passing", "Bet that it is not 0").succeeded[5]
-    assert all(turn.call is not None for turn in trial_at("passing", "Unless it is 0").record.turns.values())
+    near = trial_at("passing", "One hat from bad")
+    assert str(near.story(1).circles()) == "A and C odd"
+    assert near.deal == trial_at("passing", "Bet against a bad deal").deal
+    assert [turn.call for turn in near.record.turns.values()] == [None, None, None, None, 0, None, None]
+    assert all(turn.wrong for turn in trial_at("passing", "In a bad deal").record.turns.values())
+    assert trial_at("passing", "Three tosses of a coin").won

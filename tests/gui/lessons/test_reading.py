@@ -69,10 +69,10 @@ def test_a_turn_is_answered_and_is_still_there_on_coming_back(user):
     assert reader.cards[0].reply.text.startswith("You strayed")
 
 
-@pytest.mark.parametrize(("key", "is_right"), [("3", True), ("4", False), ("Return Return", False)])
+@pytest.mark.parametrize(("key", "is_right"), [("6", True), ("4", False), ("Return Return", False)])
 @pytest.mark.window(puzzle="hats")
 def test_a_key_says_a_colour(user, key, is_right):
-    reader = take(user, "hats", "The team depends on you")
+    reader = take(user, "hats", "Your turn")
     assert not any(button.isChecked() for button in reader.pane.attempt_bar.buttons)
     reader.press(*key.split())
     task = reader.player.step.finished.task
