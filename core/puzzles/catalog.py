@@ -26,7 +26,7 @@ KEYS = tuple(known.key for known in PUZZLES)
 # The files in seeds/lessons/, in the order in which to take them. Their titles are here so that a menu need read none.
 LESSONS = {
     "boxes": "The 100 boxes",
-    "shuffles": "The cycles of a shuffle",
+    "shuffles": "The shape of a shuffle",
     "hats": "The seven hats",
     "line": "The line of hats",
     "passing": "Hats with passing",
