@@ -141,11 +141,10 @@ def _checked(step: Step) -> Step:
     return step
 
 
-def with_words(step: Step, chapter: str, title: str, text: str) -> Step:
-    """The step with these words, tidied as a file's would be. Refuses whatever would be refused in a file."""
-    words = {"chapter": chapter, "title": title, "text": plain_lines(text)}
-    tidy = _checked(lesson_step.from_keys(words, step, base=1, folder=None))
-    return replace(step, chapter=tidy.chapter, title=tidy.title, text=tidy.text)
+def with_keys(step: Step, keys: Keys, base: int = 1) -> Step:
+    """The step with only these words, bet and task, showing what it did unless they say. Refuses as a file would."""
+    keys = {name: plain_lines(value) if isinstance(value, str) else value for name, value in keys.items()}
+    return replace(_checked(lesson_step.from_keys(keys, step, base, folder=None)), source=step.source)
 
 
 # Writing.
@@ -273,7 +272,7 @@ class _Writer:
                 break
             body = _edit(body, changes)
         read = lesson_step.from_keys(_keys_in(body), before, self.base, self.folder)
-        body = _edit(body, differences(_word_keys(read), _word_keys(step)))
+        body = _edit(body, differences(word_keys(read), word_keys(step)))
         if _read_step(body, before, self.base, self.folder) != step:
             raise Refusal("It would not read back the same.")
         return body
@@ -311,11 +310,11 @@ def _experiment_changes(stated: Keys, read: Experiment, wanted: Experiment, fold
 
 def _shown_changes(stated: Keys, inherited: Shown, step: Step, base: int) -> Keys:
     """The changes to a step's keys that make it show what it should."""
-    wanted = _shown_keys(step.shown, step.experiment, base)
+    wanted = shown_keys(step.shown, step.experiment, base)
 
     def misread(keys: Keys) -> Keys:
         read = lesson_step.shown_by(keys, inherited, step.experiment, base)
-        return differences(_shown_keys(read, step.experiment, base), wanted)
+        return differences(shown_keys(read, step.experiment, base), wanted)
 
     # The moment comes last, since it is a moment of whoever is followed.
     without_moment = {name: value for name, value in stated.items() if name != "moment"}
@@ -334,7 +333,8 @@ def _name_of_shown(shown: Shown, experiment: Experiment) -> str:
     return names[-1]
 
 
-def _shown_keys(shown: Shown, experiment: Experiment, base: int) -> Keys:
+def shown_keys(shown: Shown, experiment: Experiment, base: int) -> Keys:
+    """The keys that say all of what is shown."""
     moment: str | int
     if shown.prisoner is None:
         moment = _word_for(shown.step, lesson_step.PRELUDE) or "end"
@@ -353,7 +353,8 @@ def _word_for(step: int, words: dict[str, int]) -> str:
     return next((word for word, meant in words.items() if meant == step), "")
 
 
-def _word_keys(step: Step) -> Keys:
+def word_keys(step: Step) -> Keys:
+    """The keys of a step's words, task and bet."""
     bet, task = step.bet or Bet("", ()), step.task
     keys = {
         "title": step.title,

@@ -26,6 +26,7 @@ MOMENTS = {"start": 0, "end": LAST}
 PRELUDE = {"before swap": BEFORE_SWAP, "after swap": AFTER_SWAP}
 PICTURE = Shown(filled="picture")
 WORDS = Shown(filled="words")
+ANSWERED = ("play", "follow", "edit")  # The tasks that can succeed or fail.
 
 _PARENTS = {setting.name: setting.needs[0] for setting in catalog.SETTINGS.values() if setting.needs}
 # Each setting with those that need a choice of it, such as the warden with the swaps and the riffles.
@@ -97,10 +98,15 @@ def _fresh_start(keys: Keys, before: Experiment | None, folder: Folder) -> Exper
         puzzle = catalog.puzzle(as_text("puzzle", keys["puzzle"]))
         return None if before and before.puzzle is puzzle else Experiment(puzzle.key, seed=SEED)
     if before is None and _plain("show", keys.get("show", "")) == "words":
-        return Experiment(catalog.KEYS[0], seed=SEED)
+        return opening()
     if before is None:
         raise Refusal(f'No puzzle is named. Add a line such as puzzle = "{catalog.KEYS[0]}", or experiment = "spy".')
     return None
+
+
+def opening() -> Experiment:
+    """The experiment of a first step that has words alone, and names none."""
+    return Experiment(catalog.KEYS[0], seed=SEED)
 
 
 def _named(name: str, folder: Folder) -> Experiment:
@@ -272,8 +278,8 @@ def _task(keys: Keys, shown: Shown) -> Task:
     action = _ACTION.parse(keys["do"]) if "do" in keys else None
     can_be_done = shown.filled == "picture" or (shown.filled == "table" and action == "edit")
     if action and not can_be_done:
-        raise Refusal(f'do = "{action}" needs a picture. Add show = "picture".')
+        raise Refusal(f"The task {quoted(action)} needs a picture. Show the picture, or take the task away.")
     prompt, success, failure = (_text(key, keys.get(key, "")) for key in ("prompt", "success", "failure"))
-    if (success or failure) and action not in ("play", "follow", "edit"):
+    if (success or failure) and action not in ANSWERED:
         raise Refusal('success and failure answer what the reader did. Add do = "play" or do = "edit".')
     return Task(action, prompt, success, failure, _SPEED.read(keys.get("speed", 1)))

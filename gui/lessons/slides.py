@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPainter
 
 from core.experiments.chart import Chart
 from core.experiments.drawables import Drawable
-from core.experiments.lessons.lesson import Bet, Lesson, answers_given_at
+from core.experiments.lessons.lesson import Bet, Lesson, Step, answers_given_at
 from core.experiments.tables import TableChart
 from core.model.table import tables_of
 from gui.common.canvas import Canvas, wrapped
@@ -25,6 +25,7 @@ PANEL_WIDTH = 430
 MARGIN = 32
 FOOT = 28  # For the page's number.
 FORMULA_HEIGHT = 96
+STAGE = QRectF(0, 0, PAGE.width, PAGE.height).adjusted(PANEL_WIDTH + 24, 22, -24, -18)
 
 # Sizes of type, before any shrinking.
 TITLE = 28
@@ -72,9 +73,15 @@ class Deck:
 
 
 def paint_slide(painter: QPainter, lesson: Lesson, place: int, drawable: Drawable | None) -> None:
+    paint_panel(painter, lesson, place)
+    if lesson.steps[place].shown.filled != "words":
+        paint_subject(painter, lesson.steps[place], lesson.base, drawable)
+
+
+def paint_panel(painter: QPainter, lesson: Lesson, place: int) -> None:
+    """Paint all of a slide that is quick to paint: its ground, its words and its formula."""
     step = lesson.steps[place]
-    look = Look(LIGHT, lesson.base, step.shown.hidden, round(PAGE.text))
-    canvas = Canvas(painter, look, QRectF(0, 0, PAGE.width, PAGE.height))
+    canvas = Canvas(painter, Look(LIGHT), QRectF(0, 0, PAGE.width, PAGE.height))
     is_words_alone = step.shown.filled == "words"
     panel = QRectF(0, 0, PAGE.width if is_words_alone else PANEL_WIDTH, PAGE.height)
     painter.fillRect(canvas.window, QColor(LIGHT.paper))
@@ -82,17 +89,18 @@ def paint_slide(painter: QPainter, lesson: Lesson, place: int, drawable: Drawabl
     canvas.text(MARGIN, PAGE.height - MARGIN, f"{place + 1} / {len(lesson.steps)}", SMALL, LIGHT.muted, anchor=0)
     if is_words_alone:
         _paint_words_alone(canvas, lesson, place)
-        return
-    _paint_words(canvas, lesson, place, panel.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - FOOT))
+    else:
+        _paint_words(canvas, lesson, place, panel.adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN - FOOT))
+        below = STAGE.adjusted(0, STAGE.height() - FORMULA_HEIGHT + 6, 0, 0)
+        draw_formula(canvas, step.mathematics, below, 0.3 * FORMULA_HEIGHT)
 
-    stage = canvas.window.adjusted(PANEL_WIDTH + 24, 22, -24, -18)
-    if step.formula:
-        stage.setBottom(stage.bottom() - FORMULA_HEIGHT)
+
+def paint_subject(painter: QPainter, step: Step, base: int, drawable: Drawable | None) -> None:
+    """Paint what a step shows, in its place on the slide."""
+    look = Look(LIGHT, base, step.shown.hidden, round(PAGE.text))
     painter.save()
-    _paint_stage(Canvas(painter, look, stage), drawable)
+    _paint_stage(Canvas(painter, look, STAGE.adjusted(0, 0, 0, -FORMULA_HEIGHT if step.formula else 0)), drawable)
     painter.restore()
-    below = QRectF(stage.left(), stage.bottom() + 6, stage.width(), FORMULA_HEIGHT - 6)
-    draw_formula(canvas, step.mathematics, below, 0.3 * FORMULA_HEIGHT)
 
 
 def _paint_words_alone(canvas: Canvas, lesson: Lesson, place: int) -> None:

@@ -1,39 +1,24 @@
 """The lesson that the user is making, as a document: its edits, its chosen step and its file."""
 
 import itertools
-import re
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from PySide6.QtCore import QObject
 
 from core.experiments.lessons.lesson import LONGEST_LINE, MOST_STEPS, Lesson, Step
-from core.files import lesson_file
+from core.files import lesson_file, lesson_step
 from core.model.errors import Refusal
 from gui.common.file_document import Change, Fields, FileDocument, StoredFile
+from gui.models.typed_step import FIELDS, PARTS, Typed, half_names, typed_for, with_typed
 
 NEW = Lesson("My lesson", ())
-_LONE_LINE_END = re.compile(r"(?<!\n)\n(?!\n|- )")
-
-
-class Typed(NamedTuple):
-    """What the editor's fields hold, to the letter, whether or not a lesson can take it."""
-
-    lesson_title: str
-    chapter: str = ""
-    title: str = ""
-    text: str = ""
 
 
 def shared_start(one: str, other: str) -> int:
     """Counts the characters with which both begin."""
     return sum(itertools.takewhile(bool, map(str.__eq__, one, other)))
-
-
-def with_typed_words(step: Step, chapter: str, title: str, text: str) -> Step:
-    """Returns the step with these words. In a file a line runs on, but in a field each is meant as a paragraph."""
-    return lesson_file.with_words(step, chapter, title, _LONE_LINE_END.sub("\n\n", text))
 
 
 class LessonDocument(FileDocument):
@@ -47,7 +32,9 @@ class LessonDocument(FileDocument):
         super().__init__(parent)
         self.lesson = NEW
         self.place = 0
-        self.typed = _typed_for(NEW, 0)
+        self.typed = _typed_for(NEW, 0)  # What the fields hold, to the letter, whether or not a lesson can take it.
+        self.refused_field = ""  # Where the problem is.
+        self._whole = NEW  # The last lesson in which no figure was half typed.
         self.problem: Refusal | None = None  # With what is typed. The lesson keeps the last words that it took.
         self._typed_in: Path | None = None  # The folder that the lesson's source names its files from.
         self._stored: Lesson | None = NEW
@@ -65,14 +52,31 @@ class LessonDocument(FileDocument):
 
     # Changes.
 
-    def add(self, step: Step, base: int) -> None:
-        """Adds a last step. The first of a new lesson fixes its `base`, since its words may name prisoners."""
+    def add(self, step: Step, base: int, is_next: bool = False) -> None:
+        """Adds a step, last or next. The first of a new lesson fixes its `base`, since its words may name prisoners."""
         steps = self.lesson.steps
         if len(steps) >= MOST_STEPS:
             raise Refusal(f"The lesson already has {MOST_STEPS} steps, which is the limit.")
-        step = replace(step, chapter=steps[-1].chapter if steps else "")
+        place = self.place + 1 if is_next and steps else len(steps)
+        step = replace(step, chapter=steps[place - 1].chapter if steps else "")
         base = self.lesson.base if steps else base
-        self._edit("Add Step", replace(self.lesson, steps=(*steps, step), base=base), len(steps))
+        self._edit("Add Step", replace(self.lesson, steps=(*steps[:place], step, *steps[place:]), base=base), place)
+
+    def add_blank(self, base: int) -> None:
+        """Adds a step of words alone after the chosen one, with the same game."""
+        self.add(Step(self.step.experiment if self.step else lesson_step.opening(), lesson_step.WORDS), base, True)
+
+    def duplicate(self) -> None:
+        """Adds a copy after the chosen step. The first keeps any recall, and so its title must be its own."""
+        step = self.lesson.steps[self.place]
+        title = f"{step.title} (copy)"[-LONGEST_LINE:] if self.lesson.is_settled_later(self.place) else step.title
+        self.add(replace(step, title=title, recalls="", source=""), self.lesson.base, True)
+
+    def take_view(self, view: Step) -> None:
+        """Gives the chosen step another's game and what it shows, or refuses if its words or task do not suit."""
+        step = replace(self.lesson.steps[self.place], experiment=view.experiment, shown=view.shown)
+        step = with_typed(step, {}, self.lesson.base)
+        self._edit("Take View", _with_step(self.lesson, self.place, step), self.place)
 
     def remove(self) -> None:
         self._edit("Remove Step", replace(self.lesson, steps=tuple(self._others())), self.place)
@@ -90,8 +94,8 @@ class LessonDocument(FileDocument):
         return [step for place, step in enumerate(self.lesson.steps) if place != self.place]
 
     def type(self, field: str, text: str) -> None:
-        """Takes the new text of a field of `Typed`. Text that the lesson refuses is an edit like any other."""
-        old = getattr(self.typed, field)
+        """Takes the new text of a field. Text that the lesson refuses is an edit like any other."""
+        old = self.typed[field]
         if text == old:
             return
         # Undoing a run of keystrokes must not skip over text that one of them removed.
@@ -102,27 +106,50 @@ class LessonDocument(FileDocument):
             run = (field, deletes and not inserts, object())
         # Each keystroke starts from the lesson before the first, so a half-typed name is never taken for another.
         start = self._before_typing or self.lesson
-        self._push("Typing", self._with_typed(start, self.typed._replace(**{field: text})), run)
+        self._push("Typing", self._with_typed(start, {**self.typed, field: text}, field), run)
         self._before_typing, self._run = start, run
 
-    def _with_typed(self, start: Lesson, typed: Typed) -> Fields:
-        lesson, problem = self.lesson, None
-        try:
-            if start.steps:
-                step = with_typed_words(start.steps[self.place], typed.chapter, typed.title, typed.text)
-                lesson = replace(lesson, steps=_with_step(start, self.place, step).steps)
-        except Refusal as refusal:
-            problem = refusal
-        title = " ".join(typed.lesson_title.split())
+    def _with_typed(self, start: Lesson, typed: Typed, field: str) -> Fields:
+        """Returns the document's fields once it has taken all the parts of what is typed that it can."""
+        lesson, problem, refused = self.lesson, None, ""
+        if start.steps:
+            try:
+                lesson = self._taking(start, typed)
+            except Refusal:  # Half a bet must not keep the text from the preview.
+                lesson, problem, refused = self._taking_parts(start, typed, field)
+        title = " ".join(typed["lesson_title"].split())
         if len(title) > LONGEST_LINE:
             problem = Refusal(f"The lesson’s title has {len(title):,} characters, and the limit is {LONGEST_LINE}.")
+            refused = "lesson_title"
         else:
             lesson = replace(lesson, title=title)
-        return {"lesson": lesson, "place": self.place, "typed": typed, "problem": problem}
+        is_whole = half_names(_typed_for(lesson, self.place)) <= half_names(_typed_for(self._whole, self.place))
+        whole = lesson if is_whole else replace(self._whole, title=lesson.title)
+        return _showing(lesson, self.place) | {
+            "typed": typed,
+            "problem": problem,
+            "refused_field": refused,
+            "_whole": whole,
+        }
+
+    def _taking(self, start: Lesson, typed: Typed) -> Lesson:
+        step = with_typed(start.steps[self.place], typed, start.base)
+        return replace(self.lesson, steps=_with_step(start, self.place, step).steps)
+
+    def _taking_parts(self, start: Lesson, typed: Typed, field: str) -> tuple[Lesson, Refusal | None, str]:
+        lesson, problem, refused = self.lesson, None, ""
+        for names in PARTS.values():
+            taken = _typed_for(lesson, self.place)
+            if changed := [name for name in names if typed[name] != taken[name]]:
+                try:
+                    lesson = self._taking(start, {**taken, **{name: typed[name] for name in changed}})
+                except Refusal as refusal:
+                    problem, refused = refusal, field if field in changed else changed[0]
+        return lesson, problem, refused
 
     def put_text_back(self) -> None:
-        """Replaces refused text with the last that the lesson took."""
-        self._edit("Put Text Back", self.lesson, self.place)
+        """Replaces refused text with the last that the lesson took, from before any figure that is half typed."""
+        self._edit("Put Text Back", self._whole, self.place)
 
     def _edit(self, text: str, lesson: Lesson, place: int) -> None:
         self._push(text, _showing(lesson, place), None)
@@ -162,41 +189,44 @@ class LessonDocument(FileDocument):
 
     def recovery_data(self) -> dict[str, Any]:
         """Returns a file's text, and the words apart from it: a long lesson is too slow to write at each keystroke."""
-        steps = self.lesson.steps
-        outline = self.path, [(_reworded(step, "", "", "", ""), step.source) for step in steps]
+        lesson = self.lesson
+        outline = self.path, lesson.base, [(step.experiment, step.source) for step in lesson.steps]
         if outline != self._outline[0]:
-            self._outline = outline, lesson_file.dumps(self.lesson, self.path and self.path.parent, self._typed_in)
-        words = [(step.chapter, step.title, step.text, step.recalls) for step in steps]
-        title = self.lesson.title
-        return {"typed": self.typed, "place": self.place, "title": title, "words": words, "text": self._outline[1]}
+            self._outline = outline, lesson_file.dumps(lesson, self.path and self.path.parent, self._typed_in)
+        words = [list(typed_for(step, lesson.base).values()) for step in lesson.steps]
+        typed = list(self.typed.values())
+        return {"typed": typed, "place": self.place, "title": lesson.title, "words": words, "text": self._outline[1]}
 
     def recover(self, file: StoredFile | None, data: dict[str, Any]) -> None:
         lesson = lesson_file.loads(data["text"], "the unsaved lesson", file.path.parent if file else None)
         worded = zip(lesson.steps, data["words"], strict=True)
-        steps = tuple(_reworded(step, *map(str, words)) for step, words in worded)
-        typed = Typed(*map(str, data["typed"]))
+        steps = tuple(with_typed(step, _named(FIELDS, words), lesson.base) for step, words in worded)
         self.open(replace(lesson, title=str(data["title"]), steps=steps), file, int(data["place"]))
         self._stored = None
-        self._apply(self._with_typed(self.lesson, typed))
+        typed = {**self.typed, **_named(("lesson_title", *FIELDS), data["typed"])}
+        self._apply(self._with_typed(self.lesson, typed, ""))
         self._announce_edit()
 
 
-def _reworded(step: Step, chapter: str, title: str, text: str, recalls: str) -> Step:
-    """Returns the step with new values for all that typing can change."""
-    return replace(step, chapter=chapter, title=title, text=text, recalls=recalls)
+def _named(names: tuple[str, ...], texts: list[object]) -> Typed:
+    return dict(zip(names, map(str, texts), strict=False))
 
 
 def _typed_for(lesson: Lesson, place: int) -> Typed:
-    if not lesson.steps:
-        return Typed(lesson.title)
-    step = lesson.steps[place]
-    return Typed(lesson.title, step.chapter, step.title, step.text)
+    return {"lesson_title": lesson.title, **(typed_for(lesson.steps[place], lesson.base) if lesson.steps else {})}
 
 
-def _showing(lesson: Lesson, place: int) -> Fields:
+def _showing(lesson: Lesson, place: int) -> dict[str, Any]:
     """Returns a document's fields for showing this step, or the nearest that there is."""
     place = max(0, min(place, len(lesson.steps) - 1))
-    return {"lesson": lesson, "place": place, "typed": _typed_for(lesson, place), "problem": None}
+    return {
+        "lesson": lesson,
+        "place": place,
+        "typed": _typed_for(lesson, place),
+        "problem": None,
+        "refused_field": "",
+        "_whole": lesson,
+    }
 
 
 def _with_step(lesson: Lesson, place: int, step: Step) -> Lesson:
@@ -209,4 +239,8 @@ def _with_step(lesson: Lesson, place: int, step: Step) -> Lesson:
             steps[later] = replace(steps[later], chapter=step.chapter)
         if step.title and step.title != lesson.steps[place].title and lesson.bet_recalled_at(later) == place:
             steps[later] = replace(steps[later], recalls=step.title)
-    return replace(lesson, steps=tuple(steps))
+    changed = replace(lesson, steps=tuple(steps))
+    for later in range(place + 1, len(steps)) if step.bet else ():
+        if lesson.bet_recalled_at(later) not in (None, changed.bet_recalled_at(later)):
+            raise Refusal(f"Step {later + 1} finds its bet by the title, so this step needs a title of its own.")
+    return changed

@@ -12,8 +12,9 @@ from core.model.errors import Refusal
 from gui.common.dialogs import Dialog
 from gui.common.widgets import column, form_layout, label, named
 from gui.lessons.editor.fields import HINT, TextField, optional_line, problem_label, show_cause, subject_title
-from gui.models.lesson_document import LessonDocument, with_typed_words
+from gui.models.lesson_document import LessonDocument
 from gui.models.tab_state import TabState
+from gui.models.typed_step import with_typed
 
 
 def steps_of(state: TabState) -> list[Step]:
@@ -97,9 +98,7 @@ class AddDialog(Dialog):
 
     def _step(self) -> Step:
         step = self._steps[self.subject.currentIndex()]
-        if step.shown.plot == "sweep" and step.experiment.sweep is None:
-            raise Refusal("There is no sweep to show yet. Make one in the simulator first.")
-        return with_typed_words(step, "", self.title.text(), self.text.toPlainText())
+        return with_typed(step, {"title": self.title.text(), "text": self.text.toPlainText()}, self._base)
 
     def _check(self) -> None:
         try:

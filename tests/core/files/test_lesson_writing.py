@@ -11,7 +11,7 @@ from core.experiments.experiment import Experiment
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP, LAST, Shown
 from core.files import lesson_file
-from core.files.lesson_file import check_target, dumps, loads, read, with_words, without_lost_recalls
+from core.files.lesson_file import check_target, dumps, loads, read, with_keys, without_lost_recalls
 from core.files.lesson_step import check_shown, showable
 from core.model.errors import Refusal
 from core.puzzles import catalog
@@ -65,7 +65,7 @@ def in_order(lesson, *places):
 def reworded(lesson, place, text):
     step = lesson.steps[place]
     steps = list(lesson.steps)
-    steps[place] = with_words(step, step.chapter, step.title, text)
+    steps[place] = with_keys(step, lesson_file.word_keys(step) | {"text": text})
     return replace(lesson, steps=tuple(steps))
 
 
@@ -94,7 +94,7 @@ def steps(draw):
     shown = replace(draw(st.sampled_from(usable)), prisoner=prisoner, step=draw(moment), **switches)
     words = draw(st.sampled_from(["", "One"])), draw(st.text(max_size=9)), draw(AWKWARD | st.text())
     try:
-        return with_words(Step(experiment, shown), *words)
+        return with_keys(Step(experiment, shown), dict(zip(("chapter", "title", "text"), words, strict=True)))
     except Refusal:
         assume(False)
 

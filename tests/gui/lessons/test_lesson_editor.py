@@ -167,7 +167,7 @@ def test_steps_are_moved_and_removed_by_key_and_all_is_undone(user, editor, path
     user.press("Alt+Down", "Alt+Down")
     assert rows(editor) == ["Two", "Three", "Bet"]
     user.press("Up")
-    assert "no longer settles" in editor.form.extras.text()
+    assert "no longer settles" in editor.form.remarks.text()
     user.press("Up", "Del", "Ctrl+S")
     assert [(step.title, step.experiment.rules.prisoners) for step in lesson_file.read(path).steps] == [
         ("Three", 6),
@@ -182,18 +182,18 @@ def test_steps_are_moved_and_removed_by_key_and_all_is_undone(user, editor, path
 
 
 def test_a_chapter_and_a_bet_are_renamed_wherever_they_are_used(user, editor):
-    user.type(editor.form.chapter, "Begin")  # Through "B", which is the next chapter's name.
-    editor.form.title.setFocus()
-    editor.form.title.selectAll()
+    user.type(editor.form.fields["chapter"], "Begin")  # Through "B", which is the next chapter's name.
+    editor.form.fields["title"].setFocus()
+    editor.form.fields["title"].selectAll()
     user.press("Backspace")
-    user.type(editor.form.title, "A wager")
+    user.type(editor.form.fields["title"], "A wager")
     user.type(editor.form.text, "One")
     QTest.keyClicks(editor.form.text, "Two")
     lesson = editor.document.lesson
     assert [step.chapter for step in lesson.steps] == ["Begin", "Begin", "B"]
     assert (lesson.steps[2].recalls, lesson.steps[0].text) == ("A wager", "One\n\nTwo")
     user.press(*["Ctrl+Z"] * 5)
-    assert editor.form.title.text() == "Bet" and not editor.isWindowModified()
+    assert editor.form.fields["title"].text() == "Bet" and not editor.isWindowModified()
 
 
 def test_all_that_is_typed_is_within_reach_of_undo_and_redo(user, editor):
@@ -224,7 +224,7 @@ def test_refused_text_holds_everything_up_until_it_is_put_back(user, editor, pat
     assert path.read_text() == TYPED and not user.window.lessons.page
     user.press("Esc")
     click_row(editor, 2)
-    assert editor.isVisible() and editor.form.title.text() == "Three"
+    assert editor.isVisible() and editor.form.fields["title"].text() == "Three"
 
 
 def test_a_file_changed_elsewhere_is_replaced_only_after_asking(user, editor, path):
