@@ -11,7 +11,7 @@ from typing import Any
 
 from core.model.errors import Refusal
 from core.model.settings import Setting, closest, quoted, suggestion
-from core.model.table import Table
+from core.model.table_kind import AnyTable
 from core.parsing.loose_toml import toml_string
 from core.puzzles import catalog
 
@@ -28,7 +28,7 @@ SWEEP_RANGE = ("vary", "sweep.first", "sweep.last", "sweep.step")
 
 LESSON_KEYS = ("format", "title", "count_from")
 WORD_KEYS = ("chapter", "title", "text", "formula")
-SHOWN_KEYS = ("show", "follow", "moment", "hidden", "sorted")
+SHOWN_KEYS = ("show", "follow", "moment", "hidden", "sorted", "lit", "count")
 TASK_KEYS = ("do", "speed", "prompt", "success", "failure")
 BET_KEYS = ("question", "answers", "right", "replies", "recall")
 STEP_KEYS = ("experiment", *WORD_KEYS, *SHOWN_KEYS, *TASK_KEYS, *BET_KEYS)  # Besides those of an experiment.
@@ -43,7 +43,6 @@ FROM_ZERO = "# Counted from 0."
 
 _WIDTH = 116
 _NUMBERS_WIDTH = 90
-TABLE_HEADING = "# The hats seen: what each prisoner then says. Colours count from 0, and - is a blank."
 _PROSE = ("text", "question", "prompt", "success", "failure")  # A step's keys whose lines run on when they are read.
 _SPACE_BEFORE_A_DASH = re.compile(r" (?=-(?: |$))")
 _UNBROKEN_SPACE = "\0"  # It cannot be in a line that has been escaped.
@@ -185,8 +184,8 @@ def toml_line(key: str, value: Any) -> str:
 
 def toml_value(key: str, value: Any) -> str:
     """A value spelt as TOML, and laid out as a person would type it."""
-    if isinstance(value, Table):
-        return "\n".join(['"""', TABLE_HEADING, *value.lines(), '"""'])
+    if isinstance(value, AnyTable):
+        return "\n".join(['"""', value.heading, *value.lines(), '"""'])
     if isinstance(value, str):
         return _string(key, value)
     if not isinstance(value, list | tuple):

@@ -66,7 +66,7 @@ _ORDER = (
 
 @functools.cache
 def built_in(key: str) -> Lesson:
-    """The lesson in seeds/lessons/ for the puzzle with this key."""
+    """The lesson in seeds/lessons/ with this name, which is one of `catalog.LESSONS`."""
     path = FOLDER / f"{key}.toml"
     return loads(path.read_text("utf-8"), str(path), FOLDER)
 
@@ -346,6 +346,8 @@ def shown_keys(shown: Shown, experiment: Experiment, base: int) -> Keys:
         "moment": moment,
         "hidden": shown.hidden,
         "sorted": shown.sorted,
+        "lit": shown.counting.length or "none",
+        "count": shown.counting.by,
     }
 
 

@@ -7,17 +7,17 @@ from pathlib import Path
 from typing import get_args
 
 from core.engine.proof import count_deals, refuse_chance
-from core.experiments.drawables import source_of
+from core.experiments.charts.lengths import check_lengths
+from core.experiments.drawables import source_of, subjects_of
 from core.experiments.experiment import Experiment, load_strategy, plots_of
 from core.experiments.lessons.lesson import LONGEST_LINE, LONGEST_TEXT, MOST_ANSWERS, Action, Bet, Step, Task
-from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP, LAST, Shown
+from core.experiments.shown import AFTER_SWAP, BEFORE_SWAP, LAST, CountedBy, Counting, Shown
 from core.files import disk, examples, experiment_file
 from core.files.experiment_file import Folder
 from core.files.keys import STEP_KEYS, SWEEP_RANGE, Keys, as_text
 from core.model.errors import Refusal
 from core.model.settings import Setting, quoted, suggestion
 from core.model.strategy_file import is_file
-from core.model.table import Size, tables_of
 from core.puzzles import catalog
 
 SEED = 1  # Unless one is given, since a lesson must look the same each time.
@@ -46,6 +46,7 @@ _OUTDATED = {
 } | {name: family for family in _FAMILIES for name in family}
 _LINE_RUNNING_ON = re.compile(r"(?<!\n)\n(?!\n|- )")
 _ACTION = Setting("do", "", "", str, "", choices=dict.fromkeys(get_args(Action), ""))
+_COUNT = Setting("count", "", "", str, "", choices=dict.fromkeys(get_args(CountedBy), ""))
 _SPEED = Setting("speed", "", "", float, 1, 0.1, 2000)
 
 
@@ -147,6 +148,8 @@ def showable(experiment: Experiment) -> dict[str, Shown]:
         found.setdefault(plot.replace("-", " "), Shown().of(plot))  # "cycles" is the picture's, and so is not a plot.
     for measure in experiment.puzzle.measures.values():
         found[measure.name.lower().replace("’", "'")] = Shown().of(measure.key)
+    if "lengths" in subjects_of(experiment.puzzle):
+        found["lengths"] = Shown(filled="lengths")
     if extras.tables:
         found["table"] = Shown(filled="table")
     return found | {"words": WORDS}
@@ -169,6 +172,7 @@ def shown_by(keys: Keys, before: Shown, experiment: Experiment, base: int) -> Sh
     """What a step shows: `before`, changed as its keys say."""
     shown = replace(before, hidden=_switch(keys, "hidden", before.hidden))
     shown = replace(shown, sorted=_switch(keys, "sorted", before.sorted))
+    shown = replace(shown, counting=_counting(keys, before.counting, experiment.rules.prisoners))
     if "show" in keys:
         name, named = _plain("show", keys["show"]).replace("’", "'"), showable(experiment)
         if name not in named:
@@ -182,6 +186,12 @@ def shown_by(keys: Keys, before: Shown, experiment: Experiment, base: int) -> Sh
     if "moment" in keys:
         shown = _at_moment(shown, _plain("moment", keys["moment"]), experiment)
     return shown
+
+
+def _counting(keys: Keys, before: Counting, boxes: int) -> Counting:
+    lit = keys.get("lit", before.length if before.length <= boxes else 0)
+    length = 0 if _plain("lit", lit) in ("none", "0") else Setting("lit", "", "", int, 1, 1, boxes).read(lit)
+    return Counting(length, _COUNT.parse(keys.get("count", before.by)))
 
 
 def _prisoner(typed: object, experiment: Experiment, base: int) -> int | None:
@@ -212,17 +222,15 @@ def check_shown(experiment: Experiment, shown: Shown) -> None:
     if shown.filled == "words":
         return
     if shown.filled == "table":
-        tables_of(experiment.puzzle)
-        size = Size.of(experiment.rules)
-        size.check()
-        if experiment.table and not experiment.table.size.is_like(size):
-            raise Refusal(f"The table is for {experiment.table.size}, but the game has {size}.")
+        experiment.check_table()
     elif shown.filled == "page" and shown.plot == "sweep":
         if experiment.sweep is None:
             raise Refusal('A sweep needs a range, such as vary = "prisoners=2:100:2".')
     else:
         for strategy in strategies:
             strategy.check_fit(experiment.rules)
+    if shown.filled == "lengths":
+        check_lengths(experiment)
     if source_of(experiment.puzzle, shown.subject) == "proof":
         count_deals(experiment.game)
         for strategy in strategies:

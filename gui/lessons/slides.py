@@ -7,7 +7,6 @@ from core.experiments.chart import Chart
 from core.experiments.drawables import Drawable
 from core.experiments.lessons.lesson import Bet, Lesson, Step, answers_given_at
 from core.experiments.tables import TableChart
-from core.model.table import tables_of
 from gui.common.canvas import Canvas, wrapped
 from gui.common.prose import Prose, draw_formula
 from gui.common.theme import LIGHT, Look
@@ -16,7 +15,7 @@ from gui.export.files import open_buffer, pdf_writer
 from gui.lessons.cards import ANSWER_INDENT, ANSWER_PADDING, CARD_PADDING
 from gui.lessons.panes import ANSWER_IS_HIDDEN, told_in_a_step
 from gui.panels.headline import paint_headline
-from gui.panels.table_cells import TableLayout, paint_table
+from gui.panels.table_view import layout_of
 from gui.panels.verdict import verdict_colour, verdict_of
 
 # In pixels of a 96th of an inch, which makes the page as large as PowerPoint's.
@@ -129,7 +128,7 @@ def _paint_stage(canvas: Canvas, drawable: Drawable | None) -> None:
             above = 3.9 * size
             paint_headline(canvas, *drawable.headline)
     elif isinstance(drawable, TableChart):
-        table_height = _paint_table(canvas, drawable)
+        table_height = paint_whole_table(canvas, drawable)
         above = table_height + 3 * size
         _write_centred(_part(canvas, table_height, height - above), drawable.score, 1.2 * size, LIGHT.ink, bold=True)
     figure.paint_body(_part(canvas, above, below))
@@ -148,20 +147,20 @@ def _write_about(figure: PictureFigure, top: Canvas, bottom: Canvas) -> None:
         _write_centred(bottom, sentence, look.text, LIGHT.ink)
 
 
-def _paint_table(canvas: Canvas, chart: TableChart) -> float:
+def paint_whole_table(canvas: Canvas, chart: TableChart) -> float:
     """Paint the table and return its height. One that the window would scroll is laid out wider, and scaled down."""
     if not chart.table.size.can_be_drawn:
         return 0
     look, area = canvas.look, canvas.window
     most, scale = TABLE_SHARE * area.height(), 1.0
     while True:
-        layout = TableLayout.fitting(chart.table.size, area.width() / scale, most / scale, look.text)
+        layout = layout_of(chart.team.experiment.table_size, area.width() / scale, most / scale, look.text)
         if layout.height * scale <= most:
             break
         scale *= 0.95
     with canvas.placed(area.left(), area.top(), scale) as painter:
         whole = Canvas(painter, look, QRectF(0, 0, layout.width, layout.height))
-        paint_table(whole, layout, tables_of(chart.team.experiment.puzzle), chart.table)
+        layout.paint(whole, chart.team.experiment.puzzle, chart.table)
     return layout.height * scale
 
 

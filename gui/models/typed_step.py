@@ -61,7 +61,7 @@ def _shown_keys(typed: Typed) -> Keys:
     keys = {name: typed[name].strip() for name in SHOWN_KEYS}
     if not keys["moment"] or bool(keys["follow"]) == (keys["moment"] in PRELUDE):
         keys["moment"] = "end"
-    return keys
+    return keys | {"lit": keys["lit"] or "none"}
 
 
 def _bet_keys(typed: Typed) -> Keys:

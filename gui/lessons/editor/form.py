@@ -2,13 +2,14 @@
 
 import functools
 from collections.abc import Mapping
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QTabWidget, QWidget
 
 from core.experiments.lessons.lesson import Lesson, Step
+from core.experiments.shown import CountedBy
 from core.files.lesson_step import ANSWERED, MOMENTS, PRELUDE, showable
 from gui.common.actions import action_button
 from gui.common.widgets import column, form_layout, holding, label, named, row, scroll_area, show_text
@@ -77,6 +78,8 @@ class LessonForm(QTabWidget):
             moment=("Moment", _choice("The moment shown", "Or type how many boxes are open", editable=True)),
             hidden=("", named(QCheckBox("Hide the answer"), "Hide the answer", "Show only the puzzle")),
             sorted=("", named(QCheckBox("Sort the deals"), "Sort the deals", "By how many succeed")),
+            lit=("Light length", named(QLineEdit(), "The length that is lit", "A cycle’s length, or none")),
+            count=("Count by", _choice("How the lit cells are counted", "")),
         )
         change = holding(row(action_button(take_view), None))
         self._add_page("Shows", form, label("The game", "heading"), self.game, change, None)
@@ -166,6 +169,8 @@ class LessonForm(QTabWidget):
             "moment": subject == "picture",
             "hidden": subject != "words",
             "sorted": subject == "team",
+            "lit": subject == "lengths",
+            "count": subject == "lengths",
             "recall": can_recall,
             "success": is_answered or typed["success"],
             "failure": is_answered or typed["failure"],
@@ -193,6 +198,7 @@ def _choices(lesson: Lesson, place: int, typed: Typed) -> dict[str, Mapping[str,
         "moment": {moment: moment for moment in moments},
         "right": {"": "None"} | {name: typed[name] for name in ANSWERS if typed[name] or name == typed["right"]},
         "recall": {"": "No earlier bet"} | {title: title for title in (*bets, typed["recall"]) if title},
+        "count": {way: way.capitalize() for way in get_args(CountedBy)},
         "do": TASKS,
     }
 

@@ -19,7 +19,7 @@ from gui.common.canvas import Canvas
 from gui.common.theme import Look
 from gui.export.figures import DiagramFigure, figure_of, moment_of
 from gui.lessons.panes import told_in_a_step
-from gui.lessons.slides import _paint_table
+from gui.lessons.slides import paint_whole_table
 from gui.panels.verdict import verdict_of
 from gui.scenes.catalog import scene_of
 from gui.scenes.scene import Moment, Scene
@@ -74,7 +74,7 @@ def _chart(chart: Any, look: Look) -> Frame:
         return Frame(figure.paint_body, chart.description, height=figure.usual_page.height)
 
     def paint(canvas: Canvas) -> None:
-        below = canvas.window.adjusted(0, _paint_table(canvas, chart) + look.text, 0, 0)
+        below = canvas.window.adjusted(0, paint_whole_table(canvas, chart) + look.text, 0, 0)
         figure.paint_body(Canvas(canvas.painter, look, below))
 
     return Frame(paint, " ".join([*chart.table.lines(), chart.team.description]), chart.score, height=1.4 * HEIGHT)
