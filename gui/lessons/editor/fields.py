@@ -1,6 +1,5 @@
 """The lesson editor's widgets: the fields for a step's words, and the list of steps."""
 
-
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QDropEvent, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QHeaderView, QLabel, QLineEdit, QPlainTextEdit, QTreeWidget, QTreeWidgetItem

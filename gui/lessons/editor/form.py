@@ -6,7 +6,7 @@ from typing import TypeVar, get_args
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSizePolicy, QTabWidget, QWidget
 
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.shown import CountedBy
@@ -51,6 +51,8 @@ class LessonForm(QTabWidget):
         self._rows: dict[str, tuple[QFormLayout, QWidget]] = {}
         self.lesson_title = self._bind("lesson_title", named(QLineEdit(), "The lesson’s title"))
         self.text = self._bind("text", TextField())
+        self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)  # It takes what is left.
+        self.text.setMinimumHeight(4 * self.fontMetrics().height())
         self.problem = problem_label()
         self.remarks = label(role="muted")
         self.game = label(role="muted")
@@ -59,6 +61,7 @@ class LessonForm(QTabWidget):
         self._add_bet()
         self._add_task()
         self.setDocumentMode(True)
+        self.tabBar().setDrawBase(False)
         self.setUsesScrollButtons(False)
         self.tabBar().setAccessibleName("The parts of the step")
 
@@ -88,9 +91,11 @@ class LessonForm(QTabWidget):
         question = _paragraph("The bet’s question", "What the reader is asked to guess")
         self._answer_rows = []
         for answer, reply in zip(ANSWERS, REPLIES, strict=True):
-            lines = [named(QLineEdit(placeholderText=answer.capitalize()), answer.capitalize())]
-            lines.append(named(QLineEdit(placeholderText="Reply (optional)"), f"The reply to {answer}"))
-            self._answer_rows.append(holding(row(*map(self._bind, (answer, reply), lines))))
+            offered = self._bind(answer, named(QLineEdit(placeholderText=answer.capitalize()), answer.capitalize()))
+            said = self._bind(reply, named(QLineEdit(placeholderText="Optional"), f"The reply to {answer}"))
+            below = row(label("Reply", "muted", wrap=False), said)
+            below.setContentsMargins(self.fontMetrics().height(), 0, 0, 4)
+            self._answer_rows.append(holding(column(offered, below, spacing=2)))
         question.setPlaceholderText("What should the reader guess?")
         marking = self._form(
             right=("Right answer", _choice("The right answer", "")),
@@ -119,6 +124,7 @@ class LessonForm(QTabWidget):
     def _add_page(self, part: str, *widgets: QWidget | None) -> None:
         layout = column(*widgets)
         layout.setContentsMargins(0, 8, 0, 0)
+        layout.setStretchFactor(self.text, 1)
         page = scroll_area()
         page.setWidget(holding(layout))
         self.addTab(page, part)
@@ -158,7 +164,7 @@ class LessonForm(QTabWidget):
         has_remarks = step and not document.problem  # The cause takes their room.
         show_text(self.remarks, _remarks(document) if has_remarks else "")
         if step:
-            self.game.setText(f"{step.experiment.puzzle.title}: {step.experiment.caption()}")
+            self.game.setText(step.experiment.caption())
             self._show_what_applies(step, typed, can_recall=len(choices["recall"]) > 1)
 
     def _show_what_applies(self, step: Step, typed: Typed, can_recall: bool) -> None:

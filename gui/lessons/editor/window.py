@@ -149,7 +149,7 @@ class LessonEditor(QWidget):
         self.setLayout(layout)
         size = ordinary_text_size()  # Not the present size, which may be that of presentation mode.
         words.setMinimumSize(24 * size, 21 * size)
-        resize_within_screen(self, QSize(94 * size, 40 * size))
+        resize_within_screen(self, QSize(98 * size, 46 * size))
         self._place_preview()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
