@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction
 
 from gui.common.actions import action, literal
+from gui.models.lesson_pacing import Pacer
 from gui.models.lesson_player import LessonPlayer
 
 
@@ -16,10 +17,9 @@ class LessonCommands(QObject):
         super().__init__(player)
         self._player = player
         add = functools.partial(action, self)
-        self.next = add(
-            "&Next Step", lambda: player.go(player.place + 1), "PgDown", short="Next", tip="Go on ({key} or Space)"
-        )
-        self.back = add("&Back", lambda: player.go(player.place - 1), "PgUp", short="Back", tip="Go back ({key})")
+        self.pacer = pacer = Pacer(player)
+        self.next = add("&Next Step", pacer.go_on, "PgDown", short="Next", tip="Go on ({key} or Space)")
+        self.back = add("&Back", pacer.go_back, "PgUp", short="Back", tip="Go back ({key})")
         self.again = add(
             "Start This Step &Again", player.start_again, "Ctrl+R", short="Start again", tip="Reset this step ({key})"
         )
@@ -43,8 +43,7 @@ class LessonCommands(QObject):
         for chapter in self.chapters:
             chapter.setCheckable(True)
             chapter.triggered.connect(self._refresh)  # Choosing the one that is ticked has unticked it.
-        player.moved.connect(self._refresh)
-        player.changed.connect(self._refresh)
+        pacer.changed.connect(self._refresh)
         self._refresh()
 
     @property
@@ -53,8 +52,8 @@ class LessonCommands(QObject):
 
     def _refresh(self) -> None:
         player = self._player
-        self.next.setEnabled(not player.is_last)  # One click too many must not drop a class into the simulator.
-        self.back.setEnabled(player.place > 0)
+        self.next.setEnabled(self.pacer.can_go_on)  # One click too many must not drop a class into the simulator.
+        self.back.setEnabled(self.pacer.can_go_back)
         self.again.setEnabled(player.can_start_again)
         self.deal_again.setEnabled(player.can_deal_again)
         self.explore.setEnabled(player.step.shown.filled != "words")

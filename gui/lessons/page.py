@@ -76,14 +76,14 @@ class LessonPage(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Act on the keys that the widget with the focus had no use for."""
-        key, focus = event.key(), self.focusWidget()
+        key, focus, playback = event.key(), self.focusWidget(), self.player.state.playback
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             event.ignore()
         elif key in ENTER and isinstance(focus, QAbstractButton):
             focus.click()
-        elif key in ENTER and self.player.state.playback.choices:
+        elif key in ENTER and playback.choices and (playback.considering or not self.player.is_paced):
             self._answer(event)
-        elif key in ENTER and self.player.is_last:
+        elif key in ENTER and not self.commands.next.isEnabled():
             self.commands.leave.trigger()
         elif key in FORWARD:
             self.commands.next.trigger()

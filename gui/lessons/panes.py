@@ -63,7 +63,7 @@ class Pane(QWidget):
 def told_in_a_step(scene: Scene, moment: Moment, look: Look) -> tuple[bool, str]:
     """Whether a step gives the verdict, and its sentence. It has words of its own, so tells only what changes."""
     is_whole = not (moment.turn or moment.attempt or moment.in_prelude)
-    changes = scene.last_step(moment.turn) > 0 if moment.turn else not is_whole or moment.held is not None
+    changes = scene.turns_have_steps if moment.turn else not is_whole or moment.held is not None
     gives_verdict = is_whole and not look.hidden
     if changes:
         return gives_verdict or bool(moment.attempt and moment.attempt.finished), scene.sentence(moment, look)

@@ -180,6 +180,9 @@ class Side(QFrame):
         self.chapter.setMenu(self.chapters)
         self.leave = action_button(commands.leave, "link")
         self.number = label(role="muted", wrap=False)
+        self.cue = label(role="muted", wrap=False)  # For a lecturer, too small to distract the class.
+        self.cue.setObjectName("cue")
+        self.cue.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.words = Words(player, commands)
         self.dots = Dots(player)
         self.back = action_button(commands.back)
@@ -197,13 +200,13 @@ class Side(QFrame):
         for place, share in enumerate((1, 2, 2)):
             way_on.setStretch(place, share)
         self._head = holding(top)
-        self._foot = holding(column(self.next_lesson, self.dots, way_on, row(None, self.explore, None)))
+        self._foot = holding(column(self.next_lesson, self.dots, way_on, row(None, self.explore, None), self.cue))
         self._column = column(self._head, self.words, self._foot, spacing=6)
         self._column.setStretchFactor(self.words, 1)
         self.setLayout(self._column)
         player.moved.connect(self._name_chapter)
         player.preferences.changed.connect(self._restyle)
-        for signal in (player.moved, commands.next.enabledChanged, commands.next_lesson.changed):
+        for signal in (commands.pacer.changed, commands.next_lesson.changed):
             signal.connect(self._show_way_on)
         self._show_way_on()
 
@@ -215,6 +218,9 @@ class Side(QFrame):
         self.next_lesson.setVisible(player.is_last and commands.next_lesson.isVisible())
         set_role(self.finish, "" if commands.next_lesson.isVisible() else "primary")
         self.explore.setVisible(commands.explore.isEnabled())
+        press = commands.pacer.next_press
+        self.cue.setText(f"Next press: {press.words}" if press else "The end" if is_over else "Next press: go on")
+        self.cue.setVisible(player.is_paced)
         self.number.setText(f"{player.place + 1} of {len(player.lesson.steps)}")
 
     def fit(self, usual_width: int, width: int) -> None:
@@ -236,6 +242,7 @@ class Side(QFrame):
         muted = self._player.preferences.look.theme.muted
         sheet = f"""
             QPushButton, QLabel {{ font-size: {size - 1}px; }}
+            QLabel#cue {{ font-size: {max(12, 2 * size // 3)}px; }}
             QPushButton#large {{ font-size: {size + 1}px; padding: {size // 2}px; }}
             QPushButton#chapter {{ color: {muted}; font-weight: bold; text-align: left; padding-left: 0; }}
         """

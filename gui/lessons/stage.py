@@ -16,7 +16,7 @@ from gui.lessons.commands import LessonCommands
 from gui.lessons.panes import PANES, Pane, PicturePane
 from gui.models.lesson_player import LessonPlayer
 
-FORMULA_SHARE = 0.135  # Of the height.
+FORMULA_SHARE, PRESENTED_FORMULA_SHARE = 0.135, 0.17  # Of the height.
 FADE_MILLISECONDS = 180
 IDLE_MILLISECONDS = 1000  # Once any movement is over.
 PATIENCE_MILLISECONDS = 400  # Then the old step goes, even if the new one is still being worked out.
@@ -150,7 +150,8 @@ class Stage(QWidget):
             self.veil.fade()
 
     def _fit_formula(self) -> None:
-        self.formula.setFixedHeight(round(FORMULA_SHARE * self.height()))
+        share = PRESENTED_FORMULA_SHARE if self._player.is_paced else FORMULA_SHARE
+        self.formula.setFixedHeight(round(share * self.height()))
         self.formula.setVisible(bool(self._player.step.formula))
 
     def _draw_formula(self, painter: QPainter, area: QRectF) -> None:

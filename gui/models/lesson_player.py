@@ -1,7 +1,6 @@
 """Going through a lesson. It has tab states of its own, so that nothing in the simulator is disturbed."""
 
 import functools
-import math
 from collections.abc import Callable
 from dataclasses import replace
 from types import MappingProxyType
@@ -15,13 +14,16 @@ from core.experiments.lessons.lesson import Card, Choices, Effort, Lesson, Step,
 from core.experiments.lessons.playing import prepare
 from core.experiments.results import Result
 from core.experiments.shown import Shown
+from core.experiments.tables import has_best_table
 from core.model.referee import Attempt
 from gui.common.preferences import Preferences
 from gui.common.theme import Look
 from gui.models.tab_state import TabState
+from gui.models.tasks import Task
 from gui.models.worker import Worker
 
 SMALLEST_TEXT = 15  # A lesson's one picture has room for larger type.
+PRESENTED_TEXT = 1.25  # Times the window's.
 
 
 class LessonPreferences(Preferences):
@@ -31,12 +33,18 @@ class LessonPreferences(Preferences):
         super().__init__(window.store)
         self._window = window
         self._base = base
-        window.changed.connect(self.changed)
+        self.presenting = window.presenting
+        window.changed.connect(self._follow)
+
+    def _follow(self) -> None:
+        self.presenting = self._window.presenting
+        self.changed.emit()
 
     @property
     def look(self) -> Look:
         look = self._window.look
-        return Look(look.theme, self._base, self.hidden, max(SMALLEST_TEXT, look.text))
+        text = round(PRESENTED_TEXT * look.text) if self.presenting else look.text
+        return Look(look.theme, self._base, self.hidden, max(SMALLEST_TEXT, text))
 
 
 class Bookmark(NamedTuple):
@@ -44,19 +52,20 @@ class Bookmark(NamedTuple):
     choices: Choices = MappingProxyType({})
 
 
-class _AsLeft(NamedTuple):
+class AsLeft(NamedTuple):
     experiment: Experiment
     shown: Shown
     attempt: Attempt[Any] | None
     corrected: int
     was_playing: bool
     results: list[Result]
-    points: list[Any]  # Of a sweep that finished.
+    points: list[Any]  # Of a sweep.
 
 
 class LessonPlayer(QObject):
     leaving = Signal(object)  # The step that is about to be shown.
     moved = Signal()
+    restarted = Signal()
     changed = Signal()  # The reader did something.
     refused = Signal(object)
 
@@ -70,7 +79,7 @@ class LessonPlayer(QObject):
         self._moving = False  # The state is then part of the way from one step to another.
         self.choices = dict(bookmark.choices)
         self._states: dict[str, TabState] = {}
-        self._as_left: dict[int, _AsLeft] = {}
+        self._as_left: dict[int, AsLeft | None] = {}
         self._once_drawn: Callable[[], None] | None = None
         self._arrive()
         self.preparing = Worker(self, 200)
@@ -89,14 +98,21 @@ class LessonPlayer(QObject):
         return self.place == len(self.lesson.steps) - 1
 
     @property
+    def is_paced(self) -> bool:
+        """Whether playbacks and runs wait to be started, by a `Pacer`."""
+        return self.preferences.presenting
+
+    @property
     def state(self) -> TabState:
         """The step's tab state. There is one for each puzzle, so that a picture can move between steps."""
         experiment = self.step.experiment
         if experiment.key not in self._states:
             state = TabState(self, Experiment(experiment.key), self.preferences)
             state.document.refused.connect(self.refused)
-            for signal in (state.document.changed, state.playback.changed, state.run.changed, state.arranged):
+            for signal in (state.document.changed, state.playback.changed, state.arranged):
                 signal.connect(self._follow)
+            for plot in (state.run, state.sweep):
+                plot.changed.connect(self._follow)
             self._states[experiment.key] = state
         return self._states[experiment.key]
 
@@ -105,7 +121,7 @@ class LessonPlayer(QObject):
     def go(self, place: int) -> None:
         if place != self.place and 0 <= place < len(self.lesson.steps):
             self.leaving.emit(self.lesson.steps[place])
-            self._as_left[self.place] = self._as_it_is()
+            self._as_left[self.place] = self.as_it_is()
             self._moving = True
             self.stop()
             self.place = place
@@ -113,7 +129,12 @@ class LessonPlayer(QObject):
 
     def start_again(self) -> None:
         self.leaving.emit(self.step)
-        self._as_left.pop(self.place, None)
+        self.restarted.emit()
+        self.restore(None)
+
+    def restore(self, left: AsLeft | None) -> None:
+        """Put the step back as it once was, or with None as it is written."""
+        self._as_left[self.place] = left
         self._moving = True
         self.stop()
         self.state.run.reset()
@@ -127,13 +148,12 @@ class LessonPlayer(QObject):
         state.sweep.cancel()
         state.proof.cancel()
 
-    def _as_it_is(self) -> _AsLeft:
+    def as_it_is(self) -> AsLeft:
         state, playback = self.state, self.state.playback
         experiment = replace(state.experiment, watch=state.document.wish_to_watch)
         was_playing = playback.playing or self._once_drawn is not None
-        points = [] if state.sweep.worker.busy else state.sweep.findings
         turn = playback.moment.attempt, playback.corrected
-        return _AsLeft(experiment, state.shown, *turn, was_playing, state.run.results, points)
+        return AsLeft(experiment, state.shown, *turn, was_playing, state.run.results, state.sweep.findings)
 
     def _arrive(self) -> None:
         state, step = self.state, self.step
@@ -155,20 +175,29 @@ class LessonPlayer(QObject):
         self._moving = False
         self.moved.emit()
 
-    def _start_plot(self, left: _AsLeft | None) -> None:
+    def _start_plot(self, left: AsLeft | None) -> None:
         """Play what the step's plot needs: only now, so that no plot gives its answer before its step."""
         state = self.state
         source = source_of(state.puzzle, state.experiment.plot)
         if source == "run":
-            state.run.carry_on_from(left.results if left else state.run.results)
-        elif source == "sweep" and left and left.points:
-            state.sweep.take(left.points)
+            state.run.take_up(left.results if left else state.run.results)
         elif source == "sweep":
-            state.sweep.start()
+            state.sweep.take(left.points if left else [])
         elif source == "proof" and not state.proof.count:
             state.proof.start()
+        if not self.is_paced and (plot := self.unfinished_plot):
+            plot.carry_on()
 
-    def _start_turn(self, left: _AsLeft | None) -> None:
+    @property
+    def unfinished_plot(self) -> Task | None:
+        """The run or the sweep that the step shows, if there is more of it to play."""
+        state, vary = self.state, self.state.experiment.sweep
+        source = source_of(state.puzzle, state.experiment.plot) if state.filled in ("convergence", "page") else None
+        if source == "sweep" and vary and len(state.sweep.findings) < len(vary.values()):
+            return state.sweep
+        return state.run if source == "run" and not state.run.finished else None
+
+    def _start_turn(self, left: AsLeft | None) -> None:
         playback = self.state.playback
         playback.considering = False  # Or the first colour would look chosen.
         playback.begin_attempt(self.step.shown.prisoner or 0)
@@ -184,7 +213,9 @@ class LessonPlayer(QObject):
         playback = self.state.playback
         playback.set_speed(self.step.task.speed)
         if self.step.shown.prisoner is None:
-            self._once_drawn = lambda: playback.play(True)
+            self._once_drawn = lambda: playback.step(1) if self.is_paced else playback.play(True)
+        elif self.is_paced:
+            playback.go_when_ready(playback.position[0])
         else:
             playback.play_turn()
 
@@ -239,16 +270,14 @@ class LessonPlayer(QObject):
         if action != "edit" or not self.is_edited:
             return None
         if state.filled == "table":
-            rules = state.experiment.rules
-            win = state.document.table_strategy.exact(rules).win
-            return math.isclose(win or 0, state.puzzle.ceiling(rules).win or 1)
+            return has_best_table(state.experiment)
         scene = state.playback.scene
         return scene.trial.story(self.lesson.base).verdict().good if scene else None
 
     @property
     def in_suspense(self) -> bool:
         """Whether the step's curve has yet to settle, so that nothing may say where it will."""
-        return self.step.shown.filled == "convergence" and not self.state.run.finished
+        return self.state.filled == "convergence" and not self.state.run.finished
 
     @property
     def cards(self) -> list[Card]:

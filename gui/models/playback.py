@@ -24,6 +24,12 @@ Size = tuple[int, int]
 PrisonerAndStep = tuple[int | None, int]  # As in `Shown`.
 SHORTEST_TICK = 40  # Milliseconds. Faster playback takes several steps at a time.
 PRELUDE_SLOWNESS = 5  # A step of the prelude moves the whole picture, and needs time to be taken in.
+FIRST_FEW, MOST_ONE_BY_ONE = 5, 12  # Moves, for a lecturer's clicker.
+
+
+def is_time_to_finish(made: int, left: int) -> bool:
+    """Whether a lecturer has shown enough moves of a long search for one press to finish it."""
+    return made >= FIRST_FEW and made + left > MOST_ONE_BY_ONE
 
 
 def _laid_out(
@@ -96,7 +102,7 @@ class Playback(QObject):
         self._stale = True  # The scene is not yet of the document's trial.
         self._awaited: PrisonerAndStep | None = None  # To be shown once its scene or its turn has come.
         self._awaited_attempt: int | None = None  # Whom the user will play, once the scene has come.
-        self._one_turn = False  # Whether playing stops at the end of this prisoner's turn.
+        self.one_turn = False  # Whether playing stops at the end of this prisoner's turn.
         self._waiting: list[Callable[[], object]] = []
 
         self._builder = Worker(self, 4)
@@ -293,12 +299,20 @@ class Playback(QObject):
             self.go(*_stepped(self.scene, self.moment, by))
 
     def step_by_hand(self, by: int) -> None:
+        """Take a step. While presenting, all but the first few of a long search are one, forward or back."""
         self.play(False)
+        turn, made = self.moment.turn, self.moment.step
+        if self._preferences.presenting and self.scene and turn:
+            left = self.scene.last_step(turn) - made
+            if is_time_to_finish(made, left) and by > 0:
+                by = max(1, left)
+            elif is_time_to_finish(made, left) and not left:
+                by = FIRST_FEW - made
         self.step(by)
 
     def play(self, playing: bool) -> None:
         self._clock.stop()
-        self._one_turn = False
+        self.one_turn = False
         if playing and self.scene and self.ready:
             turn = self.moment.turn
             if turn is None and not self.moment.in_prelude:
@@ -313,9 +327,13 @@ class Playback(QObject):
         prisoner, _ = self.position
         if prisoner is not None and not self.moment.attempt:
             self.go_when_ready(prisoner)
-            self._one_turn = True
-            self._clock.start(self._tick_milliseconds())
-            self.changed.emit()
+            self.resume(one_turn=True)
+
+    def resume(self, one_turn: bool) -> None:
+        """Play on from the moment shown, to the end of the turn or of the trial."""
+        self.one_turn = one_turn
+        self._clock.start(self._tick_milliseconds())
+        self.changed.emit()
 
     def set_speed(self, speed: float) -> None:
         self.speed = speed
@@ -339,7 +357,7 @@ class Playback(QObject):
 
     def _played_its_turn(self) -> bool:
         turn = self.moment.turn
-        return bool(self._one_turn and self.scene and turn and self.moment.step == self.scene.last_step(turn))
+        return bool(self.one_turn and self.scene and turn and self.moment.step == self.scene.last_step(turn))
 
     # Playing it yourself.
 

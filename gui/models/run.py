@@ -73,6 +73,7 @@ class Run(Task):
         self._measure: Measure | None = None
         self._until = 0  # The trial that was last asked for.
         self._to_the_goal = False  # Or else it is only a step.
+        self._paced = False
         self._trials_when_asked = 0
         self._asked_at = 0.0
         self._waiting = QTimer(self, singleShot=True, interval=700)
@@ -135,23 +136,26 @@ class Run(Task):
         if not strategies or (self.results and not self._until and self._has_counted):
             return None
         tallies = tuple(result.tally for result in self.results) or None
-        paced = self._to_the_goal and not self.full_speed
-        return functools.partial(_play, self.document.experiment, strategies, tallies, self._until, paced)
+        return functools.partial(_play, self.document.experiment, strategies, tallies, self._until, self._paced)
 
     def start(self) -> None:
         if self.trials >= self.goal:
             self.findings = []
         self._play_until(self.goal, to_the_goal=True)
 
-    def carry_on_from(self, results: list[Result]) -> None:
-        """Take up results that were put aside, unless they are of another game or other strategies."""
+    def carry_on(self) -> None:
+        self.start()
+
+    def hurry(self) -> None:
+        """Play the rest of this one run at full speed."""
+        self._play_until(self.goal, to_the_goal=True, hurried=True)
+
+    def take_up(self, results: list[Result]) -> None:
+        """Pause at results that were put aside, unless they are of another game or other strategies, or too many."""
         game, strategies = self.document.experiment.game, self.document.fitting
         are_ours = [(result.game, result.strategy) for result in results] == [(game, one) for one in strategies]
-        self.findings = results if are_ours else []
-        if self.trials == self.goal:
-            self.pause()
-        else:
-            self.start()
+        self.findings = results if are_ours and results and results[0].tally.trials <= self.goal else []
+        self.pause()
 
     def pause(self) -> None:
         self._play_until(0)
@@ -191,17 +195,18 @@ class Run(Task):
         else:
             self.pause()
 
-    def _play_until(self, trial: int, to_the_goal: bool = False) -> None:
+    def _play_until(self, trial: int, to_the_goal: bool = False, hurried: bool = False) -> None:
         if trial:
             load_plots()
         self._measure = _measure_asked_for(self.document.experiment)
         self._until = trial
         self._to_the_goal = to_the_goal
+        self._paced = to_the_goal and not (self.full_speed or hurried)
         self._trials_when_asked = self.trials
         self._asked_at = time.monotonic()
         self._waiting.start()
-        self.worker.spacing = FULL_SPEED_SPACING if to_the_goal and self.full_speed else PACED_SPACING
-        self._carry_on()
+        self.worker.spacing = FULL_SPEED_SPACING if to_the_goal and not self._paced else PACED_SPACING
+        self._work_on()
 
     def _end(self, refusal: Refusal | None) -> None:
         was_a_step = self._until > 0 and not self._to_the_goal

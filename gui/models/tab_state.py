@@ -1,5 +1,7 @@
 """All that one tab holds, and whatever takes more than one of its models."""
 
+import functools
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -49,6 +51,10 @@ class TrialFollower(QObject):
     def stop(self) -> None:
         self._timer.stop()
 
+    @property
+    def following(self) -> bool:
+        return self._timer.isActive()
+
     def forget(self) -> None:
         self.stop()
         self._moved_to = None
@@ -96,6 +102,7 @@ class TabState(QObject):
         self._styled: dict[str, object] = {}  # What each figure was of, when its style was chosen.
         self.document.changed.connect(self._forget_stale_styles)
         self.follower = TrialFollower(self.run, self.deals, self.playback)
+        self._held: list[Callable[[], None]] = []  # What `release` must start again.
         self._example: Experiment | None = None
         self.document.to_save = self._to_save
         self.document.recovering.connect(self.close)
@@ -275,6 +282,22 @@ class TabState(QObject):
         if self.run.finished:  # The same seed would only draw the same curve again.
             self.document.edit("New Seed", seed=new_seed(), idle=True)
         self.start_run()
+
+    def hold(self) -> None:
+        """Pause the playback, the run and the sweep, until `release`."""
+        playback, run, sweep = self.playback, self.run, self.sweep
+        self._held = [task.carry_on for task in (run, sweep) if task.running]
+        if self.follower.following:
+            self._held.append(self.follower.start)
+        if playback.playing:
+            self._held.append(functools.partial(playback.resume, playback.one_turn))
+        playback.play(False)
+        run.pause()
+        sweep.cancel()
+
+    def release(self) -> None:
+        while self._held:
+            self._held.pop(0)()
 
     def toggle_search(self) -> None:
         """Open the table and search for the best plan, or stop."""

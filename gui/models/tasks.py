@@ -66,19 +66,26 @@ class Task(QObject):
         raise NotImplementedError
 
     def start(self) -> None:
-        load_plots()
         self.findings = []
-        self._carry_on()
+        self.carry_on()
 
     def keep_up(self) -> None:
         """Do whatever is left, but only once for each subject, since what was refused would be refused for ever."""
         if self._kept_up_with is not self._subject:
             self._kept_up_with = self._subject
             if not self.worker.busy:
-                load_plots()
-                self._carry_on()
+                self.carry_on()
 
-    def _carry_on(self) -> None:
+    @property
+    def running(self) -> bool:
+        return self.worker.busy
+
+    def carry_on(self) -> None:
+        """Go on from the findings so far."""
+        load_plots()
+        self._work_on()
+
+    def _work_on(self) -> None:
         if work := self.work():
             self._unfinished = True
             self.worker.start(work)
@@ -97,7 +104,7 @@ class Task(QObject):
         self._subject = subject
         self.findings = self.findings_kept()
         if self._unfinished:
-            self._carry_on()
+            self._work_on()
         else:
             self.changed.emit()
 

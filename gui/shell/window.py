@@ -21,9 +21,10 @@ from gui.shell import about, copying
 from gui.shell.lessons import Lessons, MyLesson
 from gui.shell.menus import Menus
 from gui.shell.recovery_dialog import RecoveryDialog
+from gui.shell.resting_buttons import RestingButtons
 from gui.shell.tab import Tab
 from gui.shell.tabs import Documents, Tabs
-from gui.shell.window_commands import WindowCommands
+from gui.shell.window_commands import BlankScreen, WindowCommands
 
 TITLE_BAR_HEIGHT = 50  # At most.
 
@@ -46,6 +47,7 @@ class Window(QMainWindow):
         self.my_lesson = MyLesson(self, self.tabs, self.lessons)
         self.menus = Menus(self.menuBar(), self.tabs, self.commands, self.documents, self.lessons, self.my_lesson)
         self.presenter_bars: dict[Tab, PresenterBar] = {}
+        self._buttons = RestingButtons(self)
         self._bars = row()
         self._corner = holding(self._bars)
         self.tabs.setCornerWidget(self._corner)
@@ -57,6 +59,7 @@ class Window(QMainWindow):
             tab.state.document.edited.connect(self._refresh)
             tab.commands.settings.enabledChanged.connect(self._refresh)
         self.commands.recover.triggered.connect(self._show_left_work)
+        self.commands.blank.triggered.connect(self._pause_while_blank)
         self.tabs.currentChanged.connect(self._refresh)
         self.lessons.changed.connect(self._refresh)
         preferences.changed.connect(self._refresh)
@@ -101,6 +104,12 @@ class Window(QMainWindow):
         self._corner.setVisible(self.tab.commands.settings.isEnabled())  # That is, while they are put away.
         if presenting != self._presenting:
             self._present(presenting)
+        self._buttons.refresh()
+
+    def _pause_while_blank(self) -> None:
+        state = self.lessons.page.player.state if self.lessons.page else self.tab.state
+        state.hold()
+        self.findChildren(BlankScreen)[-1].destroyed.connect(state.release)
 
     def _show_title(self) -> None:
         document = self.tab.state.document
@@ -114,6 +123,7 @@ class Window(QMainWindow):
         self._remember_geometry()
         self._presenting = presenting
         self.menuBar().setVisible(not presenting)
+        self._buttons.set_presenting(presenting)
         full_screen = Qt.WindowState.WindowFullScreen
         if presenting:
             # A spin box would take the clicker's keys for itself.

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication
 from tests.support.user import LEFT, PLAIN
 
 KEYS = [*["PgDown"] * 6, "PgUp", "PgUp", "Right", "Left", "Return", "Tab", "Ctrl+R", "S", "C", "P", "B", *"012345"]
+KEYS += ["Space", "Ctrl+N", "F5", "F5"]
 
 
 class LessonMonkey:
@@ -36,6 +37,13 @@ class LessonMonkey:
         assert all(result.game == game for result in state.run.results)
         assert not state.playback.ready or state.playback.scene.trial.game == game
         assert not state.run.running or player.step.shown.filled in ("convergence", "page")
+        assert not (player.is_paced and state.playback.playing)
+        assert self.page.stage.isHidden() == (player.step.shown.filled == "words")
+        attempt = state.playback.moment.attempt
+        if attempt and state.playback.ready and player.step.task.action == "follow":
+            trial = state.playback.scene.trial
+            plan = trial.story(1).moves(trial.turn(player.step.shown.prisoner or 0))
+            assert attempt.moves == plan[: len(attempt.moves)]
 
     def press_a_key(self):
         self.user.window.activateWindow()
@@ -52,7 +60,7 @@ class LessonMonkey:
         self.user.click(self.rng.choice([one for one in buttons if one is not self.page.side.chapter]))
 
     def handle_the_stage(self):
-        view = self.page.stage.pane.focusProxy()
+        view = self.page.stage.pane.focusProxy() or self.page.side.words
         view = view.viewport() if hasattr(view, "viewport") else view
         start = self.somewhere(view)
         end = self.rng.choice([start, self.somewhere(view)])

@@ -239,7 +239,7 @@ class Monkey:
             self.user.window.documents.open_file(self.folder / "saved.toml")
 
     def take_a_lesson(self):
-        self.user.window.lessons.open_built_in(self.rng.choice(catalog.KEYS))
+        self.user.window.lessons.open_built_in(self.rng.choice(list(catalog.LESSONS)))
 
     def add_a_file(self):
         self.user.tab.state.document.add_file(str(self.folder / "mine.py"))

@@ -48,7 +48,7 @@ class Reader:
 
     def _is_still(self):
         is_busy = any(worker.busy for worker in self.page.findChildren(Worker))
-        return self.pane.ready and not is_busy and not self.state.playback.playing
+        return (self.page.stage.isHidden() or self.pane.ready) and not is_busy and not self.state.playback.playing
 
     def press(self, *keys):
         for key in keys:

@@ -213,3 +213,76 @@ def test_a_hidden_step_s_team_grid_names_no_strategy(user, tmp_path):
     view = Reader(user).pane.view
     words = " ".join([view.accessibleDescription(), *view.diagram.readout(0, 1)])
     assert "Secret plan 2" in words and "loop" not in words
+
+
+FOLLOW = 'puzzle = "boxes"\nstrategy = "loop"\ndeal = "(3 7 2 5)(1 8 4)(6)"\nfollow = 4\ndo = "follow"\nsuccess = "Yes"'
+
+
+def test_a_move_off_the_plan_is_corrected_and_earns_no_praise(user, tmp_path):
+    own_lesson(user, tmp_path, text_of(FOLLOW))
+    reader = Reader(user)
+    reader.press("4", "1", "2")
+    assert reader.state.playback.moment.attempt.moves == (3, 0)
+    assert reader.cards[0].reply.text == reader.pane.sentence.text() == "The slip said 8, so open box 8."
+    reader.press("8")
+    assert "1 correction" in reader.cards[0].reply.text and not reader.pane.verdict.text()
+    reader.press("Ctrl+R", "4", "1", "8")
+    assert reader.cards[0].reply.text == "Yes" and reader.pane.verdict.won
+
+
+def test_another_deal_is_fresh_and_has_replies_that_are_true_of_it(user, tmp_path):
+    own_lesson(user, tmp_path, text_of(FOLLOW))
+    reader = Reader(user)
+    playback = reader.state.playback
+    assert not reader.words.deal_again.isVisible()
+    reader.press("4", "1", "8")
+    first = playback.scene.trial.deal
+    user.click(reader.words.deal_again)
+    reader.settle()
+    assert playback.scene.trial.deal != first and playback.moment.users_turn and playback.prisoner == 3
+    reader.press(*(str(box + 1) for box in playback.planned_moves))
+    assert reader.cards[0].reply.text == "You kept to the plan."
+
+
+def test_nothing_gives_the_figure_until_its_curve_has_settled(user, tmp_path):
+    bet = BOXES + 'prisoners = 8\ntitle = "Bet"\nquestion = "Often?"\nanswers = ["Yes", "No"]\nright = "Yes"'
+    own_lesson(user, tmp_path, text_of(bet, 'show = "convergence"\nrecall = "Bet"\ntrials = 100_000'))
+    reader = Reader(user)
+    reader.press("1")
+    reader.state.run.set_full_speed(False)
+    user.press("PgDown")
+    headline = reader.pane.headline
+    wait_until(lambda: "so far" in headline.accessibleDescription())
+    assert "%" not in headline.accessibleDescription() and reader.cards[0].heading.text == "Your guess"
+    assert "level" not in {series.kind for series in reader.pane.view.chart.series}
+    reader.settle()
+    wait_until(lambda: headline.words)
+    assert headline.accessibleDescription().count("%") == 1 and reader.cards[0].heading.text == "You guessed right"
+
+
+def test_colours_bear_their_own_values(user, tmp_path):
+    bet = 'puzzle = "hats"\nprisoners = 3\nquestion = "Which?"\nanswers = ["White", "Red", "Neither"]\nright = "Red"'
+    own_lesson(user, tmp_path, text_of(bet))
+    reader = Reader(user)
+    reader.press("0")
+    assert [(answer.digit, answer.mark) for answer in reader.answers] == [(1, None), (0, True), (3, None)]
+
+
+def test_words_alone_fill_the_page_and_leave_the_buttons_where_they_were(user, tmp_path):
+    own_lesson(user, tmp_path, text_of(BOXES, 'show = "words"\ntext = "So"\nformula = "1/2"', 'show = "room"'))
+    reader = Reader(user)
+    side = reader.page.side
+    before = side.width(), side.next.mapTo(side, QPoint()), side.next.size()
+    reader.press("PgDown")
+    assert (reader.page.width(), side.next.mapTo(side, QPoint()), side.next.size()) == (side.width(), *before[1:])
+    assert reader.words.formula.isVisible() and side.number.text() == "2 of 3"
+    reader.press("PgDown")
+    assert side.width() == before[0] and reader.pane.isVisible()
+
+
+def test_the_last_step_offers_the_next_lesson(user):
+    reader = take(user, "boxes")
+    assert not reader.page.side.next_lesson.isVisible()
+    user.press("End")
+    user.click(reader.page.side.next_lesson)
+    assert user.window.lessons.name == "shuffles"

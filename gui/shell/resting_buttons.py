@@ -1,0 +1,48 @@
+"""Hiding a window's buttons from the class. While presenting they show only just after the pointer has moved."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QPushButton, QWidget
+
+from gui.panels.attempt_bar import AttemptBar
+
+AWAKE_MILLISECONDS = 2500
+TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
+
+
+class RestingButtons(QObject):
+    """Makes buttons transparent, so that nothing moves when they come back. The answers in a turn always show."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._presenting = False
+        self._awake = QTimer(self, singleShot=True, interval=AWAKE_MILLISECONDS)
+        self._awake.timeout.connect(self.refresh)
+
+    def set_presenting(self, presenting: bool) -> None:
+        self._presenting = presenting
+        self._awake.stop()
+        if handle := self._window.windowHandle():  # It hears of the pointer whichever widget that is over.
+            (handle.installEventFilter if presenting else handle.removeEventFilter)(self)
+        self._hide(presenting)
+
+    def refresh(self) -> None:
+        """Hide any buttons that have been made since, unless the pointer is moving."""
+        if self._presenting:
+            self._hide(not self._awake.isActive())
+
+    def _hide(self, hidden: bool) -> None:
+        for button in self._window.findChildren(QPushButton):
+            is_needed = isinstance(button.parent(), AttemptBar) or button.window() is not self._window
+            if hidden and not is_needed and not button.graphicsEffect():
+                button.setGraphicsEffect(QGraphicsOpacityEffect(button, opacity=0))
+            if effect := button.graphicsEffect():
+                effect.setEnabled(hidden)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseMove or (isinstance(event, QKeyEvent) and event.key() in TABS):
+            if not self._awake.isActive():
+                self._hide(False)
+            self._awake.start()
+        return False
