@@ -116,8 +116,9 @@ class TabState(QObject):
     def shown(self) -> Shown:
         views = self.playback.scene_type.views
         view = views[self.playback.moment.view].key if views else ""
-        arrangement = self.filled, self.sorted, self.counting
-        return Shown(view, *self.playback.position, self.experiment.plot, self.preferences.hidden, *arrangement)
+        prisoner, step = self.playback.position
+        plot, hidden = self.experiment.plot, self.preferences.hidden
+        return Shown(view, prisoner, step, plot, hidden, self.filled, self.sorted, self.counting)
 
     @property
     def filled_in_sight(self) -> Part:

@@ -33,7 +33,9 @@ def _short(experiment: Experiment, result: Result, with_interval: bool) -> str:
     if experiment.shown_statistic == "mean":
         figure += f" (worst {result.tally.fewest:,})"
     elif not result.tally.wins:
-        figure = rate_interval(*result.interval("wins", experiment.band)) if with_interval else "no wins"
+        if not with_interval:
+            return "no wins"
+        figure = rate_interval(*result.interval("wins", experiment.band))
     return f"{result.how_found} {figure}"
 
 

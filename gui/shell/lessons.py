@@ -173,12 +173,18 @@ class MyLesson(QObject):
 
             self._editor = LessonEditor(self._window, self._tabs.preferences, self.add_view)
             self._editor.commands.play.triggered.connect(self._play)
+            self._editor.commands.take_view.triggered.connect(self._take_view)
         return self._editor
 
     def _add_view(self) -> None:
         state = self._tabs.front.state
         if state.document.finish_typing():
             self.editor.add_view(state)
+
+    def _take_view(self) -> None:
+        state = self._tabs.front.state
+        if state.document.finish_typing():
+            self.editor.take_view(state)
 
     def _play(self) -> None:
         document = self.editor.document
