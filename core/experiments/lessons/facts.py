@@ -135,7 +135,7 @@ class _Subject:
         return _odds(at_most(self.number) - at_most(self.number - 1))
 
     def average(self, measure: str) -> str:
-        return _without_zeros(f"{self.known(self.law(measure).mean)():,.1f}")
+        return _without_zeros(f"{self.known(self.law(measure).mean)():,.2f}")
 
     def none_fixed(self) -> str:
         return _without_zeros(percent(self.known(self.law("fixed-points").at_most)(0), 1))

@@ -1,6 +1,5 @@
 """The grid of cycle lengths, and what the lesson on shuffles claims."""
 
-import itertools
 import math
 from fractions import Fraction
 
@@ -58,15 +57,6 @@ def test_deals_that_the_grid_cannot_count_are_refused(settings, cause):
 def test_the_list_of_lessons_has_each_file_under_its_title():
     files = {path.stem: lesson_file.built_in(path.stem).title for path in lesson_file.FOLDER.glob("*.toml")}
     assert files == catalog.LESSONS
-
-
-def test_the_figures_of_a_shuffle_agree_with_a_count_of_every_deal():
-    types = [[len(cycle) for cycle in cycles(deal)] for deal in itertools.permutations(range(6))]
-    said = Facts(Experiment("boxes", {"prisoners": 6})).find
-    for name, measure in {"mean_cycles": len, "mean_longest": max, "mean_fixed": lambda one: one.count(1)}.items():
-        assert float(said(name)) == pytest.approx(sum(map(measure, types)) / 720, abs=0.0501)
-    assert said("none_fixed") == f"{sum(1 not in one for one in types) / 720:.1%}"
-    assert {said(f"own_cycle {length}") for length in range(1, 7)} == {"1 time in 6"}
 
 
 def test_the_lesson_on_shuffles_is_as_told():

@@ -50,6 +50,11 @@ OF_SIX_BOXES = {
     "best_wins": WINS,
     "limit": f"{1 - math.log(2):.1%}",
     "longest 3": odds(sum(max(walks) == 3 for walks in WALKS)),
+    "own_cycle 5": odds(sum(walks[0] == 5 for walks in WALKS)),
+    "mean_longest": f"{sum(map(max, WALKS)) / 720:.2f}",
+    "mean_cycles": f"{sum(1 / length for walks in WALKS for length in walks) / 720:.2f}",
+    "mean_fixed": f"{sum(walks.count(1) for walks in WALKS) / 720:g}",
+    "none_fixed": f"{sum(1 not in walks for walks in WALKS) / 720:.1%}",
     "trials": "12,345",
 }
 
