@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import html
+import math
 from collections.abc import Generator, Iterator
 from pathlib import Path
 
@@ -17,10 +18,9 @@ from gui.lessons.web.frames import Frame, address_of, evenly, frames_of, image_o
 from gui.lessons.web.markup import TONES, card, line, maths, own_bet, prose, settled_bets, tag
 
 TEXT = 14  # The size of type in a picture.
-# A lesson of more steps has coarser pictures, and its playbacks share these bytes by skipping frames.
-FEW_STEPS = 60
+FEW_STEPS = 50  # A lesson of more has as many pixels in all, so coarser pictures.
 FINE, COARSE = 3, 2  # An image's pixels for each of the page's.
-PLAYBACK_BYTES = 4_000_000
+PLAYBACK_BYTES = 4_000_000  # A lesson's playbacks share these, by skipping frames.
 MOST_FRAMES = 120
 FEW_FRAMES = 12  # A longer playback is coarse until its end.
 
@@ -96,11 +96,11 @@ class WebPage:
         frames = frames_of(step, stages, look)
         if not frames:
             return
-        scale = FINE if len(self._lesson.steps) <= FEW_STEPS else COARSE
+        scale = FINE * min(1, math.sqrt(FEW_STEPS / len(self._lesson.steps)))
         last = _frame(step, frames[-1], image_of(frames[-1], look, scale, trimmed=len(frames) == 1))
         playbacks = sum(bool(later.task.action) for later in self._lesson.steps[self.pages :])
         share = self._spare_bytes * 4 / max(playbacks, 6)  # More than an even share, since most playbacks are short.
-        passing_scale = scale if len(frames) <= FEW_FRAMES else COARSE
+        passing_scale = scale if len(frames) <= FEW_FRAMES else min(scale, COARSE)
         affordable = int(share / (len(last) * passing_scale / scale))
         kept = frames if frames[0].choice else evenly(frames, min(max(2, affordable), MOST_FRAMES))
         for frame in kept[:-1]:

@@ -125,6 +125,8 @@ def _picture(step: Step, scene: Scene, moment: Moment, look: Look, scale: float)
 
     shown, attempt = scene.as_shown(moment, look.hidden), moment.attempt
     gives_verdict, sentence = told_in_a_step(scene, shown, look)
+    if shown.turn:  # A picture's own words about a turn are small on a phone.
+        sentence = scene.sentence(shown, look)
     description = scene.caption(shown, look)
     if attempt and not attempt.moves and not scene.choices():  # Its words would say what to click.
         sentence, description = "", scene.key(shown, look)
