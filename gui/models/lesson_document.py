@@ -150,6 +150,7 @@ class LessonDocument(FileDocument):
     def put_text_back(self) -> None:
         """Replaces refused text with the last that the lesson took, from before any figure that is half typed."""
         self._edit("Put Text Back", self._whole, self.place)
+        self.told.emit("The text is put back. Undo brings back what you typed.")
 
     def _edit(self, text: str, lesson: Lesson, place: int) -> None:
         self._push(text, _showing(lesson, place), None)

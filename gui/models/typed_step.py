@@ -25,7 +25,6 @@ PARTS = {
 FIELDS = tuple(dict.fromkeys(("chapter", "title", "text", "recall", *(key for one in PARTS.values() for key in one))))
 _PARAGRAPHS = ("text", "question", "prompt", "success", "failure")
 _LONE_LINE_END = re.compile(r"(?<!\n)\n(?!\n|- )")
-_HALF_A_NAME = re.compile(r"\{[a-zA-Z][^{}]*(?![^{]*\})")
 
 
 def typed_for(step: Step, base: int) -> Typed:
@@ -81,7 +80,7 @@ def _bet_keys(typed: Typed) -> Keys:
 
 def half_names(typed: Typed) -> int:
     """Counts the figures whose closing brace is still to come."""
-    return sum(len(_HALF_A_NAME.findall(text)) for text in typed.values())
+    return sum(max(0, text.count("{") - text.count("}")) for text in typed.values())
 
 
 def broken_maths(step: Step, typed: Typed) -> str:

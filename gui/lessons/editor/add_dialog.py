@@ -30,9 +30,10 @@ def steps_of(state: TabState) -> list[Step]:
 
 def place_on_screen(state: TabState, steps: list[Step]) -> int:
     """Returns the place of the step that shows whatever fills the tab, or else the picture."""
-    plot = state.page if state.filled == "page" else "convergence"
-    views = [(step.shown.filled, step.shown.plot) for step in steps]
-    return views.index((state.filled, plot)) if state.filled_in_sight else 0
+    subject: str = state.filled_in_sight or "picture"
+    if subject == "page":
+        subject = "convergence" if state.preferences.hidden else state.page  # The pages hold the answer.
+    return [step.shown.subject for step in steps].index(subject)
 
 
 def _experiment_for(view: Shown, experiment: Experiment, state: TabState) -> Experiment:

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QHBoxLayout, QLayout, QWidget
 
 from core.experiments.lessons.lesson import Lesson
 from core.files import lesson_file
-from core.files.lesson_step import WORDS
+from core.files.lesson_step import PICTURE, showable, with_subject
 from core.model.errors import Refusal
 from gui.common import dialogs
 from gui.common.actions import OwnKeys, action, action_button, key_name
@@ -189,10 +189,10 @@ class LessonEditor(QWidget):
         """Gives the chosen step the tab's game. It keeps its subject if it can, unless another fills the tab."""
         shown, views = self.document.lesson.steps[self.document.place].shown, steps_of(state)
         view = views[place_on_screen(state, views)]
-        if shown.filled == "words":
-            view = replace(view, shown=WORDS)
-        elif not state.filled_in_sight:
-            view = next((one for one in views if one.shown.subject == shown.subject), view)
+        can_stay = with_subject(PICTURE, shown) in showable(view.experiment).values()
+        if can_stay and not state.filled_in_sight:
+            as_it_was = replace(view, shown=replace(shown, prisoner=None, step=0))  # No tab shows words alone.
+            view = next((one for one in views if one.shown.subject == shown.subject), as_it_was)
         self.commands.carry_out(self.document.take_view, view)
 
     def _tell_added(self, state: TabState) -> None:

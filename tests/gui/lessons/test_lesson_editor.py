@@ -1,17 +1,23 @@
 """Making a lesson in the window."""
 
+import json
 import subprocess
 import sys
 from dataclasses import replace
 
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QComboBox
 
+from core.experiments.shown import Shown
 from core.files import lesson_file
 from gui.lessons.editor.add_dialog import AddDialog
+from gui.models.lesson_document import LessonDocument
+from gui.models.typed_step import PARTS
 from tests.support import ROOT
-from tests.support.user import LEFT, PLAIN, pause
+from tests.support.user import LEFT, PLAIN, pause, wait_until
 
 pytestmark = pytest.mark.window(plots=False)
 
@@ -288,3 +294,100 @@ def test_a_step_made_of_bare_hats_or_of_the_user_s_turn_keeps_the_answer_hidden(
     user.choose("Play It Yourself")
     user.settle()
     assert add(user, "Your turn").shown.hidden
+
+
+def fill_in(editor, texts):
+    """Types in each field, or chooses the value from its list, on whichever page it is."""
+    for name, text in texts.items():
+        editor.form.setCurrentIndex([name in names for names in PARTS.values()].index(True))
+        field = editor.form.fields[name]
+        assert field.isVisible(), name
+        field.setFocus()
+        if isinstance(field, QComboBox) and not field.isEditable():
+            assert field.findData(text) >= 0
+            field.setCurrentIndex(field.findData(text))
+        else:
+            QTest.keySequence(field, QKeySequence.StandardKey.SelectAll)
+            QTest.keyClicks(field, text)
+
+
+def test_every_part_of_a_step_is_made_saved_and_undone(user, editor, path):
+    opened = editor.document.lesson
+    user.press("Ctrl+M")
+    assert editor.document.step.shown.subject == "words"
+    fill_in(editor, {"title": "New", "formula": r"\frac{1}{opens}", "show": "cycles", "follow": "2", "moment": "3"})
+    fill_in(editor, {"question": "Is $1/n$?", "answer 1": "A", "answer 2": "B", "answer 3": "C", "reply 2": "Yes."})
+    fill_in(editor, {"right": "answer 2", "recall": "Bet", "do": "follow", "prompt": "Go.", "failure": "No."})
+    user.press("Ctrl+S")
+    first, new, *rest = lesson_file.read(path).steps
+    assert (first, *rest) == opened.steps and "# first" in path.read_text()
+    assert (new.chapter, new.title, new.mathematics.text, new.recalls) == ("A", "New", "1/50", "Bet")
+    assert new.shown == Shown("cycles", 1, 3, filled="picture")
+    assert (new.bet, new.task) == (("Is $1/n$?", ("A", "B", "C"), 1, ("", "Yes.", "")), ("follow", "Go.", "", "No.", 1))
+    while editor.commands.undo.isEnabled():
+        user.press("Ctrl+Z")
+    assert editor.document.lesson == opened
+
+
+def test_half_a_bet_is_kept_and_recovered_and_holds_back_no_other_part(user, editor, path):
+    document = editor.document
+    click_row(editor, 1)
+    document.recovery_data()
+    fill_in(editor, {"question": "Which?", "answer 1": "This", "text": "Words", "show": "team"})
+    assert (document.step.text, document.step.shown.subject, document.step.bet) == ("Words", "team", None)
+    user.press("Ctrl+S")
+    assert path.read_text() == TYPED and editor.form.fields["question"].hasFocus()
+    recovered = LessonDocument(editor)
+    recovered.recover(document.file, json.loads(json.dumps(document.recovery_data())))
+    assert (recovered.lesson, recovered.typed) == (document.lesson, document.typed) and recovered.problem
+    user.press("Esc", "Ctrl+Z")
+    fill_in(editor, {"answer 2": "That"})
+    assert document.step.bet.answers == ("This", "That") and not document.problem
+
+
+def test_esc_leaves_no_half_of_a_name_and_broken_maths_is_only_remarked_on(user, editor):
+    fill_in(editor, {"text": "It is {chanse}"})
+    user.press("Esc")
+    assert editor.form.text.toPlainText() == "It is"
+    fill_in(editor, {"text": r"$\frak{1}{2}$"})
+    assert "no command" in editor.form.remarks.text() and not editor.document.problem
+
+
+def test_neither_a_copy_nor_a_lost_title_takes_a_bet_from_its_recall(user, editor):
+    document = editor.document
+    user.press("Ctrl+D")
+    assert rows(editor) == ["Bet", "Bet (copy)", "Two", "Three"] and document.step.bet
+    fill_in(editor, {"title": "Bet"})
+    assert "title of its own" in editor.form.problem.text() and document.lesson.bet_recalled_at(3) == 0
+
+
+def test_a_step_takes_the_tab_s_game_and_keeps_its_subject(user, editor):
+    others = editor.document.lesson.steps[1:]
+    fill_in(editor, {"show": "team", "text": "{opens}"})
+    user.tab.state.document.edit("Change", settings={"prisoners": 8})
+    editor.commands.take_view.trigger()
+    step, *rest = editor.document.lesson.steps
+    assert (step.finished.text, step.shown.subject, tuple(rest)) == ("4", "team", others)
+    user.go_to("hats")
+    editor.commands.take_view.trigger()
+    assert editor.document.step == step and "{opens} cannot be worked out" in editor.notice.text.text()
+
+
+def test_the_preview_follows_the_typing_and_runs_no_strategy_file(user, editor, tmp_path):
+    preview, ran = editor.preview, tmp_path / "ran"
+    wait_until(lambda: preview.drawable)
+    before, played = preview.grab().toImage(), preview.drawable
+    fill_in(editor, {"text": "More"})
+    assert preview.grab().toImage() != before and preview.drawable is played
+    (tmp_path / "mine.py").write_text(f"open({str(ran)!r}, 'w').close()\ndef strategy(prisoner, boxes):\n    pass\n")
+    editor.document.open(lesson_file.loads('[[step]]\npuzzle = "boxes"\nstrategies = ["mine.py"]', folder=tmp_path))
+    wait_until(lambda: "does not run" in preview.note)
+    assert not ran.exists() and not preview.drawable
+
+
+def test_a_view_is_added_as_the_plot_that_is_in_sight(user):
+    user.tab.state.fill("convergence")
+    assert add(user, "Filled").shown.subject == "convergence"
+    user.tab.state.fill("page")
+    user.preferences.choose("hidden", True)
+    assert add(user, "Hidden").shown.subject == "convergence"

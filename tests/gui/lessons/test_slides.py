@@ -114,3 +114,12 @@ def test_cancelling_stops_the_run_and_writes_nothing(user, tmp_path):
     user.click(dialog.button)
     wait_until(lambda: not any_running())
     assert not (tmp_path / "s.pdf").exists()
+
+
+def test_words_alone_cross_the_page_and_their_maths_is_drawn_with_no_image(slides):
+    words = "show = 'words'\ntext = 'Pay $5 for $\\frac{1}{n}$ of <b>it</b>, and then go on to the far side.'"
+    slides(words)
+    assert "Pay $5 for of <b>it</b>, and then go on to the far side." in pages_of("s.pdf")[0]
+    ends = re.findall(r'xMax="([\d.]+)"', poppler("pdftotext", "-bbox", "s.pdf", "-"))
+    assert max(map(float, ends)) > 600  # Of 960 points.
+    assert len(poppler("pdfimages", "-list", "s.pdf").splitlines()) == 2  # Only its heading.
