@@ -29,7 +29,8 @@ def test_dollar_signs_that_hold_no_maths_stay_as_they_were_typed(text):
         (r"$\frac{1}{opens + 1} < {chance}$", "1/51 < 31.2%"),
         (r"$\frac{1}{2^{n}}$ and {{", "1/2^n and {"),
         (r"$p = {each}$, $\text{opens} = \text{just {opens}}$", "p = 1 time in 2, opens = just 50"),
-        (r"${opens}/${prisoners} and \$x$", "$50/$100 and $x$"),
+        ("${opens}/${prisoners}", "$50/$100"),
+        (r"\$x$", "$x$"),
     ],
 )
 def test_figures_are_filled_in_within_maths_and_around_it(text, plain):
@@ -52,7 +53,7 @@ def test_an_author_can_be_told_of_broken_maths_but_not_of_prices():
 def test_the_step_after_words_alone_shows_what_was_shown_before_them():
     steps = ["show = 'words'", "text = 'a'", "show = 'team'", "show = 'words'", "show = 'words'", "text = 'b'"]
     steps += ["show = 'words'\npuzzle = 'hats'", "do = 'follow'\nsuccess = 'Yes'"]
-    text = "".join(f"[[step]]\n{step}\n" for step in steps)
+    text = "format = 1\n" + "".join(f"[[step]]\n{step}\n" for step in steps)
     lesson = loads(text)
     subjects = [step.shown.subject for step in lesson.steps]
     assert subjects == ["words", "picture", "team", "words", "words", "team", "words", "picture"]
