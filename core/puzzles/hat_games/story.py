@@ -217,6 +217,9 @@ class HatStory(Story[HatTurn]):
         return f"{self.own_outcome(turn)} The strategy says {self.name(planned)}."
 
     def correction(self, turn: HatTurn, made: int) -> str:
+        clock = self.clock(turn)
+        if clock and clock.aim is not None and self.rules.colours > 2:  # Its whole reasoning would be too long.
+            return f"From hour {clock.reached}, it takes {clock.guess} more to reach hour {clock.aim}."
         does = "passes" if turn.meant is None else f"{self.calls} {self.name(turn.meant)}"
         return f"By the plan, prisoner {self.number(turn.prisoner)} {self.reasoning(turn).words}{does}."
 

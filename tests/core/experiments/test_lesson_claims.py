@@ -110,3 +110,10 @@ def test_the_passing_deals_are_as_told():
     assert [turn.call for turn in near.record.turns.values()] == [None, None, None, None, 0, None, None]
     assert all(turn.wrong for turn in trial_at("passing", "In a bad deal").record.turns.values())
     assert trial_at("passing", "Three tosses of a coin").won
+
+
+def test_a_wrong_call_is_corrected_with_its_reason():
+    clock = trial_at("hats", "The team depends on you")
+    assert clock.story(0).correction(clock.turn(5), 0) == "From hour 2, it takes 3 more to reach hour 5."
+    circles = trial_at("passing", "Your turn in the circles")
+    assert "white would make all three circles even" in circles.story(1).correction(circles.turn(5), 0)
