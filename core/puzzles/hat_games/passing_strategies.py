@@ -195,8 +195,8 @@ HAMMING = BuiltIn(
     "hamming",
     "Use a Hamming code",
     "With three: if you see two hats alike, name the other colour, and otherwise pass. "
-    "With seven, in three circles: if one colour of your hat would leave an even number of white hats in each, "
-    "name the other, and otherwise pass. Fifteen need four circles, and so on.",
+    "With 7, 15 or 31: XOR the labels under the white hats that you see. "
+    "If that is 0, say white; if it is your own label, say red; otherwise pass.",
     use_a_hamming_code,
     hamming_theory,
     HammingStory,
