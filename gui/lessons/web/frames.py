@@ -84,16 +84,21 @@ def _pictures(step: Step, picture: Picture, look: Look) -> list[Frame]:
     scene = scene_of(picture.trial)
     moments = evenly(_moments(step, scene, picture), MOST_MOMENTS)
     is_plain = all(scene.as_shown(moment, look.hidden).view == scene.plain_view for moment in moments)
-    height = 1.0 * HEIGHT
-    if scene.shows_team and is_plain and scene.count <= FEW:
-        height = 0.7 * HEIGHT  # The boxes then stand in rows, where their arrows can be told apart.
-    elif scene.count > MANY and not is_plain:
-        height = 1.25 * HEIGHT
+    height = HEIGHT * _tallness(scene, is_plain)
     if scene.count > MANY and look.hidden:  # The team would only wait, and the boxes need its room.
         scene.shows_team = False
     scale = min(1, math.sqrt(MOST_LEGIBLE / scene.count))
     scene.lay_out(WIDTH / scale, height / scale)
     return [_picture(step, scene, moment, look, scale)._replace(height=height) for moment in moments]
+
+
+def _tallness(scene: Scene, is_plain: bool) -> float:
+    """A picture's height, in widths."""
+    if not scene.shows_team:
+        return 1 if is_plain else 1.5  # A diagram's working then fits below it.
+    if is_plain:
+        return 0.7 if scene.count <= FEW else 1  # A few boxes then stand in rows, and their arrows stay apart.
+    return 1.25 if scene.count > MANY else 1
 
 
 def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
