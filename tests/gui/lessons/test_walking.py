@@ -15,7 +15,7 @@ def check_picture(reader, step):
     strategy = experiment.load_strategies()[0]
     expected = play_trial(experiment.game, strategy, experiment.trial, experiment.deal, experiment.forced)
     trial = playback.scene.trial
-    assert (trial.deal, trial.succeeded, trial.strategy) == (expected.deal, expected.succeeded, strategy)
+    assert (trial.deal, trial.succeeded, trial.strategy.key) == (expected.deal, expected.succeeded, strategy.key)
     assert playback.prisoner == step.shown.prisoner
     assert playback.moment.users_turn == step.task.is_a_turn
     if playback.moment.turn and step.shown.step == LAST:
@@ -82,6 +82,9 @@ def checked(reader, place):
     assert (words.title.text, words.text.text) == (step.finished.title, step.finished.text)
     assert "{" not in words.title.text + words.text.text + "".join(card.text.text for card in reader.cards)
     assert words.scroller.verticalScrollBar().maximum() == 0
+    if step.shown.filled == "words":
+        assert reader.page.stage.isHidden() and words.formula.isVisible() == bool(step.formula)
+        return None, [answer.mark for answer in reader.answers]
     assert reader.page.stage.formula.isVisible() == bool(step.formula)
     assert reader.pane.isVisible() and reader.page.stage.notice.isHidden()
     assert reader.state.preferences.hidden == step.shown.hidden
