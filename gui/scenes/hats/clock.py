@@ -13,6 +13,7 @@ PEOPLE, CLOCK = range(2)
 MOST_IN_A_LOW_ROW = 16
 ROW_SHARE, CROWD_SHARE = 0.17, 0.25  # Of the height.
 DIAL_SHARE = 0.66  # Of the width, at most.
+TALL = 1.1  # With this much height for its width, as on a phone, the legend goes below the dial.
 MARGIN = 4
 NARROW_LEGEND = 220  # Pixels.
 
@@ -81,8 +82,12 @@ class ClockScene(HatScene):
         draw_legend(canvas, legend, size, title, clock)
 
     def clock_areas(self) -> tuple[QRectF, QRectF]:
-        """Returns the dial's square, and the legend's area beside it."""
+        """Returns the dial's square, and the legend's area beside or below it."""
         height = self._clock_height
+        if height > TALL * self.width:
+            side = min(self.width, DIAL_SHARE * height)
+            below = QRectF(MARGIN, side, self.width - 2 * MARGIN, height - side)
+            return QRectF((self.width - side) / 2, 0, side, side), below
         side = min(height, DIAL_SHARE * self.width)
         legend_width = min(self.width - side - 3 * MARGIN, max(0.7 * side, NARROW_LEGEND))
         left = (self.width - side - legend_width - 2 * MARGIN) / 2
