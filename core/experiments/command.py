@@ -39,8 +39,13 @@ def arguments(experiment: Experiment, subcommand: str, base: int = 1) -> list[st
 
 
 def _setting_flags(experiment: Experiment) -> list[str]:
+    settings, table, rules = dict(experiment.settings), experiment.table, experiment.rules
+    if table and table.fits(rules):  # Or --table would take away the openings that it has to spare.
+        settings |= {
+            name: getattr(rules, name) for name, own in table.size._asdict().items() if own != getattr(rules, name)
+        }
     words = []
-    for name, value in experiment.settings.items():
+    for name, value in settings.items():
         if isinstance(value, bool):
             words += [f"--{name}" if value else f"--no-{name}"]
         else:

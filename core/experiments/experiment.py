@@ -8,6 +8,7 @@ from typing import Any, get_args
 
 from core.experiments.intervals import Band
 from core.experiments.vary import Vary
+from core.model.box_table import BoxSize
 from core.model.errors import BadSetting, Refusal
 from core.model.game import Game
 from core.model.puzzle import Measure, Puzzle, Statistic
@@ -191,8 +192,11 @@ class Experiment:
 
     def with_typed_table(self, text: str, changes: Values | None = None) -> "Experiment":
         """A copy with this table. What its text leaves open comes from the settings, once they have `changes`."""
-        from core.parsing.strategy_table import read_table  # Its patterns would slow the launch.
+        from core.parsing.box_table import read_box_table  # Their patterns would slow the launch.
+        from core.parsing.strategy_table import read_table
 
+        if isinstance(self.table_size, BoxSize):
+            return replace(self, table=read_box_table(text))
         names = tables_of(self.puzzle).colour_names
         given = {**self.settings, **(changes or {})}
         table = read_table(text, names, given.get("sees", self.rules.sees), given.get("colours"))

@@ -3,6 +3,7 @@
 import textwrap
 from typing import Any
 
+from core.model.box_table import BoxTable
 from core.model.errors import Refusal
 from core.model.numerals import plural
 from core.model.puzzle import Puzzle
@@ -50,9 +51,27 @@ _SIGHT = """
 SEES = {}"""
 _SIGHT_CHECK = " or SEES[prisoner] != [one for one, hat in enumerate(hats) if hat is not None]"
 
+_BOXES_SOURCE = '''\
+# The boxes that each prisoner opens. Prisoners and boxes count from 0.
+TABLE = [
+{rows}
+]
+
+
+def strategy(prisoner, boxes):
+    """Open the boxes that a table gives me, whatever I find."""
+    if len(boxes) != {size.prisoners} or boxes.opens < {size.opens}:
+        raise ValueError("this table is for {size}, so it needs --prisoners {size.prisoners} --opens {size.opens}")
+    for box in TABLE[prisoner]:
+        if boxes[box] == prisoner:
+            return
+'''
+
 
 def source_of(puzzle: Puzzle[Any], table: AnyTable) -> str:
     """The file's Python. Refuses blanks, unless they are passes: a file's prisoners must keep to the rules."""
+    if isinstance(table, BoxTable):
+        return _boxes_source(table)
     assert isinstance(table, Table)
     tables, size = tables_of(puzzle), table.size
     if table.blanks and not tables.may_pass:
@@ -70,6 +89,12 @@ def source_of(puzzle: Puzzle[Any], table: AnyTable) -> str:
         table=_rows(table, tables.may_pass) if size.can_be_drawn else _columns(table),
         look_up=_LOOK_UP_A_ROW if size.can_be_drawn else _LOOK_UP_A_PLACE,
     )
+
+
+def _boxes_source(table: BoxTable) -> str:
+    if idle := table.opened.count(()):
+        raise Refusal(f"The table has no box ticked for {plural(idle, 'prisoner')}. Tick at least one for each.")
+    return _BOXES_SOURCE.format(size=table.size, rows="\n".join(f"    {list(boxes)}," for boxes in table.opened))
 
 
 def _rows(table: Table, may_pass: bool) -> str:

@@ -21,7 +21,7 @@ from core.model.puzzle import Puzzle, Tables
 from core.model.randomness import Randomness
 from core.model.referee import Deal, Play, Record
 from core.model.sight import ALL, NAMED, Sight, sight_of
-from core.model.strategy import Strategy
+from core.model.strategy import Strategy, remembered
 from core.model.table_kind import AnyTable, Outcomes, TableKind
 
 TABLE_KEY = "my-table"  # Of the strategy that plays it.
@@ -236,7 +236,7 @@ def written(colours: Sequence[Said | str]) -> str:
 def tables_of(puzzle: Puzzle[Any]) -> Tables:
     """What a puzzle of hats brings to its tables."""
     if not isinstance(puzzle.extras.tables, Tables):
-        raise Refusal(f"A table of hats cannot be played in {puzzle.key}.")
+        raise Refusal(f"A table cannot be played in {puzzle.key}.")
     return puzzle.extras.tables
 
 
@@ -283,6 +283,9 @@ class HatKind(TableKind):
     def outcomes(self, rules: Any, table: Table) -> Outcomes:
         return outcomes_of(self._puzzle, rules, table.calls)
 
+    def row_used(self, rules: Any, table: Table, prisoner: int, deal: Deal) -> int:
+        return table.cell_for(prisoner, deal).row
+
 
 def kind_of(puzzle: Puzzle[Any]) -> TableKind:
     tables = puzzle.extras.tables
@@ -307,6 +310,7 @@ class TableStrategy(Strategy):
     def __init__(self, puzzle: Puzzle[Any], table: AnyTable | None) -> None:
         self.table = table
         self._kind = kind_of(puzzle)
+        self._deal_theory = puzzle.extras.deal_theory
         self.story = self._kind.story
         self.explanation = self._kind.explanation
         self._outcomes: dict[Any, Outcomes] = {}  # By the rules.
@@ -337,12 +341,15 @@ class TableStrategy(Strategy):
         return ()
 
     def exact(self, rules: Any) -> Exact:
-        if self.unfit_reason(rules) or (counted := self._kind.counted(rules)) is None:
+        if self.unfit_reason(rules):
             return Exact()
+        laws = remembered(self._deal_theory, rules).laws
+        if (counted := self._kind.counted(rules)) is None:
+            return Exact(laws=laws)
         outcomes = self.outcomes(rules)
         won, successes = outcomes.won[counted], outcomes.successes[counted]
         shares = np.bincount(successes, minlength=rules.prisoners + 1) / len(won)
-        return Exact(Chance.of(Fraction(int(won.sum()), len(won))), float(successes.mean()), shares)
+        return Exact(Chance.of(Fraction(int(won.sum()), len(won))), float(successes.mean()), shares, laws)
 
     def _fitting(self, rules: Any) -> AnyTable:
         self.check_fit(rules)

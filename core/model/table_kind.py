@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from core.model.batch import Numbers
-from core.model.referee import Referee
+from core.model.referee import Deal, Referee
 from core.model.story import Story
 
 
@@ -100,6 +100,10 @@ class TableKind(ABC):
     @abstractmethod
     def outcomes(self, rules: Any, table: Any) -> Outcomes:
         """Judge a table on all the `deals`, by the referee's win rule."""
+
+    @abstractmethod
+    def row_used(self, rules: Any, table: Any, prisoner: int, deal: Deal) -> int:
+        """Which of a prisoner's cells decides how they fare in a deal."""
 
     def best(self, rules: Any) -> float | None:
         """The best table's chance, if that is known and it does not hold any plan."""

@@ -18,7 +18,7 @@ _BLANKS = {BLANK, "_", ".", "?", "\u2013", "\u2014", "\u2212", "pass", "blank", 
 
 _COMMENT = re.compile(r"#.*")
 _BETWEEN_ROWS = re.compile(r"[\r\n;/]")
-_BETWEEN_HALVES = re.compile(r"[-=]+>|[:=|\u2192]")
+BETWEEN_HALVES = re.compile(r"[-=]+>|[:=|\u2192]")
 _CELL = re.compile(r"[^\W\d_]+|[^\s,()\[\]\u200b]")  # A word, or else one character, so that "012" is three.
 _WHOLE_CELL = re.compile(rf"[0-9]+|{_CELL.pattern}")
 _STATEMENT = re.compile(r"(sees|colou?rs)\b\s*[:=]?(.*)")
@@ -65,22 +65,28 @@ def _read(text: str, names: tuple[str, ...], sees: str, colours: str | None) -> 
     return Table(size, _columns(by_seen, size, names))
 
 
+def rows_in(text: str) -> list[str]:
+    """A table's rows, without comments or empty lines."""
+    lines = _BETWEEN_ROWS.split(_COMMENT.sub("", unicodedata.normalize("NFKC", text)))
+    return [line.strip() for line in lines if line.strip()]
+
+
 def _statements(text: str) -> tuple[dict[str, str], list[str]]:
     """What a text states of its size, and its other lines."""
     stated: dict[str, str] = {}
     lines = []
-    for line in _BETWEEN_ROWS.split(_COMMENT.sub("", unicodedata.normalize("NFKC", text))):
-        if match := _STATEMENT.fullmatch(line.strip().lower()):
+    for line in rows_in(text):
+        if match := _STATEMENT.fullmatch(line.lower()):
             name, value = "sees" if match[1] == "sees" else "colours", match[2].strip(" \t\"'")
             if stated.setdefault(name, value) != value:
                 raise Refusal(f"The table has two lines for {name}. Keep one of them.")
-        elif line.strip():
-            lines.append(line.strip())
+        else:
+            lines.append(line)
     return stated, lines
 
 
 def _split(line: str, names: tuple[str, ...], cell: re.Pattern[str]) -> _Row:
-    halves = _BETWEEN_HALVES.split(line.lower())
+    halves = BETWEEN_HALVES.split(line.lower())
     if len(halves) != 2:
         raise Refusal(f"Cannot read the table's row {quoted(line)}. {_EXAMPLE}")
     seen, says = (_cells(cell.findall(half), names) for half in halves)

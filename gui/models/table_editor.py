@@ -7,10 +7,12 @@ from threading import Event
 from PySide6.QtCore import QObject, Signal
 
 from core.experiments.tables import tabulate
+from core.model.box_table import BoxTable
 from core.model.errors import Refusal, TooLargeForTable
 from core.model.game import Game
+from core.model.referee import Deal
 from core.model.strategy import Strategy
-from core.model.table import TABLE_KEY, Cell, Said, Table
+from core.model.table import TABLE_KEY, Cell, Said, Table, kind_of
 from core.model.table_kind import AnySize, AnyTable
 from gui.models.document import Document
 from gui.models.plan_search import PlanSearch
@@ -28,6 +30,8 @@ class TableEditor(QObject):
         super().__init__(document)
         self.document = document
         self.search = search
+        self.kind = kind_of(document.puzzle)
+        self._dropped: tuple[BoxTable, Cell] | None = None  # A table, and the tick that it lost to make room.
         self.source: Strategy | None = None  # The one that is filling in the table, while it does.
         self._subject: object = None
         self._worker = Worker(self)
@@ -69,30 +73,55 @@ class TableEditor(QObject):
         offered = self.document.offered
         return [one for key, one in offered.items() if key != TABLE_KEY and isinstance(one, Strategy)]
 
+    @property
+    def dropped(self) -> Cell | None:
+        """The tick that has just made way for a newer one."""
+        return self._dropped[1] if self._dropped and self._dropped[0] == self.table else None
+
+    def cell_used(self, prisoner: int, deal: Deal) -> Cell:
+        return Cell(prisoner, self.kind.row_used(self.document.experiment.rules, self.table, prisoner, deal))
+
     def say(self, cell: Cell, said: Said) -> None:
         self.search.stop()
         if isinstance(table := self.table, Table) and table[cell] != said:
             self.document.set_table("Change Table", table.with_cell(cell, said))
 
     def cycle(self, cell: Cell, by: int) -> None:
-        """Move a cell on through the colours, and then to the blank."""
-        if isinstance(table := self.table, Table):
+        """Tick or untick a box, or move a cell on through the colours and then to the blank."""
+        if isinstance(table := self.table, BoxTable):
+            self._toggle(table, cell)
+        elif isinstance(table, Table):
             choices = [*range(table.size.colours), None]
             place = choices.index(table[cell]) + by
             self.say(cell, choices[place % len(choices)])
 
+    def _toggle(self, table: BoxTable, cell: Cell) -> None:
+        opens, before = self.document.experiment.rules.opens, table.opened[cell.prisoner]
+        changed = table.toggled(cell, opens)
+        was_full = len(before) == opens and not table[cell]
+        self._dropped = (changed, cell._replace(row=before[0])) if was_full else None
+        self.document.set_table("Change Table", changed)
+
     def erase(self, cell: Cell) -> None:
-        self.say(cell, None)
+        if isinstance(table := self.table, BoxTable) and table[cell]:
+            self._toggle(table, cell)
+        else:
+            self.say(cell, None)
 
     def type_digit(self, cell: Cell, digit: int, base: int) -> Cell | None:
-        """Take a colour, and return the cell for the next one, or None if the digit means nothing."""
-        table = self.table
-        if not isinstance(table, Table) or digit >= table.size.colours:
+        """Take a box's number or a colour, and return the cell to go on from, or None if there is no such thing."""
+        table, rules = self.table, self.document.experiment.rules
+        if isinstance(table, BoxTable) and 0 <= digit - base < rules.prisoners:
+            cell = following = cell._replace(row=digit - base)
+            is_last = not table[cell] and len(table.opened[cell.prisoner]) + 1 == rules.opens
+            self._toggle(table, cell)
+        elif isinstance(table, Table) and digit < rules.colours:
+            is_last = cell.row + 1 == len(table.says[cell.prisoner])
+            following = cell if is_last else cell._replace(row=cell.row + 1)
+            self.say(cell, digit)
+        else:
             return None
-        self.say(cell, digit)
-        if cell.row + 1 < len(table.says[cell.prisoner]):
-            return cell._replace(row=cell.row + 1)
-        return Cell(cell.prisoner + 1, 0) if cell.prisoner + 1 < len(table.says) else cell
+        return Cell(cell.prisoner + 1, 0) if is_last and cell.prisoner + 1 < rules.prisoners else following
 
     def clear(self) -> None:
         self.search.stop()

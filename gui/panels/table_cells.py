@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QRectF
 
 from core.model.numerals import listed
 from core.model.puzzle import Puzzle, Tables
-from core.model.referee import Deal
 from core.model.sight import ALL
 from core.model.table import Cell, Said, Size, Table, tables_of
 from gui.common.canvas import Canvas
@@ -56,9 +55,6 @@ class TableLayout(CellLayout):
         blank = "passes" if tables.may_pass else "says nothing yet"
         does = blank if said is None else f"says {_name(tables, said, size.colours)}"
         return f"Prisoner {cell.prisoner + base} sees {seen}, and {does}."
-
-    def cell_used(self, rules: Any, table: Table, prisoner: int, deal: Deal) -> Cell:
-        return table.cell_for(prisoner, deal)
 
 
 # From the top of a cell, in units of the size of the type.

@@ -10,7 +10,6 @@ from typing import Any, ClassVar, Self
 from PySide6.QtCore import QPointF, QRectF
 
 from core.model.puzzle import Puzzle
-from core.model.referee import Deal
 from core.model.table import Cell
 from core.model.table_kind import AnySize
 from gui.common.canvas import Canvas
@@ -24,7 +23,6 @@ SMALLEST_UNIT = 11  # Pixels.
 
 @dataclass(frozen=True)
 class CellLayout(ABC):
-    top_margin: ClassVar[float] = 0
     band_gap: ClassVar[float] = 0.9
 
     size: Any
@@ -65,7 +63,7 @@ class CellLayout(ABC):
     def tops(self) -> list[float]:
         """The top of each prisoner's band of cells, and then the bottom of the last."""
         bands = (math.ceil(rows / self.in_a_line) * self.pitch.y() + self.band_gap * self.unit for rows in self.rows)
-        return list(itertools.accumulate(bands, initial=self.top_margin * self.unit))
+        return [0, *itertools.accumulate(bands)]
 
     @property
     def height(self) -> float:
@@ -118,7 +116,3 @@ class CellLayout(ABC):
 
     @abstractmethod
     def sentence(self, puzzle: Puzzle[Any], table: Any, cell: Cell, base: int) -> str: ...
-
-    @abstractmethod
-    def cell_used(self, rules: Any, table: Any, prisoner: int, deal: Deal) -> Cell:
-        """The cell that decides how a prisoner fares in a deal."""

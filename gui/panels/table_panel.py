@@ -13,6 +13,7 @@ from core.experiments.tables import TableChart, why_no_table
 from core.files import disk
 from core.files.table_file import source_of
 from core.model.errors import Refusal
+from core.model.numerals import plural
 from gui.common import dialogs
 from gui.common.actions import action_button, literal
 from gui.common.widgets import button, column, holding, label, retitle, row, set_role, show_text
@@ -36,6 +37,8 @@ class TableButtons(QWidget):
         self.sources.aboutToShow.connect(self._list_sources)
         self.start = button("Start from…", "Fill in the table with what another strategy says, or clear it")
         self.start.setMenu(self.sources)
+        if not editor.kind.holds_any_plan:
+            self.start = button("Clear", "Start again from a blank table", editor.clear)
         self.undo = button("Undo", "Undo the last change", state.undo)
         self.redo = button("Redo", "Make the last change again", state.redo)
         self.save = button("Save as strategy file…", "Write the table out in Python", self._ask_for_path)
@@ -165,10 +168,12 @@ class TablePanel(QWidget):
             self.find_best = action_button(commands.find_best)
             self.find_best.wordings = SEARCH_WORDS
             self.export = FigureTools(self.view, state, lambda: "table").export_button("this grid")
-            scoring.addWidget(self.find_best)
+            if self.editor.kind.holds_any_plan:
+                scoring.addWidget(self.find_best)
             scoring.addWidget(self.export)
         else:
             self.buttons.hide()
+        if not (commands and self.editor.kind.holds_any_plan):
             self.bar.hide()
 
         self._shown: object = None
@@ -220,8 +225,11 @@ class TablePanel(QWidget):
         words = warning or (places.hint if places else "")
         if cell and places and self.chart:
             deals = enumerate(self.chart.deals)
-            governed = [place for place, deal in deals if self.cells.cell_used(cell.prisoner, deal) == cell]
+            governed = [place for place, deal in deals if self.editor.cell_used(cell.prisoner, deal) == cell]
             words = f"{self.cells.sentence(cell)} Those deals are outlined below."
+        if (dropped := self.editor.dropped) and cell and cell.prisoner == dropped.prisoner:
+            base, opens = self.state.preferences.look.base, self.state.experiment.rules.opens
+            words = warning = f"Each may open only {plural(opens, 'box')}, so box {dropped.row + base} is now unticked."
         self.view.mark(governed)
         source = self.editor.source
         set_role(self.sentence, "problem" if words == warning else "muted")

@@ -4,12 +4,14 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
+from core.model.box_table import BoxSize
 from core.model.referee import Deal
 from core.model.table import DIGITS, Cell
 from core.model.table_kind import AnySize, AnyTable
 from gui.common.canvas import Canvas
 from gui.common.preferences import Preferences
 from gui.models.table_editor import TableEditor
+from gui.panels.table_boxes import BoxLayout
 from gui.panels.table_cells import TableLayout
 from gui.panels.table_layout import CellLayout
 
@@ -19,7 +21,8 @@ FIRST = Cell(0, 0)
 
 def layout_of(size: AnySize, width: float, height: float, text: float) -> CellLayout:
     """The layout for a game of this size."""
-    return TableLayout.fitting(size, width, height, text)
+    kind = BoxLayout if isinstance(size, BoxSize) else TableLayout
+    return kind.fitting(size, width, height, text)
 
 
 def outline(canvas: Canvas, rect: QRectF, colour: str, width: float = 2) -> None:
@@ -62,15 +65,11 @@ class TableCells(QAbstractScrollArea):
         assert self.places is not None
         return self.places.sentence(self.editor.document.puzzle, self.table, cell, self.preferences.look.base)
 
-    def cell_used(self, prisoner: int, deal: Deal) -> Cell:
-        assert self.places is not None
-        return self.places.cell_used(self.editor.document.experiment.rules, self.table, prisoner, deal)
-
     def show_cells_of(self, deal: Deal) -> None:
         """Outline the cells that a deal uses, until the table changes."""
         if self.table is None:
             return
-        self.marked = [self.cell_used(prisoner, deal) for prisoner in range(len(deal))]
+        self.marked = [self.editor.cell_used(prisoner, deal) for prisoner in range(len(deal))]
         self._scroll_to(self.marked[0])
         self.viewport().update()
 

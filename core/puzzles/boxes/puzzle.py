@@ -17,6 +17,7 @@ from core.puzzles.boxes import laws, theory
 from core.puzzles.boxes.referee import BoxesReferee
 from core.puzzles.boxes.rules import SETTINGS, Rules, cycle_types, cycles, may_fail, swapped, unfit_to_search
 from core.puzzles.boxes.story import BoxesStory
+from core.puzzles.boxes.table import BoxKind
 
 SWAP_SLIPS = Edit("Swap Slips", lambda rules, deal, one, other: swapped(deal, one, other))
 
@@ -221,6 +222,7 @@ PUZZLE = Puzzle(
         deal_measures=DEAL_MEASURES,
         sweep_limit=theory.sweep_limit,
         files_unfit_reason=unfit_to_search,
+        tables=BoxKind(),
         fewest_to_win=lambda rules: rules.needed,
         views=("cycles", "room"),
     ),

@@ -58,7 +58,7 @@ def test_the_quick_grid_is_the_team_grid(puzzle, size):
 
 def test_only_puzzles_with_tables_offer_one(user):
     for tab in user.each_tab():
-        expected = tab.state.puzzle.key in ("hats", "passing")
+        expected = tab.state.puzzle.key in ("boxes", "hats", "passing")
         assert tab.setup.strategies.fill_in.isVisible() == expected
         assert ("Fill In a Table" in user.menu_items) == expected
         assert tab.table is None
