@@ -10,7 +10,7 @@ from core.model.table import Cell
 from gui.common.canvas import Canvas
 from gui.panels.table_layout import CellLayout
 
-PITCH = QPointF(4.2, 2.6)  # In units of the size of the type.
+PITCH = QPointF(6, 2.6)  # In units of the size of the type.
 
 
 class BoxLayout(CellLayout):
@@ -39,12 +39,12 @@ class BoxLayout(CellLayout):
             x, y = rect.center().x(), rect.center().y()
             canvas.style(theme.tint(theme.good, 0.2) if ticked else theme.panel, theme.good if ticked else theme.rule)
             canvas.painter.drawRoundedRect(rect, 5, 5)
-            canvas.text(x + 0.75 * unit, y, canvas.number(cell.row), 1.2 * unit, theme.ink, bold=ticked)
+            canvas.text(x + 0.75 * unit, y, f"box {canvas.number(cell.row)}", unit, theme.ink, bold=ticked)
             if ticked:
-                canvas.mark(x - 0.75 * unit, y, 0.62 * unit, good=True)
+                canvas.mark(x - 1.75 * unit, y, 0.62 * unit, good=True)
             else:
                 canvas.style(theme.paper, theme.muted)
-                canvas.circle(x - 0.75 * unit, y, 0.58 * unit)
+                canvas.circle(x - 1.75 * unit, y, 0.58 * unit)
 
     def sentence(self, puzzle: Puzzle[Any], table: BoxTable, cell: Cell, base: int) -> str:
         return f"{table.choice(cell.prisoner, base)} Some deals put their slip in box {cell.row + base}."

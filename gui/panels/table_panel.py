@@ -128,6 +128,7 @@ class SizeOffer(QWidget):
         retitle(self.accept, f"{'Go back to' if set_aside else 'Use'} {self._offered}")
 
 
+LARGE_SCORE = 1.8  # Times the ordinary type, where no solver needs the room for its news.
 TOO_LARGE_TO_CLICK = "This table has {:,} cells, which is too large to show.\nIt can still be played and saved."
 
 
@@ -147,7 +148,6 @@ class TablePanel(QWidget):
         self.cells.viewport().setLayout(column(self.too_large))
         self.bar = ScoreBar(state)
         self.score = label(role="verdict", wrap=commands is None)  # In a tab, a search must move nothing.
-        self.score.setStyleSheet("font-weight: bold")
         self.sentence = label("", "muted", wrap=False)  # One line, so that pointing never moves the cells.
         self.sentence.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.view = DiagramView("Team grid")
@@ -193,6 +193,8 @@ class TablePanel(QWidget):
         if (shown := (table, game, look, state.puzzle.ceiling(game.rules))) != self._shown:
             self._shown = shown
             self._show_offer(table is None)
+            large = "" if self.editor.kind.holds_any_plan else f"font-size: {round(LARGE_SCORE * look.text)}px"
+            self.score.setStyleSheet(f"font-weight: bold; {large}")
             self.chart = None
             if table:
                 chart = drawable(replace(state.experiment, table=table), state.shown.of("table"), Findings())

@@ -52,6 +52,9 @@ def by_name(listing):
         }
         puzzles[puzzle["key"]] = puzzle | {"settings": settings, "strategies": dict.fromkeys(puzzle["strategies"])}
     named = {kind: dict.fromkeys(listing[kind]) for kind in ("examples", "lessons") if kind in listing}
+    for puzzle in puzzles.values():
+        if puzzle.get("tables") is False:  # A puzzle may gain tables, but not lose them.
+            del puzzle["tables"]
     return listing | {"puzzles": puzzles} | named
 
 
