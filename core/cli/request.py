@@ -17,7 +17,7 @@ from core.files import disk, examples, experiment_file, strategy_folders
 from core.model.errors import Refusal
 from core.model.settings import TRIALS, Setting, quoted, suggestion
 from core.model.strategy_file import counting_from, is_file
-from core.model.table import TABLE_KEY
+from core.model.table import TABLE_KEY, Table
 from core.puzzles import catalog
 
 
@@ -108,12 +108,13 @@ def _with_flags(opened: Experiment, options: Namespace) -> Experiment:
 
 
 def _with_table(experiment: Experiment, changes: dict[str, Any], options: Namespace) -> Experiment:
-    """The experiment with --table among its strategies. The table sets the game's size, unless that is swept."""
+    """The experiment with --table among its strategies. The table sets the game's size, but not in a sweep of hats."""
     experiment = experiment.with_typed_table(options.table, changes)
     others = experiment.strategies if options.strategy or TABLE_KEY in experiment.strategies else ()
     experiment = replace(experiment, strategies=(*others, TABLE_KEY))
     assert experiment.table is not None
-    return experiment if options.subcommand == "sweep" else experiment.with_size(experiment.table.size)
+    keeps_size = options.subcommand == "sweep" and isinstance(experiment.table, Table)
+    return experiment if keeps_size else experiment.with_size(experiment.table.size)
 
 
 def _names_in(typed: str) -> list[str]:
