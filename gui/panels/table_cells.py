@@ -1,5 +1,6 @@
 """The cells of a table of hats: each shows the hats that are seen, above what is then said."""
 
+import math
 from functools import cached_property
 from typing import Any
 
@@ -19,21 +20,28 @@ UNSEEN_HINT = " A dot is a hat out of sight."
 # In units of the size of the type.
 HAT_PITCH = 1.75
 NARROWEST_CELL = 5.4
-CELL_HEIGHT = 4.5
+SHORTEST_CELL, TALLEST_CELL = 3.9, 5.7
 
 
 class TableLayout(CellLayout):
     size: Size
 
     @cached_property
+    def across(self) -> float:
+        return (max(NARROWEST_CELL, HAT_PITCH * self.size.prisoners + GAP) + GAP) * self.unit
+
+    @cached_property
     def pitch(self) -> QPointF:
-        across = max(NARROWEST_CELL, HAT_PITCH * self.size.prisoners + GAP)
-        return QPointF(across + GAP, CELL_HEIGHT + GAP) * self.unit
+        """Cells that can grow no wider grow taller, while there is room."""
+        lines = sum(math.ceil(rows / self.in_a_line) for rows in self.rows)
+        to_fill = (self.room - 1 - len(self.rows) * self.band_gap * self.unit) / lines
+        shortest, tallest = ((height + GAP) * self.unit for height in (SHORTEST_CELL, TALLEST_CELL))
+        return QPointF(self.across, min(max(to_fill, shortest), tallest))
 
     @cached_property
     def in_a_line(self) -> int:
         """The cells in a line: if room allows, a multiple of the colours, so that a column shares its last hat."""
-        room = max(1, int((self.width - HEADINGS_WIDTH * self.unit) / self.pitch.x()))
+        room = max(1, int((self.width - HEADINGS_WIDTH * self.unit) / self.across))
         wasted = room % self.size.colours
         return min(max(self.rows), room if wasted > room / 4 else room - wasted)
 
@@ -59,8 +67,8 @@ class TableLayout(CellLayout):
 
 # From the top of a cell, in units of the size of the type.
 SEEN_AT = 1.0
-SAID_AT = 3.1
-SAID_HEIGHT = 2.3
+SAID_TOP = 1.95
+SAID_AT = 3.0
 
 
 UNSEEN = -1  # Another's hat that is out of sight.
@@ -87,7 +95,8 @@ def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Tabl
         seen = dict(zip(size.sight[cell.prisoner], rows[cell.prisoner][cell.row], strict=True))
         hats = [None if one == cell.prisoner else seen.get(one, UNSEEN) for one in range(size.prisoners)]
         x, y = rect.center().x(), rect.center().y()
-        canvas.stamp(_draw_cell, x, y, layout.cell_width / 2, layout.unit, said, _label(tables, said, size.colours))
+        words = _label(tables, said, size.colours)
+        canvas.stamp(_draw_cell, x, y, layout.cell_width / 2, rect.height(), layout.unit, said, words)
         _paint_seen(canvas, rect, layout.unit, hats)
 
 
@@ -130,18 +139,17 @@ def _draw_seen(canvas: Canvas, unit: float, hat: int | None) -> None:
     canvas.text(0, -0.08 * unit, str(hat), (0.88 if hat < 10 else 0.66) * unit, ink, bold=True)
 
 
-def _draw_cell(canvas: Canvas, half_width: float, unit: float, said: Said, words: str) -> None:
+def _draw_cell(canvas: Canvas, half_width: float, height: float, unit: float, said: Said, words: str) -> None:
     """Draw a cell with what is said, but not what is seen."""
     canvas.painter.scale(1 / half_width, 1 / half_width)  # Type is measured in pixels.
-    theme, height = canvas.theme, CELL_HEIGHT * unit
+    theme = canvas.theme
     rect = QRectF(-half_width, -height / 2, 2 * half_width, height)
     canvas.style(theme.panel)
     canvas.painter.drawRoundedRect(rect, 5, 5)
 
     fill, ink = (theme.panel, theme.muted) if said is None else hat_colours(said)
     margin = 0.25 * unit
-    top = rect.top() + (SAID_AT - SAID_HEIGHT / 2) * unit
-    patch = QRectF(rect.left() + margin, top, rect.width() - 2 * margin, SAID_HEIGHT * unit)
+    patch = rect.adjusted(margin, SAID_TOP * unit, -margin, -margin)
     canvas.style(fill, theme.muted, 0.8, dashed=said is None)
     canvas.painter.drawRoundedRect(patch, 4, 4)
     canvas.text(0, patch.center().y(), words, unit, ink, said is not None)

@@ -28,11 +28,12 @@ class CellLayout(ABC):
     size: Any
     width: float
     unit: float
+    room: float  # The height that it may fill.
 
     @classmethod
     def fitting(cls, size: AnySize, width: float, height: float, text: float) -> Self:
         """The largest layout that needs no scrolling, or else the smallest."""
-        layouts = [cls(size, width, text * scale) for scale in SCALES if text * scale >= SMALLEST_UNIT]
+        layouts = [cls(size, width, text * scale, height) for scale in SCALES if text * scale >= SMALLEST_UNIT]
         return next(
             (layout for layout in layouts if layout.height <= height and layout.left > GAP * layout.unit), layouts[-1]
         )
@@ -80,7 +81,7 @@ class CellLayout(ABC):
         line, place = divmod(cell.row, self.in_a_line)
         x = self.left + (HEADINGS_WIDTH - GAP / 2) * self.unit + (place + 0.5) * self.pitch.x()
         y = self.tops[cell.prisoner] + (line + 0.5) * self.pitch.y() + self.band_gap / 2 * self.unit
-        width, height = self.cell_width, self.pitch.y() - GAP * self.unit
+        width, height = self.cell_width, round(self.pitch.y() - GAP * self.unit)
         return QRectF(round(x) - width / 2, round(y) - height / 2, width, height)
 
     def cells_between(self, top: float, bottom: float) -> list[Cell]:
