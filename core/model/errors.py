@@ -25,7 +25,7 @@ class TooManyDeals(Refusal):
 class TooLargeForTable(Refusal):
     """The game is too large for a table. `offered` is the size of one that would do."""
 
-    def __init__(self, cause: str, offered: tuple[int, int, str]) -> None:
+    def __init__(self, cause: str, offered: tuple[int | str, ...]) -> None:
         super().__init__(f"{cause} Try {offered}.")
         self.cause = cause
         self.offered = offered

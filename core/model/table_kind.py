@@ -1,7 +1,7 @@
 """What shared code knows of a strategy that is filled in as a table, whether of hats or of boxes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, ClassVar, NamedTuple, Protocol, Self
 
 from core.model.batch import Numbers
@@ -80,6 +80,7 @@ class TableKind(ABC):
     referee: Referee[Any, Any]
     story: type[Story[Any]] | None = None
     explanation: str
+    colour_names: Sequence[str] = ()
     holds_any_plan: bool  # If so, other strategies and the solver can fill one in, and the best is the best plan.
 
     @abstractmethod
