@@ -137,7 +137,8 @@ def test_the_strategy_needs_its_table(cellmates):
 def test_the_manuals_examples_work(cellmates, tmp_path):
     (tmp_path / "a.toml").write_text(re.search(r"```toml\n(.*?)```", MANUAL, re.DOTALL)[1])
     assert cellmates("prove a.toml --json").json["probability"] == "1"
-    assert [cellmates(line).status for line in re.findall(r"^cellmates (.*)", MANUAL, re.MULTILINE)] == [0, 0]
+    lines = re.findall(r"^cellmates (.*)", MANUAL, re.MULTILINE)
+    assert [cellmates("", *shlex.split(line)).status for line in lines] == [0, 0, 0]
 
 
 @pytest.mark.parametrize(

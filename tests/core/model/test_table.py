@@ -76,7 +76,7 @@ def test_a_table_outlasts_settings_that_it_does_not_fit():
 
 
 def test_only_some_puzzles_have_tables():
-    with pytest.raises(Refusal, match="for hats and passing, not for line"):
+    with pytest.raises(Refusal, match="for boxes, hats and passing, not for line"):
         Experiment("line", strategies=(TABLE_KEY,))
     with pytest.raises(Refusal, match="cannot be played in line"):
         Experiment("line", table=Table.blank(Size(2, 2)))
