@@ -28,6 +28,7 @@ from gui.scenes.scene import Moment, Scene
 # In sizes of type. In a narrow pane, the verdict makes way for the link in the stage's corner.
 NARROW = 50
 LINK_WIDTH = 6
+PRESENTED_SCORE = 1.6
 ANSWER_IS_HIDDEN = "The answer is hidden."
 
 
@@ -141,6 +142,8 @@ class PlotPane(Pane):
             if plot == "convergence" and not state.run.finished:  # The exact level would say where it will settle.
                 chart = replace(chart, series=[one for one in chart.series if one.kind != "level"])
             is_busy = (state.run.running and not state.run.trials) or state.sweep.worker.busy
+            if state.preferences.presenting and not is_busy:  # It would name a button of the simulator's.
+                chart = replace(chart, empty="")
             self.view.draw(chart, state.preferences.look, legend=plot != "convergence", busy=is_busy)
 
 
@@ -204,6 +207,13 @@ class TablePane(Pane):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # A table makes no figure.
         self.setLayout(column(self.panel))
         self.setFocusProxy(self.panel.cells)
+
+    def draw(self) -> None:
+        preferences = self.state.preferences
+        size = round(PRESENTED_SCORE * preferences.look.text)
+        sheet = f"QLabel[role=verdict] {{ font-size: {size}px; }}" if preferences.presenting else ""
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
 
 
 PANES: dict[Source, type[Pane]] = {

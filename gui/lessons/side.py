@@ -75,7 +75,7 @@ class Dots(Painted):
 
 
 MOST_CARDS = 4
-LINE_LENGTH = 20.5  # In sizes of type.
+LINE_LENGTH, PRESENTED_LINE_LENGTH = 20.5, 18  # In sizes of type.
 SMALLEST_TEXT = 13
 TITLE_SIZE, CARD_SIZE = 1.4, 0.92  # Against that of the text.
 # For a step of words alone, in sizes of type.
@@ -122,7 +122,8 @@ class Words(QFrame):
     def _begin(self) -> None:
         """Start a step in the usual type, which may shrink for a reply but never grows back."""
         on_a_page = min(self.width() / PAGE_WIDTH, self.height() / PAGE_HEIGHT)
-        self._size = max(SMALLEST_TEXT, round(on_a_page if self._is_alone else self.width() / LINE_LENGTH))
+        beside = self.width() / (PRESENTED_LINE_LENGTH if self._player.is_paced else LINE_LENGTH)
+        self._size = max(SMALLEST_TEXT, round(on_a_page if self._is_alone else beside))
         self._shown = None
         self._refresh()
         self.scroller.verticalScrollBar().setValue(0)

@@ -34,6 +34,7 @@ class LessonPreferences(Preferences):
         self._window = window
         self._base = base
         self.presenting = window.presenting
+        self.has_room = True  # For larger type. A table needs it all for its cells.
         window.changed.connect(self._follow)
 
     def _follow(self) -> None:
@@ -43,7 +44,7 @@ class LessonPreferences(Preferences):
     @property
     def look(self) -> Look:
         look = self._window.look
-        text = round(PRESENTED_TEXT * look.text) if self.presenting else look.text
+        text = round(PRESENTED_TEXT * look.text) if self.presenting and self.has_room else look.text
         return Look(look.theme, self._base, self.hidden, max(SMALLEST_TEXT, text))
 
 
@@ -162,6 +163,7 @@ class LessonPlayer(QObject):
         experiment, shown = (left.experiment, left.shown) if left else (step.experiment, step.shown)
         if step.bet:
             self.choices.setdefault(self.place, None)
+        self.preferences.has_room = shown.filled != "table"
         state.document.open(experiment, None)
         state.show(shown)
         state.playback.keeps_to_plan = step.task.action == "follow"
