@@ -1,20 +1,20 @@
 """A step for a reader who has no app. A task that changes a deal or a table is done for them."""
 
-import contextlib
 import itertools
 import math
 import random
 from collections.abc import Iterator
 from dataclasses import replace
 from threading import Event
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from core.experiments.drawables import Drawable, Findings, drawable
 from core.experiments.lessons.lesson import Step
 from core.experiments.solving.solver import solve
-from core.experiments.tables import TableChart
-from core.model.errors import Refusal
+from core.experiments.tables import has_best_table
+from core.model.box_table import BoxTable
 from core.model.referee import Deal
+from core.model.table import has_solver
 from core.model.trial import Trial, play_trial
 
 MOST_TRIES = 60  # Of edits to a deal.
@@ -52,13 +52,21 @@ def _each_length(step: Step) -> list[Stage]:
 
 
 def _filled_table(step: Step, stop: Event) -> Stage | None:
-    """The best table that is known without a search, if the game has one."""
-    with contextlib.suppress(Refusal):
-        best = next(solve(step.experiment.game, 0, stop))
-        chart = drawable(replace(step.experiment, table=best.table), step.shown, Findings())
-        if isinstance(chart, TableChart):
-            return Stage(chart, "Here is one way to fill it in.", succeeded=best.proved or None)
-    return None
+    """The best table that is known without a search."""
+    game = step.experiment.game
+    if step.shown.filled != "table":
+        return None
+    table = next(solve(game, 0, stop)).table if has_solver(game.puzzle) else _in_groups(game.rules)
+    filled = replace(step.experiment, table=table)
+    chart = drawable(filled, step.shown, Findings())
+    return Stage(chart, "Here is one way to fill it in.", succeeded=has_best_table(filled) or None)
+
+
+def _in_groups(rules: Any) -> BoxTable:
+    """The table in which each group of prisoners shares a group of boxes."""
+    everyone = range(rules.prisoners)
+    groups = [prisoner // rules.opens for prisoner in everyone]
+    return BoxTable(tuple(tuple(box for box in everyone if groups[box] == own) for own in groups))
 
 
 def _edited_deal(step: Step, trial: Trial, base: int, stop: Event) -> Stage | None:

@@ -9,7 +9,6 @@ from pathlib import Path
 
 from PIL import Image
 
-from core.experiments.formula import plain_text
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.lessons.worked import Stage
 from gui.common.theme import LIGHT, Look
@@ -81,14 +80,9 @@ class WebPage:
             heading=tag("h1", html.escape(lesson.title), dir="auto"),
             style=style,
             script=script,
-            contents="".join(self._contents(*chapter) for chapter in lesson.chapters),
+            contents="".join(_contents(*chapter) for chapter in lesson.chapters),
             steps="\n".join(self._sections),
         ).encode(errors="replace")
-
-    def _contents(self, chapter: str, places: range) -> str:
-        titles = (f"{place + 1}. {plain_text(self._lesson.steps[place].finished.title)}" for place in places)
-        options = "".join(tag("option", html.escape(title)) for title in titles)
-        return tag("optgroup", options, label=chapter) if chapter else options
 
     def _draw(self, step: Step, stages: list[Stage]) -> Generator[str, None, None]:
         """Yields a step's frames: as many as its share of the bytes allows, and always the first and the last."""
@@ -123,6 +117,12 @@ class WebPage:
             stage += tag("p", maths(formula, inline=False), "formula")
         parts = tag("div", words, "words") + tag("div", stage, "stage") + tag("div", own_bet(lesson, place), "bet")
         return tag("section", parts, "" if frames else "alone", id=f"step-{place + 1}")
+
+
+def _contents(chapter: str, places: range) -> str:
+    """A chapter's steps by number alone, since a title may answer a bet."""
+    options = "".join(tag("option", f"Step {place + 1}") for place in places)
+    return tag("optgroup", options, label=chapter) if chapter else options
 
 
 def _frame(step: Step, frame: Frame, drawn: Image.Image) -> str:

@@ -109,17 +109,18 @@ def test_tasks_are_worked_and_a_length_is_picked(write, browser):
     told = '\nprompt = "Click it."\nsuccess = "Done."'
     edit = BOXES + 'deal = "(1 2 3 4)"\ndo = "edit"' + told
     table = 'puzzle = "passing"\nprisoners = 3\nshow = "table"\ndo = "edit"' + told
-    browser.open(write(edit, 'follow = 1\ndo = "follow"' + told, table, BOXES + 'prisoners = 4\nshow = "lengths"'))
-    for number, outcome in enumerate(("Won: the longest cycle, 2", "slip 1", "6 of 8 deals won"), 1):
+    ticks = BOXES + 'prisoners = 4\nshow = "table"\ndo = "edit"' + told
+    browser.open(write(edit, 'follow = 1\ndo = "follow"' + told, table, ticks, 'show = "lengths"'))
+    for number, outcome in enumerate(("Won: the longest cycle, 2", "slip 1", "6 of 8 deals won", "4 of 24 deals"), 1):
         reach(browser, number)
         assert "Worked example" in browser.text and not re.search("Click|Done", browser.text)
         browser.tap(".end")
         shows(browser, "Done.")
         assert outcome in browser.text
         browser.press("ArrowRight")
-    reach(browser, 4)
+    reach(browser, 5)
     browser.tap("[data-frame='3']")
-    until(lambda: "say 3 are lit" in browser.ask("document.querySelector('#step-4 figure.current img').alt"))
+    until(lambda: "say 3 are lit" in browser.ask("document.querySelector('#step-5 figure.current img').alt"))
 
 
 def test_text_stays_text_and_needs_no_script(write, browser):
