@@ -101,7 +101,8 @@ def _fresh_start(keys: Keys, before: Experiment | None, folder: Folder) -> Exper
     if before is None and _plain("show", keys.get("show", "")) == "words":
         return opening()
     if before is None:
-        raise Refusal(f'No puzzle is named. Add a line such as puzzle = "{catalog.KEYS[0]}", or experiment = "spy".')
+        lines = f'puzzle = "{catalog.KEYS[0]}", or experiment = "spy"'
+        raise Refusal(f'No puzzle is named. Add a line such as {lines}. Only show = "words" needs none.')
     return None
 
 

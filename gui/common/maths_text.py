@@ -1,5 +1,6 @@
 """Lines of text that may hold $maths$, for titles and labels."""
 
+import functools
 import math
 import re
 
@@ -23,11 +24,11 @@ class InlineMaths:
     def __init__(self, formula: Formula, size: float, widest: float = math.inf) -> None:
         from gui.common.typesetting import SIZE, typeset  # ziamath is slow to import.
 
-        self._drawing_in = lambda colour: typeset(formula, colour, inline=True)
+        self._drawing_in = functools.partial(typeset, formula, inline=True)
         bounds = self._drawing_in(theme.LIGHT.ink).bounds
         size = size if theme.is_serif() else BESIDE_SANS * size
         self._scale = min(size / SIZE, max(widest, 1) / max(bounds.width(), 1))
-        self.bounds = QRectF(self._scale * bounds.topLeft(), self._scale * bounds.bottomRight())
+        self.bounds = QRectF(bounds.topLeft() * self._scale, bounds.size() * self._scale)
 
     def paint(self, painter: QPainter, start: QPointF, colour: str) -> None:
         """Paints it with the left end of its baseline at `start`."""

@@ -108,7 +108,7 @@ def _paint_words_alone(canvas: Canvas, lesson: Lesson, place: int) -> None:
     area = canvas.window.adjusted(3 * MARGIN, 2 * MARGIN, -3 * MARGIN, -MARGIN - FOOT)
     kept = 1.5 * FORMULA_HEIGHT if formula.text else 0
     height = _paint_words(canvas, lesson, place, area.adjusted(0, 0, 0, -kept), scale=ALONE)
-    draw_formula(canvas, formula, area.adjusted(0, height, 0, 0), 2 * TITLE)
+    draw_formula(canvas, formula, area.adjusted(0, height + TEXT, 0, 0), 2 * TITLE)
 
 
 def _paint_stage(canvas: Canvas, drawable: Drawable | None) -> None:

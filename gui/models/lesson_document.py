@@ -144,7 +144,8 @@ class LessonDocument(FileDocument):
                 try:
                     lesson = self._taking(start, {**taken, **{name: typed[name] for name in changed}})
                 except Refusal as refusal:
-                    problem, refused = refusal, field if field in changed else changed[0]
+                    if field in changed or not problem:  # The one being typed is told first.
+                        problem, refused = refusal, field if field in changed else changed[0]
         return lesson, problem, refused
 
     def put_text_back(self) -> None:

@@ -67,7 +67,7 @@ def subject_title(step: Step, with_view: bool = False) -> str:
     shown = step.shown
     if shown.subject == "picture":
         return f"Picture: {shown.view}" if with_view and shown.view else "Picture"
-    return "Words alone" if shown.subject == "words" else subjects_of(step.experiment.puzzle)[shown.subject].title
+    return "Words" if shown.subject == "words" else subjects_of(step.experiment.puzzle)[shown.subject].title
 
 
 def first_words(step: Step) -> str:
@@ -94,6 +94,8 @@ class StepList(QTreeWidget):
         header.setSectionsMovable(False)
         header.setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
         header.setSectionResizeMode(WORDS, QHeaderView.ResizeMode.Stretch)
+        header.setSectionResizeMode(SUBJECT, QHeaderView.ResizeMode.Fixed)  # Or one long name would cut every title.
+        header.resizeSection(SUBJECT, 5 * self.fontMetrics().height())
         give_ring(self)
         self.currentItemChanged.connect(lambda item, _: self.chosen.emit(self.indexOfTopLevelItem(item)))
 

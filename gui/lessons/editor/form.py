@@ -190,7 +190,7 @@ class LessonForm(QTabWidget):
             widget.setVisible(place <= max([0, *used]) + 1)
         for place, (part, names) in enumerate(PARTS.items()):
             is_marked = part in ("Bet", "Task") and any(map(typed.get, names))
-            self.setTabText(place, f"{part} ✓" if is_marked else part)
+            self.setTabText(place, f"{part} •" if is_marked else part)
 
 
 def _choices(lesson: Lesson, place: int, typed: Typed) -> dict[str, Mapping[str, str]]:

@@ -97,7 +97,7 @@ class Preview(QWidget):
             return
         base = self._document.lesson.base
         if (key := (scale, bool(step.formula), base)) != self._image[0]:
-            image = QPixmap((scale * page.size()).toSize())
+            image = QPixmap((page.size() * scale).toSize())
             image.fill(Qt.GlobalColor.transparent)
             with QPainter(image) as own:
                 own.scale(scale, scale)
