@@ -1,13 +1,11 @@
 """Hiding a window's buttons from the class. While presenting they show only just after the pointer has moved."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QGraphicsOpacityEffect, QPushButton, QWidget
+from PySide6.QtCore import QEvent, QObject, QTimer
+from PySide6.QtWidgets import QApplication, QGraphicsOpacityEffect, QPushButton, QWidget
 
 from gui.panels.attempt_bar import AttemptBar
 
 AWAKE_MILLISECONDS = 2500
-TABS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab)
 
 
 class RestingButtons(QObject):
@@ -19,6 +17,9 @@ class RestingButtons(QObject):
         self._presenting = False
         self._awake = QTimer(self, singleShot=True, interval=AWAKE_MILLISECONDS)
         self._awake.timeout.connect(self.refresh)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self.refresh)
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
@@ -28,9 +29,9 @@ class RestingButtons(QObject):
         self._hide(presenting)
 
     def refresh(self) -> None:
-        """Hide any buttons that have been made since, unless the pointer is moving."""
+        """Hide the buttons, with any made since, unless the pointer is moving or the Tab key has reached one."""
         if self._presenting:
-            self._hide(not self._awake.isActive())
+            self._hide(not self._awake.isActive() and not isinstance(self._window.focusWidget(), QPushButton))
 
     def _hide(self, hidden: bool) -> None:
         for button in self._window.findChildren(QPushButton):
@@ -41,8 +42,10 @@ class RestingButtons(QObject):
                 effect.setEnabled(hidden)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.MouseMove or (isinstance(event, QKeyEvent) and event.key() in TABS):
+        if event.type() == QEvent.Type.MouseMove:
             if not self._awake.isActive():
                 self._hide(False)
             self._awake.start()
+        elif event.type() == QEvent.Type.KeyRelease:  # A panel is made only when a command first needs it.
+            self.refresh()
         return False

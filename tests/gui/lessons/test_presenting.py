@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
 
+from core.experiments.drawables import source_of
 from core.puzzles import catalog
 from tests.support.lesson_files import text_of
 from tests.support.reader import Reader
@@ -27,8 +28,9 @@ def present(user, tmp_path, *steps):
 
 def on_show(reader):
     state = reader.state
-    attempt, plot = state.playback.moment.attempt, state.filled in ("convergence", "page")
-    played = plot and (len(state.sweep.findings) if state.shown.plot == "sweep" else state.run.trials)
+    attempt = state.playback.moment.attempt
+    source = state.filled in ("convergence", "page") and source_of(state.puzzle, state.shown.plot)
+    played = {"run": state.run.trials, "sweep": len(state.sweep.findings)}.get(source)
     picture = (state.shown, attempt and attempt.moves) if state.filled == "picture" else ()
     return reader.player.place, state.experiment.deal, state.experiment.table, played, picture, reader.player.cards
 
