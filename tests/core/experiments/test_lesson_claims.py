@@ -4,6 +4,8 @@ import itertools
 
 import pytest
 
+from core.experiments.drawables import Findings, drawable
+from core.experiments.shown import Shown
 from core.files import lesson_file
 from core.model.trial import play_trial
 from core.puzzles import catalog
@@ -33,7 +35,9 @@ def test_steps_are_short_and_the_reader_acts_at_least_every_third(key):
     ("key", "title", "figure"),
     [
         ("boxes", "With no plan, no hope", "7.9 × 10⁻³¹"),
-        ("boxes", "Count a small prison", "24 ways"),
+        ("boxes", "Make a plan of your own", "24 ways"),
+        ("boxes", "The loop beats any list", "The loop wins 10."),
+        ("boxes", "So nothing does better", "every plan wins 31%"),
         ("boxes", "Add up the ways to lose", "1 − (1/51 + 1/52 + ⋯ + 1/100) ≈ 31.2%"),
         ("boxes", "It levels off at {limit}", "30.7%"),
         ("hats", "Not one guess to waste", "right in 9 deals"),
@@ -54,7 +58,7 @@ def test_figures(key, title, figure):
 @pytest.mark.parametrize(
     ("key", "answers"),
     [
-        ("boxes", ["About 31% of the time", "Just 1 time in 2", "1 time in 70", "Still about 31%"]),
+        ("boxes", ["About 31% of the time", "1 time in 2", "1 time in 70", "About 31%"]),
         ("hats", ["87.5%"]),
         ("passing", ["75%", "87.5%"]),
     ],
@@ -65,13 +69,13 @@ def test_each_right_answer_that_is_worked_out(key, answers):
 
 
 def test_the_boxes_deals_are_as_told():
-    before, after = (trial_at("boxes", title) for title in ("One cycle, one fate", "Split, or join"))
-    assert [box + 1 for box in range(8) if before.deal[box] != after.deal[box]] == [2, 8]
-    assert not before.won and after.won
+    assert not trial_at("boxes", "One cycle, one fate").won
+    lists = step_called("boxes", "Make a plan of your own")
+    assert drawable(lists.experiment, Shown().of("table"), Findings()).at_most == 4
+    assert trial_at("boxes", "Here, all plans are equal").won and trial_at("boxes", "The loop gained nothing").won
     guessed, looped = (trial_at("boxes", title) for title in ("With no plan, no hope", "The same, but larger"))
     assert guessed.deal == looped.deal and looped.won and not guessed.won
-    assert len(cycles(trial_at("boxes", "A cycle of 70").deal)[0]) == 70
-    assert sum(slip != box for box, slip in enumerate(trial_at("boxes", "A lazy warden").deal)) == 2
+    assert len(cycles(trial_at("boxes", "1 time in L").deal)[0]) == 70
     relabelled = trial_at("boxes", "A secret renumbering")
     assert relabelled.deal == trial_at("boxes", "A hostile warden").deal
     assert relabelled.won and len(relabelled.turn(1).opened) > 2
