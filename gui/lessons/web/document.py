@@ -19,7 +19,7 @@ from gui.lessons.web.markup import TONES, card, line, maths, own_bet, prose, set
 TEXT = 14  # The size of type in a picture.
 FEW_STEPS = 50  # A lesson of more has as many pixels in all, so coarser pictures.
 FINE, COARSE = 3, 2  # An image's pixels for each of the page's.
-PLAYBACK_BYTES = 4_000_000  # A lesson's playbacks share these, by skipping frames.
+PLAYBACK_BYTES = 5_000_000  # A lesson's playbacks share these, by skipping frames.
 MOST_FRAMES = 120
 FEW_FRAMES = 12  # A longer playback is coarse until its end.
 

@@ -120,7 +120,7 @@ def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
     moves = [
         Moment(turn, count, first.view)
         for turn in turns
-        for count in range(1 if scene.last_step(turn) else 0, scene.last_step(turn) + 1)
+        for count in range(1 if scene.last_step(turn) and turn is not turns[0] else 0, scene.last_step(turn) + 1)
     ]
     return [*prelude, *moves, first._replace(step=0)]
 
