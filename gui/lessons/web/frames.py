@@ -27,7 +27,7 @@ from gui.scenes.scene import Moment, Scene
 WIDTH, HEIGHT = 374, 374  # Of a picture on a phone, in the page's pixels.
 FEW, MANY = 12, 40  # Boxes or prisoners.
 MOST_LEGIBLE = 140  # Boxes. More are drawn smaller, to be enlarged.
-MOST_MOMENTS = 500
+MOST_MOMENTS = 150
 COLOURS = 128
 NEARLY_WHITE = 247  # Choosing the colours averages the paper with its neighbours, which would grey it.
 
@@ -109,7 +109,8 @@ def _moments(step: Step, scene: Scene, picture: Picture) -> list[Moment]:
     if picture.attempt:
         prisoner = picture.attempt.turn.prisoner
         moves = scene.story.moves(trial.turn(prisoner))
-        attempts = (trial.attempt(prisoner, moves[:count]) for count in range(len(moves) + 1))
+        counts = evenly(list(range(len(moves) + 1)), MOST_MOMENTS)
+        attempts = (trial.attempt(prisoner, moves[:count]) for count in counts)
         return [moment_of(scene, picture._replace(attempt=attempt)) for attempt in attempts]
     if step.task.action != "watch":
         return [first]
