@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QLayout, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QWidget
 
 from core.experiments.lessons.lesson import Lesson
 from gui.common.preferences import Preferences
@@ -42,6 +42,14 @@ class LessonPage(QWidget):
         self.player.moved.connect(self.setFocus)
         self._preferences = preferences
         preferences.changed.connect(self._share_out)
+        app = QApplication.instance()
+        assert isinstance(app, QApplication)
+        app.focusChanged.connect(self._keep_focus)
+
+    def _keep_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
+        """While presenting, take the focus back from a picture that is clicked, which would take a clicker's arrows."""
+        if self.player.is_paced and QApplication.mouseButtons() and new and self.stage.isAncestorOf(new):
+            self.setFocus()
 
     def minimumSizeHint(self) -> QSize:
         """The least size. It is not the side's, since that may fill the page and would keep it from shrinking."""

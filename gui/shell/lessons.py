@@ -90,7 +90,7 @@ class Lessons(QStackedWidget):
     def _offer_next(self, command: QAction, key: str) -> None:
         keys = list(catalog.LESSONS)
         following = keys[(keys.index(key) + 1) % len(keys)]
-        command.setIconText(f"Next lesson: {literal(catalog.LESSONS[following])}")
+        command.setIconText(f"Next: {literal(catalog.LESSONS[following])}")
         command.setVisible(True)
         command.triggered.connect(functools.partial(self.open_built_in, following))
 
