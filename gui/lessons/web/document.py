@@ -95,7 +95,11 @@ class WebPage:
         playbacks = sum(bool(later.task.action) for later in self._lesson.steps[self.pages :])
         share = self._spare_bytes * 4 / max(playbacks, 6)  # More than an even share, since most playbacks are short.
         passing_scale = scale if len(frames) <= FEW_FRAMES else min(scale, COARSE)
-        affordable = int(share / (len(last) * passing_scale / scale))
+        typical = last
+        if len(frames) > FEW_FRAMES:  # The end of a playback may look nothing like the rest.
+            middle = frames[len(frames) // 2]
+            typical = _frame(step, middle, image_of(middle, look, passing_scale))
+        affordable = int(share / len(typical))
         kept = frames if frames[0].choice else evenly(frames, min(max(2, affordable), MOST_FRAMES))
         for frame in kept[:-1]:
             if len(kept) < len(frames):

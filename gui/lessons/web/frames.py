@@ -27,6 +27,7 @@ from gui.scenes.scene import Moment, Scene
 WIDTH, HEIGHT = 374, 374  # Of a picture on a phone, in the page's pixels.
 FEW, MANY = 12, 40  # Boxes or prisoners.
 MOST_LEGIBLE = 140  # Boxes. More are drawn smaller, to be enlarged.
+SMALLEST_SCALE = 0.5  # Beyond this, the scene leaves out what could not be read.
 MOST_MOMENTS = 150
 COLOURS = 128
 NEARLY_WHITE = 247  # Choosing the colours averages the paper with its neighbours, which would grey it.
@@ -89,7 +90,7 @@ def _pictures(step: Step, picture: Picture, look: Look) -> list[Frame]:
     height = HEIGHT * _tallness(scene, is_plain)
     if scene.count > MANY and look.hidden:  # The team would only wait, and the boxes need its room.
         scene.shows_team = False
-    scale = min(1, math.sqrt(MOST_LEGIBLE / scene.count))
+    scale = min(1, max(SMALLEST_SCALE, math.sqrt(MOST_LEGIBLE / scene.count)))
     scene.lay_out(WIDTH / scale, height / scale)
     return [_picture(step, scene, moment, look, scale)._replace(height=height) for moment in moments]
 
