@@ -81,6 +81,7 @@ TITLE_SIZE, CARD_SIZE = 1.4, 0.92  # Against that of the text.
 # For a step of words alone, in sizes of type.
 PAGE_WIDTH, PAGE_HEIGHT, PAGE_LINE_LENGTH = 36, 19, 30
 FORMULA_HEIGHT, FORMULA_SIZE = 5, 1.9
+FIGURE_HEIGHT, FIGURE_SIZE = 8, 11
 
 
 class Words(QFrame):
@@ -117,7 +118,8 @@ class Words(QFrame):
 
     def _draw_formula(self, painter: QPainter, area: QRectF) -> None:
         canvas = Canvas(painter, self._player.preferences.look, area)
-        draw_formula(canvas, self._player.step.mathematics, area, FORMULA_SIZE * self._size)
+        step = self._player.step
+        draw_formula(canvas, step.mathematics, area, (FIGURE_SIZE if step.is_one_figure else FORMULA_SIZE) * self._size)
 
     def _begin(self) -> None:
         """Start a step in the usual type, which may shrink for a reply but never grows back."""
@@ -148,7 +150,7 @@ class Words(QFrame):
         self._column.setContentsMargins(margin, size if self._is_alone else 0, margin, 0)
         self._column.setSpacing(round(0.7 * size))
         self.formula.setVisible(self._is_alone and bool(step.formula))
-        self.formula.setFixedHeight(FORMULA_HEIGHT * size)
+        self.formula.setFixedHeight((FIGURE_HEIGHT if self._player.step.is_one_figure else FORMULA_HEIGHT) * size)
         self.formula.setAccessibleDescription(self._player.step.mathematics.text)
         self.formula.update()
         self.deal_again.setVisible(self._player.can_deal_again)

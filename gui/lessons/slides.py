@@ -104,11 +104,11 @@ def paint_subject(painter: QPainter, step: Step, base: int, drawable: Drawable |
 
 def _paint_words_alone(canvas: Canvas, lesson: Lesson, place: int) -> None:
     """Paint the words across the page, and any formula in large type in the room below them."""
-    formula = lesson.steps[place].mathematics
+    formula, is_huge = lesson.steps[place].mathematics, lesson.steps[place].is_one_figure
     area = canvas.window.adjusted(3 * MARGIN, 2 * MARGIN, -3 * MARGIN, -MARGIN - FOOT)
-    kept = 1.5 * FORMULA_HEIGHT if formula.text else 0
+    kept = PAGE.height / 3 if is_huge else 1.5 * FORMULA_HEIGHT if formula.text else 0
     height = _paint_words(canvas, lesson, place, area.adjusted(0, 0, 0, -kept), scale=ALONE)
-    draw_formula(canvas, formula, area.adjusted(0, height + TEXT, 0, 0), 2 * TITLE)
+    draw_formula(canvas, formula, area.adjusted(0, height + TEXT, 0, 0), PAGE.height / 2 if is_huge else 2 * TITLE)
 
 
 def _paint_stage(canvas: Canvas, drawable: Drawable | None) -> None:
@@ -194,6 +194,7 @@ class _Words:
         self.height = 0.0
         self._width = width
         self._texts: list[tuple[Prose, QPointF, str]] = []
+        self._digits = step.digits
         self._card: QRectF | None = None
         self._answers: list[QRectF] = []
         self._write((step.chapter or lesson.title).replace("$", r"\$"), SMALL, LIGHT.muted, bold=True)
@@ -233,7 +234,7 @@ class _Words:
             canvas.painter.drawRoundedRect(self._card, 9, 9)
         for prose, corner, colour in self._texts:
             prose.paint(canvas.painter, corner, colour)
-        for number, box in enumerate(self._answers, 1):
+        for number, box in zip(self._digits, self._answers, strict=True):
             x, y = box.left() + ANSWER_INDENT * CARD / 2, box.center().y()
             canvas.style(None, LIGHT.rule)
             canvas.painter.drawRoundedRect(box, 6, 6)

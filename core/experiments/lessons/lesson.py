@@ -18,6 +18,7 @@ MOST_STEPS = 200
 LONGEST_TEXT = 2000  # Characters.
 LONGEST_LINE = 200  # Of a title or an answer.
 MOST_ANSWERS = 6
+LONGEST_FIGURE = 10  # Characters of a formula.
 
 Action = Literal["play", "follow", "edit", "watch"]
 
@@ -75,6 +76,11 @@ class Step:
     @cached_property
     def mathematics(self) -> Formula:
         return parse_formula(self.formula, Facts(self.experiment).find)
+
+    @property
+    def is_one_figure(self) -> bool:
+        """Whether its formula is as short as 31%, which a step of words alone sets huge."""
+        return 0 < len(self.mathematics.text) <= LONGEST_FIGURE
 
     @property
     def digits(self) -> tuple[int, ...]:
@@ -258,4 +264,5 @@ def _task(task: Task, effort: Effort) -> Card:
         return Card(heading, task.prompt)
     if task.action == "edit" and not effort.succeeded:  # The reader is still at it, so this is a hint and no verdict.
         return Card(heading, task.prompt, reply=response)
-    return Card("You did it" if effort.succeeded else "Not this time", "", reply=response, good=effort.succeeded)
+    fell_short = "With some help" if task.action == "follow" else "Not this time"
+    return Card("You did it" if effort.succeeded else fell_short, "", reply=response, good=effort.succeeded)

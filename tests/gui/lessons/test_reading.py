@@ -1,5 +1,7 @@
 """Betting, playing, moving about and leaving."""
 
+from pathlib import Path
+
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtTest import QTest
@@ -25,13 +27,21 @@ def take(user, key, title=None):
     return reader
 
 
+def take_released(user, title):
+    """The boxes lesson as it was once released, whose words never change."""
+    user.window.documents.open_any(Path(__file__).parents[2] / "data/release-2/lessons/boxes.toml")
+    reader = Reader(user)
+    reader.go_to(title)
+    return reader
+
+
 def own_lesson(user, tmp_path, text):
     (tmp_path / "mine.toml").write_text(text, "utf-8")
     user.window.documents.open_any(tmp_path / "mine.toml")
 
 
 def test_a_bet_is_marked_only_at_the_step_that_recalls_it(user):
-    reader = take(user, "boxes", "Now a hundred")
+    reader = take_released(user, "Now a hundred")
     user.click(reader.answers[0])
     assert [answer.mark for answer in reader.answers] == [None] * 4
     assert reader.state.run.trials == 0
@@ -42,7 +52,7 @@ def test_a_bet_is_marked_only_at_the_step_that_recalls_it(user):
 
 
 def test_any_other_bet_is_marked_at_once(user):
-    reader = take(user, "boxes", "Count a small prison")
+    reader = take_released(user, "Count a small prison")
     reader.press("3")
     assert [answer.mark for answer in reader.answers] == [None, True, False]
     reader.press("Tab", "Tab", "Return")
@@ -51,13 +61,13 @@ def test_any_other_bet_is_marked_at_once(user):
 
 
 def test_a_bet_passed_over_with_a_clicker_is_answered_at_the_next_step(user):
-    reader = take(user, "boxes", "Count a small prison")
+    reader = take_released(user, "Count a small prison")
     reader.press("PgDown")
     assert reader.cards[0].text.text.endswith("exactly 70? The answer: “1 time in 70”.")
 
 
 def test_a_turn_is_answered_and_is_still_there_on_coming_back(user):
-    reader = take(user, "boxes", "Try the loop")
+    reader = take_released(user, "Try the loop")
     reader.press("4", "1", "Right", "Left")
     assert reader.state.playback.moment.attempt.moves == (3, 0)
     assert not reader.cards[0].reply.text

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from core.experiments.formula import pieces_of
 from core.files import lesson_file
 from core.puzzles import catalog
 from gui.models.worker import any_running
@@ -51,7 +52,8 @@ def test_a_built_in_lesson_has_a_page_of_text_and_vectors_for_each_step(cellmate
     for number, (step, page) in enumerate(zip(steps, pages_of("s.pdf"), strict=True), 1):
         bet = [step.bet.question, *step.bet.answers] if step.bet else []
         for words in (step.chapter, step.title, *step.text.split("\n"), *bet, f"{number} / {len(steps)}"):
-            assert squeezed(words) in squeezed(page)
+            for piece in pieces_of(words):  # Its maths is drawn, and not written.
+                assert not isinstance(piece, str) or squeezed(piece) in squeezed(page)
         assert not step.task.prompt or squeezed(step.task.prompt) not in squeezed(page)
     assert "960 x 540 pts" in poppler("pdfinfo", "s.pdf")
     assert len(poppler("pdfimages", "-list", "s.pdf").splitlines()) == 2  # Its headings alone.

@@ -16,7 +16,7 @@ def check_picture(reader, step):
     expected = play_trial(experiment.game, strategy, experiment.trial, experiment.deal, experiment.forced)
     trial = playback.scene.trial
     assert (trial.deal, trial.succeeded, trial.strategy.key) == (expected.deal, expected.succeeded, strategy.key)
-    assert playback.prisoner == step.shown.prisoner
+    assert playback.prisoner == (step.shown.prisoner or 0 if step.task.is_a_turn else step.shown.prisoner)
     assert playback.moment.users_turn == step.task.is_a_turn
     if playback.moment.turn and step.shown.step == LAST:
         assert playback.moment.step == playback.scene.last_step(playback.moment.turn)
