@@ -37,7 +37,7 @@ def steps(window, key):
 
 
 def measure():
-    for key in catalog.KEYS:
+    for key in catalog.LESSONS:
         milliseconds = run("-m", "tests.benchmark.lessons", "steps", key)[0]
         slowest = int(np.argmax(milliseconds)) + 2
         detail = f"step {slowest}; median {np.median(milliseconds):.0f} ms, of {len(milliseconds)} steps"
