@@ -84,7 +84,7 @@ def shoot(user: User, name: str) -> None:
 def shoot_the_manual(user: User) -> None:
     shoot(user, "first")
     user.choose("Take the Lesson")
-    Reader(user).go_to("Count a small prison")
+    Reader(user).go_to("Count them by columns")
     shoot(user, "lesson")
     user.choose("Leave the Lesson")
 

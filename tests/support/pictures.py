@@ -26,6 +26,7 @@ from gui.scenes.boxes.team import HEAD
 from gui.scenes.catalog import scene_of
 from gui.scenes.hats.people import DETAILED_UNIT, DISTANT_HATS, hat_colours
 from gui.scenes.scene import Moment
+from tests.support.user import wait_until
 
 SIZE = (720, 580)
 SVG = "{http://www.w3.org/2000/svg}"
@@ -61,6 +62,7 @@ def on_screen(user):
     """What the tab in front shows once nothing moves. Read it before the user does anything else."""
     user.settle()
     widget, playback = user.tab.watch.view, user.tab.state.playback
+    wait_until(lambda: playback.scene.height == widget.height() and widget.laid_out)  # A notice may just have gone.
     assert widget.zoom == 1
     for animation in widget.findChildren(QVariantAnimation):
         animation.setCurrentTime(animation.duration())

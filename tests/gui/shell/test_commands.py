@@ -236,7 +236,7 @@ def test_a_command_that_only_some_puzzles_have_is_offered_only_there(user):
 
         user.settle()
         user.press("Ctrl+T")
-        assert tab.state.playback.moment.view == (1 if tab.watch.views else 0)
+        assert tab.state.playback.moment.view == any(view.isVisible() for view in tab.watch.views)
 
 
 @pytest.mark.window(plots=False)
