@@ -116,7 +116,7 @@ class HeadlineView(Painted):
         if self._as_a_reveal:
             worst = f", and {words.worst} at worst" if words.worst else ""
             words = Headline(words.value, words.meaning + worst, "", "")
-        if len(self.document.files) > 1 or len(self._results) > MOST_TOLD_BY_COLOUR:
+        if len(self.document.files) > 1 or len(self._results) > (1 if self._as_a_reveal else MOST_TOLD_BY_COLOUR):
             return words._replace(meaning=f"{words.meaning}, with {result.strategy.title}")
         return words
 

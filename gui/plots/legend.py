@@ -168,9 +168,11 @@ def entries(chart: Chart, size: float, width: float) -> list[Entry]:
     left = 0.0
     row = 0
     for series in chart.series:
-        if not series.label:
+        if not series.name:
             continue
-        label = first_line(series.label, size, width - (KEY + 1) * size)
+        room, figure = width - (KEY + 1) * size, series.label.removeprefix(series.name)
+        label = first_line(series.name, size, max(room / 3, room - text_width(figure, size))) + figure
+        label = first_line(label, size, room)
         length = text_width(label, size) + KEY * size
         if placed and left + length > width:
             left = 0

@@ -22,7 +22,7 @@ from core.experiments.charts.labels import (
 )
 from core.experiments.experiment import Experiment
 from core.experiments.intervals import BANDS, mean_interval
-from core.experiments.results import Result
+from core.experiments.results import Headline, Result
 from core.experiments.sweep import Point, Summary
 from core.model.batch import Numbers
 from core.model.numerals import percent, plural
@@ -52,7 +52,6 @@ def convergence_chart(experiment: Experiment, results: Sequence[Result], watched
     title, y_label = statistic_words(experiment)
     played = results[0].tally.trials if results else 0
     dashes = "; dashes: exact" if any(one.kind == "level" for one in series) else ""
-    headline = (results[watched].headline(statistic, experiment.band), curves[watched].colour) if played else None
     return Chart(
         name="convergence",
         title=title,
@@ -65,9 +64,15 @@ def convergence_chart(experiment: Experiment, results: Sequence[Result], watched
         log_x=True,
         percent_y=wins,
         empty="" if played else NO_TRIALS,
-        headline=headline,
+        headline=(_headline(experiment, results, watched), curves[watched].colour) if played else None,
         rows=rows,
     )
+
+
+def _headline(experiment: Experiment, results: Sequence[Result], watched: int) -> Headline:
+    """The watched strategy's figure, with its name if it has rivals."""
+    words = results[watched].headline(experiment.shown_statistic, experiment.band)
+    return words._replace(meaning=f"{words.meaning}, with {results[watched].strategy.title}") if results[1:] else words
 
 
 def trials_range(experiment: Experiment, results: Sequence[Result]) -> Range:

@@ -248,8 +248,8 @@ def _response(task: Task, effort: Effort) -> str:
         return ""
     own = "" if effort.redealt else task.success if effort.succeeded else task.failure
     if task.action == "follow":
-        corrected = f"That took {plural(effort.corrected, 'correction')}. Can you do another deal with none?"
-        return own or ("You kept to the plan." if effort.succeeded else corrected)
+        corrected = f"You got there, with {plural(effort.corrected, 'correction')}. Can you do another deal with none?"
+        return (own or "You kept to the plan.") if effort.succeeded else corrected
     if effort.redealt:
         return "You succeeded on this deal." if effort.succeeded else "You failed on this deal."
     return own
@@ -259,10 +259,11 @@ def _task(task: Task, effort: Effort) -> Card:
     heading = "Try it" if task.is_a_turn or task.action == "edit" else ""
     response = _response(task, effort)
     if effort.correction:
-        return Card("Keep to the plan", task.prompt, reply=effort.correction, good=False)
+        return Card("Keep to the plan", task.prompt, reply=task.failure or effort.correction, good=False)
     if not response:
         return Card(heading, task.prompt)
     if task.action == "edit" and not effort.succeeded:  # The reader is still at it, so this is a hint and no verdict.
         return Card(heading, task.prompt, reply=response)
-    fell_short = "With some help" if task.action == "follow" else "Not this time"
-    return Card("You did it" if effort.succeeded else fell_short, "", reply=response, good=effort.succeeded)
+    if task.action == "follow" and not effort.succeeded:
+        return Card("With some help", "", reply=response)
+    return Card("You did it" if effort.succeeded else "Not this time", "", reply=response, good=effort.succeeded)

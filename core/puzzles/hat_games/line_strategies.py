@@ -75,7 +75,7 @@ class SumStory(LineStory):
         first, *later = self.heard(turn.prisoner)
         return counting("The calls heard since the first and the hats ahead", colours, ahead, later)._replace(
             aim=first,
-            aiming=f"The first call said that with this prisoner’s hat they land on hour {first}.",
+            aiming=f"By the first call, these and this prisoner’s own hat must land on hour {first}.",
             guess=turn.meant,
             ending=f"The hat must close the gap: {meant}.",
         )

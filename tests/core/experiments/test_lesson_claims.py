@@ -37,7 +37,7 @@ def test_steps_are_short_and_the_reader_acts_at_least_every_third(key):
         ("boxes", "With no plan, no hope", "7.9 × 10⁻³¹"),
         ("boxes", "Make a plan of your own", "24 ways"),
         ("boxes", "The loop beats any list", "The loop wins 10."),
-        ("boxes", "So nothing does better", "every plan wins 31%"),
+        ("boxes", "So nothing does better", "every plan wins 31.2%"),
         ("boxes", "Add up the ways to lose", "1 − (1/51 + 1/52 + ⋯ + 1/100) ≈ 31.2%"),
         ("boxes", "It levels off at {limit}", "30.7%"),
         ("hats", "Not one guess to waste", "right in 9 deals"),
@@ -75,7 +75,7 @@ def test_the_boxes_deals_are_as_told():
     assert trial_at("boxes", "Here, all plans are equal").won and trial_at("boxes", "The loop gained nothing").won
     guessed, looped = (trial_at("boxes", title) for title in ("With no plan, no hope", "The same, but larger"))
     assert guessed.deal == looped.deal and looped.won and not guessed.won
-    assert len(cycles(trial_at("boxes", "1 time in L").deal)[0]) == 70
+    assert len(cycles(trial_at("boxes", "A long cycle of L: 1 time in L").deal)[0]) == 70
     relabelled = trial_at("boxes", "A secret renumbering")
     assert relabelled.deal == trial_at("boxes", "A hostile warden").deal
     assert relabelled.won and len(relabelled.turn(1).opened) > 2
