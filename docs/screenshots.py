@@ -6,11 +6,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QApplication
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtWidgets import QApplication, QWidget
 
 from core.experiments.shown import Shown
 from gui.export.animation_files import Gif
+from gui.shell.export_dialog import ExportDialog
 from tests.support.reader import Reader
 from tests.support.user import User, pause
 
@@ -24,9 +25,15 @@ class Film:
         self._window = user.window
         self._frames: list[tuple[QImage, int]] = []
 
-    def hold(self, milliseconds: int) -> None:
-        pause(50)
-        self._frames.append((self._window.grab().toImage(), milliseconds))
+    def hold(self, milliseconds: int, over: QWidget | None = None) -> None:
+        """One frame of the window, with any dialog `over` it."""
+        pause(400 if over else 50)
+        image = self._window.grab().toImage()
+        if over:
+            with QPainter(image) as painter:
+                painter.fillRect(image.rect(), QColor(0, 0, 0, 90))
+                painter.drawPixmap(image.rect().center() - over.rect().center(), over.grab())
+        self._frames.append((image, milliseconds))
 
     def roll(self, seconds: float, spacing: int) -> None:
         """At life's speed, with a frame about every `spacing` milliseconds."""
@@ -45,7 +52,7 @@ class Film:
 
 
 def film_the_tour(user: User) -> None:
-    """The cycles, a prisoner's search, the room turning into cycles, and a run."""
+    """The cycles, a prisoner's search, the room turning into cycles, a run, and its export."""
     user.tab.state.deals.go_to(4)
     user.settle()
     film, playback = Film(user), user.tab.state.playback
@@ -68,7 +75,11 @@ def film_the_tour(user: User) -> None:
     user.choose("Run or Pause")
     film.roll(7, spacing=200)
     user.settle()
-    film.hold(3500)
+    film.hold(2500)
+    user.click(user.tab.measure.export_convergence)
+    dialog = user.dialog(ExportDialog)
+    film.hold(3500, over=dialog)
+    dialog.reject()
     film.save("tour")
 
 
