@@ -247,11 +247,11 @@ class Child:
             self.status = open_status(handle)
             # Not multiprocessing, which would import the app's main module again. -P leaves folders off the path.
             self._process = subprocess.Popen(
-                [python(), "-P", str(_BOOT), handle],
+                [python(), "-P", str(_BOOT), handle, __name__],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
-                env=os.environ | _ENVIRONMENT,
+                env=environment() | _ENVIRONMENT,
                 **options,
             )
 
@@ -278,6 +278,19 @@ def python() -> str:
     if running.name.lower() == "pythonw.exe":
         return str(running.with_name("python.exe"))
     return sys.executable
+
+
+def environment() -> dict[str, str]:
+    """The variables for a child, which ignores whatever of the user's Python this process ignores, as under -I.
+
+    To give it -I as well would make it ignore the fixed hash seed.
+    """
+    variables = dict(os.environ)
+    if sys.flags.ignore_environment:
+        variables = {name: value for name, value in variables.items() if not name.startswith("PYTHON")}
+    if sys.flags.no_user_site:
+        variables["PYTHONNOUSERSITE"] = "1"
+    return variables
 
 
 def _nameless_file() -> IO[bytes]:
