@@ -15,6 +15,9 @@ OWN_IMPORT = re.compile(rb'(^ *from |import_module\(")(?=(?:core|gui|main)[\w.]*
 ENTRY = """\
 import sys
 
+if __name__ == "__main__" and not sys.flags.safe_path:
+    del sys.path[0]  # `python -m` puts the working folder first, where a random.py would replace a library.
+
 from main import {function} as main
 
 if __name__ == "__main__":

@@ -8,9 +8,11 @@ never plays with what such a statement left half done.
 import __future__
 
 import ast
+import builtins
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from importlib.util import spec_from_file_location
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType, NoneType
 from typing import Any, NamedTuple, NoReturn
@@ -24,6 +26,10 @@ from core.user_strategies.written.players import names_bound, own_simulation, pl
 from core.user_strategies.written.syntax import declared_global, names_in, reach
 
 MODULE_NAME = "__strategy__"  # Not "__main__", so that a script's own experiment does not run.
+
+# The app's own package cannot leave `sys.modules`, so a neighbour with its name is loaded under another.
+_APP = __name__.partition(".")[0]
+_NAMESAKE = f"your_{_APP}"
 
 _UNCHANGING = (int, float, str, tuple, range, NoneType, FunctionType, ModuleType, type)
 
@@ -142,6 +148,8 @@ class LoadedCopy:
 
     def execute(self, path: str, namespace: dict[str, Any]) -> None:
         """Run a file's top-level statements, passing over any that needs a library which is not there."""
+        if _namesake_in(self.files.folder):
+            namespace["__builtins__"] = vars(builtins) | {"__import__": _import_with_namesake}
         for statement in self.files.compiled(path):
             try:
                 exec(statement.code, namespace)
@@ -178,6 +186,22 @@ def put_away() -> None:
         _FINDER.copy = None
 
 
+def _namesake_in(folder: str) -> ModuleSpec | None:
+    """The module or package there that has the name of the app's own, if any."""
+    spec = PathFinder.find_spec(_APP, [folder])
+    if spec is None or spec.origin is None:
+        return None
+    return spec_from_file_location(_NAMESAKE, spec.origin)
+
+
+def _import_with_namesake(
+    name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+) -> Any:
+    if level == 0 and name.partition(".")[0] == _APP:
+        name = name.replace(_APP, _NAMESAKE, 1)
+    return __import__(name, globals, locals, fromlist, level)
+
+
 class _Loader(SourceFileLoader):
     """Leaves no __pycache__ beside the user's files, and never trusts a stale one."""
 
@@ -200,7 +224,9 @@ class _Finder:
         package = name.partition(".")[0]
         if not copy or package in sys.stdlib_module_names:
             return None
-        if path is None:
+        if name == _NAMESAKE:
+            spec = _namesake_in(copy.files.folder)
+        elif path is None:
             added = [entry for entry in sys.path if entry not in self.libraries]
             spec = PathFinder.find_spec(name, [copy.files.folder, *added])
         elif package in copy.names:

@@ -98,3 +98,21 @@ def test_a_notebook_s_fault_names_the_cell(own_notebook):
 def test_a_damaged_notebook_is_refused(own_notebook, text):
     with pytest.raises(StrategyFault, match="not a Jupyter notebook"):
         own_notebook(text)
+
+
+@pytest.mark.parametrize(
+    ("neighbour", "statement"),
+    [
+        *((f"{name}.py", f"import {name} as theirs") for name in ("core", "gui", "seeds", "main")),
+        ("core/model.py", "from core import model as theirs"),
+        ("core/model.py", "import core.model; theirs = core.model"),
+    ],
+)
+def test_a_neighbour_may_have_a_name_that_the_app_uses(own, tmp_path, neighbour, statement):
+    if "/" in neighbour:
+        (tmp_path / "core").mkdir()
+        (tmp_path / "core" / "__init__.py").touch()
+    (tmp_path / neighbour).write_text("def play(boxes):\n    boxes[0]")
+    result = own(f"{statement}\ndef strategy(prisoner, boxes):\n    theirs.play(boxes)").run()
+    assert result.tally.mean == 1
+    assert not result.warnings
