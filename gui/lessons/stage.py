@@ -117,7 +117,7 @@ class Stage(QWidget):
         differs = _subject(coming) != _subject(self._player.step) or self._player.state.filled != coming.shown.filled
         if differs and self.isVisible():
             self.veil.cover(self)
-        self._player.state.forget_styles()  # Each step's words are of the whole plot.
+        self._player.state.styles.forget()  # Each step's words are of the whole plot.
 
     def _refuse(self, refusal: Refusal) -> None:
         self.notice.say(refusal_words(refusal, self._player.preferences.hidden), problem=True)

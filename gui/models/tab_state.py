@@ -7,10 +7,9 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from core.engine.runner import MAX_TRIALS
-from core.experiments.drawables import Drawable, Findings, drawable, pages_of, source_of, subjects_of
+from core.experiments.drawables import Drawable, Findings, drawable, pages_of, source_of
 from core.experiments.experiment import Experiment, Plot
 from core.experiments.shown import Counting, Part, Shown
-from core.experiments.style import Style
 from core.model.dealer import Edit
 from core.model.game import Game
 from core.model.randomness import new_seed
@@ -18,13 +17,13 @@ from gui.common.file_document import StoredFile
 from gui.common.preferences import Preferences
 from gui.models.deals import PUT_ASIDE, Deals
 from gui.models.document import Document, first_experiment
+from gui.models.figure_styles import AGAINST_TRIALS, FigureStyles
 from gui.models.plan_search import PlanSearch
 from gui.models.playback import Playback
 from gui.models.run import Run
 from gui.models.tasks import ProofTask, SweepTask, TeamTask
 
 FOLLOW_MILLISECONDS = 500
-AGAINST_TRIALS = ("convergence", "error")
 
 
 class TrialFollower(QObject):
@@ -81,7 +80,6 @@ class TrialFollower(QObject):
 class TabState(QObject):
     opened = Signal()
     arranged = Signal()  # `filled`, `sorted` or `counting` has changed.
-    restyled = Signal(str)  # With the subject.
 
     def __init__(self, parent: QObject, experiment: Experiment, preferences: Preferences) -> None:
         super().__init__(parent)
@@ -98,10 +96,9 @@ class TabState(QObject):
         self.filled: Part = ""
         self.sorted = False
         self.counting = Counting()
-        self._styles: dict[str, Style] = {}
-        self._styled: dict[str, object] = {}  # What each figure was of, when its style was chosen.
-        self.document.changed.connect(self._forget_stale_styles)
         self.follower = TrialFollower(self.run, self.deals, self.playback)
+        self.styles = FigureStyles(self.document)
+        self.styles.trial_styled.connect(self.follower.stop)  # Or a run would move on, and the style would go.
         self._held: list[Callable[[], None]] = []  # What `release` must start again.
         self._example: Experiment | None = None
         self.document.to_save = self._to_save
@@ -159,45 +156,6 @@ class TabState(QObject):
         if 1 <= length <= self.experiment.rules.prisoners:
             self.count(self.counting._replace(length=length))
 
-    def style_of(self, subject: str) -> Style:
-        """What has been chosen for one figure. Its ranges are those of the plot on screen."""
-        return self._styles.get(subject, Style())
-
-    def restyle(self, subject: str, style: Style) -> None:
-        if style != self.style_of(subject):
-            if style != Style() and self._is_of_the_trial(subject):
-                self.follower.stop()  # Or a run would move on, and the style would go with its trial.
-            self._styles[subject] = style
-            self._styled[subject] = self._content_of(subject)
-            self.restyled.emit(subject)
-
-    def forget_styles(self) -> None:
-        for subject in list(self._styles):
-            self.restyle(subject, Style())
-
-    def _forget_stale_styles(self) -> None:
-        for subject, content in list(self._styled.items()):
-            if content != self._content_of(subject):
-                self.restyle(subject, Style())
-
-    def _is_of_the_trial(self, subject: str) -> bool:
-        return subject == "picture" or subject not in subjects_of(self.puzzle)
-
-    def _content_of(self, subject: str) -> object:
-        """What a figure is of. Once that changes it is another figure, which its ranges and words would not suit."""
-        experiment = self.experiment
-        plotted = experiment.strategies, experiment.statistic
-        if self._is_of_the_trial(subject):
-            return experiment.game, experiment.trial, experiment.deal, self.document.watched.key
-        if subject == "sweep" and (vary := experiment.sweep):  # A click on a point changes the varied setting.
-            return plotted, vary, {name: value for name, value in experiment.settings.items() if name != vary.name}
-        has_range_of_trials = subject in AGAINST_TRIALS and self.style_of(subject).x_range
-        return plotted, experiment.rules, experiment.trials if has_range_of_trials else None
-
-    @property
-    def table_is_in_play(self) -> bool:
-        return not self.document.table_strategy.unfit_reason(self.experiment.rules)
-
     def can_export(self, subject: str) -> bool:
         """Whether a subject that is on screen has been played, and is not part of a hidden answer."""
         if subject == "picture":
@@ -205,7 +163,8 @@ class TabState(QObject):
         if self.preferences.hidden:
             return subject == "convergence"
         if subject == "table":
-            return self.filled == "table" and not self.search.running and self.table_is_in_play
+            is_in_play = not self.document.table_strategy.unfit_reason(self.experiment.rules)
+            return self.filled == "table" and not self.search.running and is_in_play
         played = {"run": True, "sweep": self.sweep.findings, "team": self.team.grid, "proof": self.proof.count}
         return subject == "lengths" or bool(played.get(source_of(self.puzzle, subject)))
 
@@ -376,7 +335,7 @@ class TabState(QObject):
     def _replace(self, experiment: Experiment, file: StoredFile | None) -> None:
         self.follower.forget()
         self._example = None
-        self.forget_styles()
+        self.styles.forget()
         self.run.pause()
         self.deals.stop_search()
         self.search.cancel()

@@ -75,12 +75,12 @@ def keep_zoom(view: "ChartView", state: TabState, subject: Callable[[], str]) ->
     """Makes a plot's ranges those of its subject's style, which an export shares."""
 
     def ranges() -> tuple[Range | None, Range | None]:
-        style = state.style_of(subject())
+        style = state.styles.of(subject())
         return style.x_range, style.y_range
 
     def keep(x_range: Range | None, y_range: Range | None) -> None:
-        state.restyle(subject(), replace(state.style_of(subject()), x_range=x_range, y_range=y_range))
+        state.styles.choose(subject(), replace(state.styles.of(subject()), x_range=x_range, y_range=y_range))
 
     view.ranges = ranges
     view.zoomed.connect(keep)
-    state.restyled.connect(view.show_ranges)
+    state.styles.changed.connect(view.show_ranges)

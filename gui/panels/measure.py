@@ -16,7 +16,8 @@ from gui.common import dialogs
 from gui.common.actions import action_check_box
 from gui.common.widgets import button, column, holding, label, named, row, show_text
 from gui.models.commands import Commands
-from gui.models.tab_state import AGAINST_TRIALS, TabState
+from gui.models.figure_styles import AGAINST_TRIALS
+from gui.models.tab_state import TabState
 from gui.panels.buttons import fill_button, short_run_button
 from gui.panels.deal_pages import ProofPage, TeamPage
 from gui.panels.figure_tools import FigureTools, keep_zoom

@@ -46,7 +46,7 @@ def copy_trial_command(state: TabState) -> None:
 
 def _copy_command(state: TabState, subject: str) -> None:
     """Copy the command that plays a subject. Once its figure has been zoomed or styled, the command draws it too."""
-    style = state.style_of(subject)
+    style = state.styles.of(subject)
     drawing = drawing_flags(state, state.shown.of(subject), style, file_name(state, subject, ".pdf"))
     try:
         line = command_for(state, subject, drawing if style != Style() else [])

@@ -37,19 +37,12 @@ from gui.export import animation_files, files
 from gui.export.animation_files import Saver
 from gui.export.animations import Animation
 from gui.export.figures import ChartFigure, DiagramFigure, Figure
+from gui.models.figure_styles import MOVING_PLOTS
 from gui.models.tab_state import TabState
 from gui.panels.buttons import fold_button
 from gui.shell.copying import command_for, drawing_flags, file_name, put_on_clipboard
 from gui.shell.export_fields import Preview, StyleFields
-from gui.shell.tab_figures import (
-    MOVING_PLOTS,
-    OF_THE_TRIAL,
-    moving_figure,
-    moving_figures,
-    shown_in,
-    still_figure,
-    still_figures,
-)
+from gui.shell.tab_figures import OF_THE_TRIAL, moving_figure, moving_figures, shown_in, still_figure, still_figures
 
 
 def _likeliest_subject(state: TabState) -> str:
@@ -196,8 +189,8 @@ class ExportDialog(dialogs.Dialog):
 
     def _change_subject(self) -> None:
         subject = self._key = self.subject.currentData()
-        on_screen = self.state.style_of(MOVING_PLOTS.get(subject, subject))
-        own = replace(self.state.style_of(subject), x_range=on_screen.x_range, y_range=on_screen.y_range)
+        on_screen = self.state.styles.of(MOVING_PLOTS.get(subject, subject))
+        own = replace(self.state.styles.of(subject), x_range=on_screen.x_range, y_range=on_screen.y_range)
         self.fields.show_own(self._styles.get(subject, own))
         self._form.setRowVisible(self.prisoner, subject == "search")
         scene = self.state.playback.scene
@@ -242,7 +235,7 @@ class ExportDialog(dialogs.Dialog):
         """Make the figure in the style of the fields, or refuse one that it could not have."""
         state, key, style = self.state, self._key, self.fields.read()
         style.paper(square=key in OF_THE_TRIAL)
-        chart, on_screen = state.drawable(self._shown.subject), state.style_of(self._shown.subject)
+        chart, on_screen = state.drawable(self._shown.subject), state.styles.of(self._shown.subject)
         if isinstance(chart, Chart) and (style.x_range, style.y_range) != (on_screen.x_range, on_screen.y_range):
             style.check_ranges(chart)
         self._styles[key] = style
@@ -278,7 +271,7 @@ class ExportDialog(dialogs.Dialog):
     def _keep_choices(self) -> None:
         self.state.preferences.remember(self._format_preference, self.kind.currentText())
         self.fields.remember()
-        self.state.restyle(self._key, self._styles[self._key])
+        self.state.styles.choose(self._key, self._styles[self._key])
 
     def _copy_command(self) -> None:
         if not self._is_ready():

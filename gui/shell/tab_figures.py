@@ -5,10 +5,10 @@ from core.experiments.shown import LAST, Shown
 from core.experiments.style import Style
 from gui.export.animations import Animation, animation_of
 from gui.export.figures import Figure, figure_of
+from gui.models.figure_styles import MOVING_PLOTS
 from gui.models.tab_state import TabState
 
 OF_THE_TRIAL = ("picture", "question", "key", "search", "into-cycles", "playback")
-MOVING_PLOTS = {"sorting": "team", "converging": "convergence"}
 
 
 def still_figures(state: TabState) -> dict[str, str]:
@@ -78,7 +78,7 @@ def still_figure(state: TabState, key: str, style: Style | None = None) -> Figur
     assert drawable
     if isinstance(drawable, Picture) and key != "picture":
         drawable = drawable._replace(shown=shown, attempt=None, question=key == "question")
-    return figure_of(drawable, state.preferences.look, _heading(state, key), style or state.style_of(key))
+    return figure_of(drawable, state.preferences.look, _heading(state, key), style or state.styles.of(key))
 
 
 def moving_figure(state: TabState, key: str, style: Style, shown: Shown | None = None) -> Animation:

@@ -16,7 +16,7 @@ pytestmark = pytest.mark.window(puzzle="hats")
 
 
 def ranges(user, subject):
-    style = user.tab.state.style_of(subject)
+    style = user.tab.state.styles.of(subject)
     return style.x_range, style.y_range
 
 
@@ -72,16 +72,25 @@ def test_a_style_is_drawn_and_lasts_as_long_as_its_figure(user):
     state = user.tab.state
     style = Style(title="Mine", y_range=(0, 1.2))
     for subject in ("convergence", "picture"):
-        state.restyle(subject, style)
+        state.styles.choose(subject, style)
     assert user.tab.measure.convergence.chart.y_range == (0, 1.2)
     assert user.tab.measure.distribution.chart.y_range != (0, 1.2)
     state.deals.go_to(5)
     state.document.update(seed=8)
-    assert (state.style_of("convergence"), state.style_of("picture")) == (style, Style())
+    assert (state.styles.of("convergence"), state.styles.of("picture")) == (style, Style())
     for change in (lambda: user.set(prisoners=5), lambda: state.document.update(statistic="mean")):
-        state.restyle("convergence", style)
+        state.styles.choose("convergence", style)
         change()
-        assert state.style_of("convergence") == Style()
+        assert state.styles.of("convergence") == Style()
+
+
+def test_the_style_of_a_moving_plot_goes_with_the_plot_and_not_with_the_trial(user):
+    state = user.tab.state
+    state.styles.choose("converging", Style(title="Wins"))
+    state.deals.go_to(5)
+    assert state.styles.of("converging").title == "Wins"
+    state.document.update(statistic="mean")
+    assert state.styles.of("converging") == Style()
 
 
 @pytest.mark.window(size=(800, 460))
@@ -138,6 +147,6 @@ def test_a_picture_that_is_given_a_title_stays_through_a_run(user):
     state.document.update(trials=100)
     state.follower._timer.setInterval(1)
     state.start_run()
-    state.restyle("picture", Style(title="Mine"))
+    state.styles.choose("picture", Style(title="Mine"))
     user.settle()
-    assert state.run.finished and state.style_of("picture").title == "Mine"
+    assert state.run.finished and state.styles.of("picture").title == "Mine"

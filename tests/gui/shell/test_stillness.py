@@ -34,7 +34,7 @@ def running(user):
     yield "the finish"
     user.tab.notice.say("Some news.")
     yield "a notice"
-    state.restyle("convergence", Style(y_range=(0.1, 0.2)))
+    state.styles.choose("convergence", Style(y_range=(0.1, 0.2)))
     yield "a zoom"
     commands.reset.trigger()
     yield "Reset"
