@@ -14,7 +14,7 @@ from core.experiments.lessons.worked import stages_of
 from core.experiments.tables import TableChart
 from core.model.trial import Trial
 from gui.models.lesson_player import AsLeft, LessonPlayer
-from gui.models.playback import is_time_to_finish
+from gui.models.stepping import is_time_to_finish
 from gui.models.worker import Worker
 
 

@@ -16,20 +16,14 @@ from core.model.trial import Trial, play_trial
 from gui.common.preferences import Preferences
 from gui.common.theme import Look
 from gui.models.document import Document
+from gui.models.stepping import FIRST_FEW, PrisonerAndStep, is_time_to_finish, stepped
 from gui.models.worker import Worker
 from gui.scenes.catalog import SCENES, scene_of
 from gui.scenes.scene import Choice, Moment, Scene
 
 Size = tuple[int, int]
-PrisonerAndStep = tuple[int | None, int]  # As in `Shown`.
 SHORTEST_TICK = 40  # Milliseconds. Faster playback takes several steps at a time.
 PRELUDE_SLOWNESS = 5  # A step of the prelude moves the whole picture, and needs time to be taken in.
-FIRST_FEW, MOST_ONE_BY_ONE = 5, 12  # Moves, for a lecturer's clicker.
-
-
-def is_time_to_finish(made: int, left: int) -> bool:
-    """Whether a lecturer has shown enough moves of a long search for one press to finish it."""
-    return made >= FIRST_FEW and made + left > MOST_ONE_BY_ONE
 
 
 def _laid_out(
@@ -50,33 +44,6 @@ def _replayed(trial: Trial, prisoner: int, stop: Event) -> Generator[Turn, None,
 @functools.lru_cache(maxsize=1)  # In a large game, a turn is played again each time that it is asked for.
 def _planned_turn(trial: Trial, prisoner: int) -> Any:
     return trial.turn(prisoner)
-
-
-def _stepped(scene: Scene, moment: Moment, by: int) -> PrisonerAndStep:
-    """The step so far forward or back, going on to the next prisoner. The whole trial lies beyond both ends."""
-    turn, forward = moment.turn, by > 0
-    if turn:
-        end_of_turn = scene.last_step(turn) if forward else 0
-        if moment.step != end_of_turn:
-            return turn.prisoner, max(0, moment.step + by)
-    return _after(scene, moment) if forward else _before(scene, moment)
-
-
-def _after(scene: Scene, moment: Moment) -> PrisonerAndStep:
-    """What follows a finished turn, a step of the prelude or the whole trial."""
-    turn, order = moment.turn, scene.order()
-    if turn is None and moment.step < scene.prelude:
-        return None, moment.step + 1
-    place = order.index(turn.prisoner) + 1 if turn else 0
-    return (order[place], 0) if place < len(order) else (None, 0)
-
-
-def _before(scene: Scene, moment: Moment) -> PrisonerAndStep:
-    turn, order = moment.turn, scene.order()
-    if moment.in_prelude:
-        return None, moment.step - 1
-    place = order.index(turn.prisoner) if turn else len(order)
-    return (order[place - 1], LAST) if place else (None, scene.prelude)
 
 
 class Playback(QObject):
@@ -296,7 +263,7 @@ class Playback(QObject):
 
     def step(self, by: int) -> None:
         if self.scene:
-            self.go(*_stepped(self.scene, self.moment, by))
+            self.go(*stepped(self.scene, self.moment, by))
 
     def step_by_hand(self, by: int) -> None:
         """Take a step. While presenting, all but the first few of a long search are one, forward or back."""
