@@ -101,9 +101,11 @@ class SettingsForm(QWidget):
 
     def _refresh(self) -> None:
         rules, hidden = self.document.experiment.rules, self._preferences.hidden
-        if (rules, hidden) == self._shown:
+        base = self._preferences.look.base
+        if (rules, hidden, base) == self._shown:
             return
-        self._shown, values = (rules, hidden), rules._asdict()
+        self._shown = rules, hidden, base
+        values = rules._asdict()
         is_open = self._preferences.is_open("choices")
         for place, setting in enumerate(self.document.puzzle.settings):
             control, value = self.controls[setting.name], values[setting.name]
@@ -114,7 +116,7 @@ class SettingsForm(QWidget):
                 if isinstance(control, QCheckBox):
                     control.setChecked(value)
                 elif isinstance(control, SightChoice):
-                    control.show_sight(value, rules.prisoners)
+                    control.show_sight(value, rules.prisoners, base)
                     self.form.setRowVisible(control.heading, self.form.isRowVisible(control))
                     self.form.setRowVisible(control.field, control.is_own and self.form.isRowVisible(control))
                 elif isinstance(control, QComboBox):

@@ -42,33 +42,37 @@ class SightChoice(QComboBox):
         self.field = named(LinesField(setting, take).without_arrows(), OWN, HOW)
         self.field.lineEdit().setPlaceholderText("1-2 2-3 3>1")
         self._names, self._take = list(setting.choices), take
-        self._game = ALL, 0
+        self._sees = ALL
+        self._prisoners = 0
+        self._base = 1
         self.currentIndexChanged.connect(self._choose)
 
     @property
     def is_own(self) -> bool:
         return self.currentIndex() == len(self._names)
 
-    def show_sight(self, sees: str, prisoners: int) -> None:
-        if sees != self._game[0]:
+    def show_sight(self, sees: str, prisoners: int, base: int) -> None:
+        if sees != self._sees:
             self.field.revert()
             with QSignalBlocker(self):
                 self.setCurrentIndex(self._names.index(sees) if sees in self._names else len(self._names))
-        self._game = sees, prisoners
+        self._sees = sees
+        self._prisoners = prisoners
+        self._base = base
         self._fill_field()
 
     def _fill_field(self) -> None:
         """Spells out a named arrangement, as a start for the user's own."""
-        sees, prisoners = self._game
+        sees = self._sees
         if sees in self._names and self.is_own:
-            sight = sight_of(sees, prisoners)
-            sees = as_list(lines_in(sight)) if sum(map(len, sight)) <= MOST_LINES else NONE
+            sight = sight_of(sees, self._prisoners)
+            sees = as_list(lines_in(sight), self._base) if sum(map(len, sight)) <= MOST_LINES else NONE
         self.field.set_value(sees)
 
     def _choose(self, index: int) -> None:
         if not self.is_own:
             self._take(self._names[index])
-        elif self._game[0] == ALL:  # There are no lines to start from.
+        elif self._sees == ALL:  # There are no lines to start from.
             self._take(NONE)
             with QSignalBlocker(self):
                 self.setCurrentIndex(index)

@@ -138,3 +138,14 @@ def test_the_variants_are_folded_away_until_they_are_chosen(user):
     user.click(user.tab.setup.choices)
     user.click(user.tab.setup.choices)
     assert [name for name, control in controls.items() if control.isVisible()] == ["prisoners"]
+
+
+@pytest.mark.window(puzzle="hats", plots=False)
+def test_a_named_arrangement_is_spelt_out_with_the_numbers_of_the_picture(user):
+    user.set(prisoners=3)
+    user.tab.state.deals.change_setting("sees", "path")
+    choice = user.tab.setup.form.controls["sees"]
+    choice.setCurrentText("Your own lines")
+    assert choice.field.text() == "1-2 2-3"
+    user.window.preferences.choose("from_zero", True)
+    assert choice.field.text() == "0-1 1-2"
