@@ -62,7 +62,8 @@ class LengthsDiagram:
 
     def _fit_cells(self, height: float) -> None:
         """Wraps the grid into the fewest bands that can be read, or else into those with the largest cells."""
-        size, deals, rows = self._size, len(self.chart.deals), self.chart.boxes
+        size = self._size
+        deals, rows = len(self.chart.deals), self.chart.boxes
         right = text_width(f"{deals // rows} of {deals}", size, bold=True) + size
         left = text_width("Prisoner 0", 0.9 * size) + 0.5 * size
         cells = {}
@@ -83,7 +84,8 @@ class LengthsDiagram:
     # Painting.
 
     def paint(self, canvas: Canvas) -> None:
-        size, theme, middle = self._size, canvas.theme, self._area.center().x()
+        size, theme = self._size, canvas.theme
+        middle = self._area.center().x()
         for place, line in enumerate(self._key):
             canvas.text(middle, self._area.top() + (place + 0.5) * LINE * size, line, 0.9 * size, theme.muted)
         for deal in np.argsort(self.chart.lit.any(axis=0)):  # Lit columns glide over the others.
@@ -109,10 +111,14 @@ class LengthsDiagram:
             canvas.text(x, column.bottom() + 0.7 * self._size, str(count), size, theme.bad, bold=True)
 
     def _label_rows(self, canvas: Canvas, first: int) -> None:
-        """Names the rows of the band that starts at a place, and counts them as far as its end."""
-        chart, theme, size = self.chart, canvas.theme, min(self._size, self._tall)
+        """Names the rows of the band that starts at a place, counts them to its end, and says if more follow."""
+        chart, theme = self.chart, canvas.theme
+        size = min(self._size, self._tall)
         end, right = first + self._across, self._left + self._across * self._wide
         is_last = end == len(chart.deals)
+        if not is_last:
+            y = self._column_at(first).bottom() + 0.7 * self._size
+            canvas.text(self._left - size / 2, y, f"{len(chart.deals) - end} more ↓", 0.9 * size, theme.muted, anchor=1)
         for row, count in enumerate(chart.lit[:, chart.order[:end]].sum(axis=1)):
             y = self._column_at(first).top() + (row + 0.5) * self._tall
             canvas.text(self._left - size / 2, y, f"Prisoner {canvas.number(row)}", 0.9 * size, theme.ink, anchor=1)
@@ -122,7 +128,8 @@ class LengthsDiagram:
 
     def _draw_example(self, canvas: Canvas) -> None:
         """Frames one column, and shows its deal in words and as rings."""
-        chart, theme, area = self.chart, canvas.theme, self._rings
+        chart, theme = self.chart, canvas.theme
+        area = self._rings
         canvas.style(None, theme.ink, 2.5)
         canvas.painter.drawRoundedRect(self.outlines(self.example)[0].adjusted(0, -1, 0, 1), 2, 2)
         lines, size = ["The framed deal", *chart.readout(self.example, canvas.look.base)], 0.9 * self._size
@@ -131,7 +138,7 @@ class LengthsDiagram:
         radius = min(area.height() / RING_WIDTH, (area.width() - words_width) / widest)
         x, y = area.center().x() + (words_width - widest * radius) / 2, area.center().y()
         for place, line in enumerate(lines):
-            canvas.text(x - words_width, y + (place - 1) * LINE * size, line, size, theme.ink, not place, anchor=0)
+            canvas.text(x - words_width, y + (place - 1) * LINE * size, line, size, theme.ink, place == 0, anchor=0)
         for cycle in chart.cycles(self.example):
             half = RING_WIDTH * radius / (4 if len(cycle) == 1 else 2)
             _draw_ring(canvas, cycle, np.array([x + half, y]), radius, len(cycle) == chart.counting.length)
