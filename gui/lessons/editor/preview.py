@@ -46,7 +46,9 @@ class Preview(QWidget):
         step = self._document.step if self.isVisible() else None
         played = step and Step(step.experiment, step.shown, task=Task(step.task.action))
         if played != self._played:
-            self._played, self.drawable, self.note = played, None, "Playing…"
+            self._played = played
+            self.drawable = None
+            self.note = "Playing…"
             self._worker.cancel()
             self._due.start()
         self.update()
@@ -88,12 +90,18 @@ class Preview(QWidget):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(page.adjusted(1, 1, -1, -1))
 
+    @property
+    def _refusal_of_subject(self) -> str:
+        """Why the step cannot show what the form asks for. Its old picture must not pass for that."""
+        problem = self._document.problem
+        return problem.for_window() if problem and self._document.refused_field == "show" else ""
+
     def _paint_subject(self, painter: QPainter, step: Step, page: QRectF, scale: float) -> None:
-        if self.note:
+        if note := self._refusal_of_subject or self.note:
             painter.setFont(font(1.3 * TITLE))
             painter.setPen(LIGHT.muted)
             centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(page.adjusted(PANEL_WIDTH + TITLE, 0, -TITLE, 0), centred, self.note)
+            painter.drawText(page.adjusted(PANEL_WIDTH + TITLE, 0, -TITLE, 0), centred, note)
             return
         base = self._document.lesson.base
         if (key := (scale, bool(step.formula), base)) != self._image[0]:

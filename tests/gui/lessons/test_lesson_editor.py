@@ -391,3 +391,12 @@ def test_a_view_is_added_as_the_plot_that_is_in_sight(user):
     user.tab.state.fill("page")
     user.preferences.choose("hidden", True)
     assert add(user, "Hidden").shown.subject == "convergence"
+
+
+def test_the_preview_gives_up_its_picture_while_what_to_show_is_refused(user, editor):
+    editor.document.type("do", "play")
+    wait_until(lambda: editor.preview.drawable)
+    before = editor.preview.grab().toImage()
+    editor.document.type("show", "team")
+    assert "needs a picture" in editor.form.problem.text()
+    assert editor.preview.grab().toImage() != before
