@@ -9,6 +9,8 @@ from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.buttons import short_run_button
 
+PRESENTED_SIZE = 0.85  # Of the type.
+
 
 class PresenterBar(QWidget):
     def __init__(self, state: TabState, commands: Commands, examples: QAction, leave: QAction) -> None:
@@ -31,5 +33,11 @@ class PresenterBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
+        preferences = self._state.preferences
+        # It is for the lecturer, and in the class's type it would leave a projector's tabs too little room.
+        smaller = f"QPushButton {{ font-size: {round(PRESENTED_SIZE * preferences.look.text)}px; }}"
+        sheet = smaller if preferences.presenting else ""
+        if sheet != self.styleSheet():
+            self.setStyleSheet(sheet)
         for control in self._in_the_menus:
-            control.setVisible(self._state.preferences.presenting)
+            control.setVisible(preferences.presenting)

@@ -1,10 +1,12 @@
 """Presentation mode shows little, and reaches everything without leaving full screen."""
 
 import pytest
+from PySide6.QtCore import QSize
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from core.files import examples
+from gui.common import preferences
 from tests.support.user import LEFT, PLAIN
 
 
@@ -56,3 +58,12 @@ def test_the_lesson_is_a_click_or_a_key_away(user, bar):
     user.click(bar.lesson)
     user.press("F1")
     assert len(asked) == 2
+
+
+@pytest.mark.window(size=(1024, 768), plots=False)
+def test_every_tab_is_whole_on_a_narrow_projector(user, monkeypatch):
+    monkeypatch.setattr(preferences, "screen_size", lambda: QSize(1024, 768))
+    user.press("F5")
+    user.settle()
+    tabs = user.window.tabs
+    assert tabs.tabBar().sizeHint().width() + tabs.cornerWidget().sizeHint().width() <= 1024
