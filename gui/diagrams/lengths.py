@@ -118,7 +118,7 @@ class LengthsDiagram:
         is_last = end == len(chart.deals)
         if not is_last:
             y = self._column_at(first).bottom() + 0.7 * self._size
-            canvas.text(self._left - size / 2, y, f"{len(chart.deals) - end} more ↓", 0.9 * size, theme.muted, anchor=1)
+            canvas.text(right + size / 2, y, "more ↓", size, theme.ink, anchor=0)
         for row, count in enumerate(chart.lit[:, chart.order[:end]].sum(axis=1)):
             y = self._column_at(first).top() + (row + 0.5) * self._tall
             canvas.text(self._left - size / 2, y, f"Prisoner {canvas.number(row)}", 0.9 * size, theme.ink, anchor=1)
