@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
-from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
+from PySide6.QtGui import QAction, QInputEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from gui.common.widgets import Button, button, named
@@ -57,6 +57,10 @@ def switch(
     made.setCheckable(True)
     made.triggered.connect(lambda: choose(made.isChecked()))
     return made
+
+
+def is_shifted(event: QInputEvent) -> bool:
+    return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
 
 
 def literal(text: str) -> str:

@@ -36,14 +36,10 @@ class PlanSearch(Task):
 
     def __init__(self, document: Document) -> None:
         super().__init__(document)
-        self.seconds = SECONDS  # That this search may take.
+        self.seconds = SECONDS  # How long this search may take.
         self.was_refused = False  # This game is too large, and a smaller one is on offer.
         self._kept: Solution | None = None
         self._replaced_work = False
-
-    @property
-    def running(self) -> bool:
-        return self.worker.busy
 
     @property
     def best(self) -> "Solution | None":

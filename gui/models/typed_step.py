@@ -85,9 +85,10 @@ def half_names(typed: Typed) -> int:
 
 def broken_maths(step: Step, typed: Typed) -> str:
     """Says why some maths is shown as it was typed, if any is. That is allowed, since it may be a price."""
+    facts = Facts(step.experiment)
     try:
         for name in ("title", *_PARAGRAPHS, *ANSWERS, *REPLIES):
-            check_maths(" ".join(typed[name].split()), Facts(step.experiment).find)
+            check_maths(" ".join(typed[name].split()), facts.find)
     except Refusal as refusal:
         return f"This is shown as it was typed. {refusal}"
     return ""

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from core.experiments.shown import LAST
 from core.model.sight import ALL
+from gui.common.actions import is_shifted
 from gui.common.canvas import Canvas
 from gui.common.widgets import ARROWS
 from gui.models.commands import Commands
@@ -31,10 +32,6 @@ ALL_SEE_ALL = (
     "To draw your own lines, choose More choices > Each sees."
 )
 DRAG_A_LINE = "Arrows show who sees whom: drag between two prisoners to add or remove one, with Shift for one way."
-
-
-def _is_shifted(event: QKeyEvent | QMouseEvent) -> bool:
-    return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
 
 
 class SceneView(QWidget):
@@ -317,7 +314,7 @@ class SceneView(QWidget):
                 self._pressed = position, None
                 self.setCursor(Qt.CursorShape.ClosedHandCursor)
                 return
-            self._pointer, self._one_way = position, _is_shifted(event)
+            self._pointer, self._one_way = position, is_shifted(event)
             self.update()
         target = self._target(position)
         hand = Qt.CursorShape.PointingHandCursor if target else Qt.CursorShape.ArrowCursor
@@ -330,11 +327,11 @@ class SceneView(QWidget):
         self.unsetCursor()
         moment, target = self.playback.moment, self._target(event.position())
         if dragged and moment.held is not None:
-            self._one_way = _is_shifted(event)
+            self._one_way = is_shifted(event)
             self._drop(moment.held, target.number if target else None)
         elif pressed and not dragged and event.button() == Qt.MouseButton.LeftButton:
             if pressed[1] and target:
-                self._activate(target, _is_shifted(event))
+                self._activate(target, is_shifted(event))
             elif (moment.turn or moment.in_prelude or moment.held is not None) and not self.playback.playing:
                 self.playback.go(None)
 
@@ -363,12 +360,12 @@ class SceneView(QWidget):
         elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space):
             self._activate(Target(pointed))
         elif key == Qt.Key.Key_S and (self._can_swap() or self.can_draw):
-            self._one_way = _is_shifted(event)
+            self._one_way = is_shifted(event)
             if moment.held is None:
                 self._pick_up(pointed)
             else:
                 self._drop(moment.held, pointed)
         elif key == Qt.Key.Key_C and self._edits.step:
-            self._activate(Target(pointed, on_value=True), _is_shifted(event))
+            self._activate(Target(pointed, on_value=True), is_shifted(event))
         else:
             event.ignore()

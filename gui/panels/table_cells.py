@@ -15,7 +15,6 @@ from gui.panels.table_layout import GAP, HEADINGS_WIDTH, CellLayout
 from gui.scenes.hats.people import hat_colours, hat_shape
 
 HINT = "Click a cell to change what is said, or a deal to see which cells it uses."
-UNSEEN_HINT = " A dot is a hat out of sight."
 
 # In units of the size of the type.
 HAT_PITCH = 1.75
@@ -47,10 +46,21 @@ class TableLayout(CellLayout):
 
     @property
     def hint(self) -> str:
-        return HINT + UNSEEN_HINT * (self.size.sees != ALL)
+        return HINT if self.size.sees == ALL else f"{HINT} A dot is a hat out of sight."
 
     def paint(self, canvas: Canvas, puzzle: Puzzle[Any], table: Table) -> None:
-        paint_table(canvas, self, tables_of(puzzle), table)
+        tables, size = tables_of(puzzle), table.size
+        rows = [size.rows_of(prisoner) for prisoner in range(size.prisoners)]
+        for prisoner in range(size.prisoners):
+            _paint_heading(canvas, self, prisoner)
+        for cell in self.cells_between(canvas.window.top(), canvas.window.bottom()):
+            rect, said = self.rect(cell), table[cell]
+            seen = dict(zip(size.sight[cell.prisoner], rows[cell.prisoner][cell.row], strict=True))
+            hats = [None if one == cell.prisoner else seen.get(one, UNSEEN) for one in range(size.prisoners)]
+            x, y = rect.center().x(), rect.center().y()
+            words = _label(tables, said, size.colours)
+            canvas.stamp(_draw_cell, x, y, self.cell_width / 2, rect.height(), self.unit, said, words)
+            _paint_seen(canvas, rect, self.unit, hats)
 
     def sentence(self, puzzle: Puzzle[Any], table: Table, cell: Cell, base: int) -> str:
         tables, said = tables_of(puzzle), table[cell]
@@ -70,7 +80,6 @@ SEEN_AT = 1.0
 SAID_TOP = 1.95
 SAID_AT = 3.0
 
-
 UNSEEN = -1  # Another's hat that is out of sight.
 
 
@@ -82,22 +91,6 @@ def _label(tables: Tables, said: Said, colours: int) -> str:
 
 def _name(tables: Tables, colour: int, colours: int) -> str:
     return f"{tables.colour_names[colour]} ({colour})" if colours <= len(tables.colour_names) else f"colour {colour}"
-
-
-def paint_table(canvas: Canvas, layout: TableLayout, tables: Tables, table: Table) -> None:
-    """Paint the part of a table that is within the canvas's window."""
-    size = table.size
-    rows = [size.rows_of(prisoner) for prisoner in range(size.prisoners)]
-    for prisoner in range(size.prisoners):
-        _paint_heading(canvas, layout, prisoner)
-    for cell in layout.cells_between(canvas.window.top(), canvas.window.bottom()):
-        rect, said = layout.rect(cell), table[cell]
-        seen = dict(zip(size.sight[cell.prisoner], rows[cell.prisoner][cell.row], strict=True))
-        hats = [None if one == cell.prisoner else seen.get(one, UNSEEN) for one in range(size.prisoners)]
-        x, y = rect.center().x(), rect.center().y()
-        words = _label(tables, said, size.colours)
-        canvas.stamp(_draw_cell, x, y, layout.cell_width / 2, rect.height(), layout.unit, said, words)
-        _paint_seen(canvas, rect, layout.unit, hats)
 
 
 def _paint_heading(canvas: Canvas, layout: TableLayout, prisoner: int) -> None:

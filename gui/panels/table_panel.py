@@ -35,9 +35,10 @@ class TableButtons(QWidget):
         self._editor = editor
         self.sources = QMenu(self)
         self.sources.aboutToShow.connect(self._list_sources)
-        self.start = button("Start from…", "Fill in the table with what another strategy says, or clear it")
-        self.start.setMenu(self.sources)
-        if not editor.kind.holds_any_plan:
+        if editor.kind.holds_any_plan:
+            self.start = button("Start from…", "Fill in the table with what another strategy says, or clear it")
+            self.start.setMenu(self.sources)
+        else:
             self.start = button("Clear", "Start again from a blank table", editor.clear)
         self.undo = button("Undo", "Undo the last change", state.undo)
         self.redo = button("Redo", "Make the last change again", state.redo)

@@ -8,6 +8,7 @@ from core.model.box_table import BoxSize
 from core.model.referee import Deal
 from core.model.table import DIGITS, Cell
 from core.model.table_kind import AnySize, AnyTable
+from gui.common.actions import is_shifted
 from gui.common.canvas import Canvas
 from gui.common.preferences import Preferences
 from gui.models.table_editor import TableEditor
@@ -28,10 +29,6 @@ def layout_of(size: AnySize, width: float, height: float, text: float) -> CellLa
 def outline(canvas: Canvas, rect: QRectF, colour: str, width: float = 2) -> None:
     canvas.style(None, colour, width)
     canvas.painter.drawRoundedRect(rect, 5, 5)
-
-
-def _is_shifted(event: QKeyEvent | QMouseEvent) -> bool:
-    return bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
 
 
 class TableCells(QAbstractScrollArea):
@@ -161,7 +158,7 @@ class TableCells(QAbstractScrollArea):
         if cell := self._cell_under(event):
             self.current = cell
             self._point_at(cell)
-            backwards = _is_shifted(event) or event.button() == Qt.MouseButton.RightButton
+            backwards = is_shifted(event) or event.button() == Qt.MouseButton.RightButton
             self.editor.cycle(cell, -1 if backwards else 1)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -180,7 +177,7 @@ class TableCells(QAbstractScrollArea):
         if 0 <= digit < DIGITS and (typed_in := self.editor.type_digit(cell, digit, self.preferences.look.base)):
             return typed_in
         if event.key() in (Key.Key_Space, Key.Key_Return, Key.Key_Enter):
-            self.editor.cycle(cell, -1 if _is_shifted(event) else 1)
+            self.editor.cycle(cell, -1 if is_shifted(event) else 1)
             return cell
         if event.key() in (Key.Key_Delete, Key.Key_Backspace):
             self.editor.erase(cell)

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication, QFrame, QWidget
 
 from core.experiments.chart import Chart, Range, Series
 from core.model.numerals import percent
+from gui.common.actions import is_shifted
 from gui.common.canvas import Canvas, text_width, wrapped
 from gui.common.theme import Look
 from gui.common.widgets import ARROWS, CHOOSING_KEYS, Painted, Readout, button, column, give_ring, label, scroller_of
@@ -272,8 +273,10 @@ class ChartView(QWidget):
     def _point_of_interest(self, chart: Chart) -> QPointF:
         """Returns where the keys zoom: at the point that is read out, or else in the middle."""
         inside = self.plot.view.sceneBoundingRect().adjusted(2, 2, -2, -2)
-        for series in chart.series if self.cursor_x is not None else ():
-            if series.kind in MEASURED and (index := _index_at(series, self.cursor_x or 0)) is not None:
+        if self.cursor_x is None:
+            return QPointF(inside.center())
+        for series in chart.series:
+            if series.kind in MEASURED and (index := _index_at(series, self.cursor_x)) is not None:
                 spot = self.plot.position_of(series.x[index], np.clip(series.y[index], *chart.y_range))
                 return QPointF(max(spot.x(), inside.left()), min(spot.y(), inside.bottom()))
         return QPointF(inside.center())
@@ -293,7 +296,7 @@ class ChartView(QWidget):
             self._zoom(ZOOM_KEYS[key], self._point_of_interest(self.chart))
         elif is_zoomed and key == Qt.Key.Key_0:
             self._show_whole()
-        elif is_zoomed and key in ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
+        elif is_zoomed and key in ARROWS and is_shifted(event):
             across, down = ARROWS[key]
             self._pan(self._spans(), PAN_STEP * across, -PAN_STEP * down)
         elif xs and key in (Qt.Key.Key_Left, Qt.Key.Key_Right):

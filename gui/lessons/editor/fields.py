@@ -8,6 +8,7 @@ from core.experiments.drawables import subjects_of
 from core.experiments.formula import plain_text
 from core.experiments.lessons.lesson import Lesson, Step
 from core.model.errors import Refusal
+from gui.common.actions import is_shifted
 from gui.common.widgets import give_ring, label, named, show_text
 from gui.models.lesson_document import shared_start
 from gui.panels.attempt_bar import ENTER
@@ -27,8 +28,7 @@ class TextField(QPlainTextEdit):
         self.setStyleSheet("QPlainTextEdit { background: palette(base); }")  # Or in the dark it has no edge.
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        has_shift = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-        if self._enter_finishes and event.key() in ENTER and not has_shift:
+        if self._enter_finishes and event.key() in ENTER and not is_shifted(event):
             self.entered.emit()
         else:
             super().keyPressEvent(event)
