@@ -54,8 +54,8 @@ class Drawing:
         for leaf in (element for element in math.iter() if not len(element) and element.tag != "mspace"):
             if not leaf.text or not all(map(maths_font.glyphindex, leaf.text)):
                 leaf.tag = "mtext"
-        for element in math.iter() if inline else ():
-            if element.tag in _BESIDE and element[0].text in ("∑", "∏"):
+        for element in math.iter():
+            if inline and element.tag in _BESIDE and element[0].text in ("∑", "∏"):
                 element.tag = _BESIDE[element.tag]
         svg = ziamath.Math(math, size=SIZE, margin=SIZE / (24 if inline else 8)).svgxml()
         svg.set("stroke-width", "0")  # Or a PDF outlines each shape, which makes it bold.

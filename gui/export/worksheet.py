@@ -25,7 +25,10 @@ from gui.scenes.catalog import scene_of
 # In pixels of a 96th of an inch.
 PAGES = {"a4": Page(794, 1123), "letter": Page(816, 1056)}
 MARGIN = 54
-TITLE, HEADING, TEXT, SMALL = 21, 15, 13, 11
+TITLE = 21
+HEADING = 15
+TEXT = 13
+SMALL = 11
 GAP = 10
 NUMBER_WIDTH = 36
 RULED = 30  # From one line for the answer to the next.
@@ -204,7 +207,8 @@ class _Key(_Pages):
         return figure
 
     def add(self, number: int, trial: Trial) -> None:
-        figure, base, width = self._figure(trial), self.sheet.base, self.words_width
+        figure = self._figure(trial)
+        base, width = self.sheet.base, self.words_width
         verdict, who = trial.story(base).team_verdict(), self._who_succeeded(trial)
         caption = "" if self._shared_caption else _how_to_read(figure)
         dealt = trial.game.puzzle.dealer.forms[0].write(trial.deal, base)
@@ -219,6 +223,9 @@ class _Key(_Pages):
             corner += QPointF(0, prose.height + GAP)
 
     def _who_succeeded(self, trial: Trial) -> str:
+        if all(trial.succeeded):
+            return f"Everyone {self.words.succeeded}"
         numbers = [self.canvas.number(prisoner) for prisoner, did in enumerate(trial.succeeded) if did]
-        who = f"Prisoner{'s' * (len(numbers) > 1)} {listed(numbers)}" if numbers else "Nobody"
-        return f"{'Everyone' if all(trial.succeeded) else who} {self.words.succeeded}"
+        noun = "Prisoners" if len(numbers) > 1 else "Prisoner"
+        who = f"{noun} {listed(numbers)}" if numbers else "Nobody"
+        return f"{who} {self.words.succeeded}"

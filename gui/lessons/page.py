@@ -84,7 +84,8 @@ class LessonPage(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Act on the keys that the widget with the focus had no use for."""
-        key, focus, playback = event.key(), self.focusWidget(), self.player.state.playback
+        key, focus = event.key(), self.focusWidget()
+        playback = self.player.state.playback
         if event.modifiers() & Qt.KeyboardModifier.ControlModifier:
             event.ignore()
         elif key in ENTER and isinstance(focus, QAbstractButton):

@@ -79,7 +79,8 @@ LINE_LENGTH, PRESENTED_LINE_LENGTH = 20.5, 18  # In sizes of type.
 SMALLEST_TEXT = 13
 TITLE_SIZE, CARD_SIZE = 1.4, 0.92  # Against that of the text.
 # For a step of words alone, in sizes of type.
-PAGE_WIDTH, PAGE_HEIGHT, PAGE_LINE_LENGTH = 36, 19, 30
+PAGE_WIDTH, PAGE_HEIGHT = 36, 19
+PAGE_LINE_LENGTH = 30
 FORMULA_HEIGHT, FORMULA_SIZE = 5, 1.9
 FIGURE_HEIGHT, FIGURE_SIZE = 8, 11
 
@@ -222,7 +223,7 @@ class Side(QFrame):
         set_role(self.finish, "" if commands.next_lesson.isVisible() else "primary")
         self.explore.setVisible(commands.explore.isEnabled())
         press = commands.pacer.next_press
-        self.cue.setText(f"Next press: {press.words}" if press else "The end" if is_over else "Next press: go on")
+        self.cue.setText("The end" if is_over else f"Next press: {press.words if press else 'go on'}")
         self.cue.setVisible(player.is_paced)
         self.number.setText(f"{player.place + 1} of {len(player.lesson.steps)}")
 

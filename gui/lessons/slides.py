@@ -106,7 +106,8 @@ def _paint_words_alone(canvas: Canvas, lesson: Lesson, place: int) -> None:
     """Paint the words across the page, and any formula in large type in the room below them."""
     formula, is_huge = lesson.steps[place].mathematics, lesson.steps[place].is_one_figure
     area = canvas.window.adjusted(3 * MARGIN, 2 * MARGIN, -3 * MARGIN, -MARGIN - FOOT)
-    kept = PAGE.height / 3 if is_huge else 1.5 * FORMULA_HEIGHT if formula.text else 0
+    formula_height = PAGE.height / 3 if is_huge else 1.5 * FORMULA_HEIGHT
+    kept = formula_height if formula.text else 0
     height = _paint_words(canvas, lesson, place, area.adjusted(0, 0, 0, -kept), scale=ALONE)
     draw_formula(canvas, formula, area.adjusted(0, height + TEXT, 0, 0), PAGE.height / 2 if is_huge else 2 * TITLE)
 

@@ -199,8 +199,8 @@ class Commands(QObject):
             command.setEnabled(can_run)
         self.run.setIconText(state.run.next_action)
         find, stop, go_on = SEARCH_WORDS
-        offers_more = state.search.can_go_on and state.filled == "table"
-        self.find_best.setIconText(stop if state.search.running else go_on if offers_more else find)
+        start = go_on if state.search.can_go_on and state.filled == "table" else find
+        self.find_best.setIconText(stop if state.search.running else start)
         self.find_best.setText("Stop Searching for the &Best Plan" if state.search.running else "Find the &Best Plan")
         self.full_speed.setChecked(state.run.full_speed)
 

@@ -166,9 +166,8 @@ class Deals(QObject):
         for name in (before.settings.keys() - now.settings.keys()) & now.applied.keys():
             label = catalog.setting(now.puzzle, name).label
             sentences.append(f"“{label}” no longer fitted, so it is back to its default.")
-        if now.rules.prisoners < before.rules.prisoners and now.settings.get(SEES.name) != before.settings.get(
-            SEES.name
-        ):
+        sight_changed = now.settings.get(SEES.name) != before.settings.get(SEES.name)
+        if sight_changed and now.rules.prisoners < before.rules.prisoners:
             sentences.append("The lines of those who left are gone. Edit > Undo brings them back.")
         if sentences:
             self.document.told.emit(" ".join(sentences))

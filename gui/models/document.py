@@ -218,9 +218,8 @@ class Document(FileDocument):
         none_fits = self.fitting and all(strategy.unfit_reason(edited.rules) for strategy in self.chosen)
         if not none_fits or edited.table != self.experiment.table:
             return {}
-        return {
-            "strategies": tuple(dict.fromkeys([*self.ticked, catalog.default_strategy(self.puzzle, edited.rules).key]))
-        }
+        fallback = catalog.default_strategy(self.puzzle, edited.rules)
+        return {"strategies": tuple(dict.fromkeys([*self.ticked, fallback.key]))}
 
     def edit_deal(self, text: str, experiment: Experiment, idle: bool = False, gradual: bool = False) -> None:
         """Takes that experiment's deal, with its trial and settings, as one `edit`."""

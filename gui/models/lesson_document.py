@@ -64,13 +64,14 @@ class LessonDocument(FileDocument):
 
     def add_blank(self, base: int) -> None:
         """Adds a step of words alone after the chosen one, with the same game."""
-        self.add(Step(self.step.experiment if self.step else lesson_step.opening(), lesson_step.WORDS), base, True)
+        experiment = self.step.experiment if self.step else lesson_step.opening()
+        self.add(Step(experiment, lesson_step.WORDS), base, is_next=True)
 
     def duplicate(self) -> None:
         """Adds a copy after the chosen step. The first keeps any recall, and so its title must be its own."""
         step = self.lesson.steps[self.place]
         title = f"{step.title} (copy)"[-LONGEST_LINE:] if self.lesson.is_settled_later(self.place) else step.title
-        self.add(replace(step, title=title, recalls="", source=""), self.lesson.base, True)
+        self.add(replace(step, title=title, recalls="", source=""), self.lesson.base, is_next=True)
 
     def take_view(self, view: Step) -> None:
         """Gives the chosen step another's game and what it shows, or refuses if its words or task do not suit."""
@@ -111,7 +112,8 @@ class LessonDocument(FileDocument):
 
     def _with_typed(self, start: Lesson, typed: Typed, field: str) -> Fields:
         """Returns the document's fields once it has taken all the parts of what is typed that it can."""
-        lesson, problem, refused = self.lesson, None, ""
+        lesson = self.lesson
+        problem, refused = None, ""
         if start.steps:
             try:
                 lesson = self._taking(start, typed)
@@ -137,7 +139,9 @@ class LessonDocument(FileDocument):
         return replace(self.lesson, steps=_with_step(start, self.place, step).steps)
 
     def _taking_parts(self, start: Lesson, typed: Typed, field: str) -> tuple[Lesson, Refusal | None, str]:
-        lesson, problem, refused = self.lesson, None, ""
+        """Returns the lesson with each part that it can take, and any refusal with the field that caused it."""
+        lesson = self.lesson
+        problem, refused = None, ""
         for names in PARTS.values():
             taken = _typed_for(lesson, self.place)
             if changed := [name for name in names if typed[name] != taken[name]]:
@@ -242,7 +246,7 @@ def _with_step(lesson: Lesson, place: int, step: Step) -> Lesson:
         if step.title and step.title != lesson.steps[place].title and lesson.bet_recalled_at(later) == place:
             steps[later] = replace(steps[later], recalls=step.title)
     changed = replace(lesson, steps=tuple(steps))
-    for later in range(place + 1, len(steps)) if step.bet else ():
-        if lesson.bet_recalled_at(later) not in (None, changed.bet_recalled_at(later)):
+    for later in range(place + 1, len(steps)):
+        if step.bet and lesson.bet_recalled_at(later) not in (None, changed.bet_recalled_at(later)):
             raise Refusal(f"Step {later + 1} finds its bet by the title, so this step needs a title of its own.")
     return changed

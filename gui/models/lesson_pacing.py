@@ -33,6 +33,8 @@ def _sample(step: Step, trial: Trial | None, base: int, stop: Event) -> Generato
 
 
 class Pacer(QObject):
+    """Carries out Next and Back, and remembers each press within a step so that Back can take it back."""
+
     changed = Signal()
 
     def __init__(self, player: LessonPlayer) -> None:
@@ -181,7 +183,8 @@ class Pacer(QObject):
         if plot is None:
             return None
         if plot.running:
-            return Press("finish the run", run.hurry if plot is run else lambda: None, True, can_be_taken_back=False)
+            hurry = run.hurry if plot is run else lambda: None  # A sweep is always at full speed.
+            return Press("finish the run", hurry, once=True, can_be_taken_back=False)
         return Press("start the run", plot.carry_on, once=True)
 
     def _bet(self) -> Press | None:

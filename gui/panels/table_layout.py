@@ -34,9 +34,8 @@ class CellLayout(ABC):
     def fitting(cls, size: AnySize, width: float, height: float, text: float) -> Self:
         """The largest layout that needs no scrolling, or else the smallest."""
         layouts = [cls(size, width, text * scale, height) for scale in SCALES if text * scale >= SMALLEST_UNIT]
-        return next(
-            (layout for layout in layouts if layout.height <= height and layout.left > GAP * layout.unit), layouts[-1]
-        )
+        whole = (layout for layout in layouts if layout.height <= height and layout.left > GAP * layout.unit)
+        return next(whole, layouts[-1])
 
     @cached_property
     def rows(self) -> list[int]:

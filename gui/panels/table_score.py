@@ -27,7 +27,8 @@ class ScoreBar(QWidget):
     def draw(self, chart: TableChart) -> None:
         search, deals = self._state.search, chart.out_of
         best = search.best
-        most = best.at_most if best else deals if chart.at_most is None else chart.at_most
+        bound = best.at_most if best else chart.at_most
+        most = deals if bound is None else bound
         self.parts = (chart.wins, most - chart.wins, deals - most)
         gap = "within reach" if chart.bound_is_reached else "not ruled out"
         names = ("won (solid)", f"more {gap} (empty)", "ruled out (hatched)")

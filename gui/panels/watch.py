@@ -133,7 +133,8 @@ class WatchPanel(QWidget):
         show_those_that_fit(extras, (self.trials, self.fold), self.contentsRect().width(), 2)
 
     def _show_top_row(self, in_full: bool) -> None:
-        look, scene, moment = self.preferences.look, self.playback.scene, self.playback.moment
+        look = self.preferences.look
+        scene, moment = self.playback.scene, self.playback.moment
         for view, control in enumerate(self.views):
             control.setChecked(view == moment.view)
             control.setEnabled(not moment.users_turn)

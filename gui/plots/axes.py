@@ -128,7 +128,8 @@ class Axis(pg.GraphicsWidget):
             self._paint_title(canvas, length)
 
     def _paint_ticks(self, canvas: Canvas, length: float) -> None:
-        (low, high), ticks, colour = self.ends, self.ticks(length), canvas.theme.muted
+        low, high = self.ends
+        ticks, colour = self.ticks(length), canvas.theme.muted
 
         def point(value: float, outwards: float) -> tuple[float, float]:
             along = (value - low) / (high - low) * length

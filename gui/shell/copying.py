@@ -66,9 +66,11 @@ def command_for(state: TabState, subject: str, more: Sequence[str]) -> str:
     subcommand, strategies = "simulate", document.fitting
     counts_every_deal = source == "team" and "--plot" in more and state.team.grid and state.team.grid.game.exhaustive
     if source == "trial":
-        subcommand, strategies, subject = "show", [document.watched], "convergence"
+        subcommand, strategies = "show", [document.watched]
+        subject = "convergence"
     elif source == "table":
-        subcommand, strategies, subject = "simulate", [document.table_strategy], "team"
+        strategies = [document.table_strategy]
+        subject = "team"
     elif source == "sweep" and state.experiment.sweep:
         subcommand, strategies = "sweep", document.chosen
     elif (source == "proof" or counts_every_deal) and (provable := state.proof.provable().strategies):
@@ -91,8 +93,8 @@ def drawing_flags(state: TabState, shown: Shown, style: Style, name: str, moves:
     flags = _turn_flags(state, shown) if is_picture else []
     if shown.subject == "team" and not moves:
         flags.append("--sort" if shown.sorted else "--no-sort")
-    output = "--animation" if moves else "--picture" if is_picture else "--plot"
-    return [*flags, *style_flags(style), output, name]
+    still = "--picture" if is_picture else "--plot"
+    return [*flags, *style_flags(style), "--animation" if moves else still, name]
 
 
 def _turn_flags(state: TabState, shown: Shown) -> list[str]:

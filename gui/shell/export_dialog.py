@@ -233,8 +233,9 @@ class ExportDialog(dialogs.Dialog):
 
     def _make_figure(self) -> Figure | Animation:
         """Make the figure in the style of the fields, or refuse one that it could not have."""
-        state, key, style = self.state, self._key, self.fields.read()
-        style.paper(square=key in OF_THE_TRIAL)
+        state, key = self.state, self._key
+        style = self.fields.read()
+        style.paper(square=key in OF_THE_TRIAL)  # It refuses a size and type that do not go together.
         chart, on_screen = state.drawable(self._shown.subject), state.styles.of(self._shown.subject)
         if isinstance(chart, Chart) and (style.x_range, style.y_range) != (on_screen.x_range, on_screen.y_range):
             style.check_ranges(chart)

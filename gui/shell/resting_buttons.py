@@ -25,7 +25,10 @@ class RestingButtons(QObject):
         self._presenting = presenting
         self._awake.stop()
         if handle := self._window.windowHandle():  # It hears of the pointer whichever widget that is over.
-            (handle.installEventFilter if presenting else handle.removeEventFilter)(self)
+            if presenting:
+                handle.installEventFilter(self)
+            else:
+                handle.removeEventFilter(self)
         self._hide(presenting)
 
     def refresh(self) -> None:

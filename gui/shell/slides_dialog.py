@@ -37,9 +37,8 @@ def export_lesson(parent: QWidget, preferences: Preferences, lesson: Lesson, for
     def make(path: Path) -> None:
         SlidesDialog(parent, lesson, path, form).open()
 
-    dialogs.ask_for_path(
-        parent, preferences, form.title, f"{form.name} (*.{form.ending})", make, f"{name}.{form.ending}"
-    )
+    file_filter = f"{form.name} (*.{form.ending})"
+    dialogs.ask_for_path(parent, preferences, form.title, file_filter, make, f"{name}.{form.ending}")
 
 
 class SlidesDialog(WritingDialog):

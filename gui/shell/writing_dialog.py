@@ -1,4 +1,4 @@
-"""A dialog that stands over a PDF while it is made, with a bar and a way to cancel."""
+"""A dialog that stands over a file while it is made, with a bar and a way to cancel."""
 
 from abc import abstractmethod
 

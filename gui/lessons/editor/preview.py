@@ -20,7 +20,7 @@ NOT_RUN = "This step has a strategy file, which the preview does not run. Play f
 
 
 class Preview(QWidget):
-    """What a step shows is played by a worker and kept as an image, so a keystroke redraws only the words."""
+    """Paints the slide. A worker plays its subject, which is kept as an image so a keystroke redraws only words."""
 
     def __init__(self, document: LessonDocument) -> None:
         super().__init__()

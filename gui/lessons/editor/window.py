@@ -122,10 +122,8 @@ class LessonEditor(QWidget):
             return row(*(action_button(command) if command else None for command in actions))
 
         top = buttons(commands.new, commands.open, commands.save, commands.save_as, None, commands.undo, commands.redo)
-        adding, moving = (
-            buttons(add_view, commands.blank, None),
-            buttons(commands.up, commands.down, commands.duplicate, commands.remove, None),
-        )
+        adding = buttons(add_view, commands.blank, None)
+        moving = buttons(commands.up, commands.down, commands.duplicate, commands.remove, None)
         self._left = column(self.steps, adding, moving)
         self._left.setStretchFactor(self.steps, 1)
         self._how_to_begin = label(

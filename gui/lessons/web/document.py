@@ -63,9 +63,8 @@ class WebPage:
         if frame := next(self._drawing, None):
             self._frames.append(frame)
         else:
-            self._sections.append(
-                self._section(self.pages, self._frames, [stage.choice for stage in stages if stage.choice])
-            )
+            choices = [stage.choice for stage in stages if stage.choice]
+            self._sections.append(self._section(self.pages, self._frames, choices))
             self._frames, self._drawing = [], None
 
     def close(self) -> None:
@@ -145,6 +144,5 @@ def _stage(frames: list[str], choices: list[str]) -> str:
         buttons = [tag("button", words, kind) for kind, words in _BUTTONS.items() if len(frames) > 1]
         buttons.append(tag("button", "Enlarge", "enlarge"))
     figures = tag("div", "".join(frames), "frames", aria_live="polite")
-    return tag(
-        "div", figures + tag("div", "".join(buttons), "controls scripted"), "viewer picked" if choices else "viewer"
-    )
+    controls = tag("div", "".join(buttons), "controls scripted")
+    return tag("div", figures + controls, "viewer picked" if choices else "viewer")

@@ -78,9 +78,8 @@ def _chart(chart: Any, look: Look) -> Frame:
         below = canvas.window.adjusted(0, paint_whole_table(canvas, chart) + look.text, 0, 0)
         figure.paint_body(Canvas(canvas.painter, look, below))
 
-    return Frame(
-        paint, " ".join([*chart.table.plan(look.base), chart.team.description]), chart.score, height=1.4 * HEIGHT
-    )
+    description = " ".join([*chart.table.plan(look.base), chart.team.description])
+    return Frame(paint, description, chart.score, height=1.4 * HEIGHT)
 
 
 def _pictures(step: Step, picture: Picture, look: Look) -> list[Frame]:
