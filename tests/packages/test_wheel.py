@@ -80,9 +80,13 @@ def test_no_module_keeps_a_name_from_the_checkout(installed):
 
 
 def test_the_commands_exist_and_it_finds_its_version_and_lessons(installed):
-    commands = installed.distribution.entry_points
-    assert commands.names == {"cellmates", "cellmates-window"}
-    installed.python("-P", "-c", "\n".join(f"from {one.module} import {one.attr}" for one in commands))
+    for group, name, function in [
+        ("console_scripts", "cellmates", "main"),
+        ("gui_scripts", "cellmates-window", "main_without_console"),
+    ]:
+        (entry,) = installed.distribution.entry_points.select(group=group, name=name)
+        program = f"from {entry.module} import {entry.attr} as command; print(command.__name__)"
+        assert installed.python("-P", "-c", program) == f"{function}\n"
     assert installed.python("-m", "cellmates", "--version") == f"cellmates {installed.distribution.version}\n"
     assert json.loads(installed.python("-m", "cellmates", "lesson", "hats", "--json"))["steps"]
 

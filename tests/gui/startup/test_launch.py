@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-import tomllib
 from pathlib import Path
 
 import psutil
@@ -89,9 +88,7 @@ def open_without_console(folder, script, *arguments):
         python = sys.executable
         streams = "sys.stdin = sys.stdout = sys.stderr = None"
         options = {}
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
-    entry = project["gui-scripts"]["cellmates-window"].replace(":", ".")
-    program = f"import sys\n{streams}{BEFORE}{script}\nsys.exit({entry}())"
+    program = f"import sys\n{streams}{BEFORE}{script}\nsys.exit(main.main_without_console())"
     return subprocess.call([python, "-c", program, *arguments, folder], cwd=ROOT, **options)
 
 
