@@ -24,7 +24,6 @@ _MEANINGS = {
 }
 
 FALSE_ALARM = 1e-3  # The most often that the trials of an optimal file may be called `below`.
-_ROUNDING = 1e-3  # In deals. A bound is a float, so may fall just short of a whole number of them.
 
 
 class Group(Enum):
@@ -88,12 +87,12 @@ class Marked:
         """How it stands to the proven best. None if no best is known, or if its own figure cannot be trusted."""
         game, tally = self.result.game, self.result.tally
         ceiling = game.puzzle.ceiling(game.rules)
-        bound, best = ceiling.win if statistic == "wins" else ceiling.mean, ceiling.best(statistic)
-        if bound is None or self.group in (Group.FLAGGED, Group.FAILED):
+        best = ceiling.best(statistic)
+        if self.group in (Group.FLAGGED, Group.FAILED):
             return None
         if self.proof and (exact := self.exact(statistic)) is not None:
             # A proof that meets a bound shows that it can be reached.
-            if exact * self.proof.deals == math.floor(bound * self.proof.deals + _ROUNDING):
+            if exact * self.proof.deals == ceiling.most_in(self.proof.deals, statistic):
                 return "optimal"
             return None if best is None else "below"
         if best is None:

@@ -1,7 +1,6 @@
 """A strategy table in play: how it fares on all its deals, and filling it in from another strategy."""
 
 import functools
-import math
 from collections.abc import Sequence
 from dataclasses import replace
 from threading import Event
@@ -42,7 +41,7 @@ class TableChart(NamedTuple):
     @property
     def at_most(self) -> int | None:
         """How many deals no table can win more than."""
-        return None if self.ceiling.win is None else math.floor(self.ceiling.win * self.out_of + 1e-6)
+        return self.ceiling.most_in(self.out_of)
 
     @property
     def bound_is_reached(self) -> bool:
@@ -70,7 +69,10 @@ def table_ceiling(game: Game) -> Ceiling:
 def has_best_table(experiment: Experiment) -> bool:
     """Whether its table is known to win as often as any can."""
     win = TableStrategy(experiment.puzzle, experiment.table).exact(experiment.rules).win
-    return math.isclose(win or 0, table_ceiling(experiment.game).win or 1)
+    if win is None:
+        return False
+    deals = experiment.table_size.deals
+    return round(win * deals) in (deals, table_ceiling(experiment.game).most_in(deals))
 
 
 def table_chart(experiment: Experiment, table: AnyTable) -> TableChart:

@@ -1,6 +1,7 @@
 """A puzzle is one record. Shared code knows puzzles only through it."""
 
 import importlib
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple
@@ -49,6 +50,12 @@ class Ceiling(NamedTuple):
         if statistic not in self.reached:
             return None
         return self.win if statistic == "wins" else self.mean
+
+    def most_in(self, deals: int, statistic: Statistic = "wins") -> int | None:
+        """The most wins, or successes, that all the deals can hold between them, if there is a bound."""
+        bound = self.win if statistic == "wins" else self.mean
+        rounding = 1e-3  # A bound is a float, so may fall just short of a whole number of deals.
+        return None if bound is None else math.floor(bound * deals + rounding)
 
 
 class Threshold(NamedTuple):

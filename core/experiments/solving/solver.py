@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import math
 import pickle
 import queue
 import subprocess
@@ -104,8 +103,9 @@ def solve(
 
 def _first_solution(game: Game, start: AnyTable | None) -> Solution:
     """The best of the tables that are at hand, with the bound that counting gives."""
-    puzzle, rules, size = game.puzzle, game.rules, Size.of(game.rules)
-    at_most = math.floor((puzzle.ceiling(rules).win or 1) * size.deals + 1e-6)
+    puzzle, rules = game.puzzle, game.rules
+    size = Size.of(rules)
+    at_most = puzzle.ceiling(rules).most_in(size.deals) or size.deals
     best = Solution(game, Table.blank(size), -1, at_most)
     fitting = [strategy for strategy in catalog.built_in(puzzle).values() if not why_no_table(game, strategy)]
     tables = [Table.of_function(size, lambda *view: 0)]

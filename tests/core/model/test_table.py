@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from core.engine.proof import prove
 from core.experiments.experiment import Experiment
+from core.experiments.tables import has_best_table, table_chart
 from core.model.errors import Refusal, TooLargeForTable
 from core.model.table import TABLE_KEY, Cell, Size, Table
 from core.model.trial import play_trial
@@ -89,3 +90,11 @@ def test_the_story_explains_a_turn(puzzle, blank):
     first, second = (trial.story(1).working(trial.turn(prisoner), False).sentence for prisoner in (0, 1))
     assert "sees red (0) and white (1), looks that up in the table, and guesses white (1): right" in first
     assert f"the table is blank there, and {blank}" in second
+
+
+def test_a_table_is_the_best_if_it_meets_a_bound_that_is_no_whole_number_of_deals():
+    rows = "000:0100/001:1111/010:1101/011:1000/100:0111/101:1101/110:0000/111:1000"
+    experiment = Experiment("hats", {"prisoners": 4, "colours": 2, "needed": 3}).with_typed_table(rows)
+    experiment.puzzle.solved.clear()
+    assert table_chart(experiment, experiment.table).score == "10 of 16 deals won: no plan can do better."
+    assert has_best_table(experiment)
