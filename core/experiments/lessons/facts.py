@@ -118,7 +118,8 @@ class _Subject:
         return self.among_deals(self.exact.mean)
 
     def best(self) -> float:
-        return self.known(self.experiment.puzzle.ceiling(self.experiment.rules).best("wins"))
+        """The best chance by theory. What the solver has proved is forgotten at the next launch, so does not count."""
+        return self.known(self.experiment.puzzle.extras.ceiling(self.experiment.rules).best("wins"))
 
     def limit(self) -> str:
         limit = self.experiment.puzzle.extras.sweep_limit(self.experiment.rules, {}, "prisoners")
