@@ -308,7 +308,10 @@ def _add_pictures(group: argparse._ArgumentGroup) -> None:
     group.add_argument("--animation", metavar="FILE", help=words)
     group.add_argument("--follow", metavar="PRISONER", help="draw this prisoner's turn")
     group.add_argument("--step", metavar="N", help="with --follow, draw the search after this many boxes")
-    group.add_argument("--view", metavar="NAME", help="cycles (default) or room; for hats, people (default) or clock")
+    views = (
+        f"for {puzzle.key}, {' or '.join(puzzle.extras.views)}" for puzzle in catalog.PUZZLES if puzzle.extras.views
+    )
+    group.add_argument("--view", metavar="NAME", help=f"{'; '.join(views)} (default: the first)")
     group.add_argument("--question", action="store_true", help="draw the deal in --picture without its answer")
     group.add_argument("--key", metavar="FILE", help="with --question, draw the answer too, as .png, .svg or .pdf")
 

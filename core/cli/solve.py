@@ -12,7 +12,7 @@ from core.experiments.experiment import Experiment
 from core.experiments.solving.solver import Solution, check_solvable, solve
 from core.model.errors import Refusal, Stopped, TooLargeForTable
 from core.model.numerals import percent
-from core.model.table import TABLE_KEY, kind_of
+from core.model.table import BLANK, NEVER, TABLE_KEY, kind_of
 from core.puzzles import catalog
 
 MOST_ROWS_PRINTED = 32
@@ -74,11 +74,14 @@ def _persons_part(experiment: Experiment) -> Experiment:
 def _report(experiment: Experiment, best: Solution, is_saved: bool) -> list[str]:
     lines = [experiment.caption(without="seed"), "", f"{best.sentence} That is {percent(best.wins / best.deals)}."]
     if not best.proved:
-        lines.append("A longer --time-limit may find a better plan, or a lower bound.")
+        lines.append("A longer --time-limit may find a better plan, or rule one out.")
     rows = best.table.lines()
     if len(rows) <= MOST_ROWS_PRINTED:
         lines += ["", "The hats seen, and what each prisoner then says:", *(f"  {row}" for row in rows)]
-        lines.append("A - is a pass, and an x stands for a prisoner who sees another number of hats.")
+        if best.table.blanks:
+            lines.append(f"A {BLANK} is a pass.")
+        if any(NEVER in says for _seen, says in best.table.rows()):
+            lines.append(f"An {NEVER} stands for a prisoner who sees another number of hats.")
     if not is_saved:
         lines += ["", "To watch it, add --save plan.toml, and then run: cellmates plan.toml"]
     return lines

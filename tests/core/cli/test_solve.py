@@ -75,3 +75,10 @@ def test_the_solver_is_loaded_only_when_asked_for(launch, finish):
     prelude = "import atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
     loaded = finish(launch("prove hats --prisoners 3", prelude)).err
     assert "core.engine.proof" in loaded and "highspy" not in loaded and "solving.solver" not in loaded
+
+
+def test_only_the_signs_that_a_table_has_are_explained(cellmates):
+    assert "is a pass" not in cellmates("solve hats --prisoners 2").out
+    passing = cellmates("solve passing").out
+    assert "is a pass" in passing
+    assert "An x" not in passing
