@@ -281,7 +281,7 @@ def _help_for(setting: Setting) -> str:
 
 def _placeholder_for(setting: Setting) -> str:
     if setting.choices:
-        return "|".join(setting.choices) + "|LIST" * (setting is SEES)
+        return "|".join([*setting.choices, "LIST"] if setting is SEES else setting.choices)
     return "N" if setting.kind is int else "CHANCE"
 
 
@@ -322,8 +322,9 @@ def _add_output(group: argparse._ArgumentGroup, name: str) -> None:
         group.add_argument("--csv", metavar="FILE", help="write the numbers behind the plot")
     if name in ("simulate", "prove"):
         usual = "convergence (default), error" if name == "simulate" else "proof (every deal, counted; default)"
-        words = f"which plot: {usual}, team, together, successes, or for boxes {_MEASURES}"
-        group.add_argument("--chart", metavar="NAME", help=words + " or cycle-types" * (name == "prove"))
+        measures = _MEASURES if name == "simulate" else f"{_MEASURES} or cycle-types"
+        words = f"which plot: {usual}, team, together, successes, or for boxes {measures}"
+        group.add_argument("--chart", metavar="NAME", help=words)
         words = "put the team grid's deals in order of successes, as simulate does by default"
         group.add_argument("--sort", action=argparse.BooleanOptionalAction, help=words)
     if name == "sweep":

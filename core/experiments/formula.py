@@ -221,7 +221,8 @@ def _known_command(name: str) -> str:
         raise Refusal(rf"The formula lacks a part after \{name}. Write such as \text{{wins}} or \left[ 1 \right].")
     if name not in _command_names():
         meant = closest(name, _COMMANDS) or closest(name, _command_names(), cutoff=0.88)
-        raise Refusal(f"A formula has no command {quoted(name)}." + (f" Did you mean {quoted(meant)}?" * bool(meant)))
+        hint = f" Did you mean {quoted(meant)}?" if meant else ""
+        raise Refusal(f"A formula has no command {quoted(name)}.{hint}")
     return f"\\{name}"
 
 

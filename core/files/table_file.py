@@ -78,10 +78,11 @@ def source_of(puzzle: Puzzle[Any], table: AnyTable) -> str:
         blanks = plural(table.blanks, "blank cell")
         raise Refusal(f"The table still has {blanks}. In a strategy file, every prisoner must name a colour.")
     names = tables.colour_names[: size.colours] if size.colours <= len(tables.colour_names) else ()
+    sees_flag = "" if size.sees == ALL else f" --sees '{size.sees}'"
     return _SOURCE.format(
         title=puzzle.title,
         size=size,
-        flags=f"--prisoners {size.prisoners} --colours {size.colours}" + f" --sees '{size.sees}'" * (size.sees != ALL),
+        flags=f"--prisoners {size.prisoners} --colours {size.colours}{sees_flag}",
         numbers=(size.prisoners, size.colours),
         sight="" if size.sees == ALL else _SIGHT.format([list(seen) for seen in size.sight]),
         sight_check="" if size.sees == ALL else _SIGHT_CHECK,

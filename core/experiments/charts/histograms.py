@@ -258,7 +258,7 @@ def _on_log_axes(chart: Chart, bins: Bins) -> Chart:
     """The chart with each bar as a point: its height shared among its values. A falling law is then a straight line."""
     sizes = bins.ends - bins.starts + 1
     notes = [
-        f"the average from {start:,} to {end:,}" * (start < end)
+        f"the average from {start:,} to {end:,}" if start < end else ""
         for start, end in zip(bins.starts.tolist(), bins.ends.tolist(), strict=True)
     ]
     series = []

@@ -82,14 +82,14 @@ class LengthsChart:
         return [rows, *self._columns_counted()] if self.by_columns else [rows]
 
     def _columns_counted(self) -> list[str]:
-        length, cells, deals = self.counting.length, self.lit.sum(), len(self.deals)
+        length, deals = self.counting.length, len(self.deals)
         in_each = self.lit.sum(axis=0)
         having, most = int(np.count_nonzero(in_each)), in_each.max() // length
         filled = plural(having, "deal")
         if most > 1:
             return [
                 f"But a deal can hold {most} cycles of {length}.",
-                f"So they fill {filled}, not {cells} ÷ {length}.",
+                f"So they fill {filled}, not {self.lit.sum()} ÷ {length}.",
             ]
         columns = f"By columns: {length} to a deal, they fill {filled}."
         return [columns, f"{filled} of {deals} is 1 in {deals // having}."]

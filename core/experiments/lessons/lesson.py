@@ -246,13 +246,13 @@ def _settled(bet: Bet, chosen: int | None, is_recent: bool) -> Card:
 def _response(task: Task, effort: Effort) -> str:
     if effort.succeeded is None:
         return ""
-    own = "" if effort.redealt else task.success if effort.succeeded else task.failure
+    if task.action == "follow" and not effort.succeeded:
+        return f"You got there, with {plural(effort.corrected, 'correction')}. Can you do another deal with none?"
     if task.action == "follow":
-        corrected = f"You got there, with {plural(effort.corrected, 'correction')}. Can you do another deal with none?"
-        return (own or "You kept to the plan.") if effort.succeeded else corrected
+        return task.success if task.success and not effort.redealt else "You kept to the plan."
     if effort.redealt:
         return "You succeeded on this deal." if effort.succeeded else "You failed on this deal."
-    return own
+    return task.success if effort.succeeded else task.failure
 
 
 def _task(task: Task, effort: Effort) -> Card:

@@ -90,7 +90,8 @@ def ceiling(rules: Rules) -> Ceiling:
 
     When all see all, a plan that assumes a total reaches it if it is certain, or if one or all are needed.
     """
-    n, q, needed = rules.prisoners, rules.colours, rules.needed
+    n, q = rules.prisoners, rules.colours
+    needed = rules.needed
     is_reached = sees_all(rules.sees, n) and (needed in (1, n) or needed <= n // q)
     return Ceiling(min(1, n / (q * needed)), n / q, reached=("wins", "mean") if is_reached else ("mean",))
 
