@@ -12,7 +12,7 @@ import stat
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from threading import Event
 from typing import Any, Self, TextIO, TypeGuard
 
@@ -54,6 +54,15 @@ class Console:
 
     def note(self, message: str) -> None:
         self._write(sys.stderr, message)
+
+    def see_through(self, work: Generator[float, None, None], stop: Event) -> bool:
+        """Do work that yields its share done, under a progress bar. Returns whether it ended before any `stop`."""
+        with self.progress(100, "%") as reach, contextlib.closing(work):
+            for share in work:
+                if stop.is_set():
+                    return False
+                reach(round(100 * share))
+        return True
 
     @contextlib.contextmanager
     def progress(self, total: int, unit: str, at_once: bool = False) -> Iterator[Callable[..., object]]:

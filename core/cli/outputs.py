@@ -190,12 +190,7 @@ class Outputs:
         path = self.paths["animation"]
         with self._carrying_on():
             saving, skipping = self._studio.animate(subject, self._style, path)
-            with self._console.progress(100, "%") as reach, contextlib.closing(saving):
-                for share in saving:
-                    if self._stop.is_set():
-                        return
-                    reach(round(100 * share))
-            if skipping:
+            if self._console.see_through(saving, self._stop) and skipping:
                 self._console.note(f"{path.name}: {skipping}")
 
     @contextlib.contextmanager

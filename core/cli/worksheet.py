@@ -1,7 +1,6 @@
 """`cellmates worksheet`: different deals as questions on paper, and their key."""
 
 from argparse import Namespace
-from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 
@@ -33,12 +32,8 @@ def run(options: Namespace, gui: Gui, console: Console) -> int:
     with Interrupt() as stop:
         # Not the experiment's own title, which may give the answers away.
         (sheet,) = choose_deals(experiment, strategy, deals, options.title or "", base, stop)
-        if paths:
-            with console.progress(100, "%") as reach, closing(gui.worksheet(sheet, paper, paths)) as writing:
-                for share in writing:
-                    if stop.is_set():
-                        raise Stopped
-                    reach(round(100 * share))
+        if paths and not console.see_through(gui.worksheet(sheet, paper, paths), stop):
+            raise Stopped
     if options.json:
         console.say_json(sheet.as_json())
     else:

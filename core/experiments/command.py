@@ -38,19 +38,21 @@ def arguments(experiment: Experiment, subcommand: str, base: int = 1) -> list[st
     return [*words, "--seed", str(experiment.seed)]
 
 
+def _flag(name: str, value: object) -> list[str]:
+    """The words that give a flag this value."""
+    if isinstance(value, bool):
+        return [f"--{name}" if value else f"--no-{name}"]
+    return [f"--{name}={value}"] if str(value).startswith("-") else [f"--{name}", str(value)]
+
+
 def _setting_flags(experiment: Experiment) -> list[str]:
-    settings, table, rules = dict(experiment.settings), experiment.table, experiment.rules
+    settings = dict(experiment.settings)
+    table, rules = experiment.table, experiment.rules
     if table and table.fits(rules):  # Or --table would take away the openings that it has to spare.
         settings |= {
             name: getattr(rules, name) for name, own in table.size._asdict().items() if own != getattr(rules, name)
         }
-    words = []
-    for name, value in settings.items():
-        if isinstance(value, bool):
-            words += [f"--{name}" if value else f"--no-{name}"]
-        else:
-            words += [f"--{name}", str(value)]
-    return words
+    return [word for name, value in settings.items() for word in _flag(name, value)]
 
 
 def _strategy_flags(experiment: Experiment) -> list[str]:
@@ -94,14 +96,9 @@ def style_flags(style: Style) -> list[str]:
     """The flags for whatever differs from a figure's own style."""
     words = []
     for field in fields(style):
-        value, name = getattr(style, field.name), field.name.replace("_", "-")
-        if value == field.default:
-            continue
-        if isinstance(value, bool):
-            words.append(f"--{name}" if value else f"--no-{name}")
-            continue
-        text = flag_text(value)
-        words += [f"--{name}={text}"] if text.startswith("-") else [f"--{name}", text]
+        value = getattr(style, field.name)
+        if value != field.default:
+            words += _flag(field.name.replace("_", "-"), value if isinstance(value, bool) else flag_text(value))
     return words
 
 

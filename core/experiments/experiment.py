@@ -233,8 +233,8 @@ class Experiment:
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """The strategies, with any files read. Their code runs once they are played, so ask the user first."""
         strategies = [load_strategy(self.puzzle, name, self.table) for name in self.strategies]
-        for strategy in strategies if check_fit else ():
-            if reason := strategy.unfit_reason(self.rules):
+        for strategy in strategies:
+            if check_fit and (reason := strategy.unfit_reason(self.rules)):
                 raise strategy.refusal(reason + self._hint_to_solve(strategy))
         return strategies
 

@@ -263,7 +263,6 @@ class HatKind(TableKind):
         self._puzzle = puzzle
         self.referee = tables_of(puzzle).referee
         self.story = tables_of(puzzle).story
-        self.colour_names = tables_of(puzzle).colour_names
 
     def size(self, rules: Any) -> Size:
         return Size.of(rules)

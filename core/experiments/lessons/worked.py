@@ -33,9 +33,9 @@ def stages_of(step: Step, found: Findings, base: int, stop: Event) -> list[Stage
     """What a step shows at first, and then after any change that its task asks for."""
     if step.shown.filled == "words":
         return []
-    first = Stage(drawable(step.experiment, step.shown, found))
     if step.shown.filled == "lengths":
         return _each_length(step)
+    first = Stage(drawable(step.experiment, step.shown, found))
     if step.task.action != "edit":
         return [first]
     last = _edited_deal(step, found.trial, base, stop) if found.trial else _filled_table(step, stop)
@@ -92,10 +92,10 @@ def _pairs(places: range) -> Iterator[tuple[int, ...]]:
 def _edits(trial: Trial, base: int) -> Iterator[tuple[Deal, str]]:
     """Each deal that one edit makes, with that edit in words."""
     edits, places = trial.game.puzzle.edits, range(len(trial.deal))
-    for one, other in _pairs(places) if edits.swap else ():
-        assert edits.swap
-        change = f"The slips in boxes {one + base} and {other + base} have been swapped."
-        yield edits.swap.apply(trial.rules, trial.deal, one, other), change
-    for one in places if edits.step else ():
-        assert edits.step
-        yield edits.step.apply(trial.rules, trial.deal, one, 1), f"Prisoner {one + base}’s hat has been changed."
+    if edits.swap:
+        for one, other in _pairs(places):
+            change = f"The slips in boxes {one + base} and {other + base} have been swapped."
+            yield edits.swap.apply(trial.rules, trial.deal, one, other), change
+    if edits.step:
+        for one in places:
+            yield edits.step.apply(trial.rules, trial.deal, one, 1), f"Prisoner {one + base}’s hat has been changed."

@@ -147,7 +147,7 @@ def _improvements(best: Solution) -> Generator[Solution, None, None]:
     with contextlib.closing(_Prover()) as prover:
         for calls in turns:
             best = _better(best, calls)
-            if not prover.has_game and time.monotonic() - began > HEAD_START:
+            if not prover.talking and time.monotonic() - began > HEAD_START:
                 prover.give(best)
             for news in prover.news():
                 if "calls" in news:
@@ -161,23 +161,21 @@ class _Prover:
     """HiGHS, in its own process."""
 
     def __init__(self) -> None:
-        self.has_game = False
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         try:
             self._process = subprocess.Popen([python(), "-P", str(_PROGRAM)], **pipes, **APART)
         except OSError as error:
             raise Refusal(f"Cannot start a process for the solver: {error.strerror or error}.") from None
-        self._talking: threading.Thread | None = None
+        self.talking: threading.Thread | None = None  # Once it has been given the game.
 
     def give(self, best: Solution) -> None:
         game, size = best.game, best.table.size
         hats, cells, _starts = lookups(size)
         needed, may_pass = game.puzzle.extras.fewest_to_win(game.rules), tables_of(game.puzzle).may_pass
         question = {"cells": cells, "hats": hats, "colours": size.colours, "needed": needed, "may_pass": may_pass}
-        self.has_game = True
-        self._talking = threading.Thread(target=self._talk, args=[question | {"wins": best.wins}], daemon=True)
-        self._talking.start()
+        self.talking = threading.Thread(target=self._talk, args=[question | {"wins": best.wins}], daemon=True)
+        self.talking.start()
 
     def _talk(self, question: dict[str, Any]) -> None:
         to_it, from_it = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
@@ -200,7 +198,7 @@ class _Prover:
 
     def close(self) -> None:
         self._process.kill()
-        if self._talking:
-            self._talking.join()
+        if self.talking:
+            self.talking.join()
         with contextlib.suppress(OSError), self._process:
             pass
