@@ -24,7 +24,7 @@ from core.model.numerals import plural
 from core.model.table import Size, Table, has_solver, lookups, outcomes_of, tables_of
 from core.model.table_kind import AnyTable
 from core.puzzles import catalog
-from core.user_strategies.app.children import APART, python
+from core.user_strategies.app.children import APART, environment, python
 
 HEAD_START = 0.3  # Seconds. HiGHS is far quicker when it has only to show that a good table cannot be beaten.
 NEWS_SECONDS = 0.1
@@ -164,7 +164,7 @@ class _Prover:
         self._lines: queue.SimpleQueue[bytes] = queue.SimpleQueue()
         pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
         try:
-            self._process = subprocess.Popen([python(), "-P", str(_PROGRAM)], **pipes, **APART)
+            self._process = subprocess.Popen([python(), "-P", str(_PROGRAM)], env=environment(), **pipes, **APART)
         except OSError as error:
             raise Refusal(f"Cannot start a process for the solver: {error.strerror or error}.") from None
         self.talking: threading.Thread | None = None  # Once it has been given the game.

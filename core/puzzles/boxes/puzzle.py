@@ -168,7 +168,7 @@ def _longest_safe_cycle(rules: Rules) -> Threshold:
 
 def _kernel(name: str) -> Callable[[Batch, Rules], Any]:
     """A function of `measure_kernels`, which is imported only once it is called, as numba is slow to import."""
-    return lambda batch, rules: getattr(import_module("core.puzzles.boxes.measure_kernels"), name)(batch, rules)
+    return lambda batch, rules: getattr(import_module(f"{__package__}.measure_kernels"), name)(batch, rules)
 
 
 def _type_names(rules: Rules) -> list[str]:
