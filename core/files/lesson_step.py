@@ -287,7 +287,7 @@ def _task(keys: Keys, shown: Shown) -> Task:
     action = _ACTION.parse(keys["do"]) if "do" in keys else None
     can_be_done = shown.filled == "picture" or (shown.filled == "table" and action == "edit")
     if action and not can_be_done:
-        raise Refusal(f"The task {quoted(action)} needs a picture. Show the picture, or take the task away.")
+        raise Refusal("A task needs a picture. Show the picture, or take the task away.")
     prompt, success, failure = (_text(key, keys.get(key, "")) for key in ("prompt", "success", "failure"))
     if (success or failure) and action not in ANSWERED:
         raise Refusal('success and failure answer what the reader did. Add do = "play" or do = "edit".')
