@@ -60,9 +60,13 @@ def _read(path: str) -> Experiment:
     raise NotAnExperiment(f"{path} is a lesson, not an experiment. To open it:\n  cellmates {words}")
 
 
+def typed_settings(options: Namespace) -> dict[str, Any]:
+    return {name: getattr(options, name) for name in catalog.SETTINGS if getattr(options, name) is not None}
+
+
 def experiment_from(options: Namespace, console: Console) -> Request:
     opened, source = look_up(options.what)
-    changes = {name: getattr(options, name) for name in catalog.SETTINGS if getattr(options, name) is not None}
+    changes = typed_settings(options)
     experiment = _with_flags(opened, options)
     if options.figure is not None and experiment.swept_measure and options.subcommand != "sweep":
         raise Refusal(f"--figure takes wins or mean here, not {quoted(options.figure)}.")

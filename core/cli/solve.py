@@ -7,13 +7,12 @@ from dataclasses import replace
 
 from core.cli.console import Console, Interrupt
 from core.cli.outputs import Gui, Outputs
-from core.cli.request import look_up
+from core.cli.request import look_up, typed_settings
 from core.experiments.experiment import Experiment
 from core.experiments.solving.solver import Solution, check_solvable, solve
 from core.model.errors import Refusal, Stopped, TooLargeForTable
 from core.model.numerals import percent
 from core.model.table import BLANK, NEVER, TABLE_KEY, kind_of
-from core.puzzles import catalog
 
 MOST_ROWS_PRINTED = 32
 # The last line of a saved description. By it, a table that the solver wrote can be told from a person's.
@@ -49,9 +48,8 @@ def _asked_for(options: Namespace) -> tuple[Experiment, str | None]:
     opened, source = look_up(options.what)
     if not source:  # An example's words are about its own plan.
         opened = replace(opened, title="", description="")
-    changes = {name: value for name in catalog.SETTINGS if (value := getattr(options, name)) is not None}
     fields = {name: value for name in ("seed", "title") if (value := getattr(options, name)) is not None}
-    experiment = replace(opened.with_settings(changes), **fields)
+    experiment = replace(opened.with_settings(typed_settings(options)), **fields)
     try:
         check_solvable(experiment.game)
     except TooLargeForTable as refusal:

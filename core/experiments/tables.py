@@ -17,7 +17,7 @@ from core.model.numerals import plural
 from core.model.puzzle import Ceiling
 from core.model.referee import Deal
 from core.model.strategy import BuiltIn, Strategy
-from core.model.table import Cell, Said, Size, Table, TableStrategy, all_deals, kind_of
+from core.model.table import Cell, Said, Size, Table, TableStrategy, kind_of, lookups
 from core.model.table_kind import AnyTable
 from core.model.trial import play_trial
 
@@ -115,7 +115,7 @@ def tabulate(game: Game, strategy: Strategy, stop: Event | None = None) -> Table
         return Table.of_function(blank.size, strategy.function)
     _audit(game, strategy, stop)
     says: dict[Cell, Said] = {}
-    for number, deal in enumerate(all_deals(blank.size), start=1):
+    for number, deal in enumerate(map(tuple, lookups(blank.size).hats.tolist()), start=1):
         trial = play_trial(game, strategy, number, deal, stop=stop)
         for prisoner, turn in trial.record.turns.items():
             if says.setdefault(blank.cell_for(prisoner, deal), turn.answer) != turn.answer:

@@ -240,11 +240,6 @@ def tables_of(puzzle: Puzzle[Any]) -> Tables:
     return puzzle.extras.tables
 
 
-def all_deals(size: Size) -> list[Deal]:
-    """Every deal, in the order of a proof."""
-    return list(itertools.product(range(size.colours), repeat=size.prisoners))
-
-
 def outcomes_of(puzzle: Puzzle[Any], rules: Any, calls: Numbers) -> Outcomes:
     """Have the referee judge a table's `calls` on every deal."""
     hats, cells, _starts = lookups(Size.of(rules))

@@ -15,7 +15,7 @@ from core.experiments.solving.solver import solve
 from core.model.errors import Refusal, TooLargeForTable
 from core.model.puzzle import Ceiling
 from core.model.randomness import Randomness
-from core.model.table import NO_CALL, Size, Table, TableStrategy, all_deals, lookups, outcomes_of
+from core.model.table import NO_CALL, Size, Table, TableStrategy, lookups, outcomes_of
 from tests.support.solved_games import HARD, QUICK, Known
 
 
@@ -28,7 +28,7 @@ def wins_under_the_referee(solution):
     game, luck = solution.game, Randomness(0, 1)
     records = (
         game.puzzle.referee.record(game.rules, solution.table.play, deal, luck)
-        for deal in all_deals(solution.table.size)
+        for deal in itertools.product(range(game.rules.colours), repeat=game.prisoners)
     )
     return sum(record.won for record in records)
 
