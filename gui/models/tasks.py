@@ -31,7 +31,7 @@ def load_plots() -> None:
 
     If two threads import one package at once, Python can fail either.
     """
-    importlib.import_module("gui.plots.view")
+    importlib.import_module("..plots.view", __package__)
 
 
 class Task(QObject):
