@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
-from PySide6.QtCore import QBuffer, QCoreApplication, QObject, QTimer, Signal
+from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImage, QPainter
 
 from core.files import disk
@@ -62,46 +62,6 @@ def _move(buffer: QBuffer, file: BinaryIO) -> None:
     file.write(buffer.data().data())
     buffer.close()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
-
-
-class Saver(QObject):
-    """Saves an animation while the window stays live. Frames must be drawn in its thread, so they go one at a time."""
-
-    advanced = Signal(int)  # In per cent.
-    ended = Signal(object)  # With a refusal, or None once it is saved. Cancelling is silent.
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._work: Generator[float, None, None] | None = None
-        self._clock = QTimer(self, singleShot=True, interval=0)
-        self._clock.timeout.connect(self._advance)
-        if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self.cancel)  # Or the unfinished file would be left behind.
-
-    @property
-    def busy(self) -> bool:
-        return self._work is not None
-
-    def start(self, work: Generator[float, None, None]) -> None:
-        self._work = work
-        self._clock.start()
-
-    def cancel(self) -> None:
-        self._clock.stop()
-        if self._work:
-            self._work.close()
-        self._work = None
-
-    def _advance(self) -> None:
-        assert self._work
-        try:
-            share = next(self._work)
-        except (StopIteration, Refusal) as ending:
-            self._work = None
-            self.ended.emit(ending if isinstance(ending, Refusal) else None)
-        else:
-            self.advanced.emit(round(100 * share))
-            self._clock.start()
 
 
 UNCHANGED = 255  # The transparent entry of each frame's palette. The others are its colours.

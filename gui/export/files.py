@@ -1,9 +1,10 @@
 """Turning a figure into the bytes of a PNG, SVG or PDF, and saving them."""
 
 import re
+from collections.abc import Generator
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
+from PySide6.QtCore import QBuffer, QCoreApplication, QMarginsF, QObject, QRectF, QSize, QSizeF, QTimer, Signal
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
@@ -122,3 +123,43 @@ def _with_fallbacks(found: re.Match[bytes], face: str) -> bytes:
     """Returns a font family with others after it. Unquoted, a name such as .AppleSystemUIFont would spoil the list."""
     name = found["name"].replace(b"'", rb"\'")
     return b"font-family=\"'%s', %s\"" % (name, _FALLBACKS[face])
+
+
+class LiveWriter(QObject):
+    """Writes a file while the window stays live. Pages must be drawn in its thread, so they go one at a time."""
+
+    advanced = Signal(int)  # In per cent.
+    ended = Signal(object)  # With a refusal, or None once it is saved. Cancelling is silent.
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._work: Generator[float, None, None] | None = None
+        self._clock = QTimer(self, singleShot=True, interval=0)
+        self._clock.timeout.connect(self._advance)
+        if application := QCoreApplication.instance():
+            application.aboutToQuit.connect(self.cancel)  # Or the unfinished file would be left behind.
+
+    @property
+    def busy(self) -> bool:
+        return self._work is not None
+
+    def start(self, work: Generator[float, None, None]) -> None:
+        self._work = work
+        self._clock.start()
+
+    def cancel(self) -> None:
+        self._clock.stop()
+        if self._work:
+            self._work.close()
+        self._work = None
+
+    def _advance(self) -> None:
+        assert self._work
+        try:
+            share = next(self._work)
+        except (StopIteration, Refusal) as ending:
+            self._work = None
+            self.ended.emit(ending if isinstance(ending, Refusal) else None)
+        else:
+            self.advanced.emit(round(100 * share))
+            self._clock.start()

@@ -34,7 +34,6 @@ from gui.common.widgets import (
     set_role,
 )
 from gui.export import animation_files, files
-from gui.export.animation_files import Saver
 from gui.export.animations import Animation
 from gui.export.figures import ChartFigure, DiagramFigure, Figure
 from gui.models.figure_styles import MOVING_PLOTS
@@ -81,7 +80,7 @@ class ExportDialog(dialogs.Dialog):
         state.playback.play(False)  # At the moment that is wanted.
         self.fields = StyleFields(self, state.preferences)
         self.preview = Preview()
-        self.saver = Saver(self)
+        self.saver = files.LiveWriter(self)
         self._moving = moving_figures(state)
         self._saved_words = ""
         self._styles: dict[str, Style] = {}  # Of each figure that has been previewed.

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.experiments.lessons.lesson import Lesson
@@ -42,7 +43,7 @@ def export_lesson(parent: QWidget, preferences: Preferences, lesson: Lesson, for
 
 
 class SlidesDialog(WritingDialog):
-    """Makes a lesson's slides, or the steps of its web page, one at a time."""
+    """Makes a lesson's slides, or the steps of its web page, one at a time, in the window's thread."""
 
     def __init__(self, parent: QWidget, lesson: Lesson, path: Path, form: Form) -> None:
         super().__init__(parent, form.title, f"{form.part.capitalize()}s made")
@@ -51,6 +52,8 @@ class SlidesDialog(WritingDialog):
         self._path = path
         self._progress = Progress((), 0)
         self._deck = WebPage(lesson) if form is WEB_PAGE else Deck(lesson)
+        self._drawing = QTimer(self, singleShot=True, interval=0)
+        self._drawing.timeout.connect(self._draw)
         self._worker.yielded.connect(self._take)
         self._start()
 
@@ -93,4 +96,5 @@ class SlidesDialog(WritingDialog):
 
     def _stop(self) -> None:
         super()._stop()
+        self._drawing.stop()
         self._deck.close()

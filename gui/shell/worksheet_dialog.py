@@ -1,7 +1,6 @@
 """File > Export Worksheet: a few choices, and then the making of the PDFs."""
 
 import functools
-from collections.abc import Generator
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,6 +16,7 @@ from gui.common import dialogs
 from gui.common.dialogs import CANCEL, Answer, Role
 from gui.common.number_field import NumberField, commit_fields
 from gui.common.widgets import button, column, form_layout, label, named, row, show_text
+from gui.export.files import LiveWriter
 from gui.export.worksheet import write_worksheet
 from gui.models.tab_state import TabState
 from gui.models.worker import Work
@@ -122,7 +122,9 @@ class WorksheetProgress(WritingDialog):
         self._paths = paths
         self._hidden = hidden
         self._saved = f"Saved {listed([path.name for path in paths])}."
-        self._writing: Generator[float, None, None] | None = None
+        self._writer = LiveWriter(self)
+        self._writer.advanced.connect(self.bar.setValue)
+        self._writer.ended.connect(self._end_writing)
         self.status.setText("Choosing the deals…")
         self._worker.yielded.connect(self._take)
         self._worker.start(choose)
@@ -130,22 +132,15 @@ class WorksheetProgress(WritingDialog):
     def _take(self, sheet: Worksheet) -> None:
         if not self._hidden:
             self._saved = " ".join([self._saved, sheet.summary, *sheet.notes])
-        self._writing = write_worksheet(sheet, self._paper, self._paths)
         self.status.setText("Drawing the pages…")
-        self._drawing.start()
+        self._writer.start(write_worksheet(sheet, self._paper, self._paths))
 
-    def _draw(self) -> None:
-        assert self._writing
-        try:
-            self.bar.setValue(round(100 * next(self._writing)))
-        except StopIteration:
-            self._conclude(self._saved)
-        except Refusal as refusal:
+    def _end_writing(self, refusal: Refusal | None) -> None:
+        if refusal:
             self._end(refusal)
         else:
-            self._drawing.start()
+            self._conclude(self._saved)
 
     def _stop(self) -> None:
         super()._stop()
-        if self._writing:
-            self._writing.close()
+        self._writer.cancel()

@@ -1,8 +1,5 @@
 """A dialog that stands over a file while it is made, with a bar and a way to cancel."""
 
-from abc import abstractmethod
-
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.model.errors import Refusal
@@ -12,14 +9,12 @@ from gui.models.worker import Worker
 
 
 class WritingDialog(dialogs.Dialog):
-    """Its worker plays the trials. Pages must be drawn in the window's thread, so a timer draws a little at a time."""
+    """Shows the progress, and then the outcome. Its worker plays the trials, and a subclass draws the pages."""
 
     def __init__(self, parent: QWidget, title: str, bar_name: str) -> None:
         super().__init__(parent, title)
         self._worker = Worker(self)
         self._worker.ended.connect(self._end)
-        self._drawing = QTimer(self, singleShot=True, interval=0)
-        self._drawing.timeout.connect(self._draw)
 
         self.status = label()
         self.bar = progress_bar(bar_name)
@@ -28,10 +23,6 @@ class WritingDialog(dialogs.Dialog):
         self.fill(column(self.status, self.bar, row(None, self.button), spacing=12))
         self.setMinimumWidth(24 * self.fontMetrics().height())
         self.finished.connect(self._stop)
-
-    @abstractmethod
-    def _draw(self) -> None:
-        """Draws the next part, and starts the timer again if there is more."""
 
     def _end(self, refusal: Refusal | None) -> None:
         if refusal:
@@ -47,4 +38,3 @@ class WritingDialog(dialogs.Dialog):
 
     def _stop(self) -> None:
         self._worker.cancel()
-        self._drawing.stop()
