@@ -72,6 +72,18 @@ def label(text: str = "", role: str = "", wrap: bool = True, parent: QWidget | N
     return made
 
 
+def application() -> QApplication:
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    return app
+
+
+def set_sheet(widget: QWidget, sheet: str) -> None:
+    """Gives a widget a style sheet, unless it has that one already, since setting it is slow."""
+    if sheet != widget.styleSheet():
+        widget.setStyleSheet(sheet)
+
+
 def show_text(widget: QLabel, text: str) -> None:
     """Sets a label's text, and hides the label if that is empty."""
     widget.setText(text)
@@ -331,9 +343,7 @@ class FocusRings(QObject):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._ring: _Ring | None = None
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._follow)
+        application().focusChanged.connect(self._follow)
 
     def _follow(self, _old: QWidget | None, control: QWidget | None) -> None:
         if self._ring and isValid(self._ring):

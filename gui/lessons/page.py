@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QLayout, QWidget
 
 from core.experiments.lessons.lesson import Lesson
 from gui.common.preferences import Preferences
-from gui.common.widgets import row
+from gui.common.widgets import application, row
 from gui.lessons.commands import LessonCommands
 from gui.lessons.side import Side
 from gui.lessons.stage import Stage
@@ -42,9 +42,7 @@ class LessonPage(QWidget):
         self.player.moved.connect(self.setFocus)
         self._preferences = preferences
         preferences.changed.connect(self._share_out)
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self._keep_focus)
+        application().focusChanged.connect(self._keep_focus)
 
     def _keep_focus(self, _old: QWidget | None, new: QWidget | None) -> None:
         """While presenting, take the focus back from a picture that is clicked, which would take a clicker's arrows."""

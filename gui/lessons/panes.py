@@ -11,7 +11,7 @@ from core.experiments.charts.counted import CountChart
 from core.experiments.charts.lengths import LengthsChart
 from core.experiments.drawables import Source
 from gui.common.theme import Look
-from gui.common.widgets import column, label, row, scroll_area, set_role
+from gui.common.widgets import column, label, row, scroll_area, set_role, set_sheet
 from gui.diagrams.view import DiagramView, LengthsView
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
@@ -93,8 +93,7 @@ class PicturePane(Pane):
     def _restyle(self, look: Look) -> None:
         verdict = round(1.3 * look.text)
         sheet = f"* {{ font-size: {look.text + 1}px; }} QLabel[role=verdict] {{ font-size: {verdict}px; }}"
-        if sheet != self.styleSheet():
-            self.setStyleSheet(sheet)
+        set_sheet(self, sheet)
 
     def lay_out(self) -> None:
         layout = self.layout()
@@ -212,8 +211,7 @@ class TablePane(Pane):
         preferences = self.state.preferences
         size = round(PRESENTED_SCORE * preferences.look.text)
         sheet = f"QLabel[role=verdict] {{ font-size: {size}px; }}" if preferences.presenting else ""
-        if sheet != self.styleSheet():
-            self.setStyleSheet(sheet)
+        set_sheet(self, sheet)
 
 
 PANES: dict[Source, type[Pane]] = {

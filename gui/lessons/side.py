@@ -21,6 +21,7 @@ from gui.common.widgets import (
     row,
     scroll_area,
     set_role,
+    set_sheet,
 )
 from gui.lessons.cards import CardView, TextBlock
 from gui.lessons.commands import LessonCommands
@@ -250,8 +251,7 @@ class Side(QFrame):
             QPushButton#large {{ font-size: {size + 1}px; padding: {size // 2}px; }}
             QPushButton#chapter {{ color: {muted}; font-weight: bold; text-align: left; padding-left: 0; }}
         """
-        if sheet != self.styleSheet():
-            self.setStyleSheet(sheet)
+        set_sheet(self, sheet)
         self._column.activate()
         self._name_chapter()
 

@@ -4,7 +4,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from gui.common.actions import action_button
-from gui.common.widgets import button, row
+from gui.common.widgets import button, row, set_sheet
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.buttons import short_run_button
@@ -36,8 +36,6 @@ class PresenterBar(QWidget):
         preferences = self._state.preferences
         # It is for the lecturer, and in the class's type it would leave a projector's tabs too little room.
         smaller = f"QPushButton {{ font-size: {round(PRESENTED_SIZE * preferences.look.text)}px; }}"
-        sheet = smaller if preferences.presenting else ""
-        if sheet != self.styleSheet():
-            self.setStyleSheet(sheet)
+        set_sheet(self, smaller if preferences.presenting else "")
         for control in self._in_the_menus:
             control.setVisible(preferences.presenting)

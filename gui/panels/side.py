@@ -11,7 +11,7 @@ from core.experiments.drawables import pages_of
 from core.experiments.experiment import Plot
 from gui.common.actions import action_button
 from gui.common.theme import font
-from gui.common.widgets import button, column, holding, label, row, scroll_area
+from gui.common.widgets import button, column, holding, label, row, scroll_area, set_sheet
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.buttons import short_run_button
@@ -129,8 +129,7 @@ class RulesPage(QFrame):
         self._grid.setColumnMinimumWidth(0, round(NUMERAL_WIDTH * size))
         self._grid.setVerticalSpacing(_gap(size, usual))
         sheet = f"QLabel {{ font-size: {size}px; }}"
-        if sheet != self._body.styleSheet():
-            self._body.setStyleSheet(sheet)
+        set_sheet(self._body, sheet)
 
 
 if TYPE_CHECKING:

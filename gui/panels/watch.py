@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QSizePolicy, QStackedWidget, QWidget
 
 from gui.common.actions import action_button
-from gui.common.widgets import Notice, button, column, keep_room_for, label, row, show_those_that_fit
+from gui.common.widgets import Notice, button, column, keep_room_for, label, row, set_sheet, show_those_that_fit
 from gui.models.commands import Commands
 from gui.models.tab_state import TabState
 from gui.panels.attempt_bar import AttemptBar
@@ -119,8 +119,8 @@ class WatchPanel(QWidget):
         self._show_top_row(is_open or presenting)
         self._bars.setCurrentWidget(self.attempt_bar if moment.attempt else self.playback_bar)
         sheet = "QPushButton { padding: 5px 2px; }" if self.width() < NARROW else ""
-        if moment.attempt and sheet != self.attempt_bar.styleSheet():  # Setting it is slow.
-            self.attempt_bar.setStyleSheet(sheet)
+        if moment.attempt:
+            set_sheet(self.attempt_bar, sheet)
 
         # On a narrow screen the extras give way. The menus still have them.
         finder, rare = self.trials.finder, is_open and not presenting

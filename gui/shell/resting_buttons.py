@@ -1,8 +1,9 @@
 """Hiding a window's buttons from the class. While presenting they show only just after the pointer has moved."""
 
 from PySide6.QtCore import QEvent, QObject, QTimer
-from PySide6.QtWidgets import QApplication, QGraphicsOpacityEffect, QPushButton, QWidget
+from PySide6.QtWidgets import QGraphicsOpacityEffect, QPushButton, QWidget
 
+from gui.common.widgets import application
 from gui.panels.attempt_bar import AttemptBar
 
 AWAKE_MILLISECONDS = 2500
@@ -17,9 +18,7 @@ class RestingButtons(QObject):
         self._presenting = False
         self._awake = QTimer(self, singleShot=True, interval=AWAKE_MILLISECONDS)
         self._awake.timeout.connect(self.refresh)
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        app.focusChanged.connect(self.refresh)
+        application().focusChanged.connect(self.refresh)
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting

@@ -12,7 +12,7 @@ from gui.common.dialogs import Then
 from gui.common.preferences import Preferences
 from gui.common.recovery import LeftWork, claim_left_work
 from gui.common.saving import Saver
-from gui.common.widgets import FocusRings, holding, row, with_unsaved_mark
+from gui.common.widgets import FocusRings, application, holding, row, with_unsaved_mark
 from gui.models.tab_state import TabState
 from gui.models.worker import Worker
 from gui.panels.figure_tools import FigureRequest
@@ -92,9 +92,7 @@ class Window(QMainWindow):
         bar.setVisible(tab is self.tab)
 
     def _apply_theme(self) -> None:
-        app = QApplication.instance()
-        assert isinstance(app, QApplication)
-        theme.apply(app, self.preferences.look)
+        theme.apply(application(), self.preferences.look)
 
     def _refresh(self) -> None:
         presenting = self.preferences.presenting
