@@ -163,8 +163,8 @@ class TabState(QObject):
         if self.preferences.hidden:
             return subject == "convergence"
         if subject == "table":
-            is_in_play = not self.document.table_strategy.unfit_reason(self.experiment.rules)
-            return self.filled == "table" and not self.search.running and is_in_play
+            is_at_rest = self.filled == "table" and not self.search.running
+            return is_at_rest and not self.document.table_strategy.unfit_reason(self.experiment.rules)
         played = {"run": True, "sweep": self.sweep.findings, "team": self.team.grid, "proof": self.proof.count}
         return subject == "lengths" or bool(played.get(source_of(self.puzzle, subject)))
 
