@@ -1,6 +1,7 @@
 """`cellmates solve`: the best plan for a game of hats."""
 
 import re
+import zlib
 from argparse import Namespace
 from contextlib import closing
 from dataclasses import replace
@@ -12,11 +13,11 @@ from core.experiments.experiment import Experiment
 from core.experiments.solving.solver import Solution, check_solvable, solve
 from core.model.errors import Refusal, Stopped, TooLargeForTable
 from core.model.numerals import percent
-from core.model.table import BLANK, NEVER, TABLE_KEY, kind_of
+from core.model.table import BLANK, NEVER, TABLE_KEY
 
 MOST_ROWS_PRINTED = 32
 # The last line of a saved description. By it, a table that the solver wrote can be told from a person's.
-_NOTE = re.compile(r"\n?The solver’s table\. Wins (?P<wins>[\d,]+) of .*\Z")
+_NOTE = re.compile(r"\n?The solver’s table (?P<code>[0-9a-f]{8})\. Wins .*\Z")
 
 
 def run(options: Namespace, gui: Gui, console: Console) -> int:
@@ -34,7 +35,7 @@ def run(options: Namespace, gui: Gui, console: Console) -> int:
         console.say_json({"experiment": experiment.as_json(), **best.as_json(), **ending})
     else:
         console.say(*_report(experiment, best, is_saved=options.save is not None))
-    description = f"{experiment.description}\nThe solver’s table. {best.sentence}".strip()
+    description = f"{experiment.description}\nThe solver’s table {_code_of(experiment)}. {best.sentence}".strip()
     outputs.save(replace(experiment, description=description))
     if outputs.problems:
         raise outputs.problems[0]
@@ -58,14 +59,18 @@ def _asked_for(options: Namespace) -> tuple[Experiment, str | None]:
     return experiment, source
 
 
+def _code_of(experiment: Experiment) -> str:
+    """A checksum of the experiment's table."""
+    rows = experiment.table.lines() if experiment.table else []
+    return f"{zlib.crc32(' '.join(rows).encode()):08x}"
+
+
 def _persons_part(experiment: Experiment) -> Experiment:
     """The experiment without the solver's note, and without its table unless that has been changed since."""
-    note, table = _NOTE.search(experiment.description), experiment.table
-    if not note or not table:
+    note = _NOTE.search(experiment.description)
+    if not note:
         return experiment
-    rules = experiment.with_size(table.size).rules
-    wins = kind_of(experiment.puzzle).outcomes(rules, table).won.sum()
-    kept = None if note["wins"] == f"{wins:,}" else table
+    kept = None if note["code"] == _code_of(experiment) else experiment.table
     return replace(experiment, description=experiment.description[: note.start()], table=kept, strategies=())
 
 

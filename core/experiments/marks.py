@@ -19,7 +19,7 @@ Verdict = Literal["optimal", "consistent", "below"]
 
 _MEANINGS = {
     "optimal": "proved to equal the best that any strategy can do.",
-    "consistent": "the trials cannot tell it from the best, so it shares first place. More trials may.",
+    "consistent": "the trials cannot tell it from the best, so it shares first place. More trials might tell.",
     "below": "shown to fall short of the best.",
 }
 

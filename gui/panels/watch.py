@@ -32,8 +32,7 @@ class WatchPanel(QWidget):
         self.view = SceneView(state, commands, may_draw=True)
         self.export = FigureTools(self.view, state, lambda: "picture").export_button("the picture")
         self._buttons.insertWidget(1, self.export)
-        for comes_later in (self.export, self.fill):
-            keep_room_for(comes_later)
+        keep_room_for(self.fill)
         self.view.setMinimumHeight(120)
         self.facts = FactsBar(self.playback, self.preferences)
         self.notice = Notice(self)
@@ -141,8 +140,7 @@ class WatchPanel(QWidget):
             control.setVisible(not look.hidden and scene is not None and scene.has_choice_of_view)
         self.reveal.setVisible(look.hidden and not self.preferences.presenting)
         self.mistake.setVisible(self._has_mistakes and (in_full or self._state.mistake_is_forced))
-        for tool in (self.export, self.fill):
-            tool.setVisible(in_full or not self.playback.first_look or bool(self._state.filled))
+        self.fill.setVisible(in_full or not self.playback.first_look or bool(self._state.filled))
         beside = self.contentsRect().width() - self._buttons.sizeHint().width()
         has_room = beside >= LEAST_VERDICT_WIDTH * look.text
         self._top.setDirection(QBoxLayout.Direction.LeftToRight if has_room else QBoxLayout.Direction.TopToBottom)

@@ -117,9 +117,16 @@ class _Subject:
     def successes(self) -> int:
         return self.among_deals(self.exact.mean)
 
-    def best(self) -> float:
-        """The best chance by theory. What the solver has proved is forgotten at the next launch, so does not count."""
-        return self.known(self.experiment.puzzle.extras.ceiling(self.experiment.rules).best("wins"))
+    def best(self) -> str:
+        """The best chance by theory, or a bound on it. What the solver has proved is forgotten at the next launch."""
+        ceiling = self.experiment.puzzle.extras.ceiling(self.experiment.rules)
+        written = _odds(self.known(ceiling.win))
+        return written if ceiling.best("wins") is not None else f"at most {written}"
+
+    def best_wins(self) -> Fact:
+        ceiling, deals = self.experiment.puzzle.extras.ceiling(self.experiment.rules), self.deals()
+        most = self.known(ceiling.most_in(deals))
+        return most if ceiling.best("wins") is not None else f"at most {most:,}"
 
     def limit(self) -> str:
         limit = self.experiment.puzzle.extras.sweep_limit(self.experiment.rules, {}, "prisoners")
@@ -155,8 +162,8 @@ FACTS: dict[str, Callable[[_Subject], Fact]] = {
     "losses": lambda subject: subject.deals() - subject.wins(),
     "successes": _Subject.successes,
     "each_successes": lambda subject: round(subject.successes() / subject.experiment.game.prisoners),
-    "best": lambda subject: _odds(subject.best()),
-    "best_wins": lambda subject: round(subject.best() * subject.deals()),
+    "best": _Subject.best,
+    "best_wins": _Subject.best_wins,
     "limit": _Subject.limit,
     "longest": lambda subject: subject.how_often("measure"),
     "own_cycle": lambda subject: subject.how_often("own-cycle"),

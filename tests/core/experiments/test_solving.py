@@ -12,7 +12,7 @@ from core.engine.proof import prove
 from core.experiments.experiment import Experiment
 from core.experiments.lessons.facts import Facts
 from core.experiments.solving.solver import solve
-from core.model.errors import Refusal, TooLargeForTable
+from core.model.errors import TooLargeForTable
 from core.model.puzzle import Ceiling
 from core.model.randomness import Randomness
 from core.model.table import NO_CALL, Size, Table, TableStrategy, lookups, outcomes_of
@@ -123,5 +123,4 @@ def test_too_large_a_game_is_refused_with_one_that_is_not(size):
 def test_a_lesson_cannot_quote_a_best_that_the_next_launch_would_not_know(monkeypatch):
     experiment = Experiment("hats", {"prisoners": 4, "colours": 2, "needed": 3})
     monkeypatch.setitem(experiment.puzzle.solved, experiment.rules, Ceiling(10 / 16, 2))
-    with pytest.raises(Refusal, match="cannot be worked out"):
-        Facts(experiment).fill("{best}")
+    assert Facts(experiment).fill("{best}; {best_wins}") == "at most 2 times in 3; at most 10"

@@ -25,14 +25,14 @@ def count_controls(user):
     return len(in_sight(user.window, CONTROLS)) + user.window.tabs.count()
 
 
-def test_each_tab_opens_on_its_rules_and_a_deal_with_at_most_twenty_controls(user):
+def test_each_tab_opens_on_its_rules_and_a_deal_with_at_most_twenty_controls_and_export(user):
     for tab in map(user.go_to, catalog.KEYS):
         page = tab.side.rules
         assert len(page.sentences) >= 5
         assert all(sentence in words_in(page) for sentence in page.sentences)
         assert (page.lesson.text(), page.run.text()) == ("Take the lesson", "Run")
         assert QApplication.focusWidget() is page.lesson
-        assert count_controls(user) <= 20
+        assert tab.watch.export.isVisible() and count_controls(user) <= 21
         assert tab.state.document.watched.explanation not in words_in(tab)
         assert not [word for word in ("loop", "clock", "Won", "Lost", "found") if word in words_in(tab.watch)]
 
