@@ -38,6 +38,9 @@ def _of_python(python, folder):
         texts = Path(package["link"]["source"], "info", "licenses")
         if texts.exists():
             shutil.copytree(texts, folder / package["name"], dirs_exist_ok=True)
+        for name in package["files"]:
+            if name.startswith("share/licenses/"):
+                _write(folder / package["name"] / Path(name).name, (python / name).read_bytes())
         yield f"{package['name']} {package['version']}: {package.get('license', 'see its folder')}\n"
 
 
