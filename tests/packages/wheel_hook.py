@@ -10,7 +10,7 @@ from pathlib import Path
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
 
-OWN_IMPORT = re.compile(rb'(^ *from |import_module\(")(?=(?:core|gui|main)[\w.]*(?: import |"))', re.MULTILINE)
+OWN_IMPORT = re.compile(rb"^( *from )(?=(?:core|gui|main)(?:\.\w+)* import )", re.MULTILINE)
 
 ENTRY = """\
 import sys
