@@ -17,9 +17,9 @@ VARIABLES = {
     "WINEPREFIX": str(HOME / "prefix"),
     "WINEDEBUG": "-all",
     "WINEPATH": f"Z:{PYTHON_FOLDER};Z:{PYTHON_FOLDER}/Library/bin",
-    # No offers to install .NET or a browser, and no debugger after a crash. Wine's own ucrtbase lacks crealf,
-    # which numpy calls, so Microsoft's comes first. So does the stand-in for mscms.
-    "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe=d;ucrtbase,mscms=n,b",
+    # No offers to install .NET or a browser, no debugger after a crash, and no entries in the real desktop's menu.
+    # Wine's own ucrtbase lacks crealf, which numpy calls, so Microsoft's comes first. So does our mscms.
+    "WINEDLLOVERRIDES": "mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d;ucrtbase,mscms=n,b",
     "LANG": "C.UTF-8",
 }
 
@@ -31,35 +31,47 @@ THROUGH_A_PIPE = """
 
 
 def run(arguments):
+    install()
+    locked_wheels(SITE, "windows")
+    adapt(PYTHON_FOLDER)
+    if arguments[:1] == ["main.py"]:
+        return _wine(PYTHON_FOLDER / "python.exe", *arguments, own_screen="DISPLAY" not in os.environ)
+    return _wine(PYTHON_FOLDER / "python.exe", *PYTEST, "-o", "timeout=900", *arguments)
+
+
+def install():
     debian_packages("wine", "wine64", "fonts-dejavu-core", "binutils-mingw-w64-x86-64", "xvfb", "xauth")
     ready = HOME / "ready"
     if not ready.exists():
         _install_python()
-        _set_up_windows()
+        set_up_windows(_wine)
         ready.touch()
-    locked_wheels(SITE, "windows")
-    wine_libraries.supply(PYTHON_FOLDER, SITE / "PySide6", HOME / "icu")
-    if arguments[:1] == ["main.py"]:
-        return _wine(PYTHON_FOLDER / "python.exe", *arguments, own_screen="DISPLAY" not in os.environ)
-    return _wine(PYTHON_FOLDER / "python.exe", *PYTEST, "-o", "timeout=900", *arguments)
+
+
+def adapt(python):
+    """Gives the Python in this folder what only Wine 8 needs."""
+    site = python / "Lib" / "site-packages"
+    (python / "DLLs" / "_wmi.pyd").unlink(missing_ok=True)  # Wine 8 aborts in it, and Python can do without.
+    (site / "wine.pth").write_text("import _winapi; vars(_winapi).pop('CopyFile2', None)\n")  # The same.
+    if not (python / "ucrtbase.dll").exists():
+        shutil.copy(PYTHON_FOLDER / "ucrtbase.dll", python)
+    wine_libraries.supply(python, site / "PySide6", HOME / "icu")
 
 
 def _install_python():
     conda_packages(PYTHON_FOLDER, f"python={PYTHON}", platform="win-64")
     conda_packages(HOME / "icu", "icu", platform="win-64")
     shutil.rmtree(PYTHON_FOLDER / "lib")  # It would hide Lib.
-    (PYTHON_FOLDER / "DLLs" / "_wmi.pyd").unlink()  # Wine 8 aborts in it, and Python can do without.
-    (SITE / "wine.pth").write_text("import _winapi; vars(_winapi).pop('CopyFile2', None)\n")  # The same.
 
 
-def _set_up_windows():
+def set_up_windows(status_of):
     """Qt cannot find Wine's own system font, and would take whichever comes first in the alphabet."""
     height, weight = -12, 400
     font = struct.pack("<i12xi8x64s", height, weight, "DejaVu Sans".encode("utf-16-le"))  # A LOGFONTW.
     key = r"HKCU\Control Panel\Desktop\WindowMetrics"
     choose_font = ["reg", "add", key, "/f", "/v", "MessageFont", "/t", "REG_BINARY", "/d", font.hex()]
     for command in (["winecfg", "-v", "win10"], choose_font):
-        if _wine(*command):
+        if status_of(*command):
             raise OSError(f"Wine's {command[0]} failed.")
 
 
