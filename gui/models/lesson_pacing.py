@@ -128,7 +128,7 @@ class Pacer(QObject):
         self._before.clear()
         self._tried.clear()
         if player.is_paced:
-            player.state.hold()
+            player.state.halt()
         elif self._playback():
             player.state.playback.resume(one_turn=player.step.shown.prisoner is not None)
         elif plot := player.unfinished_plot:

@@ -144,9 +144,7 @@ class LessonPlayer(QObject):
     def stop(self) -> None:
         state = self.state
         self._once_drawn = None
-        state.playback.play(False)
-        state.run.pause()
-        state.sweep.cancel()
+        state.halt()
         state.proof.cancel()
 
     def as_it_is(self) -> AsLeft:

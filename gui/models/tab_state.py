@@ -246,14 +246,20 @@ class TabState(QObject):
     def hold(self) -> None:
         """Pause the playback, the run and the sweep, until `release`."""
         playback, run, sweep = self.playback, self.run, self.sweep
-        self._held = [task.carry_on for task in (run, sweep) if task.running]
+        held = [task.carry_on for task in (run, sweep) if task.running]
         if self.follower.following:
-            self._held.append(self.follower.start)
+            held.append(self.follower.start)
         if playback.playing:
-            self._held.append(functools.partial(playback.resume, playback.one_turn))
-        playback.play(False)
-        run.pause()
-        sweep.cancel()
+            held.append(functools.partial(playback.resume, playback.one_turn))
+        self.halt()
+        self._held = held
+
+    def halt(self) -> None:
+        """Stop the playback, the run and the sweep for good, even if they were being held."""
+        self._held = []
+        self.playback.play(False)
+        self.run.pause()
+        self.sweep.cancel()
 
     def release(self) -> None:
         while self._held:

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QPushButton, QWidget
+from shiboken6 import isValid
 
 from gui.common.widgets import application
 from gui.panels.attempt_bar import AttemptBar
@@ -32,7 +33,7 @@ class RestingButtons(QObject):
 
     def refresh(self) -> None:
         """Hide the buttons, with any made since, unless the pointer is moving or the Tab key has reached one."""
-        if self._presenting:
+        if self._presenting and isValid(self._window):  # The focus also changes as the window is destroyed.
             self._hide(not self._awake.isActive() and not isinstance(self._window.focusWidget(), QPushButton))
 
     def _hide(self, hidden: bool) -> None:

@@ -88,6 +88,18 @@ def test_a_sample_change_does_what_the_task_asks(user, tmp_path):
     assert reader.cards[0].reply.text == "Free" and reader.pane.verdict.won
 
 
+def test_a_run_that_was_blanked_does_not_go_on_in_the_next_step(user, tmp_path):
+    reader = present(user, tmp_path, RUN)
+    reader.state.run.set_full_speed(False)
+    user.press("PgDown")
+    wait_until(lambda: reader.state.run.trials)
+    user.press("B")
+    user.press("B")
+    reader.player.go(1)  # Before the blank screen has been destroyed.
+    pause(20)
+    assert not reader.state.run.running
+
+
 def test_a_run_waits_pauses_while_blank_and_can_be_hurried(user, tmp_path):
     reader = present(user, tmp_path, RUN)
     run = reader.state.run
