@@ -33,9 +33,8 @@ def _short(experiment: Experiment, result: Result, with_interval: bool) -> str:
     if experiment.shown_statistic == "mean":
         figure += f" (worst {result.tally.fewest:,})"
     elif not result.tally.wins:
-        if not with_interval:
-            return "no wins"
-        figure = rate_interval(*result.interval("wins", experiment.band))
+        bound = rate_interval(*result.interval("wins", experiment.band))
+        return f"no wins, so {bound}" if with_interval else "no wins"
     return f"{result.how_found} {figure}"
 
 

@@ -85,7 +85,7 @@ def hamming(rules: HatRules, team: int, base: int) -> list[str]:
         circles = "; ".join(f"{name} holds {who}" for name, who in zip(CIRCLE_NAMES, inside, strict=True))
         return [
             *steps,
-            f"The prisoners stand in three circles: {circles}.",
+            f"The prisoners agree on three overlapping groups, called circles: {circles}.",
             "If one colour of their own hat would leave an even number of white hats in every circle, "
             "a prisoner guesses the other. Anyone else passes.",
         ]
