@@ -37,7 +37,7 @@ def fill(python, site, platform, licences):
     notices.gather(python, site, licences)
     qt_parts.leave_out_unused(site / "PySide6")
     remove(site, *ONLY_FOR_DEVELOPERS, *OF_THIS_MACHINE)
-    remove(python, "conda-meta", "include", "**/__pycache__")  # Each of the first and last names this machine's paths.
+    remove(python, "conda-meta", "include", "**/__pycache__")  # The first and last name this machine's folders.
 
 
 def _install_wheels(site, platform):

@@ -57,7 +57,7 @@ def check(package, prefix):
     for step in (_has_its_libraries, _reuses_kernels, _exports, _plays_a_file, _solves, _opens_the_window):
         print(f"It{step.__name__.replace('_', ' ')}...", flush=True)
         step()
-    _run("cellmates simulate boxes --trials 100", user="root")  # Who can write among the installed files.
+    _run("cellmates simulate boxes --trials 100", user="root")  # Root's kernels go among the installed files.
     _run("dpkg --remove cellmates", user="root")
     _expect(_files() == before, f"Removing it left or took {sorted(_files() ^ before)[:10]}")
     print(f"Look at window.png, plot.png and lesson.html in {HOME}")
@@ -68,7 +68,7 @@ def _make_system(depends):
     if not ready.exists() or ready.read_text() != depends:
         shutil.rmtree(BARE, ignore_errors=True)
         BARE.mkdir(parents=True)
-        output_of("debootstrap", "--variant=minbase", "bookworm", BARE)
+        output_of("unshare", "--mount", "debootstrap", "--variant=minbase", "bookworm", BARE)  # Leaving no mount.
         apt = ["chroot", BARE, "env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
         output_of(*apt, "satisfy", "--no-install-recommends", depends)
         output_of("chroot", BARE, "useradd", "--create-home", "student")
@@ -111,7 +111,7 @@ def _expect(holds, complaint):
 
 
 def _has_its_libraries():
-    """Qt's plugins are loaded on some desktops only. That for GTK is skipped by Qt wherever GTK is absent."""
+    """Looks at all of Qt's plugins, since each desktop loads its own. Qt does without GTK's where there is no GTK."""
     links = _run("dpkg --listfiles cellmates | grep 'PySide6/.*[.]so$' | grep -v gtk3 | xargs ldd")
     missing = {line.split()[0] for line in links.splitlines() if "not found" in line}
     _expect(not missing, f"It does not depend on {sorted(missing)}")
