@@ -167,7 +167,8 @@ def _opens_the_window():
 
 @contextlib.contextmanager
 def _screen():
-    with _started(["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24"], stdout=subprocess.PIPE) as server:
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24"]  # It prints the first number that is free.
+    with _started(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
         yield f":{server.stdout.readline().strip()}"
         server.terminate()  # So that it removes its socket.
         server.wait()
