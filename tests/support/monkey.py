@@ -196,7 +196,7 @@ class Monkey:
             return
         if tab.table.offer.isVisible():
             self.user.click(tab.table.offer.accept)
-        elif self.rng.random() < 0.2:
+        elif tab.table.editor.kind.holds_any_plan and self.rng.random() < 0.2:
             tab.table.editor.start_from(self.rng.choice(tab.table.editor.sources))
         for _ in range(self.rng.randrange(4)):
             QTest.mouseClick(tab.table.cells.viewport(), LEFT, PLAIN, self.somewhere(tab.table.cells))
