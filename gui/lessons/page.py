@@ -65,6 +65,7 @@ class LessonPage(QWidget):
         self._row.activate()
 
     def close_down(self) -> None:
+        self.commands.pacer.forget_presses()
         self.player.stop()
         for worker in self.findChildren(Worker):
             worker.cancel()

@@ -77,6 +77,10 @@ class Pacer(QObject):
         self._waiting.append(self._go_back)
         self._follow()
 
+    def forget_presses(self) -> None:
+        """Drop any that are still waiting for the picture."""
+        self._waiting.clear()
+
     def _go_on(self) -> None:
         player, press = self._player, self.next_press
         if press is None:

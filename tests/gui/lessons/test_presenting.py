@@ -100,6 +100,18 @@ def test_a_run_that_was_blanked_does_not_go_on_in_the_next_step(user, tmp_path):
     assert not reader.state.run.running
 
 
+def test_presses_that_are_waiting_do_not_move_a_lesson_that_has_been_left(user, tmp_path):
+    reader = present(user, tmp_path, SHORT, 'prisoners = 2000\nshow = "cycles"', "trial = 2")
+    player, moves = reader.player, []
+    for _ in range(3):
+        reader.page.commands.next.trigger()
+    player.moved.connect(lambda: moves.append(player.place))
+    user.window.lessons.leave()
+    player.changed.emit()
+    pause(20)
+    assert not moves
+
+
 def test_a_run_waits_pauses_while_blank_and_can_be_hurried(user, tmp_path):
     reader = present(user, tmp_path, RUN)
     run = reader.state.run
