@@ -171,7 +171,10 @@ def test_the_copied_command_draws_the_same_file(user, cellmates, tmp_path, subje
     for name, text in typed.items():
         dialog.fields.typed[name].setText(text)
     user.click(dialog.command)
-    _, *arguments = shlex.split(QApplication.clipboard().text())
+    line = QApplication.clipboard().text()
+    if line.startswith("& "):  # For PowerShell, which doubles a quotation mark.
+        line = line.removeprefix("& ").replace("''", r"'\''")
+    _, *arguments = shlex.split(line)
     saved = tmp_path / f"saved.{kind.lower()}"
     user.click(dialog.save)
     user.pick_file(saved)
