@@ -41,7 +41,7 @@ VIAddVersionKey LegalCopyright ""
 !insertmacro MUI_PAGE_DIRECTORY
 !insertmacro MUI_PAGE_INSTFILES
 !define MUI_WELCOMEFINISHPAGE_BITMAP "${PANEL}"
-!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH AspectFitHeight
+!define MUI_WELCOMEFINISHPAGE_BITMAP_STRETCH NoStretchNoCropNoAlign
 !define MUI_FINISHPAGE_TITLE "Cellmates is installed"
 !define MUI_FINISHPAGE_TEXT "You will find it in the Start menu."
 !define MUI_FINISHPAGE_RUN
@@ -133,6 +133,8 @@ Section
     SectionGetSize 0 $0
     WriteRegDWORD HKCU "${APPS_ENTRY}" EstimatedSize $0
 
+    DetailPrint "Copying files"
+    SetDetailsPrint none ; Listing thousands of files takes longer than copying them.
     File /r "${SOURCE}/*"
 
     SetOutPath $DOCUMENTS ; Where the shortcuts start.
@@ -143,6 +145,8 @@ SectionEnd
 Section Uninstall
     !insertmacro WaitUntilClosed "$INSTDIR\${FILES}\pythonw.exe"
     !insertmacro WaitUntilClosed "$INSTDIR\${FILES}\python.exe"
+    DetailPrint "Removing files"
+    SetDetailsPrint none
     !include /CHARSET=UTF8 "${REMOVALS}"
     Delete "$INSTDIR\${UNINSTALLER}"
     RMDir $INSTDIR
@@ -153,4 +157,5 @@ Section Uninstall
         Delete "$SMPROGRAMS\Cellmates command line.lnk"
         DeleteRegKey HKCU "${APPS_ENTRY}"
     ${EndIf}
+    SetDetailsPrint both
 SectionEnd

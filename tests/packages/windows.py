@@ -20,7 +20,7 @@ FILES = "cellmates-files"  # The chosen folder may hold a user's own files, so a
 OF_LINUX = ["lib", "bin"]  # micromamba puts pip there, and on Windows `lib` would be `Lib`.
 OF_WINDOWS_10 = ["api-ms-win-*.dll", "ucrtbase.dll", "conda-meta/ucrt-*"]
 UNUSED = [
-    *("*.pdb", "**/vcamp140.dll", "etc", "libs", "Library", "Scripts", "Tools"),
+    *("*.pdb", ".mambarc", "**/vcamp140.dll", "etc", "libs", "Library", "Scripts", "Tools"),
     *("DLLs/*_test*.pyd", "Lib/test", "Lib/idlelib", "Lib/ensurepip", "tcl/tk8.6/demos"),
     "Lib/site-packages/numba/np/ufunc/tbbpool.*",  # It needs a library that numba's wheel lacks.
 ]
@@ -136,10 +136,10 @@ def _removals(source):
 
 
 def _draw_panel(path):
-    """The picture on the last page, at twice its size for a dense screen."""
-    panel = Image.new("RGB", (328, 628), "white")
-    icon = Image.open(HOME / "icons" / "256.png").convert("RGBA")
-    panel.paste(icon, (48, 48), icon)
+    """The picture on the last page."""
+    panel = Image.new("RGB", (164, 314), "white")
+    icon = Image.open(HOME / "icons" / "128.png").convert("RGBA")
+    panel.paste(icon, (24, 24), icon)
     panel.save(path)
 
 

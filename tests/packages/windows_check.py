@@ -107,7 +107,9 @@ def _use_window(desktop, folder, installer):
     wait_until(lambda: desktop.windows("Cellmates$") and _is_drawn(desktop.screenshot()), "the window is drawn")
     assert desktop.is_running("pythonw.exe") and not desktop.is_running("python.exe"), "It has a console."
 
+    sources = set(folder.rglob("*.py"))
     assert desktop.status_of(installer, "/S") != 0, "It installed over a copy that was running."
+    assert set(folder.rglob("*.py")) == sources, "It damaged a copy that was running."
     desktop.screenshot().save(PICTURES / "window.png")
     desktop.xdotool("windowfocus", desktop.windows("Cellmates$")[0], "key", "ctrl+q")
     wait_until(lambda: not desktop.is_running("pythonw.exe"), "the window closes")
