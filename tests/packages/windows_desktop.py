@@ -32,10 +32,17 @@ class Desktop:
         return subprocess.call(["wine", *command], env=self.variables, timeout=PATIENCE_SECONDS, **quiet)
 
     def output_of(self, *command, folder=None):
-        pipes = {"input": "", "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "errors": "replace"}
-        ran = subprocess.run(["wine", *command], env=self.variables, cwd=folder, timeout=PATIENCE_SECONDS, **pipes)
-        assert ran.returncode == 0, f"{command} ended with {ran.returncode}: {ran.stdout}"
-        return ran.stdout
+        """For a short output. It does not wait for the pipe to close, since a console of Wine's may keep it."""
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        with subprocess.Popen(["wine", *command], env=self.variables, cwd=folder, **pipes) as process:
+            try:
+                status = process.wait(PATIENCE_SECONDS)
+            finally:
+                process.kill()
+            os.set_blocking(process.stdout.fileno(), False)
+            output = (process.stdout.read() or b"").decode(errors="replace")
+        assert status == 0, f"{command} ended with {status}: {output}"
+        return output
 
     def is_running(self, program):
         processes = [process.info for process in psutil.process_iter(["name", "environ"], ad_value={})]
