@@ -245,8 +245,8 @@ class TabState(QObject):
 
     def hold(self) -> None:
         """Pause the playback, the run and the sweep, until `release`."""
-        playback, run, sweep = self.playback, self.run, self.sweep
-        held = [task.carry_on for task in (run, sweep) if task.running]
+        playback = self.playback
+        held = [task.carry_on for task in (self.run, self.sweep) if task.running]
         if self.follower.following:
             held.append(self.follower.start)
         if playback.playing:
