@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import sys
 
 import pytest
 
@@ -28,6 +29,8 @@ def assert_kept(then, now, where="answer"):
             assert_kept(*pair, f"{where}[{place}]")
     elif isinstance(then, float):  # The last digits depend on the system's logarithm.
         assert now == pytest.approx(then, rel=1e-9, abs=0), where
+    elif isinstance(then, str) and sys.version_info >= (3, 14):  # Python changed these words of its own.
+        assert now == then.replace("integer division or modulo by zero", "division by zero"), where
     else:
         assert (type(now), now) == (type(then), then), where
 
