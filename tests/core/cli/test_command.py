@@ -2,6 +2,7 @@
 
 import shlex
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
@@ -31,7 +32,8 @@ LINE = Experiment("line", {"prisoners": 3, "mistakes": 1e-5}, ("random", "/my id
     ],
 )
 @pytest.mark.parametrize("base", [0, 1])
-def test_the_line_repeats_the_experiment(subcommand, experiment, base):
+def test_the_line_repeats_the_experiment(monkeypatch, subcommand, experiment, base):
+    monkeypatch.setattr("core.experiments.command.sys", SimpleNamespace(platform="linux"))  # For `shlex` to read.
     program, *arguments = shlex.split(command_line(experiment, subcommand, base))
     assert program == "cellmates"
     assert experiment_from(parse(arguments), Console()).experiment == experiment
