@@ -260,17 +260,18 @@ class AreaLabels(QGraphicsItem):
             if is_last and left > plot.left():
                 canvas.style(None, canvas.theme.muted, 1, dashed=True)
                 canvas.line(left, plot.top() - 4, left, plot.bottom())
-            self._label(canvas, area, size, is_last)
+            self._label(canvas, area, size, is_last, any(one.remark for one in chart.areas))
 
     def _fitting_size(self, chart: Chart, width: float) -> float:
         size = self._look.text - 1
         labels = sum(text_width(area.label, size, bold=True) for area in chart.areas) + size
         return max(SMALLEST_LABEL, min(size, int(size * width / labels)))
 
-    def _label(self, canvas: Canvas, area: Area, size: float, at_right: bool) -> None:
+    def _label(self, canvas: Canvas, area: Area, size: float, at_right: bool, has_remarks: bool) -> None:
+        """Writes an area's words. Both labels share a line, so that neither runs into the other's remark."""
         plot = canvas.window
         x = plot.right() - 1 if at_right else plot.left() + 1
         lowest = plot.top() - 5 - 0.6 * size
         colour = canvas.theme.colour(area.colour)
-        canvas.text(x, lowest - 1.2 * size if area.remark else lowest, area.label, size, colour, True, at_right)
+        canvas.text(x, lowest - 1.2 * size if has_remarks else lowest, area.label, size, colour, True, at_right)
         canvas.text(x, lowest, area.remark, size, canvas.theme.ink, anchor=at_right)
