@@ -8,49 +8,9 @@ import sys
 
 TYPE_CHECKING = False  # Importing `typing` would put off the moment from which Ctrl-C is quiet.
 if TYPE_CHECKING:
-    from collections.abc import Generator, Sequence
-    from pathlib import Path
-
-    from core.cli.outputs import Deck, Studio
-    from core.experiments.experiment import Experiment
-    from core.experiments.lessons.lesson import Lesson
-    from core.experiments.worksheet import Worksheet
+    from collections.abc import Sequence
 
 INTERRUPTED = 130
-
-
-class Qt:
-    """All that the command line asks of `gui`, which `core` may not import."""
-
-    def load(self) -> None:
-        from gui.startup.launch import require_qt
-
-        require_qt()
-
-    def open_window(self, experiment: Experiment | None, path: Path | None) -> int:
-        from gui.startup.launch import open_window
-
-        return open_window(experiment, path)
-
-    def open_lesson(self, lesson: Lesson, source: str | Path) -> int:
-        from gui.startup.launch import open_lesson
-
-        return open_lesson(lesson, source)
-
-    def deck(self, lesson: Lesson, as_web_page: bool) -> Deck:
-        from gui.startup.launch import deck
-
-        return deck(lesson, as_web_page)
-
-    def worksheet(self, sheet: Worksheet, paper: str, paths: Sequence[Path]) -> Generator[float, None, None]:
-        from gui.startup.launch import worksheet
-
-        return worksheet(sheet, paper, paths)
-
-    def studio(self, base: int, heading: str) -> Studio:
-        from gui.startup.launch import studio
-
-        return studio(base, heading)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -60,8 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         arguments = sys.argv[1:]
     from core.cli.app import run
     from core.cli.console import Console
+    from gui.startup import launch
 
-    return run(arguments, Qt(), Console())
+    return run(arguments, launch, Console())
 
 
 def main_without_console() -> int:
@@ -69,12 +30,12 @@ def main_without_console() -> int:
     _end_quietly_on_ctrl_c()
     from core.cli.app import run
     from core.cli.console import Transcript
-    from gui.startup.launch import show_message
+    from gui.startup import launch
 
     transcript = Transcript()
-    status = run(sys.argv[1:], Qt(), transcript)
+    status = run(sys.argv[1:], launch, transcript)
     if transcript.lines:
-        show_message("\n".join(transcript.lines))
+        launch.show_message("\n".join(transcript.lines))
     return status
 
 

@@ -4,14 +4,15 @@ import traceback
 from collections.abc import Sequence
 from pathlib import Path
 
+from core import user_strategies
 from core.cli import listing, prove, show, simulate, sweep
 from core.cli.console import Console, Interrupt
+from core.cli.drawing import Gui
 from core.cli.flags import SUBCOMMANDS, Answered, parse
 from core.cli.job import Job
-from core.cli.outputs import Gui, Outputs
+from core.cli.outputs import Outputs
 from core.cli.request import NotAnExperiment, experiment_from, look_up
 from core.model.errors import Refusal, Stopped
-from core.user_strategies import end_children
 
 # Exit statuses. The last two are what a shell reports for SIGINT and SIGPIPE.
 FAILED = 1
@@ -49,7 +50,7 @@ def run(arguments: Sequence[str], gui: Gui, console: Console) -> int:
         console.note(traceback.format_exc().rstrip())
         status = FAILED
     finally:
-        end_children()
+        user_strategies.end_children()
     if isinstance(console.failure, BrokenPipeError):
         return status or PIPE_CLOSED
     if console.failure:
@@ -81,6 +82,7 @@ def _dispatch(arguments: Sequence[str], gui: Gui, console: Console) -> int:
         experiment, source, understood = experiment_from(options, console)
         outputs = Outputs(options, experiment, source, gui, console, stop)
         job = Job(experiment, options, console, outputs, stop, understood)
+        user_strategies.base = job.base
         _PLAYERS[options.subcommand](job)
     problems = job.outputs.problems + ([job.fault] if job.fault and not stop.is_set() else [])
     for problem in problems:

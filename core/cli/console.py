@@ -12,9 +12,11 @@ import stat
 import sys
 import time
 import unicodedata
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Iterator
 from threading import Event
 from typing import Any, Self, TextIO, TypeGuard
+
+from core.files.disk import Writing
 
 _RAISED = re.compile("[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _PLAINER = {"×": "x", "−": "-", "–": "-", "’": "'", "“": '"', "”": '"', "→": "->", "…": "..."}
@@ -55,7 +57,7 @@ class Console:
     def note(self, message: str) -> None:
         self._write(sys.stderr, message)
 
-    def see_through(self, work: Generator[float, None, None], stop: Event) -> bool:
+    def see_through(self, work: Writing, stop: Event) -> bool:
         """Do work that yields its share done, under a progress bar. Returns whether it ended before any `stop`."""
         with self.progress(100, "%") as reach, contextlib.closing(work):
             for share in work:

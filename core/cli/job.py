@@ -35,10 +35,6 @@ class Job:
         return int(self.options.count_from)
 
     def strategies(self, check_fit: bool = True) -> list[Strategy]:
-        if any(map(is_file, self.experiment.strategies)):
-            from core.user_strategies.app import children
-
-            children.set_base(self.base)
         self._loaded = self.experiment.load_strategies(check_fit)
         return self._loaded
 

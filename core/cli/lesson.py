@@ -5,8 +5,10 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
+from core import user_strategies
 from core.cli.console import Console, Interrupt
-from core.cli.outputs import Gui, destination
+from core.cli.drawing import Gui
+from core.cli.outputs import destinations
 from core.experiments import command
 from core.experiments.lessons.lesson import Lesson
 from core.files import disk, examples, experiment_file, lesson_file
@@ -19,16 +21,15 @@ _ENDINGS = {"pdf": (".pdf",), "html": (".html", ".htm")}
 
 
 def run(options: Namespace, gui: Gui, console: Console) -> int:
-    typed = {flag: getattr(options, flag) for flag in _ENDINGS if getattr(options, flag) is not None}
-    if options.run_files and not typed:
+    is_written = options.pdf is not None or options.html is not None
+    if options.run_files and not is_written:
         raise Refusal("--run-files goes with --pdf or --html. The window asks for itself, and --json runs no file.")
-    if not typed and not options.json:
+    if not is_written and not options.json:
         return open_in_window(options.what, gui)
     lesson, source = _look_up(options.what)
-    taken: list[str | Path] = [source, *lesson.strategy_files]
-    paths = {flag: destination(flag, name, taken, _ENDINGS[flag]) for flag, name in typed.items()}
+    paths = destinations(options, _ENDINGS, [source, *lesson.strategy_files], _ENDINGS)
     if paths:
-        gui.load()
+        gui.require_qt()
         if lesson.strategy_files and not options.run_files:
             _ask_to_run(lesson.strategy_files, console)
     for flag, path in paths.items():
@@ -95,17 +96,10 @@ def _ask_to_run(files: list[str], console: Console) -> None:
 def _write(lesson: Lesson, path: Path, as_web_page: bool, gui: Gui, console: Console) -> None:
     from core.experiments.lessons.playing import play_steps
 
-    if lesson.strategy_files:
-        from core.user_strategies.app import children
-
-        children.set_base(lesson.base)
-    with Interrupt() as stop, closing(gui.deck(lesson, as_web_page)) as deck:
+    user_strategies.base = lesson.base
+    with Interrupt() as stop:
         with console.progress(100, "%") as reach, closing(play_steps(lesson, stop, as_web_page)) as work:
-            for drawables, percent in work:
-                while deck.pages < len(drawables) and not stop.is_set():
-                    deck.add(drawables[deck.pages])
-                reach(percent)
-        whole = deck.finish()
-        if stop.is_set():
+            for progress in work:
+                reach(progress.percent, "Playing")
+        if not console.see_through(gui.studio().write_lesson(lesson, progress.drawables, path, as_web_page), stop):
             raise Stopped
-        disk.write_whole(path, whole)

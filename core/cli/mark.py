@@ -38,7 +38,6 @@ def run(job: Job) -> None:
 
 def _play(job: Job) -> list[Marked]:
     files: list[Marked] = []
-    children.set_base(job.base)
     children.set_output(lambda printed: None)  # It would bury the table.
     try:
         with (

@@ -2,13 +2,14 @@
 
 import contextlib
 from argparse import Namespace
-from collections.abc import Callable, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Event
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import Any
 
 from core.cli.console import Console
+from core.cli.drawing import Gui
 from core.cli.figure_flags import check_style, style_from
 from core.experiments.charts.counted import CountChart
 from core.experiments.drawables import AnyChart, Drawable, Picture
@@ -17,12 +18,8 @@ from core.experiments.style import Style
 from core.files import csv_file, disk, experiment_file
 from core.model.errors import Refusal
 from core.model.numerals import listed
-from core.model.strategy_file import is_file, path_of
 
-if TYPE_CHECKING:  # It would slow the launch.
-    from core.experiments.lessons.lesson import Lesson
-    from core.experiments.worksheet import Worksheet
-
+Endings = Mapping[str, Sequence[str]]  # By flag.
 _STILL = (".png", ".svg", ".pdf")
 FIGURE_ENDINGS = {"plot": _STILL, "picture": _STILL, "key": _STILL, "animation": (".gif", ".pdf")}
 # The fields of an experiment that only a person can have written, and what a message calls them.
@@ -33,30 +30,6 @@ _HAND_MADE = {
     "deal": "deal",
     "forced": "forced mistakes",
 }
-
-
-class Deck(Protocol):
-    """Slides, or a web page. `add` is given what `play_steps` made of the next step, until `pages` grows."""
-
-    @property
-    def pages(self) -> int: ...
-    def add(self, played: Any, /) -> None: ...
-    def close(self) -> None: ...
-    def finish(self) -> bytes: ...
-
-
-class Studio(Protocol):
-    def save(self, drawable: Drawable, style: Style, path: Path) -> None: ...
-    def animate(self, drawable: Drawable, style: Style, path: Path) -> tuple[Generator[float, None, None], str]: ...
-
-
-class Gui(Protocol):
-    def load(self) -> None: ...
-    def open_window(self, experiment: Experiment | None, path: Path | None) -> int: ...
-    def open_lesson(self, lesson: "Lesson", source: str | Path) -> int: ...
-    def deck(self, lesson: "Lesson", as_web_page: bool) -> Deck: ...
-    def worksheet(self, sheet: "Worksheet", paper: str, paths: Sequence[Path]) -> Generator[float, None, None]: ...
-    def studio(self, base: int, heading: str) -> Studio: ...
 
 
 class Outputs:
@@ -73,8 +46,7 @@ class Outputs:
         persons_part: Callable[[Experiment], Experiment] = lambda held: held,
     ) -> None:
         """Checks the paths. `persons_part` leaves out of a saved experiment whatever this command may replace."""
-        typed = {flag: getattr(options, flag) for flag in (*FIGURE_ENDINGS, "csv", "save")}
-        self.paths = {flag: Path(path) for flag, path in typed.items() if path is not None}
+        self.paths = destinations(options, (*FIGURE_ENDINGS, "csv", "save"), _inputs(options, experiment))
         self.problems: list[Refusal] = []
         self._gui = gui
         self._console = console
@@ -88,23 +60,16 @@ class Outputs:
         self._heading = "" if title_may_tell else experiment.title
         self._base = int(options.count_from)
         self._style = style_from(options)
-        taken: list[str | Path] = [path_of(name) for name in experiment.strategies if is_file(name)]
-        if options.deal_file:
-            taken.append(options.deal_file)
         for flag, path in self.paths.items():
-            _check_ending(flag, path)
-            disk.check_writable(path)
-            check_distinct(flag, path, taken)
             if source and flag != "save":  # An experiment may be saved over the file that it came from.
-                check_distinct(flag, path, [source])
-            taken.append(path)
+                _check_distinct(flag, path, [source])
         if "save" in self.paths:
             _, self.held = self._to_replace(self.paths["save"], experiment)
         elif options.force:
             raise Refusal("--force lets --save replace a file. Add --save FILE.toml.")
         if self.draws:
             check_style(self._style, experiment, self._figures)
-            gui.load()
+            gui.require_qt()
 
     @property
     def _figures(self) -> dict[str, Path]:
@@ -113,10 +78,6 @@ class Outputs:
     @property
     def draws(self) -> bool:
         return bool(self._figures)
-
-    @property
-    def _studio(self) -> Studio:
-        return self._gui.studio(self._base, self._heading)
 
     def save(self, experiment: Experiment, trials_played: int = 0) -> None:
         """Saves the experiment. After an early end it has `trials_played`, unless the file already has its goal."""
@@ -181,7 +142,7 @@ class Outputs:
     def _still(self, flag: str, drawable: Drawable, style: Style) -> None:
         if path := self.paths.get(flag):
             with self._carrying_on():
-                self._studio.save(drawable, style, path)
+                self._gui.studio().save(drawable, style, path, self._base, self._heading)
 
     def _animate(self, subject: Drawable) -> None:
         """Write any animation. Unlike a still figure, it takes a while, so Ctrl-C leaves it unwritten."""
@@ -189,7 +150,7 @@ class Outputs:
             return
         path = self.paths["animation"]
         with self._carrying_on():
-            saving, skipping = self._studio.animate(subject, self._style, path)
+            saving, skipping = self._gui.studio().animate(subject, self._style, path, self._base, self._heading)
             if self._console.see_through(saving, self._stop) and skipping:
                 self._console.note(f"{path.name}: {skipping}")
 
@@ -220,30 +181,35 @@ def _lost_keys(text: str, old: Experiment, new: Experiment) -> list[str]:
     return ["puzzle"] if old.key != new.key else lost
 
 
-def _check_ending(flag: str, path: Path) -> None:
+def _inputs(options: Namespace, experiment: Experiment) -> list[str]:
+    return [*experiment.strategy_files, *filter(None, [options.deal_file])]
+
+
+def destinations(
+    options: Namespace, flags: Iterable[str], inputs: Sequence[str | Path], endings: Endings = FIGURE_ENDINGS
+) -> dict[str, Path]:
+    """The path of each flag that was given. Refuses one that cannot be written, or that the command also uses."""
+    paths: dict[str, Path] = {}
+    for flag in flags:
+        if (typed := getattr(options, flag)) is not None:
+            path = Path(typed)
+            _check_ending(flag, path, endings.get(flag, ()))
+            disk.check_writable(path)
+            _check_distinct(flag, path, [*inputs, *paths.values()])
+            paths[flag] = path
+    return paths
+
+
+def _check_ending(flag: str, path: Path, endings: Sequence[str]) -> None:
     ending = path.suffix.lower()
-    if endings := FIGURE_ENDINGS.get(flag):
-        if ending not in endings:
-            raise Refusal(
-                f"--{flag} takes a file that ends in {', '.join(endings[:-1])} or {endings[-1]}, not '{path}'."
-            )
-        return
+    if endings and ending not in endings:
+        raise Refusal(f"--{flag} takes a file that ends in {listed(endings, 'or')}, not '{path}'.")
     kind = "toml" if flag == "save" else "csv"
     misleading = {*_STILL, ".py", ".ipynb", ".xlsx", ".csv", ".toml"} - {f".{kind}"}
-    if ending in misleading:
+    if not endings and ending in misleading:
         raise Refusal(f"--{flag} writes {kind.upper()}, so end the name in .{kind}, not {ending}.")
 
 
-def destination(flag: str, typed: str, taken: Iterable[str | Path], endings: Sequence[str] = (".pdf",)) -> Path:
-    """The path of a document, once it is known that it can be written, and is none of those that are taken."""
-    path = Path(typed)
-    if path.suffix.lower() not in endings:
-        raise Refusal(f"--{flag} takes a file that ends in {endings[0]}, not '{typed}'.")
-    disk.check_writable(path)
-    check_distinct(flag, path, taken)
-    return path
-
-
-def check_distinct(flag: str, path: Path, others: Iterable[str | Path]) -> None:
+def _check_distinct(flag: str, path: Path, others: Iterable[str | Path]) -> None:
     if any(disk.same_file(path, other) for other in others):
         raise Refusal(f"--{flag} would overwrite {path}, which this command also uses. Choose another name.")

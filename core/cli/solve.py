@@ -7,7 +7,8 @@ from contextlib import closing
 from dataclasses import replace
 
 from core.cli.console import Console, Interrupt
-from core.cli.outputs import Gui, Outputs
+from core.cli.drawing import Gui
+from core.cli.outputs import Outputs
 from core.cli.request import look_up, typed_settings
 from core.experiments.experiment import Experiment
 from core.experiments.solving.solver import Solution, check_solvable, solve

@@ -2,16 +2,18 @@
 
 from argparse import Namespace
 from dataclasses import replace
-from pathlib import Path
 
+from core import user_strategies
 from core.cli.console import Console, Interrupt
-from core.cli.outputs import Gui, destination
+from core.cli.drawing import Gui
+from core.cli.outputs import destinations
 from core.cli.request import experiment_from
 from core.experiments.experiment import Experiment
 from core.experiments.worksheet import DEALS, PAPER, choose_deals
 from core.model.errors import Refusal, Stopped
-from core.model.strategy_file import is_file, path_of
 from core.model.table import TABLE_KEY
+
+_ENDINGS = {"pdf": (".pdf",), "key": (".pdf",)}
 
 
 def run(options: Namespace, gui: Gui, console: Console) -> int:
@@ -20,19 +22,18 @@ def run(options: Namespace, gui: Gui, console: Console) -> int:
     base = int(options.count_from)
     experiment, source, _ = experiment_from(options, console)
     experiment = _with_one_strategy(experiment, options)
-    (name,) = experiment.strategies
-    paths = _destinations(options, [source, path_of(name) if is_file(name) else None])
+    if options.pdf is None and (options.key is not None or not options.json):
+        raise Refusal("Say where to write the questions: add --pdf FILE.pdf.")
+    inputs = [*filter(None, [source]), *experiment.strategy_files]
+    paths = list(destinations(options, _ENDINGS, inputs, _ENDINGS).values())
     if paths:
-        gui.load()
-    if is_file(name):
-        from core.user_strategies.app import children
-
-        children.set_base(base)
+        gui.require_qt()
+    user_strategies.base = base
     (strategy,) = experiment.load_strategies()
     with Interrupt() as stop:
         # Not the experiment's own title, which may give the answers away.
         (sheet,) = choose_deals(experiment, strategy, deals, options.title or "", base, stop)
-        if paths and not console.see_through(gui.worksheet(sheet, paper, paths), stop):
+        if paths and not console.see_through(gui.studio().write_worksheet(sheet, paper, paths), stop):
             raise Stopped
     if options.json:
         console.say_json(sheet.as_json())
@@ -47,14 +48,3 @@ def _with_one_strategy(experiment: Experiment, options: Namespace) -> Experiment
         raise Refusal("A worksheet has one plan, so name only one strategy.")
     name = experiment.watch or experiment.strategies[0]
     return replace(experiment, strategies=(name if options.table is None else TABLE_KEY,))
-
-
-def _destinations(options: Namespace, inputs: list[str | Path | None]) -> list[Path]:
-    """The file for the questions, and then any for the key. With --json there need be neither."""
-    if options.pdf is None and (options.key is not None or not options.json):
-        raise Refusal("Say where to write the questions: add --pdf FILE.pdf.")
-    paths: list[Path] = []
-    for flag in ("pdf", "key"):
-        if (typed := getattr(options, flag)) is not None:
-            paths.append(destination(flag, typed, [*filter(None, inputs), *paths]))
-    return paths

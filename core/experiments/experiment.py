@@ -16,7 +16,7 @@ from core.model.randomness import new_seed
 from core.model.referee import Deal
 from core.model.settings import SEED, TRIALS, Setting, Values, quoted
 from core.model.strategy import BuiltIn, Strategy
-from core.model.strategy_file import is_file
+from core.model.strategy_file import is_file, path_of
 from core.model.table import MOST_DEALS, TABLE_KEY, TableStrategy, has_solver, kind_of, tables_of
 from core.model.table_kind import AnySize, AnyTable
 from core.puzzles import catalog
@@ -229,6 +229,10 @@ class Experiment:
         self.table_size.check()
         if self.table and not self.table.fits(self.rules):
             raise Refusal(f"The table is for {self.table.size}, but the game has {self.table_size}.")
+
+    @property
+    def strategy_files(self) -> list[str]:
+        return list(dict.fromkeys(path_of(name) for name in self.strategies if is_file(name)))
 
     def load_strategies(self, check_fit: bool = True) -> list[Strategy]:
         """The strategies, with any files read. Their code runs once they are played, so ask the user first."""

@@ -5,13 +5,16 @@ import os
 import secrets
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import BinaryIO
 
 from core.model.errors import Refusal
 from core.parsing import MAX_BYTES
 from core.parsing.loose_toml import plain_lines
+
+# The making of a long file. It yields the share that is done, and closing it early leaves any old file as it was.
+Writing = Generator[float, None, None]
 
 _SHARING_VIOLATION = 32  # A Windows error code.
 _REDIRECTABLE = range(1, 10)  # The descriptors that every shell can redirect to a file.

@@ -1,6 +1,7 @@
 """Numbers as people read them. A chance that is not 0 or 1 never prints as either."""
 
 import math
+from collections.abc import Sequence
 from decimal import Decimal
 
 from core.model.exact import Chance
@@ -18,13 +19,13 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{ending}"
 
 
-def listed(items: list[str]) -> str:
+def listed(items: Sequence[str], last_word: str = "and") -> str:
     """Join words as a list in a sentence: "a", "a and b", "a, b and c"."""
     if not items:
         return ""
     *others, last = items
     parts = [", ".join(others), last]
-    return " and ".join(part for part in parts if part)
+    return f" {last_word} ".join(part for part in parts if part)
 
 
 def power_of_ten(exponent: int) -> str:

@@ -9,6 +9,8 @@ between them, and `faults` words a failure.
 
 import sys
 
+base = 1  # The number that messages give to the first prisoner and the first box.
+
 
 def end_children() -> None:
     """End every child process. Their module is slow to import, and there can be none unless it has been."""

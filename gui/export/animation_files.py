@@ -1,14 +1,13 @@
 """Saving an animation as a GIF, or as a PDF with a page for each step. No frame is kept once it is written."""
 
-from collections.abc import Generator, Sequence
-from contextlib import closing
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 from PIL import GifImagePlugin, Image
-from PySide6.QtCore import QBuffer
-from PySide6.QtGui import QImage, QPainter
+from PySide6.QtGui import QImage
 
 from core.files import disk
 from core.model.batch import Numbers
@@ -24,44 +23,21 @@ def frames_for(animation: Animation, ending: str) -> Sequence[Frame]:
     return [frame for frame in animation.frames if (frame.milliseconds if ending == ".gif" else frame.is_step)]
 
 
-def saving(animation: Animation, page: Page, path: str | Path) -> Generator[float, None, None]:
-    """Saves an animation, yielding the share that is done. Closing it early leaves any old file as it was."""
+def saving(animation: Animation, page: Page, path: str | Path) -> disk.Writing:
     ending = Path(path).suffix.lower()
     if ending not in ENDINGS:
         raise Refusal(f"Cannot tell the format of {path}: end its name with .gif or .pdf.")
-    frames = frames_for(animation, ending)
-    write = _gif if ending == ".gif" else _pdf
-    with disk.replacing(path) as file, closing(write(animation, frames, page, file)) as written:
-        for count, _ in enumerate(written, 1):
+    frames, body = frames_for(animation, ending), animation.body(page)
+    if ending == ".pdf":
+        paints = [partial(frame.figure.paint, page=page, body=body) for frame in frames]
+        yield from files.write_pages(path, page, animation.title, paints)
+        return
+    with disk.replacing(path) as file:
+        gif = Gif(file)
+        for count, frame in enumerate(frames, 1):
+            gif.add(files.image(frame.figure, page, body), frame.milliseconds)
             yield count / len(frames)
-
-
-def _gif(animation: Animation, frames: Sequence[Frame], page: Page, file: BinaryIO) -> Generator[None, None, None]:
-    gif, body = Gif(file), animation.body(page)
-    for frame in frames:
-        gif.add(files.image(frame.figure, page, body), frame.milliseconds)
-        yield
-    gif.finish()
-
-
-def _pdf(animation: Animation, frames: Sequence[Frame], page: Page, file: BinaryIO) -> Generator[None, None, None]:
-    """Writes a page for each frame, through a buffer, since Qt's writer stays silent when a disk is full."""
-    buffer, body = files.open_buffer(), animation.body(page)
-    pdf = files.pdf_writer(buffer, page, animation.title)
-    with QPainter(pdf) as painter:
-        for frame in frames:
-            if frame is not frames[0]:
-                pdf.newPage()
-            frame.figure.paint(painter, page, body)
-            _move(buffer, file)
-            yield
-    _move(buffer, file)
-
-
-def _move(buffer: QBuffer, file: BinaryIO) -> None:
-    file.write(buffer.data().data())
-    buffer.close()
-    buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
+        gif.finish()
 
 
 UNCHANGED = 255  # The transparent entry of each frame's palette. The others are its colours.

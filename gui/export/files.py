@@ -1,15 +1,15 @@
 """Turning a figure into the bytes of a PNG, SVG or PDF, and saving them."""
 
 import re
-from collections.abc import Generator
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QCoreApplication, QMarginsF, QObject, QRectF, QSize, QSizeF, QTimer, Signal
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from core.experiments.style import POINTS_PER_INCH, check_pixels
-from core.files.disk import write_whole
+from core.files.disk import Writing, replacing, write_whole
 from core.model.errors import Refusal
 from gui.export.figures import PIXELS_PER_INCH, Figure, Page
 
@@ -67,20 +67,43 @@ def _pdf(figure: Figure, page: Page, buffer: QBuffer) -> None:
         figure.paint(painter, page)
 
 
+def write_pages(path: str | Path, page: Page, title: str, paints: Sequence[Callable[[QPainter], None]]) -> Writing:
+    """Writes a PDF with a page for each painting function. No page is kept once it is written."""
+    buffer = open_buffer()
+    pdf = pdf_writer(buffer, page, title)
+    with replacing(path) as file:
+        with QPainter(pdf) as painter:
+            for place, paint in enumerate(paints):
+                if place:
+                    pdf.newPage()
+                paint(painter)
+                file.write(_emptied(buffer))
+                yield (place + 1) / len(paints)
+        file.write(_emptied(buffer))
+
+
 WRITERS = {".png": _png, ".svg": _svg, ".pdf": _pdf}
 
 
 def open_buffer() -> QBuffer:
+    """Returns memory to write a file in, since Qt's writers stay silent when a disk is full."""
     buffer = QBuffer()
     buffer.open(QBuffer.OpenModeFlag.WriteOnly)
     return buffer
 
 
+def _emptied(buffer: QBuffer) -> bytes:
+    """Takes out what a buffer holds, and leaves it open for more."""
+    held = bytes(buffer.data().data())
+    buffer.close()
+    buffer.open(QBuffer.OpenModeFlag.WriteOnly | QBuffer.OpenModeFlag.Truncate)
+    return held
+
+
 def encoded(figure: Figure, page: Page, ending: str) -> bytes:
-    """Returns a file's bytes. They are made in memory, since Qt's writers stay silent when a disk is full."""
     buffer = open_buffer()
     WRITERS[ending](figure, page, buffer)
-    data = bytes(buffer.data().data())
+    data = _emptied(buffer)
     return _mended_svg(data, figure.style.face) if ending == ".svg" else data
 
 
@@ -123,43 +146,3 @@ def _with_fallbacks(found: re.Match[bytes], face: str) -> bytes:
     """Returns a font family with others after it. Unquoted, a name such as .AppleSystemUIFont would spoil the list."""
     name = found["name"].replace(b"'", rb"\'")
     return b"font-family=\"'%s', %s\"" % (name, _FALLBACKS[face])
-
-
-class LiveWriter(QObject):
-    """Writes a file while the window stays live. Pages must be drawn in its thread, so they go one at a time."""
-
-    advanced = Signal(int)  # In per cent.
-    ended = Signal(object)  # With a refusal, or None once it is saved. Cancelling is silent.
-
-    def __init__(self, parent: QObject) -> None:
-        super().__init__(parent)
-        self._work: Generator[float, None, None] | None = None
-        self._clock = QTimer(self, singleShot=True, interval=0)
-        self._clock.timeout.connect(self._advance)
-        if application := QCoreApplication.instance():
-            application.aboutToQuit.connect(self.cancel)  # Or the unfinished file would be left behind.
-
-    @property
-    def busy(self) -> bool:
-        return self._work is not None
-
-    def start(self, work: Generator[float, None, None]) -> None:
-        self._work = work
-        self._clock.start()
-
-    def cancel(self) -> None:
-        self._clock.stop()
-        if self._work:
-            self._work.close()
-        self._work = None
-
-    def _advance(self) -> None:
-        assert self._work
-        try:
-            share = next(self._work)
-        except (StopIteration, Refusal) as ending:
-            self._work = None
-            self.ended.emit(ending if isinstance(ending, Refusal) else None)
-        else:
-            self.advanced.emit(round(100 * share))
-            self._clock.start()

@@ -1,6 +1,6 @@
 """A worksheet and its key as PDFs: words at the top, and then a numbered row for each deal."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from pathlib import Path
 
@@ -39,8 +39,8 @@ PICTURE_SIZES = ((0.56, 190), (0.68, 290), (1, 260), (1, 380), (1, 520), (1, 660
 ROOMY_PITCH = 45  # Between boxes or prisoners.
 
 
-def write_worksheet(sheet: Worksheet, paper: str, paths: Sequence[Path]) -> Generator[float, None, None]:
-    """Write the questions to the first path, and the key to any second. Yields the share done after each deal."""
+def write_worksheet(sheet: Worksheet, paper: str, paths: Sequence[Path]) -> disk.Writing:
+    """Write the questions to the first path, and the key to any second. It yields after each deal."""
     files, drawn = [], 0
     for kind in (_Questions, _Key)[: len(paths)]:
         with closing(kind(sheet, PAGES[paper])) as pages:

@@ -1,5 +1,9 @@
 """A lesson as a PDF: a page for each step, with its words at the left and what it shows at the right."""
 
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter
 
@@ -7,11 +11,12 @@ from core.experiments.chart import Chart
 from core.experiments.drawables import Drawable
 from core.experiments.lessons.lesson import Bet, Lesson, Step, answers_given_at
 from core.experiments.tables import TableChart
+from core.files.disk import Writing
 from gui.common.canvas import Canvas, wrapped
 from gui.common.prose import Prose, draw_formula
 from gui.common.theme import LIGHT, Look
 from gui.export.figures import Page, PictureFigure, figure_of
-from gui.export.files import open_buffer, pdf_writer
+from gui.export.files import write_pages
 from gui.lessons.cards import ANSWER_INDENT, ANSWER_PADDING, CARD_PADDING
 from gui.lessons.panes import ANSWER_IS_HIDDEN, told_in_a_step
 from gui.panels.headline import paint_headline
@@ -41,37 +46,13 @@ LINE = 1.35
 TABLE_SHARE = 0.55  # Of the height, at most. Its grid has the rest.
 
 
-class Deck:
-    """A PDF whose pages are added in the order of the steps, and kept in memory until all are there."""
-
-    def __init__(self, lesson: Lesson) -> None:
-        self.pages = 0
-        self._lesson = lesson
-        self._buffer = open_buffer()
-        self._pdf = pdf_writer(self._buffer, PAGE, lesson.title)
-        self._painter = QPainter(self._pdf)
-
-    def add(self, drawable: Drawable | None) -> None:
-        if self.pages:
-            self._pdf.newPage()
-        self._painter.save()
-        try:
-            paint_slide(self._painter, self._lesson, self.pages, drawable)
-        finally:
-            self._painter.restore()
-        self.pages += 1
-
-    def close(self) -> None:
-        """End the painting, even if the file is not wanted, since Qt may crash if a file goes before its painter."""
-        if self._painter.isActive():
-            self._painter.end()
-
-    def finish(self) -> bytes:
-        self.close()
-        return bytes(self._buffer.data().data())
+def write_slides(lesson: Lesson, drawables: Sequence[Drawable | None], path: Path) -> Writing:
+    """Write a page for each step, from what `play_steps` made of it."""
+    paints = [partial(_paint_slide, lesson, place, drawable) for place, drawable in enumerate(drawables)]
+    return write_pages(path, PAGE, lesson.title, paints)
 
 
-def paint_slide(painter: QPainter, lesson: Lesson, place: int, drawable: Drawable | None) -> None:
+def _paint_slide(lesson: Lesson, place: int, drawable: Drawable | None, painter: QPainter) -> None:
     paint_panel(painter, lesson, place)
     if lesson.steps[place].shown.filled != "words":
         paint_subject(painter, lesson.steps[place], lesson.base, drawable)

@@ -36,6 +36,7 @@ from gui.common.widgets import (
 from gui.export import animation_files, files
 from gui.export.animations import Animation
 from gui.export.figures import ChartFigure, DiagramFigure, Figure
+from gui.export.live_writer import LiveWriter
 from gui.models.figure_styles import MOVING_PLOTS
 from gui.models.tab_state import TabState
 from gui.panels.buttons import fold_button
@@ -80,7 +81,7 @@ class ExportDialog(dialogs.Dialog):
         state.playback.play(False)  # At the moment that is wanted.
         self.fields = StyleFields(self, state.preferences)
         self.preview = Preview()
-        self.saver = files.LiveWriter(self)
+        self.saver = LiveWriter(self)
         self._moving = moving_figures(state)
         self._saved_words = ""
         self._styles: dict[str, Style] = {}  # Of each figure that has been previewed.

@@ -2,10 +2,10 @@
 
 import functools
 import re
+from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from core.experiments.lessons.lesson import Lesson
@@ -15,8 +15,8 @@ from core.model.errors import Refusal
 from core.model.numerals import plural
 from gui.common import dialogs
 from gui.common.preferences import Preferences
-from gui.lessons.slides import Deck
-from gui.lessons.web.document import WebPage
+from gui.lessons.slides import write_slides
+from gui.lessons.web.document import write_web_page
 from gui.shell.writing_dialog import WritingDialog
 
 
@@ -25,10 +25,11 @@ class Form(NamedTuple):
     name: str
     ending: str
     part: str  # What a step becomes.
+    write: Callable[[Lesson, Sequence[Any], Path], disk.Writing]
 
 
-SLIDES = Form("Export Slides", "PDF", "pdf", "slide")
-WEB_PAGE = Form("Export Web Page", "Web page", "html", "step")
+SLIDES = Form("Export Slides", "PDF", "pdf", "slide", write_slides)
+WEB_PAGE = Form("Export Web Page", "Web page", "html", "step", write_web_page)
 
 
 def export_lesson(parent: QWidget, preferences: Preferences, lesson: Lesson, form: Form) -> None:
@@ -43,58 +44,26 @@ def export_lesson(parent: QWidget, preferences: Preferences, lesson: Lesson, for
 
 
 class SlidesDialog(WritingDialog):
-    """Makes a lesson's slides, or the steps of its web page, one at a time, in the window's thread."""
+    """Plays a lesson's steps, and then writes them as slides or a web page."""
 
     def __init__(self, parent: QWidget, lesson: Lesson, path: Path, form: Form) -> None:
-        super().__init__(parent, form.title, f"{form.part.capitalize()}s made")
+        super().__init__(parent, form.title, "Playing the steps…")
         self._form = form
         self._lesson = lesson
         self._path = path
-        self._progress = Progress((), 0)
-        self._deck = WebPage(lesson) if form is WEB_PAGE else Deck(lesson)
-        self._drawing = QTimer(self, singleShot=True, interval=0)
-        self._drawing.timeout.connect(self._draw)
-        self._worker.yielded.connect(self._take)
-        self._start()
-
-    def _start(self) -> None:
+        self.player.yielded.connect(self._take)
         try:
-            disk.check_writable(self._path)
+            disk.check_writable(path)
         except Refusal as refusal:
-            self._end(refusal)
+            self.refuse(refusal)
         else:
-            self._worker.start(functools.partial(play_steps, self._lesson, worked=self._form is WEB_PAGE))
-            self._show_progress()
-
-    def _show_progress(self) -> None:
-        steps, drawn = len(self._lesson.steps), self._deck.pages
-        is_behind = drawn < len(self._progress.drawables)
-        self.bar.setValue(100 * drawn // steps if is_behind else self._progress.percent)
-        self.status.setText(f"Making {self._form.part} {drawn + 1} of {steps}…")
+            self.player.start(functools.partial(play_steps, lesson, worked=form is WEB_PAGE))
 
     def _take(self, progress: Progress) -> None:
-        self._progress = progress
-        self._show_progress()
-        self._drawing.start()
-
-    def _draw(self) -> None:
-        deck, drawables = self._deck, self._progress.drawables
-        if deck.pages < len(drawables):
-            deck.add(drawables[deck.pages])
-            if deck.pages == len(self._lesson.steps):
-                self._save()
-            else:
-                self._take(self._progress)
-
-    def _save(self) -> None:
-        try:
-            disk.write_whole(self._path, self._deck.finish())
-        except Refusal as refusal:
-            self._end(refusal)
+        played, steps = len(progress.drawables), len(self._lesson.steps)
+        if played < steps:
+            self.bar.setValue(progress.percent)
+            self.status.setText(f"Playing step {played + 1} of {steps}…")
         else:
-            self._conclude(f"Saved {plural(self._deck.pages, self._form.part)} as {self._path.name}.")
-
-    def _stop(self) -> None:
-        super()._stop()
-        self._drawing.stop()
-        self._deck.close()
+            writing = self._form.write(self._lesson, progress.drawables, self._path)
+            self.write(writing, f"Saved {plural(steps, self._form.part)} as {self._path.name}.")

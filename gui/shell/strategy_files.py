@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QInputDialog, QWidget
 
+from core import user_strategies
 from core.files import strategy_folders
 from core.model.errors import Refusal, StrategyFault
 from core.model.numerals import plural
@@ -82,7 +83,7 @@ class StrategyFiles(QObject):
             from core.user_strategies.app import children
             from gui.editor.code import printed
 
-            children.set_base(self.preferences.look.base)
+            user_strategies.base = self.preferences.look.base
             children.set_output(printed().waiting.append)
 
     def _follow(self) -> None:

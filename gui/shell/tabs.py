@@ -16,7 +16,7 @@ from core.experiments.experiment import Experiment
 from core.files import disk, examples, experiment_file
 from core.model.errors import Refusal
 from core.model.randomness import new_seed
-from core.model.strategy_file import is_file, path_of
+from core.model.strategy_file import is_file
 from core.puzzles import catalog
 from gui.common import dialogs
 from gui.common.file_document import StoredFile
@@ -162,7 +162,7 @@ class Documents(QObject):
 
     def _ask_about_code(self, experiment: Experiment, file: StoredFile | None) -> None:
         """Shows the experiment. Code that it names is loaded only if the user agrees."""
-        code = list(dict.fromkeys(path_of(key) for key in experiment.strategies if is_file(key)))
+        code = experiment.strategy_files
         if not code:
             self._show(experiment, file)
             return

@@ -16,7 +16,6 @@ from gui.common import dialogs
 from gui.common.dialogs import CANCEL, Answer, Role
 from gui.common.number_field import NumberField, commit_fields
 from gui.common.widgets import button, column, form_layout, label, named, row, show_text
-from gui.export.files import LiveWriter
 from gui.export.worksheet import write_worksheet
 from gui.models.tab_state import TabState
 from gui.models.worker import Work
@@ -117,30 +116,12 @@ def _check_paths(paths: list[Path]) -> None:
 
 class WorksheetProgress(WritingDialog):
     def __init__(self, parent: QWidget, choose: Work, paper: str, paths: list[Path], hidden: bool) -> None:
-        super().__init__(parent, TITLE, "Deals drawn")
-        self._paper = paper
-        self._paths = paths
-        self._hidden = hidden
-        self._saved = f"Saved {listed([path.name for path in paths])}."
-        self._writer = LiveWriter(self)
-        self._writer.advanced.connect(self.bar.setValue)
-        self._writer.ended.connect(self._end_writing)
-        self.status.setText("Choosing the deals…")
-        self._worker.yielded.connect(self._take)
-        self._worker.start(choose)
+        super().__init__(parent, TITLE, "Choosing the deals…")
 
-    def _take(self, sheet: Worksheet) -> None:
-        if not self._hidden:
-            self._saved = " ".join([self._saved, sheet.summary, *sheet.notes])
-        self.status.setText("Drawing the pages…")
-        self._writer.start(write_worksheet(sheet, self._paper, self._paths))
+        def draw(sheet: Worksheet) -> None:
+            told = [] if hidden else [sheet.summary, *sheet.notes]
+            saved = f"Saved {listed([path.name for path in paths])}."
+            self.write(write_worksheet(sheet, paper, paths), " ".join([saved, *told]))
 
-    def _end_writing(self, refusal: Refusal | None) -> None:
-        if refusal:
-            self._end(refusal)
-        else:
-            self._conclude(self._saved)
-
-    def _stop(self) -> None:
-        super()._stop()
-        self._writer.cancel()
+        self.player.yielded.connect(draw)
+        self.player.start(choose)

@@ -10,7 +10,7 @@ import functools
 import importlib
 import os
 import sys
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -18,11 +18,8 @@ from core.experiments.experiment import Experiment
 from core.model.errors import Refusal
 
 if TYPE_CHECKING:
+    from core.cli.drawing import Studio
     from core.experiments.lessons.lesson import Lesson
-    from core.experiments.worksheet import Worksheet
-    from gui.export.studio import Studio
-    from gui.lessons.slides import Deck
-    from gui.lessons.web.document import WebPage
     from gui.shell.window import Window
 
 TITLE = "Cellmates"
@@ -73,26 +70,11 @@ def _application() -> object:
     return QApplication.instance() or QApplication(["cellmates", "-platform", OFFSCREEN])
 
 
-def studio(base: int, heading: str) -> Studio:
+def studio() -> Studio:
     _application()
-    from gui.export.studio import Studio
+    from gui.startup import studio
 
-    return Studio(base, heading)
-
-
-def deck(lesson: Lesson, as_web_page: bool) -> Deck | WebPage:
-    _application()
-    from gui.lessons.slides import Deck
-    from gui.lessons.web.document import WebPage
-
-    return WebPage(lesson) if as_web_page else Deck(lesson)
-
-
-def worksheet(sheet: Worksheet, paper: str, paths: Sequence[Path]) -> Generator[float, None, None]:
-    _application()
-    from gui.export.worksheet import write_worksheet
-
-    return write_worksheet(sheet, paper, paths)
+    return studio
 
 
 # A message.

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import pytest
 
 import main
+from core import user_strategies
 
 
 class Ran(NamedTuple):
@@ -31,8 +32,7 @@ def cellmates(capsys, tmp_path, monkeypatch):
         return Ran(status, *capsys.readouterr())
 
     yield run
-    if children := sys.modules.get("core.user_strategies.app.children"):
-        children.set_base(1)
+    user_strategies.base = 1
 
 
 @pytest.fixture

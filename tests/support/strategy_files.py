@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from core import user_strategies
 from core.engine.proof import prove
 from core.engine.runner import Runner
 from core.experiments.results import results_of
@@ -57,7 +58,7 @@ def own(tmp_path, fresh_children):
         return Own(Game(of, of.rules(settings), seed), strategy, path)
 
     yield make
-    children.set_base(1)
+    user_strategies.base = 1
     children.set_output(None)
 
 

@@ -11,6 +11,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QCheckBox, QFileDialog, QLineEdit, QMenu, QMessageBox
 from shiboken6 import isValid
 
+from core import user_strategies
 from core.puzzles import catalog
 from gui.common.preferences import Preferences
 from gui.models.worker import Worker, stop_all
@@ -259,7 +260,7 @@ class User:
             if not keep_children:
                 children.shut_down()
             children.set_output(None)
-            children.set_base(1)
+            user_strategies.base = 1
         self.window.deleteLater()
         self.preferences.deleteLater()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -12,7 +12,6 @@ from core.experiments.formula import Formula, parse_formula, plain_text, with_fi
 from core.experiments.lessons.facts import Facts
 from core.experiments.shown import Shown
 from core.model.numerals import plural
-from core.model.strategy_file import is_file, path_of
 
 MOST_STEPS = 200
 LONGEST_TEXT = 2000  # Characters.
@@ -131,8 +130,7 @@ class Lesson:
     @property
     def strategy_files(self) -> list[str]:
         """The strategy files that it names, unopened. Ask the user before any step is played."""
-        names = (name for step in self.steps for name in step.experiment.strategies)
-        return list(dict.fromkeys(path_of(name) for name in names if is_file(name)))
+        return list(dict.fromkeys(path for step in self.steps for path in step.experiment.strategy_files))
 
     def bet_recalled_at(self, place: int) -> int | None:
         """The place of the bet that this step settles."""

@@ -345,22 +345,11 @@ OUTPUT = Output()
 _lock = threading.Lock()
 _idle: list[Child] = []
 _busy: set[Child] = set()
-_base = 1
 
 
 def set_output(sink: Callable[[str], None] | None) -> None:
     """Set where what strategies print goes; None is standard error. `sink` is called from other threads."""
     OUTPUT.sink = sink
-
-
-def set_base(base: int) -> None:
-    """Set the number that messages give to the first prisoner and the first box."""
-    global _base
-    _base = base
-
-
-def base() -> int:
-    return _base
 
 
 @contextlib.contextmanager

@@ -10,6 +10,7 @@ from dataclasses import replace
 from threading import Event
 from typing import Any, Self
 
+from core import user_strategies
 from core.engine.runner import cores
 from core.model.batch import Batch
 from core.model.errors import Stopped, StrategyFault, WarningKind, Warnings
@@ -261,7 +262,7 @@ class FileStrategy(Strategy):
             deal_before=_deal_before(game, first),
             afresh=state.shares_memory,
             quiet=quiet,
-            base=children.base(),
+            base=user_strategies.base,
         )
         scored: Scored = self._ask(game, request, stop)
         batch.won[:] = scored.won
@@ -321,7 +322,7 @@ class FileStrategy(Strategy):
             raise self.refusal(f"uses chance ({reply.how}), so playing each deal once would prove nothing")
         if choice := self._state(game).choice:
             reply = reply.with_hint(choice.hint)
-        raise faults.fault(reply, self._source, child.status.tolist(), children.base())
+        raise faults.fault(reply, self._source, child.status.tolist(), user_strategies.base)
 
     @contextlib.contextmanager
     def _core(self, stop: Event) -> Iterator[None]:

@@ -4,13 +4,14 @@ import base64
 import hashlib
 import html
 import math
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image
 
 from core.experiments.lessons.lesson import Lesson, Step
 from core.experiments.lessons.worked import Stage
+from core.files import disk
 from gui.common.theme import LIGHT, Look
 from gui.lessons.panes import ANSWER_IS_HIDDEN
 from gui.lessons.web.frames import Frame, address_of, evenly, frames_of, image_of
@@ -43,55 +44,49 @@ _PAGE = """<!doctype html>
 """
 
 
-class WebPage:
-    """A page whose steps are added in order."""
+def write_web_page(lesson: Lesson, worked: Sequence[list[Stage]], path: Path) -> disk.Writing:
+    """Writes the page, from the stages that `play_steps` made of each step. It yields after each frame."""
+    budget, sections = _Budget(lesson), []
+    for place, stages in enumerate(worked):
+        frames = []
+        for frame in budget.draw(place, stages):
+            frames.append(frame)
+            yield place / len(worked)
+        sections.append(_section(lesson, place, frames, [stage.choice for stage in stages if stage.choice]))
+        yield (place + 1) / len(worked)
+    disk.write_whole(path, _page(lesson, sections).encode(errors="replace"))
+
+
+def _page(lesson: Lesson, sections: list[str]) -> str:
+    style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
+    return _PAGE.format(
+        digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        title=html.escape(lesson.title or "Lesson"),
+        heading=tag("h1", html.escape(lesson.title), dir="auto"),
+        style=style,
+        script=script,
+        contents="".join(_contents(*chapter) for chapter in lesson.chapters),
+        steps="\n".join(sections),
+    )
+
+
+class _Budget:
+    """Shares a page's bytes among the playbacks of its steps, which are drawn in order."""
 
     def __init__(self, lesson: Lesson) -> None:
         self._lesson = lesson
-        self._sections: list[str] = []
-        self._frames: list[str] = []  # Of the step that is being drawn.
-        self._drawing: Iterator[str] | None = None
         self._spare_bytes = PLAYBACK_BYTES
 
-    @property
-    def pages(self) -> int:
-        return len(self._sections)
-
-    def add(self, stages: list[Stage]) -> None:
-        """Draws one more frame of the next step, so that a window stays alive. Call it until `pages` grows."""
-        self._drawing = self._drawing or self._draw(self._lesson.steps[self.pages].finished, stages)
-        if frame := next(self._drawing, None):
-            self._frames.append(frame)
-        else:
-            choices = [stage.choice for stage in stages if stage.choice]
-            self._sections.append(self._section(self.pages, self._frames, choices))
-            self._frames, self._drawing = [], None
-
-    def close(self) -> None:
-        self._drawing = None
-
-    def finish(self) -> bytes:
-        style, script = (Path(__file__).with_name(name).read_text("utf-8") for name in ("page.css", "page.js"))
-        lesson = self._lesson
-        return _PAGE.format(
-            digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-            title=html.escape(lesson.title or "Lesson"),
-            heading=tag("h1", html.escape(lesson.title), dir="auto"),
-            style=style,
-            script=script,
-            contents="".join(_contents(*chapter) for chapter in lesson.chapters),
-            steps="\n".join(self._sections),
-        ).encode(errors="replace")
-
-    def _draw(self, step: Step, stages: list[Stage]) -> Generator[str, None, None]:
+    def draw(self, place: int, stages: list[Stage]) -> Iterator[str]:
         """Yields a step's frames: as many as its share of the bytes allows, and always the first and the last."""
+        step = self._lesson.steps[place].finished
         look = Look(LIGHT, self._lesson.base, step.shown.hidden, TEXT)
         frames = frames_of(step, stages, look)
         if not frames:
             return
         scale = FINE * min(1, math.sqrt(FEW_STEPS / len(self._lesson.steps)))
         last = _frame(step, frames[-1], image_of(frames[-1], look, scale, trimmed=len(frames) == 1))
-        playbacks = sum(bool(later.task.action) for later in self._lesson.steps[self.pages :])
+        playbacks = sum(bool(later.task.action) for later in self._lesson.steps[place:])
         share = self._spare_bytes * 4 / max(playbacks, 6)  # More than an even share, since most playbacks are short.
         passing_scale = scale if len(frames) <= FEW_FRAMES else min(scale, COARSE)
         typical = last
@@ -108,18 +103,19 @@ class WebPage:
             yield drawn
         yield last
 
-    def _section(self, place: int, frames: list[str], choices: list[str]) -> str:
-        lesson, step = self._lesson, self._lesson.steps[place].finished
-        chapter = tag("p", html.escape(step.chapter), "chapter", dir="auto")
-        title = tag("h2", tag("span", str(place + 1), "number") + line(step.title), dir="auto", tabindex=-1)
-        words = chapter + title + prose(step.text) + settled_bets(lesson, place)
-        if len(frames) > 1 and not choices and step.task.action in _WORKED:
-            words += card("Worked example", prose(_WORKED[step.task.action]))
-        stage = _stage(frames, choices) if frames else prose("" if step.shown.filled == "words" else ANSWER_IS_HIDDEN)
-        if (formula := lesson.steps[place].mathematics).text:
-            stage += tag("p", maths(formula, inline=False), "formula")
-        parts = tag("div", words, "words") + tag("div", stage, "stage") + tag("div", own_bet(lesson, place), "bet")
-        return tag("section", parts, "" if frames else "alone", id=f"step-{place + 1}")
+
+def _section(lesson: Lesson, place: int, frames: list[str], choices: list[str]) -> str:
+    step = lesson.steps[place].finished
+    chapter = tag("p", html.escape(step.chapter), "chapter", dir="auto")
+    title = tag("h2", tag("span", str(place + 1), "number") + line(step.title), dir="auto", tabindex=-1)
+    words = chapter + title + prose(step.text) + settled_bets(lesson, place)
+    if len(frames) > 1 and not choices and step.task.action in _WORKED:
+        words += card("Worked example", prose(_WORKED[step.task.action]))
+    stage = _stage(frames, choices) if frames else prose("" if step.shown.filled == "words" else ANSWER_IS_HIDDEN)
+    if (formula := lesson.steps[place].mathematics).text:
+        stage += tag("p", maths(formula, inline=False), "formula")
+    parts = tag("div", words, "words") + tag("div", stage, "stage") + tag("div", own_bet(lesson, place), "bet")
+    return tag("section", parts, "" if frames else "alone", id=f"step-{place + 1}")
 
 
 def _contents(chapter: str, places: range) -> str:

@@ -171,7 +171,7 @@ def test_csv_follows_the_chart_figure_and_band(cellmates):
 @pytest.mark.parametrize(("what", "from_file"), [("spy", False), ("e.toml", True)])
 def test_the_window_is_given_the_experiment(cellmates, monkeypatch, what, from_file):
     opened = []
-    monkeypatch.setattr("main.Qt.open_window", lambda _, *given: opened.append(given) or 7)
+    monkeypatch.setattr("gui.startup.launch.open_window", lambda *given: opened.append(given) or 7)
     Path("e.toml").write_text(experiment_file.dumps(examples.load("spy")), "utf-8")
     assert cellmates(what).status == cellmates("").status == 7
     assert opened == [(examples.load("spy"), Path.cwd() / what if from_file else None), (None, None)]

@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from core import user_strategies
 from core.engine.runner import Runner
 from core.model.tally import Histogram, Tally
-from core.user_strategies.app import ceiling, children
+from core.user_strategies.app import ceiling
 from core.user_strategies.child import harness
 
 MEMORY, UNREPEATABLE, TOO_GOOD = "Shares memory", "Cannot be replayed", "Too good to be true"
@@ -59,7 +60,7 @@ def test_memory_that_does_not_help_is_found(own):
             turns += 1
             boxes[0], boxes[turns % 10]
     """
-    children.set_base(0)
+    user_strategies.base = 0
     (warning,) = own(source).run(1).warnings
     assert str(warning).startswith(
         f"{MEMORY}: in trial 1, prisoner 1 used opening 2 on box 2 when the trial was played in order, "

@@ -2,6 +2,7 @@
 
 import pytest
 
+from core import user_strategies
 from core.engine.runner import Runner
 from core.model.errors import StrategyFault
 from core.user_strategies.app import children
@@ -62,7 +63,7 @@ def test_the_time_limit_is_for_each_turn(own, monkeypatch):
 
 
 def test_playback_fails_in_the_same_way_and_counts_from_the_base(own):
-    children.set_base(0)
+    user_strategies.base = 0
     with pytest.raises(StrategyFault, match="line 5, prisoner 2, trial 4: ZeroDivisionError"):
         own(failing("1 / 0")).watch(4, deal=tuple(range(9, -1, -1)))
 

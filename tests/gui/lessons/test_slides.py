@@ -112,7 +112,7 @@ def test_the_window_exports_the_lesson_that_is_being_read(user, tmp_path):
 
 def test_cancelling_stops_the_run_and_writes_nothing(user, tmp_path):
     dialog = begin_export(user, text_of(SMALL, 'show = "convergence"\ntrials = 1e12'), tmp_path / "s.pdf")
-    wait_until(lambda: (dialog.status.text(), dialog.bar.value()) == ("Making slide 2 of 2…", 50))
+    wait_until(lambda: (dialog.status.text(), dialog.bar.value()) == ("Playing step 2 of 2…", 50))
     user.click(dialog.button)
     wait_until(lambda: not any_running())
     assert not (tmp_path / "s.pdf").exists()
