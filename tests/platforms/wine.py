@@ -70,7 +70,9 @@ def set_up_windows(status_of):
     font = struct.pack("<i12xi8x64s", height, weight, "DejaVu Sans".encode("utf-16-le"))  # A LOGFONTW.
     key = r"HKCU\Control Panel\Desktop\WindowMetrics"
     choose_font = ["reg", "add", key, "/f", "/v", "MessageFont", "/t", "REG_BINARY", "/d", font.hex()]
-    for command in (["winecfg", "-v", "win10"], choose_font):
+    # The virtual screen has no window manager, for which Wine would wait two seconds as each window closes.
+    unmanaged = ["reg", "add", r"HKCU\Software\Wine\X11 Driver", "/f", "/v", "Managed", "/d", "N"]
+    for command in (["winecfg", "-v", "win10"], choose_font, unmanaged):
         if status_of(*command):
             raise OSError(f"Wine's {command[0]} failed.")
 
