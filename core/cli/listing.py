@@ -8,7 +8,7 @@ from core.files import examples
 from core.model.puzzle import Puzzle
 from core.model.settings import Setting, Values
 from core.model.sight import SightSetting
-from core.model.table import TableStrategy
+from core.model.table_strategy import TableStrategy
 from core.puzzles import catalog
 
 

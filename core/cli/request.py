@@ -17,7 +17,8 @@ from core.files import disk, examples, experiment_file, strategy_folders
 from core.model.errors import Refusal
 from core.model.settings import TRIALS, Setting, quoted, suggestion
 from core.model.strategy_file import counting_from, is_file
-from core.model.table import TABLE_KEY, Table
+from core.model.table import Table
+from core.model.table_strategy import TABLE_KEY
 from core.puzzles import catalog
 
 

@@ -14,7 +14,8 @@ from core.experiments.experiment import Experiment
 from core.experiments.solving.solver import Solution, check_solvable, solve
 from core.model.errors import Refusal, Stopped, TooLargeForTable
 from core.model.numerals import percent
-from core.model.table import BLANK, NEVER, TABLE_KEY
+from core.model.table import BLANK, NEVER
+from core.model.table_strategy import TABLE_KEY
 
 MOST_ROWS_PRINTED = 32
 # The last line of a saved description. By it, a table that the solver wrote can be told from a person's.

@@ -11,7 +11,7 @@ from core.cli.request import experiment_from
 from core.experiments.experiment import Experiment
 from core.experiments.worksheet import DEALS, PAPER, choose_deals
 from core.model.errors import Refusal, Stopped
-from core.model.table import TABLE_KEY
+from core.model.table_strategy import TABLE_KEY
 
 _ENDINGS = {"pdf": (".pdf",), "key": (".pdf",)}
 

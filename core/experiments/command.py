@@ -11,7 +11,7 @@ from core.experiments.experiment import Experiment
 from core.experiments.style import Style, flag_text
 from core.experiments.vary import Vary
 from core.model.errors import Refusal
-from core.model.table import TABLE_KEY
+from core.model.table_strategy import TABLE_KEY
 from core.puzzles import catalog
 
 # On Windows.

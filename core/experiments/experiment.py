@@ -17,8 +17,9 @@ from core.model.referee import Deal
 from core.model.settings import SEED, TRIALS, Setting, Values, quoted
 from core.model.strategy import BuiltIn, Strategy
 from core.model.strategy_file import is_file, path_of
-from core.model.table import MOST_DEALS, TABLE_KEY, TableStrategy, has_solver, kind_of, tables_of
+from core.model.table import MOST_DEALS
 from core.model.table_kind import AnySize, AnyTable
+from core.model.table_strategy import TABLE_KEY, TableStrategy, has_solver, hat_kind_of, kind_of
 from core.puzzles import catalog
 
 Plot = str  # One of `plots_of` its puzzle.
@@ -197,7 +198,7 @@ class Experiment:
 
         if isinstance(self.table_size, BoxSize):
             return replace(self, table=read_box_table(text))
-        names = tables_of(self.puzzle).colour_names
+        names = hat_kind_of(self.puzzle).colour_names
         given = {**self.settings, **(changes or {})}
         table = read_table(text, names, given.get("sees", self.rules.sees), given.get("colours"))
         return replace(self, table=table)

@@ -17,8 +17,9 @@ from core.model.numerals import plural
 from core.model.puzzle import Ceiling
 from core.model.referee import Deal
 from core.model.strategy import BuiltIn, Strategy
-from core.model.table import Cell, Said, Size, Table, TableStrategy, kind_of, lookups
+from core.model.table import Cell, Said, Size, Table, lookups
 from core.model.table_kind import AnyTable
+from core.model.table_strategy import TableStrategy, kind_of
 from core.model.trial import play_trial
 
 

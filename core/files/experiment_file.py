@@ -26,8 +26,8 @@ from core.model.errors import Refusal
 from core.model.puzzle import Puzzle
 from core.model.settings import TRIALS, Setting, Values, quoted
 from core.model.strategy_file import StrategyFile, is_file
-from core.model.table import TABLE_KEY
 from core.model.table_kind import AnyTable
+from core.model.table_strategy import TABLE_KEY
 from core.parsing import loose_toml
 from core.puzzles import catalog
 

@@ -8,8 +8,9 @@ from core.model.errors import Refusal
 from core.model.numerals import plural
 from core.model.puzzle import Puzzle
 from core.model.sight import ALL
-from core.model.table import NEVER, Table, tables_of, written
+from core.model.table import NEVER, Table, written
 from core.model.table_kind import AnyTable
+from core.model.table_strategy import hat_kind_of
 
 _SOURCE = '''\
 # {title}, for {size}: {colours}.
@@ -68,12 +69,12 @@ def strategy(prisoner, boxes):
 '''
 
 
-def source_of(puzzle: Puzzle[Any], table: AnyTable) -> str:
+def python_of(puzzle: Puzzle[Any], table: AnyTable) -> str:
     """The file's Python. Refuses blanks, unless they are passes: a file's prisoners must keep to the rules."""
     if isinstance(table, BoxTable):
         return _boxes_source(table)
     assert isinstance(table, Table)
-    tables, size = tables_of(puzzle), table.size
+    tables, size = hat_kind_of(puzzle), table.size
     if table.blanks and not tables.may_pass:
         blanks = plural(table.blanks, "blank cell")
         raise Refusal(f"The table still has {blanks}. In a strategy file, every prisoner must name a colour.")

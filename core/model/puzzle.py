@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple
 
-from core.model.batch import Batch, Numbers
+from core.model.batch import Batch
 from core.model.dealer import Dealer, Edits, TypedDeal
 from core.model.exact import Exact
 from core.model.referee import R, Referee
@@ -110,16 +110,6 @@ class Limit(NamedTuple):
     name: str
 
 
-class Tables(NamedTuple):
-    """What a puzzle of hats brings to be played from a table. Its rules have `prisoners`, `colours` and `sees`."""
-
-    referee: Referee[Any, Any]  # Who lets a prisoner name no colour.
-    story: type[Story[Any]]
-    colour_names: Sequence[str]
-    may_pass: bool  # A blank is then a move within the rules. Otherwise it is a cell yet to be filled in.
-    wins: Callable[[Any, Numbers, Numbers], Numbers]  # The referee's, from the rules and how many were right and wrong.
-
-
 class Extras(NamedTuple):
     """What a puzzle may add. Each function is given the rules."""
 
@@ -136,7 +126,7 @@ class Extras(NamedTuple):
     fewest_to_win: Callable[[Any], int] = lambda rules: 1
     has_mishaps: Callable[[Any], bool] = lambda rules: False  # Whether the rules leave more than the deal to chance.
     views: tuple[str, ...] = ()  # The keys of the ways to draw a deal, if its scene has a choice.
-    tables: Tables | TableKind | None = None  # If the user can fill in a strategy as a table.
+    tables: TableKind | None = None  # If the user can fill in a strategy as a table.
 
 
 @dataclass(frozen=True, eq=False)

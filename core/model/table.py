@@ -5,26 +5,19 @@ import itertools
 import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from functools import cached_property
-from threading import Event
 from typing import Any, NamedTuple, Self, cast
 
 import numpy as np
 
-from core.model.batch import Batch, Numbers
-from core.model.errors import Refusal, TooLargeForTable, Warnings
-from core.model.exact import Chance, Exact
-from core.model.game import Game
+from core.model.batch import Numbers
+from core.model.errors import TooLargeForTable
 from core.model.numerals import listed, plural, tiny
-from core.model.puzzle import Puzzle, Tables
-from core.model.randomness import Randomness
-from core.model.referee import Deal, Play, Record
+from core.model.referee import Deal, Play, Referee
 from core.model.sight import ALL, NAMED, Sight, sight_of
-from core.model.strategy import Strategy, remembered
+from core.model.story import Story
 from core.model.table_kind import AnyTable, Outcomes, TableKind
 
-TABLE_KEY = "my-table"  # Of the strategy that plays it.
 BLANK = "-"  # As it is written.
 NEVER = "x"  # In place of an answer, in a row with more hats or fewer than that prisoner sees.
 MOST_DEALS = 20_000
@@ -233,31 +226,18 @@ def written(colours: Sequence[Said | str]) -> str:
     return " ".join([BLANK if colour is None else str(colour) for colour in colours])
 
 
-def tables_of(puzzle: Puzzle[Any]) -> Tables:
-    """What a puzzle of hats brings to its tables."""
-    if not isinstance(puzzle.extras.tables, Tables):
-        raise Refusal(f"A table cannot be played in {puzzle.key}.")
-    return puzzle.extras.tables
-
-
-def outcomes_of(puzzle: Puzzle[Any], rules: Any, calls: Numbers) -> Outcomes:
-    """Have the referee judge a table's `calls` on every deal."""
-    hats, cells, _starts = lookups(Size.of(rules))
-    called = calls[cells]
-    succeeded = called == hats
-    wrong = ~succeeded & (called != NO_CALL)
-    successes = succeeded.sum(1, np.uint32)
-    return Outcomes(tables_of(puzzle).wins(rules, successes, wrong.sum(1)), successes, succeeded, wrong)
-
-
+@dataclass(frozen=True)
 class HatKind(TableKind):
+    """How a puzzle of hats is played from a table. Its rules have `prisoners`, `colours` and `sees`."""
+
+    referee: Referee[Any, Any]  # Who lets a prisoner name no colour.
+    story: type[Story[Any]] | None
+    colour_names: Sequence[str]
+    may_pass: bool  # A blank is then a move within the rules. Otherwise it is a cell yet to be filled in.
+    wins: Callable[[Any, Numbers, Numbers], Numbers]  # The referee's, from the rules and how many were right and wrong.
+
     explanation = "Each prisoner looks up the hats that they see in a table that you fill in."
     holds_any_plan = True
-
-    def __init__(self, puzzle: Puzzle[Any]) -> None:
-        self._puzzle = puzzle
-        self.referee = tables_of(puzzle).referee
-        self.story = tables_of(puzzle).story
 
     def size(self, rules: Any) -> Size:
         return Size.of(rules)
@@ -276,82 +256,16 @@ class HatKind(TableKind):
         return np.arange(Size.of(rules).deals)
 
     def outcomes(self, rules: Any, table: Table) -> Outcomes:
-        return outcomes_of(self._puzzle, rules, table.calls)
+        return self.judge(rules, table.calls)
+
+    def judge(self, rules: Any, calls: Numbers) -> Outcomes:
+        """Have the referee judge a table's `calls` on every deal."""
+        hats, cells, _starts = lookups(Size.of(rules))
+        called = calls[cells]
+        succeeded = called == hats
+        wrong = ~succeeded & (called != NO_CALL)
+        successes = succeeded.sum(1, np.uint32)
+        return Outcomes(self.wins(rules, successes, wrong.sum(1)), successes, succeeded, wrong)
 
     def row_used(self, rules: Any, table: Table, prisoner: int, deal: Deal) -> int:
         return table.cell_for(prisoner, deal).row
-
-
-def kind_of(puzzle: Puzzle[Any]) -> TableKind:
-    tables = puzzle.extras.tables
-    return tables if isinstance(tables, TableKind) else HatKind(puzzle)
-
-
-def has_solver(puzzle: Puzzle[Any]) -> bool:
-    """Whether the best plan can be searched for, as a table."""
-    return puzzle.extras.tables is not None and kind_of(puzzle).holds_any_plan
-
-
-class TableStrategy(Strategy):
-    """The strategy that plays the user's table.
-
-    It needs no kernel: the deals are so few that the referee judges each once, and a batch looks them up.
-    """
-
-    key = TABLE_KEY
-    title = "My table"
-    explanation = "Each prisoner keeps to a table that you fill in."
-
-    def __init__(self, puzzle: Puzzle[Any], table: AnyTable | None) -> None:
-        self.table = table
-        self._kind = kind_of(puzzle)
-        self._deal_theory = puzzle.extras.deal_theory
-        self.story = self._kind.story
-        self.explanation = self._kind.explanation
-        self._outcomes: dict[Any, Outcomes] = {}  # By the rules.
-
-    @property
-    def uses_chance(self) -> bool:
-        return False
-
-    def unfit_reason(self, rules: Any) -> str | None:
-        if self.table is None:
-            return "needs a table to be filled in"
-        return None if self.table.fits(rules) else f"needs {self.table.needs(rules)}"
-
-    def plan(self, rules: Any, base: int) -> list[str]:
-        return self._fitting(rules).plan(base)
-
-    def watch(self, game: Game, deal: Deal, randomness: Randomness, prisoner: int, stop: Event) -> Record[Any]:
-        return self._kind.referee.record(game.rules, self._fitting(game.rules).play, deal, randomness)
-
-    def score(self, game: Game, batch: Batch, stop: Event) -> Warnings:
-        outcomes = self.outcomes(game.rules)
-        places = self._kind.places(game.rules, batch.deals)
-        game.measure(batch)
-        batch.won[:] = outcomes.won.take(places)
-        batch.successes[:] = outcomes.successes.take(places)
-        if len(places):
-            batch.succeeded[:] = outcomes.succeeded[places[0]]
-        return ()
-
-    def exact(self, rules: Any) -> Exact:
-        if self.unfit_reason(rules):
-            return Exact()
-        laws = remembered(self._deal_theory, rules).laws
-        if (counted := self._kind.counted(rules)) is None:
-            return Exact(laws=laws)
-        outcomes = self.outcomes(rules)
-        won, successes = outcomes.won[counted], outcomes.successes[counted]
-        shares = np.bincount(successes, minlength=rules.prisoners + 1) / len(won)
-        return Exact(Chance.of(Fraction(int(won.sum()), len(won))), float(successes.mean()), shares, laws)
-
-    def _fitting(self, rules: Any) -> AnyTable:
-        self.check_fit(rules)
-        assert self.table is not None
-        return self.table
-
-    def outcomes(self, rules: Any) -> Outcomes:
-        if rules not in self._outcomes:
-            self._outcomes[rules] = self._kind.outcomes(rules, self._fitting(rules))
-        return self._outcomes[rules]

@@ -78,9 +78,9 @@ class TableKind(ABC):
     """How a puzzle is played from a table. Its deals are so few that each is judged once, and then looked up."""
 
     referee: Referee[Any, Any]
-    story: type[Story[Any]] | None = None
+    story: type[Story[Any]] | None  # If not the puzzle's own.
     explanation: str
-    colour_names: Sequence[str] = ()
+    colour_names: Sequence[str]
     holds_any_plan: bool  # If so, other strategies and the solver can fill one in, and the best is the best plan.
 
     @abstractmethod

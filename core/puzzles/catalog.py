@@ -9,7 +9,7 @@ from core.model.puzzle import Puzzle
 from core.model.settings import Setting, quoted, suggestion
 from core.model.strategy import BuiltIn
 from core.model.strategy_file import is_file
-from core.model.table import TABLE_KEY
+from core.model.table_strategy import TABLE_KEY
 from core.puzzles.boxes import puzzle as boxes
 from core.puzzles.boxes import strategies as boxes_strategies
 from core.puzzles.hat_games import hats, hats_strategies, line, line_strategies, passing, passing_strategies

@@ -177,12 +177,10 @@ class ProofPane(Pane):
         return self.state.proof.count is not None
 
     def draw(self) -> None:
-        look, chart = (
-            self.state.preferences.look,
-            self.state.drawable(self.state.experiment.plot if self.state.shows_proof else "proof"),
-        )
+        state, look = self.state, self.state.preferences.look
+        chart = state.drawable(state.experiment.plot if state.shows_proof else "proof")
         assert isinstance(chart, CountChart | None)
-        waiting = "Playing every deal…" if self.state.proof.worker.busy else ""
+        waiting = "Playing every deal…" if state.proof.worker.busy else ""
         self.view.draw(chart, look, ANSWER_IS_HIDDEN if look.hidden else waiting)
 
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QGuiApplication
 
 from core.model.dealer import DealForm
-from core.model.table import has_solver
+from core.model.table_strategy import has_solver
 from gui.common.actions import action, switch
 from gui.models.tab_state import TabState
 

@@ -14,8 +14,8 @@ from core.model.errors import Refusal, StrategyFault
 from core.model.numerals import listed
 from core.model.strategy import Strategy
 from core.model.strategy_file import is_file
-from core.model.table import TABLE_KEY, TableStrategy
 from core.model.table_kind import AnyTable
+from core.model.table_strategy import TABLE_KEY, TableStrategy
 from core.puzzles import catalog
 from gui.common.file_document import Change, Fields, FileDocument, StoredFile
 from gui.models.strategy_shelf import StrategyShelf

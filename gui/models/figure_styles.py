@@ -2,12 +2,11 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from core.experiments.drawables import subjects_of
 from core.experiments.style import Style
 from gui.models.document import Document
+from gui.models.figure_keys import subject_of
 
 AGAINST_TRIALS = ("convergence", "error")
-MOVING_PLOTS = {"sorting": "team", "converging": "convergence"}  # The plot that each animation ends as.
 
 
 class FigureStyles(QObject):
@@ -27,7 +26,7 @@ class FigureStyles(QObject):
 
     def choose(self, figure: str, style: Style) -> None:
         if style != self.of(figure):
-            if style != Style() and self._is_of_the_trial(figure):
+            if style != Style() and subject_of(figure) == "picture":
                 self.trial_styled.emit()
             self._styles[figure] = style
             self._contents[figure] = self._content_of(figure)
@@ -42,15 +41,11 @@ class FigureStyles(QObject):
             if content != self._content_of(figure):
                 self.choose(figure, Style())
 
-    def _is_of_the_trial(self, figure: str) -> bool:
-        subject = MOVING_PLOTS.get(figure, figure)
-        return subject == "picture" or subject not in subjects_of(self._document.puzzle)
-
     def _content_of(self, figure: str) -> object:
         """Returns what a figure is of. Once that changes, its ranges and words would no longer suit it."""
         experiment = self._document.experiment
         plotted = experiment.strategies, experiment.statistic
-        if self._is_of_the_trial(figure):
+        if subject_of(figure) == "picture":
             return experiment.game, experiment.trial, experiment.deal, self._document.watched.key
         if figure == "sweep" and (vary := experiment.sweep):  # A click on a point changes the varied setting.
             return plotted, vary, {name: value for name, value in experiment.settings.items() if name != vary.name}

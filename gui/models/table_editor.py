@@ -12,8 +12,9 @@ from core.model.errors import Refusal, TooLargeForTable
 from core.model.game import Game
 from core.model.referee import Deal
 from core.model.strategy import Strategy
-from core.model.table import TABLE_KEY, Cell, Said, Table, kind_of
+from core.model.table import Cell, Said, Table
 from core.model.table_kind import AnySize, AnyTable
+from core.model.table_strategy import TABLE_KEY, kind_of
 from gui.models.document import Document
 from gui.models.plan_search import PlanSearch
 from gui.models.worker import Worker

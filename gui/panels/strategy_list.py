@@ -26,7 +26,7 @@ from core.experiments.results import Result
 from core.model.errors import CHEATING, Refusal, StrategyFault, Warnings
 from core.model.strategy import Strategy
 from core.model.strategy_file import StrategyFile, counting_from, is_notebook, path_of
-from core.model.table import TABLE_KEY, has_solver
+from core.model.table_strategy import TABLE_KEY, has_solver
 from gui.common.actions import action_button, literal
 from gui.common.preferences import Preferences
 from gui.common.widgets import button, column, holding, label, named, plain_tip, retitle, row, show_text

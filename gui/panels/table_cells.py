@@ -7,9 +7,10 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 
 from core.model.numerals import listed
-from core.model.puzzle import Puzzle, Tables
+from core.model.puzzle import Puzzle
 from core.model.sight import ALL
-from core.model.table import Cell, Said, Size, Table, tables_of
+from core.model.table import Cell, HatKind, Said, Size, Table
+from core.model.table_strategy import hat_kind_of
 from gui.common.canvas import Canvas
 from gui.panels.table_layout import GAP, HEADINGS_WIDTH, CellLayout
 from gui.scenes.hats.people import hat_colours, hat_shape
@@ -49,7 +50,7 @@ class TableLayout(CellLayout):
         return HINT if self.size.sees == ALL else f"{HINT} A dot is a hat out of sight."
 
     def paint(self, canvas: Canvas, puzzle: Puzzle[Any], table: Table) -> None:
-        tables, size = tables_of(puzzle), table.size
+        tables, size = hat_kind_of(puzzle), table.size
         rows = [size.rows_of(prisoner) for prisoner in range(size.prisoners)]
         for prisoner in range(size.prisoners):
             _paint_heading(canvas, self, prisoner)
@@ -63,7 +64,7 @@ class TableLayout(CellLayout):
             _paint_seen(canvas, rect, self.unit, hats)
 
     def sentence(self, puzzle: Puzzle[Any], table: Table, cell: Cell, base: int) -> str:
-        tables, said = tables_of(puzzle), table[cell]
+        tables, said = hat_kind_of(puzzle), table[cell]
         size = table.size
         hats = zip(size.sight[cell.prisoner], size.rows_of(cell.prisoner)[cell.row], strict=True)
         each = [
@@ -83,13 +84,13 @@ SAID_AT = 3.0
 UNSEEN = -1  # Another's hat that is out of sight.
 
 
-def _label(tables: Tables, said: Said, colours: int) -> str:
+def _label(tables: HatKind, said: Said, colours: int) -> str:
     if said is None:
         return "pass" if tables.may_pass else ""
     return f"{tables.colour_names[said]} {said}" if colours <= len(tables.colour_names) else str(said)
 
 
-def _name(tables: Tables, colour: int, colours: int) -> str:
+def _name(tables: HatKind, colour: int, colours: int) -> str:
     return f"{tables.colour_names[colour]} ({colour})" if colours <= len(tables.colour_names) else f"colour {colour}"
 
 

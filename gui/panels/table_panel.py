@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QMenu, QSizePolicy, QWidget
 from core.experiments.drawables import Findings, drawable
 from core.experiments.tables import TableChart, why_no_table
 from core.files import disk
-from core.files.table_file import source_of
+from core.files.table_file import python_of
 from core.model.errors import Refusal
 from core.model.numerals import plural
 from gui.common import dialogs
@@ -69,7 +69,7 @@ class TableButtons(QWidget):
     def _ask_for_path(self) -> None:
         assert self._editor.table is not None
         try:
-            source = source_of(self._state.puzzle, self._editor.table)
+            source = python_of(self._state.puzzle, self._editor.table)
         except Refusal as refusal:
             self._state.document.refused.emit(refusal)
             return

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from PySide6.QtCore import QMimeData
 from PySide6.QtGui import QGuiApplication
@@ -12,6 +12,8 @@ from core.experiments.drawables import source_of
 from core.experiments.shown import LAST, Shown
 from core.experiments.style import Style
 from core.model.errors import Refusal
+from core.model.strategy import Strategy
+from gui.models.figure_keys import moves, subject_of
 from gui.models.tab_state import TabState
 
 # Figures are imported only as they are needed, since they bring pyqtgraph, which would slow the launch.
@@ -32,8 +34,12 @@ def copy_figure(state: TabState, subject: str) -> None:
     from gui.shell.tab_figures import still_figure, still_figures
 
     if subject in still_figures(state):
-        put_on_clipboard(still_figure(state, subject))
-        state.document.told.emit("Copied the figure.")
+        try:
+            put_on_clipboard(still_figure(state, subject))
+        except Refusal as refusal:  # A size that suited a PDF may be too large for an image.
+            state.document.refused.emit(refusal)
+        else:
+            state.document.told.emit("Copied the figure.")
 
 
 def copy_plot_command(state: TabState) -> None:
@@ -47,9 +53,9 @@ def copy_trial_command(state: TabState) -> None:
 def _copy_command(state: TabState, subject: str) -> None:
     """Copy the command that plays a subject. Once its figure has been zoomed or styled, the command draws it too."""
     style = state.styles.of(subject)
-    drawing = drawing_flags(state, state.shown.of(subject), style, file_name(state, subject, ".pdf"))
+    drawing = None if style == Style() else Drawing(state.shown.of(subject), style, ".pdf")
     try:
-        line = command_for(state, subject, drawing if style != Style() else [])
+        line = command_for(state, subject, drawing)
     except Refusal as refusal:
         state.document.refused.emit(refusal)
     else:
@@ -58,43 +64,61 @@ def _copy_command(state: TabState, subject: str) -> None:
         state.document.told.emit("Copied the command." if is_secret else f"Copied: {line[:300]}")
 
 
-def command_for(state: TabState, subject: str, more: Sequence[str]) -> str:
-    """The command line that plays a subject as the tab has it, or a run if that subject cannot be played."""
+class Drawing(NamedTuple):
+    """How a command is to draw its figure."""
+
+    shown: Shown
+    style: Style
+    ending: str
+
+
+def command_for(state: TabState, key: str, drawing: Drawing | None = None) -> str:
+    """The command line that plays a figure as the tab has it, or a run if that cannot be played."""
+    subject = subject_of(key)
+    subcommand, strategies = _way_to_play(state, subject, is_still=drawing is not None and not moves(key))
+    draws_the_first_alone = subject in state.puzzle.measures or source_of(state.puzzle, subject) == "proof"
+    if drawing and draws_the_first_alone:
+        strategies = sorted(strategies, key=lambda strategy: strategy is not state.document.watched)
+    experiment = replace(
+        state.snapshot(),
+        strategies=tuple(strategy.key for strategy in strategies),
+        trials=state.run.trials or state.experiment.trials,
+        plot={"picture": "convergence", "table": "team"}.get(subject, subject),
+    )
+    flags = _drawing_flags(state, key, drawing) if drawing else []
+    return command_line(experiment, subcommand, state.preferences.look.base, flags)
+
+
+def _way_to_play(state: TabState, subject: str, is_still: bool) -> tuple[str, Sequence[Strategy]]:
+    """The subcommand that plays a subject, and its strategies."""
     document, source = state.document, source_of(state.puzzle, subject)
     if source == "lengths":
         raise Refusal("Only a lesson draws this figure, so there is no command for it.")
-    subcommand, strategies = "simulate", document.fitting
-    counts_every_deal = source == "team" and "--plot" in more and state.team.grid and state.team.grid.game.exhaustive
     if source == "trial":
-        subcommand, strategies = "show", [document.watched]
-        subject = "convergence"
-    elif source == "table":
-        strategies = [document.table_strategy]
-        subject = "team"
-    elif source == "sweep" and state.experiment.sweep:
-        subcommand, strategies = "sweep", document.chosen
-    elif (source == "proof" or counts_every_deal) and (provable := state.proof.provable().strategies):
-        subcommand, strategies = "prove", provable
-    if more and (source == "proof" or subject in state.puzzle.measures):  # These draw the first strategy alone.
-        strategies = sorted(strategies, key=lambda strategy: strategy is not document.watched)
-    keys = tuple(strategy.key for strategy in strategies)
-    trials = state.run.trials or state.experiment.trials
-    experiment = replace(state.snapshot(), strategies=keys, trials=trials, plot=subject)
-    return command_line(experiment, subcommand, state.preferences.look.base, more)
+        return "show", [document.watched]
+    if source == "table":
+        return "simulate", [document.table_strategy]
+    if source == "sweep" and state.experiment.sweep:
+        return "sweep", document.chosen
+    has_every_deal = source == "team" and is_still and state.team.grid and state.team.grid.game.exhaustive
+    if (source == "proof" or has_every_deal) and (provable := state.proof.provable().strategies):
+        return "prove", provable
+    return "simulate", document.fitting
 
 
 def file_name(state: TabState, key: str, ending: str) -> str:
     return f"{state.puzzle.key}-{key}{ending}"
 
 
-def drawing_flags(state: TabState, shown: Shown, style: Style, name: str, moves: bool = False) -> list[str]:
-    """The flags that draw what is shown, in a style, to a file of this name."""
+def _drawing_flags(state: TabState, key: str, drawing: Drawing) -> list[str]:
+    shown, style, ending = drawing
     is_picture = shown.subject == "picture"
-    flags = _turn_flags(state, shown) if is_picture else []
-    if shown.subject == "team" and not moves:
+    flags = ["--question"] if key == "question" else []
+    flags += _turn_flags(state, shown) if is_picture else []
+    if key == "team":
         flags.append("--sort" if shown.sorted else "--no-sort")
     still = "--picture" if is_picture else "--plot"
-    return [*flags, *style_flags(style), "--animation" if moves else still, name]
+    return [*flags, *style_flags(style), "--animation" if moves(key) else still, file_name(state, key, ending)]
 
 
 def _turn_flags(state: TabState, shown: Shown) -> list[str]:

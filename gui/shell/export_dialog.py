@@ -37,12 +37,12 @@ from gui.export import animation_files, files
 from gui.export.animations import Animation
 from gui.export.figures import ChartFigure, DiagramFigure, Figure
 from gui.export.live_writer import LiveWriter
-from gui.models.figure_styles import MOVING_PLOTS
+from gui.models.figure_keys import moves, subject_of
 from gui.models.tab_state import TabState
 from gui.panels.buttons import fold_button
-from gui.shell.copying import command_for, drawing_flags, file_name, put_on_clipboard
+from gui.shell.copying import Drawing, command_for, file_name, put_on_clipboard
 from gui.shell.export_fields import Preview, StyleFields
-from gui.shell.tab_figures import OF_THE_TRIAL, moving_figure, moving_figures, shown_in, still_figure, still_figures
+from gui.shell.tab_figures import moving_figure, moving_figures, shown_in, still_figure, still_figures
 
 
 def _likeliest_subject(state: TabState) -> str:
@@ -82,7 +82,6 @@ class ExportDialog(dialogs.Dialog):
         self.fields = StyleFields(self, state.preferences)
         self.preview = Preview()
         self.saver = LiveWriter(self)
-        self._moving = moving_figures(state)
         self._saved_words = ""
         self._styles: dict[str, Style] = {}  # Of each figure that has been previewed.
         self._is_refused = False
@@ -98,7 +97,7 @@ class ExportDialog(dialogs.Dialog):
         state = self.state
         self.subject = named(QComboBox(maxVisibleItems=20), "What to export")
         self.subject.setMinimumWidth(1)  # Or its longest name would push the form under the scroll bar.
-        for key, name in (*still_figures(state).items(), *self._moving.items()):
+        for key, name in (*still_figures(state).items(), *moving_figures(state).items()):
             self.subject.addItem(name, key)
         self.subject.setCurrentIndex(max(0, self.subject.findData(subject)))
         self.title, self.worded = self.fields.typed["title"], self.fields.worded
@@ -169,7 +168,7 @@ class ExportDialog(dialogs.Dialog):
 
     @property
     def _moves(self) -> bool:
-        return self.subject.currentData() in self._moving
+        return moves(self.subject.currentData())
 
     @property
     def _format_preference(self) -> str:
@@ -189,7 +188,7 @@ class ExportDialog(dialogs.Dialog):
 
     def _change_subject(self) -> None:
         subject = self._key = self.subject.currentData()
-        on_screen = self.state.styles.of(MOVING_PLOTS.get(subject, subject))
+        on_screen = self.state.styles.of(subject_of(subject))
         own = replace(self.state.styles.of(subject), x_range=on_screen.x_range, y_range=on_screen.y_range)
         self.fields.show_own(self._styles.get(subject, own))
         self._form.setRowVisible(self.prisoner, subject == "search")
@@ -235,7 +234,7 @@ class ExportDialog(dialogs.Dialog):
         """Make the figure in the style of the fields, or refuse one that it could not have."""
         state, key = self.state, self._key
         style = self.fields.read()
-        style.paper(square=key in OF_THE_TRIAL)  # It refuses a size and type that do not go together.
+        style.paper(square=subject_of(key) == "picture")  # It refuses a size and type that do not go together.
         chart, on_screen = state.drawable(self._shown.subject), state.styles.of(self._shown.subject)
         if isinstance(chart, Chart) and (style.x_range, style.y_range) != (on_screen.x_range, on_screen.y_range):
             style.check_ranges(chart)
@@ -277,10 +276,8 @@ class ExportDialog(dialogs.Dialog):
     def _copy_command(self) -> None:
         if not self._is_ready():
             return
-        state, shown = self.state, self._shown
-        flags = drawing_flags(state, shown, self._styles[self._key], self._file_name(self._ending), self._moves)
         try:
-            line = command_for(state, shown.subject, ["--question", *flags] if self._key == "question" else flags)
+            line = command_for(self.state, self._key, Drawing(self._shown, self._styles[self._key], self._ending))
         except Refusal as refusal:
             self._say(str(refusal), "problem")
         else:
@@ -292,11 +289,8 @@ class ExportDialog(dialogs.Dialog):
         if self._is_ready() and isinstance(figure := self.figure, Figure):
             self._attempt(lambda: put_on_clipboard(figure), "Copied the figure.")
 
-    def _file_name(self, ending: str) -> str:
-        return file_name(self.state, self._key, ending)
-
     def _ask(self, ending: str, then: Callable[[Path], None]) -> None:
-        name = self._file_name(ending)
+        name = file_name(self.state, self._key, ending)
         dialogs.ask_for_path(self, self.state.preferences, "Export", f"{ending[1:].upper()} (*{ending})", then, name)
 
     def _ask_for_file(self) -> None:

@@ -5,31 +5,25 @@ from core.experiments.shown import LAST, Shown
 from core.experiments.style import Style
 from gui.export.animations import Animation, animation_of
 from gui.export.figures import Figure, figure_of
-from gui.models.figure_styles import MOVING_PLOTS
+from gui.models.figure_keys import FORMS, subject_of
 from gui.models.tab_state import TabState
-
-OF_THE_TRIAL = ("picture", "question", "key", "search", "into-cycles", "playback")
 
 
 def still_figures(state: TabState) -> dict[str, str]:
     """The title of each figure that can be made now, by its key."""
-    found, hidden = state.findings, state.preferences.hidden
+    trial, uncounted = state.findings.trial, _uncounted_measures(state)
+    is_legible = trial and len(trial.deal) <= MOST_IN_A_QUESTION
+    offered = {
+        "picture": trial,
+        "question": is_legible,
+        "key": is_legible and not state.preferences.hidden,
+        "convergence": True,
+        "table": state.can_export("table"),
+        "lengths": state.filled == "lengths",
+        **{key: state.can_export(key) and key not in uncounted for key in pages_of(state.puzzle)},
+    }
     subjects = subjects_of(state.puzzle)
-    titles = {"picture": subjects["picture"].title} if found.trial else {}
-    if found.trial and len(found.trial.deal) <= MOST_IN_A_QUESTION:
-        titles["question"] = "Question: the deal alone"
-        if not hidden:
-            titles["key"] = "Key to the question"
-    titles["convergence"] = subjects["convergence"].title
-    if state.can_export("table"):
-        titles["table"] = subjects["table"].title
-    if state.filled == "lengths":
-        titles["lengths"] = subjects["lengths"].title
-    uncounted = _uncounted_measures(state)
-    for key, page in pages_of(state.puzzle).items():
-        if state.can_export(key) and key not in uncounted:
-            titles[key] = page.title
-    return titles
+    return {key: (FORMS.get(key) or subjects[key]).title for key in offered if offered[key]}
 
 
 def _uncounted_measures(state: TabState) -> set[str]:
@@ -43,17 +37,16 @@ def _uncounted_measures(state: TabState) -> set[str]:
 
 def moving_figures(state: TabState) -> dict[str, str]:
     """The title of each animation that can be made now, by its key."""
-    found, hidden = state.findings, state.preferences.hidden
-    titles: dict[str, str] = {}
-    if found.trial and not hidden and state.playback.scene_type.turns_have_steps:
-        titles |= {"search": "Animation: a prisoner's search", "into-cycles": "Animation: Room into Cycles"}
-    elif found.trial and not hidden:
-        titles["playback"] = "Animation: turn by turn"
-    if state.run.trials:
-        titles["converging"] = "Animation: the curve converging"
-    if found.grid and not hidden:
-        titles["sorting"] = "Animation: the team sorting"
-    return titles
+    found, may_tell = state.findings, not state.preferences.hidden
+    has_searches = state.playback.scene_type.turns_have_steps
+    offered = {
+        "search": found.trial and may_tell and has_searches,
+        "into-cycles": found.trial and may_tell and has_searches,
+        "playback": found.trial and may_tell and not has_searches,
+        "converging": state.run.trials,
+        "sorting": found.grid and may_tell,
+    }
+    return {key: FORMS[key].title for key in offered if offered[key]}
 
 
 def _heading(state: TabState, key: str) -> str:
@@ -64,8 +57,8 @@ def _heading(state: TabState, key: str) -> str:
 
 def shown_in(state: TabState, key: str, prisoner: int = 0, view: str = "") -> Shown:
     """What a figure shows. The prisoner and the view are those chosen for an animation."""
-    if key not in OF_THE_TRIAL or key == "picture":
-        return state.shown.of(MOVING_PLOTS.get(key, key))
+    if key not in FORMS or subject_of(key) != "picture":
+        return state.shown.of(subject_of(key))
     if key in ("question", "key"):
         return Shown(prisoner=state.shown.prisoner, step=LAST)
     return Shown("" if key == "into-cycles" else view, prisoner if key == "search" else None, LAST)

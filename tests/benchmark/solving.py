@@ -9,7 +9,7 @@ from functools import partial
 from core.engine.runner import Runner
 from core.experiments.solving import SECONDS
 from core.experiments.solving.solver import solve
-from core.model.table import TableStrategy
+from core.model.table_strategy import TableStrategy
 from tests.benchmark.command_memory import peak_megabytes
 from tests.benchmark.row import Row
 from tests.benchmark.timing import best_rates, per_second

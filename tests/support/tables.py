@@ -3,7 +3,8 @@
 from hypothesis import strategies as st
 
 from core.experiments.experiment import Experiment
-from core.model.table import TABLE_KEY, Size, Table
+from core.model.table import Size, Table
+from core.model.table_strategy import TABLE_KEY
 
 SIZES = {
     "hats": [

@@ -20,7 +20,7 @@ from core.experiments.sweep import sweep
 from core.model.errors import Refusal, Stopped
 from core.model.puzzle import Measure
 from core.model.strategy import Strategy
-from core.model.table import TABLE_KEY
+from core.model.table_strategy import TABLE_KEY
 from core.model.trial import play_trial
 from core.puzzles import catalog
 

@@ -14,7 +14,7 @@ from core.experiments.solving.solver import solve
 from core.experiments.tables import has_best_table
 from core.model.box_table import BoxTable
 from core.model.referee import Deal
-from core.model.table import has_solver
+from core.model.table_strategy import has_solver
 from core.model.trial import Trial, play_trial
 
 MOST_TRIES = 60  # Of edits to a deal.

@@ -21,8 +21,9 @@ from core.model.batch import Numbers
 from core.model.errors import Refusal
 from core.model.game import Game
 from core.model.numerals import plural
-from core.model.table import Size, Table, has_solver, lookups, outcomes_of, tables_of
+from core.model.table import Size, Table, lookups
 from core.model.table_kind import AnyTable
+from core.model.table_strategy import has_solver, hat_kind_of
 from core.puzzles import catalog
 from core.user_strategies.app.children import APART, environment, python
 
@@ -115,13 +116,13 @@ def _first_solution(game: Game, start: AnyTable | None) -> Solution:
     if isinstance(start, Table) and start.fits(rules):
         tables.insert(0, start)
     for table in tables:
-        best = _better(best, table.calls if tables_of(puzzle).may_pass else table.calls.clip(0))
+        best = _better(best, table.calls if hat_kind_of(puzzle).may_pass else table.calls.clip(0))
     return best
 
 
 def _better(best: Solution, calls: Numbers) -> Solution:
     """The solution with these calls in place of its table, if the referee finds that they win more."""
-    wins = int(outcomes_of(best.game.puzzle, best.game.rules, calls).won.sum())
+    wins = int(hat_kind_of(best.game.puzzle).judge(best.game.rules, calls).won.sum())
     return replace(best, table=Table.of_calls(best.table.size, calls), wins=wins) if wins > best.wins else best
 
 
@@ -139,7 +140,7 @@ def _improvements(best: Solution) -> Generator[Solution, None, None]:
     from core.experiments.solving.annealing import annealed  # numba is slow to import.
 
     game, size = best.game, best.table.size
-    tables = tables_of(game.puzzle)
+    tables = hat_kind_of(game.puzzle)
     verdicts = tables.wins(game.rules, *np.indices((size.prisoners + 1, size.prisoners + 1)))
     turns = annealed(lookups(size), size.colours, verdicts, tables.may_pass, game.seed)
     best = _better(best, next(turns))
@@ -172,7 +173,7 @@ class _Prover:
     def give(self, best: Solution) -> None:
         game, size = best.game, best.table.size
         hats, cells, _starts = lookups(size)
-        needed, may_pass = game.puzzle.extras.fewest_to_win(game.rules), tables_of(game.puzzle).may_pass
+        needed, may_pass = game.puzzle.extras.fewest_to_win(game.rules), hat_kind_of(game.puzzle).may_pass
         question = {"cells": cells, "hats": hats, "colours": size.colours, "needed": needed, "may_pass": may_pass}
         self.talking = threading.Thread(target=self._talk, args=[question | {"wins": best.wins}], daemon=True)
         self.talking.start()

@@ -56,6 +56,8 @@ def _own_boxes(rules: Rules) -> Numbers:
 
 class BoxKind(TableKind):
     referee = BoxesReferee()
+    story = None
+    colour_names = ()
     explanation = "Each prisoner opens the boxes that you tick for them, whatever they find."
     holds_any_plan = False
 

@@ -10,11 +10,11 @@ import numpy as np
 
 from core.model.batch import Batch, Numbers
 from core.model.errors import IllegalMove
-from core.model.puzzle import Tables
 from core.model.randomness import MISTAKES, Randomness
 from core.model.referee import Attempt, ByViews, Deal, Move, Play, Record, Referee, Turn
 from core.model.sight import ALL, Sight, sight_of
 from core.model.story import Story
+from core.model.table import HatKind
 from core.puzzles.hat_games.dealer import HatRules
 
 Hats = tuple[int | None, ...]  # As one prisoner sees them, with None for any that is hidden.
@@ -198,12 +198,12 @@ class HatReferee(Referee[Any, HatTurn]):
             return None
         return _CallsByView(self, rules, sight, views)
 
-    def tables(self, story: type[Story[Any]], colour_names: Sequence[str]) -> Tables:
+    def tables(self, story: type[Story[Any]], colour_names: Sequence[str]) -> HatKind:
         """How this game is played from the user's table, which may have blanks.
 
         Where nobody may pass, a blank still bends no rule, since any guess would do at least as well.
         """
-        return Tables(replace(self, may_pass=True), story, colour_names, self.may_pass, self.wins_with)
+        return HatKind(replace(self, may_pass=True), story, colour_names, self.may_pass, self.wins_with)
 
 
 class _CallsByView:

@@ -171,7 +171,7 @@ def test_numbers_need_no_qt_and_pictures_say_that_they_do(launch, finish):
 
 
 def test_the_window_is_not_kept_waiting_by_numba_or_tqdm(launch, finish):
-    stand_in = "import gui.startup.launch as qt; qt.open_window = lambda *_: 5 + len({'numba', 'tqdm'} & {*sys.modules})"
+    stand_in = "import gui.startup.launch as q; q.open_window = lambda *_: 5 + len({'numba', 'tqdm'} & {*sys.modules})"
     assert finish(launch("spy", stand_in)).status == 5
 
 

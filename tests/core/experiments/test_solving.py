@@ -15,7 +15,8 @@ from core.experiments.solving.solver import solve
 from core.model.errors import TooLargeForTable
 from core.model.puzzle import Ceiling
 from core.model.randomness import Randomness
-from core.model.table import NO_CALL, Size, Table, TableStrategy, lookups, outcomes_of
+from core.model.table import NO_CALL, Size, Table, lookups, outcomes_of
+from core.model.table_strategy import TableStrategy
 from tests.support.solved_games import HARD, QUICK, Known
 
 

@@ -12,9 +12,10 @@ from core.experiments.command import arguments, command_line
 from core.experiments.experiment import Experiment, load_strategy
 from core.experiments.tables import tabulate
 from core.files import experiment_file
-from core.files.table_file import source_of
+from core.files.table_file import python_of
 from core.model.errors import Refusal
-from core.model.table import TABLE_KEY, Cell, Size, Table
+from core.model.table import Cell, Size, Table
+from core.model.table_strategy import TABLE_KEY
 from tests.support import ROOT
 from tests.support.tables import random_table, table_experiments, with_table
 
@@ -149,7 +150,7 @@ def test_the_manuals_examples_work(cellmates, tmp_path):
 def test_a_table_written_as_a_file_gives_the_same_results(cellmates, tmp_path, puzzle, size):
     experiment = with_table(puzzle, random_table(random.Random(1), size, blanks=puzzle == "passing"))
     path = tmp_path / "mine.py"
-    path.write_text(source_of(experiment.puzzle, experiment.table))
+    path.write_text(python_of(experiment.puzzle, experiment.table))
     file, table = cellmates(f"prove {puzzle} --strategy mine.py --json --table", experiment.table.one_word()).json[
         "results"
     ]
@@ -161,7 +162,7 @@ def test_a_table_written_as_a_file_gives_the_same_results(cellmates, tmp_path, p
 
 def test_a_file_cannot_leave_a_guess_blank():
     with pytest.raises(Refusal, match="6 blank cells"):
-        source_of(Experiment("hats").puzzle, HAMMING)
+        python_of(Experiment("hats").puzzle, HAMMING)
 
 
 def test_a_table_starts_from_a_built_in_strategy():

@@ -13,11 +13,11 @@ from core.experiments.charts.team import team_grid
 from core.experiments.experiment import Experiment
 from core.experiments.tables import has_best_table, table_chart
 from core.files import experiment_file
-from core.files.table_file import source_of
+from core.files.table_file import python_of
 from core.model.box_table import BoxTable
 from core.model.errors import Refusal
 from core.model.randomness import Randomness
-from core.model.table import TABLE_KEY, kind_of
+from core.model.table_strategy import TABLE_KEY, kind_of
 from core.model.trial import play_trial
 from core.parsing.box_table import read_box_table
 
@@ -108,12 +108,12 @@ def test_an_unfinished_table_is_saved_whole():
     changed = replace(experiment, table=PAIRS)
     assert experiment_file.loads(experiment_file.dumps(changed, None, text)) == changed
     with pytest.raises(Refusal, match="no box ticked for 2 prisoners"):
-        source_of(experiment.puzzle, experiment.table)
+        python_of(experiment.puzzle, experiment.table)
 
 
 def test_its_strategy_file_opens_the_same_boxes(tmp_path):
     experiment, path = playing(PAIRS), tmp_path / "mine.py"
-    path.write_text(source_of(experiment.puzzle, PAIRS))
+    path.write_text(python_of(experiment.puzzle, PAIRS))
     functions = runpy.run_path(str(path))["strategy"], PAIRS.play
     for deal in itertools.permutations(range(4)):
         saved, own = (

@@ -11,7 +11,8 @@ from core.engine.proof import prove
 from core.experiments.experiment import Experiment
 from core.experiments.tables import has_best_table, table_chart
 from core.model.errors import Refusal, TooLargeForTable
-from core.model.table import TABLE_KEY, Cell, Size, Table
+from core.model.table import Cell, Size, Table
+from core.model.table_strategy import TABLE_KEY
 from core.model.trial import play_trial
 from tests.support.games import scored
 from tests.support.tables import table_experiments, with_table

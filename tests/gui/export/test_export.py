@@ -16,8 +16,9 @@ from core.experiments.style import Style
 from core.model.errors import Refusal
 from gui.common.theme import font
 from gui.export import files
+from gui.models.figure_keys import subject_of
 from gui.shell.export_dialog import ExportDialog
-from gui.shell.tab_figures import OF_THE_TRIAL, still_figure, still_figures
+from gui.shell.tab_figures import still_figure, still_figures
 
 SVG = "{http://www.w3.org/2000/svg}"
 TITLE = '=1+1 <b>R&D</b> "é"'
@@ -74,7 +75,7 @@ def test_every_figure_is_vectors_with_its_text_as_text(user, tab, tmp_path):
         assert TITLE in words and "seed 7" in words
         of_the_deal = ["question", *(measure.key for measure in tab.state.puzzle.extras.deal_measures)]
         assert (tab.state.document.watched.title in words) == (subject not in of_the_deal)
-        if subject not in OF_THE_TRIAL:
+        if subject_of(subject) != "picture":
             chart = tab.state.drawable(subject)
             assert chart.x_label in words and chart.y_label in words and "500 trials" in words
 

@@ -10,7 +10,8 @@ from PySide6.QtCore import QEvent, QObject, QSettings
 from core.experiments.experiment import Experiment
 from core.experiments.shown import Shown
 from core.experiments.vary import Vary
-from core.model.table import TABLE_KEY, Cell, Size, Table
+from core.model.table import Cell, Size, Table
+from core.model.table_strategy import TABLE_KEY
 from core.puzzles import catalog
 from gui.common.preferences import Preferences
 from gui.models.tab_state import TabState

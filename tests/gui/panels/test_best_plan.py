@@ -4,7 +4,8 @@ import psutil
 import pytest
 from PySide6.QtTest import QTest
 
-from core.model.table import TABLE_KEY, Cell, Size
+from core.model.table import Cell, Size
+from core.model.table_strategy import TABLE_KEY
 from gui.models import worker
 from gui.shell.copying import command_for
 from gui.shell.tab_figures import still_figure
@@ -36,7 +37,7 @@ def test_seven_hats_are_refused_and_a_smaller_game_is_solved(user):
     assert panel.score.text() == "Wins 256 of 256 deals: best possible."
     assert state.document.watched.key == TABLE_KEY and not user.notice
     assert still_figure(state, "table").chart.grid.teams[0].wins == 256
-    assert "--chart team" in command_for(state, "table", [])
+    assert "--chart team" in command_for(state, "table")
 
 
 def test_a_stopped_search_keeps_its_best_as_one_change(user):

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from core.model.table import TABLE_KEY, Cell
+from core.model.table import Cell
+from core.model.table_strategy import TABLE_KEY
 from tests.support.user import LEFT, PLAIN
 
 pytestmark = pytest.mark.window(plots=False)

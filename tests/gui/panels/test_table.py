@@ -12,7 +12,8 @@ from PySide6.QtWidgets import QApplication
 from core.experiments.charts.team import team_grid
 from core.experiments.tables import table_chart
 from core.files import experiment_file
-from core.model.table import TABLE_KEY, Cell, Size
+from core.model.table import Cell, Size
+from core.model.table_strategy import TABLE_KEY
 from core.model.trial import play_trial
 from gui.panels.table_cells import HAT_PITCH, SAID_AT, SEEN_AT
 from gui.scenes.hats.people import hat_colours
@@ -56,7 +57,7 @@ def test_the_quick_grid_is_the_team_grid(puzzle, size):
         assert np.array_equal(getattr(quick.teams[0], part), getattr(usual.teams[0], part))
 
 
-def test_only_puzzles_with_tables_offer_one(user):
+def test_only_puzzles_with_hat_kind_offer_one(user):
     for tab in user.each_tab():
         expected = tab.state.puzzle.key in ("boxes", "hats", "passing")
         assert tab.setup.strategies.fill_in.isVisible() == expected
