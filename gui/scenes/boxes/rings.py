@@ -87,6 +87,9 @@ class Rings:
         if pitch >= NODES_PITCH and len(shown) <= MOST_NODES:
             if pitch >= ARROWS_PITCH:
                 self._paint_arrows(canvas, canvas.as_stamped(spots), marking.styles[self.boxes], shown, pitch)
+            else:  # With no room for heads, lines still show which boxes are neighbours.
+                canvas.style(None, canvas.theme.ink, canvas.hairline)
+                canvas.lines(spots[shown], spots[self._onward(shown, 1)])
             draw_nodes(canvas, self.boxes[shown], spots[shown], marking, pitch)
             if self._tags:
                 self._tags.paint(canvas, spots[shown], shown, pitch)

@@ -162,3 +162,12 @@ def test_the_arrow_and_the_teams_heading_grow_with_a_few_large_boxes():
     across_the_shaft = picture.pixels((picture.places[1, 0], line[:, 1].min()), (0, 6))
     assert (picture.contrast(across_the_shaft) > 300).sum() / 2 >= 4
     assert next(text.size for text in picture.texts if text.words == "Prisoners") >= 17
+
+
+def test_boxes_too_close_for_arrows_are_still_joined_in_order():
+    scene = scene_for("boxes", "loop", 7)
+    scene.lay_out(400, 190)  # About as in a window of 800 by 500.
+    picture = painted(scene)
+    joined = {(picture.nearest(line[0]), picture.nearest(line[-1])) for line in picture.lines(LIGHT.ink)}
+    assert not picture.arrows
+    assert joined >= {(box, slip) for box, slip in enumerate(scene.trial.deal) if box != slip}
