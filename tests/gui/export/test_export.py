@@ -143,6 +143,19 @@ def test_figures_copy_to_the_clipboard(user):
         assert QApplication.clipboard().image().width() >= 1600
 
 
+def test_a_figure_too_large_for_the_clipboard_says_so(user):
+    user.tab.state.styles.choose("convergence", Style(size="1200x1200", dpi=1200))
+    user.choose("Copy Convergence Plot")
+    assert "over the limit of 100 million pixels" in user.notice
+
+
+def test_both_areas_of_a_histogram_are_named_on_one_line(qapp, cellmates, tmp_path):
+    cellmates("simulate passing --chart successes --size column --seed 7 --plot areas.svg")
+    texts = ElementTree.parse(tmp_path / "areas.svg").iter(f"{SVG}text")
+    lost, won = (text for text in texts if text.text.startswith(("Lost:", "Won:")))
+    assert lost.get("y") == won.get("y")
+
+
 @pytest.mark.window(plots=False)
 def test_a_figure_that_cannot_be_written_says_so(user, tmp_path):
     figure = still_figure(user.tab.state, "convergence")
