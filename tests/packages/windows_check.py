@@ -8,9 +8,11 @@ from PIL import Image
 from tests.packages.bundle import DIST, VERSION
 from tests.packages.windows_desktop import new_desktop, wait_until
 from tests.platforms import wine
+from tests.platforms.installing import output_of
 
 OBSOLETE = "obsolete.py"  # Only the older installer has it.
 FOLDER = "Zoë's énigmes"  # Wine's shortcuts hold only the letters of its code page.
+READ_ONLY_FOLDER = "囚犯 загадки"
 APPS_ENTRY = r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall\Cellmates"
 PICTURES = DIST / "windows-check"
 
@@ -42,6 +44,7 @@ def run(installer, older_installer):
         before = set(folder.rglob("*"))
         _install(desktop, folder, installer, older_installer)
         with _adapted_to_wine(next(folder.glob("*/python.exe")).parent):
+            _use_read_only(desktop, folder)  # First, while no kernel has been saved in the install.
             _use_command_line(desktop, folder)
             _use_window(desktop, folder, installer)
         _uninstall(desktop, folder, before)
@@ -74,6 +77,23 @@ def _adapted_to_wine(python):
     yield
     for path in added:
         path.unlink()
+
+
+def _use_read_only(desktop, folder):
+    """Root may write to any folder, so the install is mounted again, read-only."""
+    view = desktop.drive / READ_ONLY_FOLDER
+    view.mkdir()
+    output_of("mount", "--bind", "-o", "ro", folder, view)
+    try:
+        strategies = ["--strategy", "loop", "--strategy", desktop.spell(view / "mine.py")]
+        arguments = ["simulate", "boxes", *strategies, "--trials", "500", "--json", "--plot", "figure.pdf"]
+        answer = desktop.output_of(desktop.spell(view / "cellmates.exe"), *arguments, folder=desktop.drive)
+    finally:
+        output_of("umount", "--lazy", view)
+    built_in, from_file = json.loads(answer)["results"]
+    assert 100 < built_in["wins"] == from_file["wins"], answer
+    assert (desktop.drive / "figure.pdf").read_bytes().startswith(b"%PDF")
+    assert list(desktop.drive.glob("users/**/*.nbc")), "No kernel was saved among the user's own files."
 
 
 def _use_command_line(desktop, folder):

@@ -1,6 +1,7 @@
 """Commands, saved files and strategy files still give all that they gave in each release. More may be added."""
 
 import json
+import os
 import shlex
 import shutil
 import sys
@@ -29,10 +30,17 @@ def assert_kept(then, now, where="answer"):
             assert_kept(*pair, f"{where}[{place}]")
     elif isinstance(then, float):  # The last digits depend on the system's logarithm.
         assert now == pytest.approx(then, rel=1e-9, abs=0), where
-    elif isinstance(then, str) and sys.version_info >= (3, 14):  # Python changed these words of its own.
-        assert now == then.replace("integer division or modulo by zero", "division by zero"), where
+    elif isinstance(then, str):
+        assert isinstance(now, str) and on_any_system(now) == on_any_system(then), where
     else:
         assert (type(now), now) == (type(then), then), where
+
+
+def on_any_system(text):
+    """Paths have the system's own separator, and Python 3.14 changed some words of its own."""
+    if sys.version_info >= (3, 14):
+        text = text.replace("integer division or modulo by zero", "division by zero")
+    return text.replace(os.sep, "/")
 
 
 def by_column(rows):
