@@ -25,7 +25,7 @@ WASH = 0.07  # The tint inside a ring.
 # In pixels.
 MARGIN = 2
 NODES_PITCH = 7  # From here up, boxes are discs.
-ARROWS_PITCH = 13
+ARROWS_PITCH = 12  # Below the narrowest at which a ring is wound, which could not be followed without them.
 READABLE_TEXT = 10
 TAGS_MARGIN = 9
 LARGEST_HEAD = 15

@@ -165,8 +165,7 @@ def test_the_arrow_and_the_teams_heading_grow_with_a_few_large_boxes():
 
 
 def test_boxes_too_close_for_arrows_are_still_joined_in_order():
-    scene = scene_for("boxes", "loop", 7)
-    scene.lay_out(400, 190)  # About as in a window of 800 by 500.
+    scene = usual(7, prisoners=220)
     picture = painted(scene)
     joined = {(picture.nearest(line[0]), picture.nearest(line[-1])) for line in picture.lines(LIGHT.ink)}
     assert not picture.arrows
