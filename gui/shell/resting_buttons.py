@@ -2,7 +2,6 @@
 
 from PySide6.QtCore import QEvent, QObject, QTimer
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QPushButton, QWidget
-from shiboken6 import isValid
 
 from gui.common.widgets import application
 from gui.panels.attempt_bar import AttemptBar
@@ -19,7 +18,10 @@ class RestingButtons(QObject):
         self._presenting = False
         self._awake = QTimer(self, singleShot=True, interval=AWAKE_MILLISECONDS)
         self._awake.timeout.connect(self.refresh)
-        application().focusChanged.connect(self.refresh)
+        # The focus also changes while a widget is half destroyed, when a search of the window would crash.
+        soon = QTimer(self, singleShot=True, interval=0)
+        soon.timeout.connect(self.refresh)
+        application().focusChanged.connect(soon.start)
 
     def set_presenting(self, presenting: bool) -> None:
         self._presenting = presenting
@@ -33,7 +35,7 @@ class RestingButtons(QObject):
 
     def refresh(self) -> None:
         """Hide the buttons, with any made since, unless the pointer is moving or the Tab key has reached one."""
-        if self._presenting and isValid(self._window):  # The focus also changes as the window is destroyed.
+        if self._presenting:
             self._hide(not self._awake.isActive() and not isinstance(self._window.focusWidget(), QPushButton))
 
     def _hide(self, hidden: bool) -> None:
