@@ -24,6 +24,7 @@ BEND = 0.22
 # Arcs, which cross the boxes.
 BOW = 0.16  # How far an arc's handle lies aside, against its length.
 LOOP = 0.4  # The radius of one that leads back to its own box, against the gap.
+CLEAR = 0.42  # In pitches from a box's middle. An arc that comes nearer crosses its number.
 ARC_PIECES = 10
 MOST_ARCS = 300
 MOST_WIDE_ARCS = 60  # Past this they are hairlines, which are quicker and hide less.
@@ -110,6 +111,17 @@ def draw_arcs(
     canvas.arrowheads(points[-1] + 0.3 * heads, heads)
     for x, y in loops.tolist():
         canvas.arrowhead(x - 0.5 * head, y + LOOP * gap * drawn, math.pi, 0.8 * head)
+
+
+def _clearer_flipped(starts: Numbers, ends: Numbers, boxes: Numbers, pitch: float) -> Numbers:
+    """Returns a mask of the arcs that cross one of these boxes, but would not if they bowed the other way."""
+    aside = (ends - starts)[:, ::-1] * (1, -1) * BOW / 2
+
+    def crosses(middles: Numbers) -> Numbers:
+        return np.asarray((np.abs(middles[:, None] - boxes).max(axis=2) < CLEAR * pitch).any(axis=1))
+
+    middles = (starts + ends) / 2
+    return np.asarray(crosses(middles + aside) & ~crosses(middles - aside))
 
 
 def _half(lines: list[str], size: float) -> Numbers:
@@ -204,7 +216,10 @@ class Pointers:
         wide = len(spots) <= MOST_WIDE_ARCS and self._pitch >= DETAILED_PITCH
         if self._pitch < DETAILED_PITCH:  # It would hide the small boxes that it joins.
             self._canvas.painter.setOpacity(0.4)
-        draw_arcs(self._canvas, spots[:-1], spots[1:], 0.4 * self._pitch, colour, bow=1, drawn=1, wide=wide)
+        starts, ends = spots[:-1], spots[1:]
+        flipped = _clearer_flipped(starts, ends, spots, self._pitch) if wide else np.zeros(len(starts), bool)
+        for bow, alike in ((1, ~flipped), (-1, flipped)):
+            draw_arcs(self._canvas, starts[alike], ends[alike], 0.4 * self._pitch, colour, bow, drawn=1, wide=wide)
         self._canvas.painter.setOpacity(1)
 
     def note(self, box: int, words: str, colour: str) -> None:

@@ -170,3 +170,11 @@ def test_boxes_too_close_for_arrows_are_still_joined_in_order():
     joined = {(picture.nearest(line[0]), picture.nearest(line[-1])) for line in picture.lines(LIGHT.ink)}
     assert not picture.arrows
     assert joined >= {(box, slip) for box, slip in enumerate(scene.trial.deal) if box != slip}
+
+
+def test_a_trail_bows_away_from_a_box_that_it_passes():
+    scene = scene_for("boxes", "loop", deal=(7, 4, 6, 0, 2, 5, 1, 3), prisoners=8)
+    scene.lay_out(800, 420)  # In two rows, so that box 2 is on the way from 5 to 3.
+    picture = painted(scene, Moment(scene.trial.turn(2), 4, ROOM))
+    trail = np.concatenate([line for line in picture.lines(LIGHT.ink) if len(line) == 2])
+    assert np.hypot(*(trail - picture.places[1]).T).min() > 0.36 * picture.pitch
