@@ -31,6 +31,7 @@ def add_figure_flags(parser: argparse.ArgumentParser, subcommand: str) -> None:
     add("--bare", action="store_true", help="leave off the title and caption")
     if subcommand == "show":
         add("--team", action=switch, help="draw the prisoners beside the boxes (default), or do not")
+        add("--verdict", action=switch, help="draw how the trial came out (default), or only its cycles or hats")
     else:
         for axis in "xy":
             words = "in the units of the CSV, where a rate is from 0 to 1"

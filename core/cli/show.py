@@ -53,6 +53,8 @@ def _check_picture_flags(job: Job) -> None:
             raise Refusal("--question changes what --picture draws. Add --picture FILE.")
         if job.experiment.rules.prisoners > MOST_IN_A_QUESTION:
             raise Refusal(f"A question shows the whole deal, so it takes up to {MOST_IN_A_QUESTION:,} prisoners.")
+    if options.verdict is False and (options.question or options.follow is not None or options.animation is not None):
+        raise Refusal("--no-verdict draws the deal alone, so it does not go with --follow, --question or --animation.")
     for flag in ("follow", "view"):
         if getattr(options, flag) is not None and not job.outputs.draws:
             raise Refusal(f"--{flag} is for a figure. Add --picture FILE or --animation FILE.")

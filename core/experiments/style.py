@@ -62,6 +62,7 @@ class Style:
     legend: bool = True
     annotations: bool = True  # Of the winning and losing areas.
     team: bool = True  # Beside the boxes.
+    verdict: bool = True  # Otherwise a picture is of the deal alone, as a new tab shows it.
     bare: bool = False  # With no title or caption.
     face: str = "sans"
     size: str = ""  # A key of `SIZES`, or millimetres such as "120x80".

@@ -174,7 +174,7 @@ class Table(AnyTable):
         return self.size.is_like(Size.of(rules))
 
     def needs(self, rules: Any) -> str:
-        return f"{self.size}, with sees {ALL}" if self.size.sees == ALL != rules.sees else str(self.size)
+        return f"{self.size}, where each sees all the others" if self.size.sees == ALL != rules.sees else str(self.size)
 
     def play(self, prisoner: int, *view: Any) -> Said:
         return self[self.cell_for(prisoner, hats=view[0])]

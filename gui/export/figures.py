@@ -219,9 +219,15 @@ class PictureFigure(Figure):
         self.scene = scene
         scene.shows_team = scene.shows_team and look.team
         self.set_titles(title, scene.heading(self.moment, look))
-        is_whole = not (look.hidden or self.moment.in_playback or self.moment.attempt)
-        facts = scene.story.facts_sentence() if is_whole else ""
-        self.caption = " ".join(filter(None, [scene.caption(self.moment, look), facts, _provenance(scene.trial, look)]))
+        self._is_whole = not (look.hidden or self.moment.in_playback or self.moment.attempt)
+        facts = scene.story.facts_sentence() if self._is_whole else ""
+        provenance = _provenance(scene.trial, conceals_strategy=look.hidden or self.moment.first_look)
+        self.caption = " ".join(filter(None, [scene.caption(self.moment, look), facts, provenance]))
+
+    @property
+    def may_omit_verdict(self) -> bool:
+        """Whether it is of a whole trial, which can be drawn with its outcome or without."""
+        return self.moment.first_look or self._is_whole
 
     def paint_body(self, canvas: Canvas) -> None:
         scene = self.scene
@@ -249,14 +255,14 @@ class MovingPicture(PictureFigure):
         return self.moment._replace(motion=Motion(scene.places(view), scene.pitch(view), view, *self._progress))
 
 
-def _provenance(trial: Trial, look: Look) -> str:
+def _provenance(trial: Trial, conceals_strategy: bool) -> str:
     """The settings, trial and strategy that it takes to see the same again."""
     puzzle = trial.game.puzzle
     experiment = Experiment(puzzle.key, puzzle.applied(trial.rules), seed=trial.game.seed)
     # With the strategy concealed, nothing that its luck decided is drawn.
-    uses_seed = not trial.hand_made if look.hidden else trial.uses_seed
+    uses_seed = not trial.hand_made if conceals_strategy else trial.uses_seed
     settings = experiment.caption(without="" if uses_seed else "seed")
-    if look.hidden:
+    if conceals_strategy:
         return f"{settings}." if trial.hand_made else f"{settings}. {trial.name}."
     luck = f", with the luck of trial {trial.number:,}" if trial.hand_made and uses_seed else ""
     return f"{settings}. {trial.name}{luck}, {trial.strategy.label}."
@@ -287,12 +293,13 @@ def question_of(scene: Scene, look: Look, title: str = "", turn: Any = None) -> 
 
 def figure_of(drawable: Drawable, look: Look, title: str = "", style: Style | None = None) -> Figure:
     """The figure of anything drawable, under the experiment's `title` unless the style has one of its own."""
-    figure = _unstyled(drawable, look._replace(team=style.team) if style else look, title)
-    figure.restyle(style or Style())
+    style = style or Style()
+    figure = _unstyled(drawable, look._replace(team=style.team), title, style.verdict)
+    figure.restyle(style)
     return figure
 
 
-def _unstyled(drawable: Drawable, look: Look, title: str) -> Figure:
+def _unstyled(drawable: Drawable, look: Look, title: str, with_verdict: bool) -> Figure:
     if isinstance(drawable, Chart):
         return ChartFigure(drawable, title)
     if not isinstance(drawable, Picture):
@@ -300,6 +307,10 @@ def _unstyled(drawable: Drawable, look: Look, title: str) -> Figure:
     scene = scene_of(drawable.trial)
     if drawable.question:
         return question_of(scene, look, title, drawable.turn)
+    if not with_verdict:
+        first_look = Moment(view=view_of(scene, drawable.shown.view), first_look=True)
+        hidden = drawable.shown.hidden or scene.first_look_hides
+        return PictureFigure(scene, look._replace(hidden=hidden), title, first_look)
     figure = PictureFigure(scene, look._replace(hidden=drawable.shown.hidden), title, moment_of(scene, drawable))
     if drawable.doubted:
         figure.caption += " The strategy is flagged."

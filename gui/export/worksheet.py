@@ -9,6 +9,7 @@ from PySide6.QtGui import QPainter
 
 from core.experiments.drawables import Picture
 from core.experiments.shown import Shown
+from core.experiments.style import Style
 from core.experiments.worksheet import Worksheet
 from core.files import disk
 from core.model.errors import Refusal
@@ -202,7 +203,7 @@ class _Key(_Pages):
         self.write("\n".join([about, " ".join([sheet.summary, picked, *sheet.notes]), self._shared_caption]))
 
     def _figure(self, trial: Trial) -> PictureFigure:
-        figure = figure_of(Picture(trial, Shown()), self.look)
+        figure = figure_of(Picture(trial, Shown()), self.look, style=Style(team=False))
         assert isinstance(figure, PictureFigure)
         return figure
 

@@ -10,6 +10,7 @@ from core.engine.runner import MAX_TRIALS
 from core.experiments.drawables import Drawable, Findings, drawable, pages_of, source_of
 from core.experiments.experiment import Experiment, Plot
 from core.experiments.shown import Counting, Part, Shown
+from core.experiments.style import Style
 from core.model.dealer import Edit
 from core.model.game import Game
 from core.model.randomness import new_seed
@@ -17,6 +18,7 @@ from gui.common.file_document import StoredFile
 from gui.common.preferences import Preferences
 from gui.models.deals import PUT_ASIDE, Deals
 from gui.models.document import Document, first_experiment
+from gui.models.figure_keys import subject_of
 from gui.models.figure_styles import AGAINST_TRIALS, FigureStyles
 from gui.models.plan_search import PlanSearch
 from gui.models.playback import Playback
@@ -249,13 +251,17 @@ class TabState(QObject):
     def drawable(self, subject: str) -> Drawable | None:
         """One of the puzzle's subjects, as the tab has it now."""
         experiment, shown = self.experiment, self.shown.of(subject)
-        if subject == "picture":
-            shown = replace(shown, hidden=self.playback.look.hidden)
         if subject in AGAINST_TRIALS and self.run.endless:
             # There is no end to make room for, so the axis grows a power of ten at a time.
             reach = min(10 ** len(str(self.run.trials)), MAX_TRIALS)
             experiment = replace(experiment, trials=reach, deal=None)  # A large deal is slow to check again.
         return drawable(experiment, shown, self.findings)
+
+    def style_of(self, figure: str) -> Style:
+        """The style last chosen for a figure, with the ranges and any verdict that are now on screen."""
+        on_screen = self.styles.of(subject_of(figure))
+        verdict = not (figure == "picture" and self.playback.first_look)
+        return replace(self.styles.of(figure), x_range=on_screen.x_range, y_range=on_screen.y_range, verdict=verdict)
 
     @property
     def page(self) -> Plot:

@@ -170,6 +170,8 @@ class Scene(ABC):
     def heading(self, moment: Moment, look: Look) -> str:
         """Returns a figure's heading. In a playback it names the step, since the verdict would run ahead."""
         story, moment = self._prepared(moment, look)
+        if moment.first_look and not look.hidden:
+            return self.first_words
         if not moment.in_playback:
             return str(self.verdict(moment, look) or self.trial.game.puzzle.words.heading(self.trial.rules))
         if look.hidden:

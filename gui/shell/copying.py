@@ -52,8 +52,8 @@ def copy_trial_command(state: TabState) -> None:
 
 def _copy_command(state: TabState, subject: str) -> None:
     """Copy the command that plays a subject. Once its figure has been zoomed or styled, the command draws it too."""
-    style = state.styles.of(subject)
-    drawing = None if style == Style() else Drawing(state.shown.of(subject), style, ".pdf")
+    is_styled = state.styles.of(subject) != Style()
+    drawing = Drawing(state.shown.of(subject), state.style_of(subject), ".pdf") if is_styled else None
     try:
         line = command_for(state, subject, drawing)
     except Refusal as refusal:
@@ -115,8 +115,8 @@ def _drawing_flags(state: TabState, key: str, drawing: Drawing) -> list[str]:
     is_picture = shown.subject == "picture"
     flags = ["--question"] if key == "question" else []
     flags += _turn_flags(state, shown) if is_picture else []
-    if key == "team":
-        flags.append("--sort" if shown.sorted else "--no-sort")
+    if key in ("team", "table"):  # A table's grid is never sorted.
+        flags.append("--sort" if shown.sorted and key == "team" else "--no-sort")
     still = "--picture" if is_picture else "--plot"
     return [*flags, *style_flags(style), "--animation" if moves(key) else still, file_name(state, key, ending)]
 

@@ -1,7 +1,6 @@
 """File > Export: choose a figure and its style, see it, then save or copy it."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -188,9 +187,7 @@ class ExportDialog(dialogs.Dialog):
 
     def _change_subject(self) -> None:
         subject = self._key = self.subject.currentData()
-        on_screen = self.state.styles.of(subject_of(subject))
-        own = replace(self.state.styles.of(subject), x_range=on_screen.x_range, y_range=on_screen.y_range)
-        self.fields.show_own(self._styles.get(subject, own))
+        self.fields.show_own(self._styles.get(subject, self.state.style_of(subject)))
         self._form.setRowVisible(self.prisoner, subject == "search")
         scene = self.state.playback.scene
         has_views = scene is not None and scene.has_choice_of_view

@@ -50,6 +50,7 @@ _TICKED = {
     "legend": "Legend",
     "annotations": "Won and lost areas",
     "team": "Prisoners beside the boxes",
+    "verdict": "How it came out",
 }
 _SHARED = ("size", "font_size", "dpi")  # The figures of one document want the same, so these are remembered.
 
@@ -157,6 +158,7 @@ class StyleFields(QObject):
             "legend": chart and any(series.label for series in chart.series),
             "annotations": chart and chart.areas,
             "team": isinstance(figure, PictureFigure) and type(figure.scene).shows_team,
+            "verdict": made is figure and isinstance(figure, PictureFigure) and figure.may_omit_verdict,
         }
         for name, box in self.ticked.items():
             self._form.setRowVisible(box, bool(applies[name]))

@@ -71,7 +71,7 @@ def still_figure(state: TabState, key: str, style: Style | None = None) -> Figur
     assert drawable
     if isinstance(drawable, Picture) and key != "picture":
         drawable = drawable._replace(shown=shown, attempt=None, question=key == "question")
-    return figure_of(drawable, state.preferences.look, _heading(state, key), style or state.styles.of(key))
+    return figure_of(drawable, state.preferences.look, _heading(state, key), style or state.style_of(key))
 
 
 def moving_figure(state: TabState, key: str, style: Style, shown: Shown | None = None) -> Animation:

@@ -188,6 +188,9 @@ class BoxesScene(Scene):
         return f"{ROOM_KEY} {story.question_sentence() if moment.uncovered else story.puzzle_sentence()}"
 
     def trial_key(self, story: BoxesStory, moment: Moment) -> str:
+        if moment.first_look:
+            how_to_read = ROOM_KEY if moment.view == ROOM else self.trial.game.puzzle.words.picture
+            return f"{how_to_read} {self.remark(story, moment)}".strip()
         sentences = [ROOM_KEY] if moment.view == ROOM else []
         if step := self._spy_step(moment):
             sentences.append(story.swap_sentence(done=step == AFTER_SWAP))

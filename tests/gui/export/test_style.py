@@ -1,5 +1,6 @@
 """A figure's style: what each choice does, what is refused, and that the dialog and the flags agree."""
 
+import re
 import shlex
 import shutil
 import subprocess
@@ -12,6 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from core.experiments.formula import Formula, split_maths
 from core.experiments.style import read_range
+from core.model.table import Cell
 from gui.common.theme import Look
 from gui.plots.axes import Axis
 from gui.shell.export_dialog import ExportDialog
@@ -49,11 +51,19 @@ def test_ranges_and_words_replace_ours(drawn):
         (f"{RUN} --chart longest-cycle", "--no-annotations", "the loop wins"),
         ("show boxes --seed 7", "--no-team", "Prisoners"),
         ("show boxes --seed 7", "--no-team", "Ticks mark"),
+        ("show boxes --seed 7", "--no-verdict", "too long"),
+        ("show boxes --seed 7 --spy", "--no-verdict", "Won"),
+        ("show hats --seed 7", "--no-verdict", "guessed right"),
     ],
 )
 def test_a_part_can_be_left_out(drawn, command, flag, gone):
     assert gone in " ".join(drawn(command))
     assert gone not in " ".join(drawn(command, flag))
+
+
+def test_the_deal_alone_has_no_turn_to_follow(cellmates):
+    ran = cellmates("show boxes --no-verdict --follow 3 --picture deal.svg")
+    assert ran.status == 2 and "does not go with --follow" in ran.err
 
 
 def test_maths_is_typeset_and_a_price_is_not(drawn):
@@ -170,6 +180,29 @@ def test_the_copied_command_draws_the_same_file(user, cellmates, tmp_path, subje
     dialog.fields.ticked["team"].setChecked(subject != "picture")
     for name, text in typed.items():
         dialog.fields.typed[name].setText(text)
+    assert_command_draws_the_same(user, cellmates, tmp_path, dialog)
+
+
+@pytest.mark.window(calm=True)
+def test_a_new_tab_s_picture_is_exported_as_it_is_shown_and_so_is_its_command(user, tab, cellmates, tmp_path):
+    dialog = dialog_on(user, "picture")
+    words = f"{dialog.figure.title} {dialog.figure.caption}"
+    assert not re.search("Won|Lost|survived|Ticks", words) and tab.state.document.watched.title not in words
+    assert_command_draws_the_same(user, cellmates, tmp_path, dialog)
+    tab.state.playback.end_first_look()
+    assert re.search("Won|Lost|survived", dialog_on(user, "picture").figure.title)
+
+
+@pytest.mark.window(puzzle="hats")
+def test_a_table_s_grid_is_in_the_same_order_from_its_command(user, cellmates, tmp_path):
+    user.set(prisoners=3)
+    user.tab.state.fill("table")
+    user.tab.table.editor.say(Cell(0, 4), 1)
+    assert_command_draws_the_same(user, cellmates, tmp_path, dialog_on(user, "table"))
+
+
+def assert_command_draws_the_same(user, cellmates, tmp_path, dialog):
+    kind = dialog.kind.currentText()
     user.click(dialog.command)
     line = QApplication.clipboard().text()
     if line.startswith("& "):  # For PowerShell, which doubles a quotation mark.

@@ -1,5 +1,7 @@
 """Finding the best plan in the window, and tables under the rules that it takes."""
 
+import contextlib
+
 import psutil
 import pytest
 from PySide6.QtTest import QTest
@@ -23,7 +25,12 @@ def open_table(user, size):
 
 
 def solvers():
-    return [one for one in psutil.Process().children() if one.is_running() and "program.py" in str(one.cmdline())]
+    """A process that is just starting or ending may not give its command line."""
+    found = []
+    for child in psutil.Process().children():
+        with contextlib.suppress(psutil.Error, OSError):
+            found += [child] if "program.py" in str(child.cmdline()) else []
+    return found
 
 
 def test_seven_hats_are_refused_and_a_smaller_game_is_solved(user):
