@@ -86,4 +86,4 @@ def fresh_children():
 @pytest.fixture
 def shared_children(fresh_children, monkeypatch):
     """To start children for each command would take several times as long as to play its files."""
-    monkeypatch.setattr("core.cli.app.end_children", lambda: None)
+    monkeypatch.setattr("core.user_strategies.end_children", lambda: None)

@@ -15,7 +15,7 @@ from core.experiments.solving.solver import solve
 from core.model.errors import TooLargeForTable
 from core.model.puzzle import Ceiling
 from core.model.randomness import Randomness
-from core.model.table import NO_CALL, Size, Table, lookups, outcomes_of
+from core.model.table import NO_CALL, Size, Table, lookups
 from core.model.table_strategy import TableStrategy
 from tests.support.solved_games import HARD, QUICK, Known
 
@@ -81,7 +81,7 @@ def test_a_tiny_game_agrees_with_trying_every_table(known):
     game = known.game
     calls = range(NO_CALL if game.puzzle.extras.tables.may_pass else 0, known.colours)
     tables = itertools.product(calls, repeat=lookups(Size.of(game.rules)).starts[-1])
-    most = max(outcomes_of(game.puzzle, game.rules, np.array(table)).won.sum() for table in tables)
+    most = max(game.puzzle.extras.tables.judge(game.rules, np.array(table)).won.sum() for table in tables)
     *_, best = solutions(game)
     assert (best.wins, best.at_most, wins_under_the_referee(best)) == (most, most, most)
 
