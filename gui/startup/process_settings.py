@@ -96,4 +96,11 @@ def exit_at_once(app: QCoreApplication, status: int) -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         if stream:  # There are none without a console.
             stream.flush()
+    end_process(status)
+
+
+def end_process(status: int) -> NoReturn:
+    if sys.platform == "win32":  # There even `_exit` tidies each library, and can hang if a worker is loading one.
+        this_process = ctypes.c_void_p(-1)
+        ctypes.windll.kernel32.TerminateProcess(this_process, status)
     os._exit(status)

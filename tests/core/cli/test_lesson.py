@@ -14,13 +14,12 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs a terminal and
 SMALL = BOXES + "prisoners = 4\n"
 REPORT_MODULES = "import atexit; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
 REPORT_LESSON = """
-import os
 from gui.startup import process_settings
 from PySide6.QtWidgets import QApplication
 def report():
     (window,) = [one for one in QApplication.topLevelWidgets() if hasattr(one, "lessons")]
     print(window.lessons.page.player.lesson.title, flush=True)
-    os._exit(0)
+    process_settings.end_process(0)
 process_settings.keep_what_exists = report
 """
 
