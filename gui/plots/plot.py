@@ -16,14 +16,15 @@ from core.model.batch import Numbers
 from gui.common.canvas import Canvas, pen, text_width
 from gui.common.theme import DARK, USUAL_TEXT_SIZE, Look, Theme
 from gui.plots.axes import Axis
-from gui.plots.legend import AreaLabels, areas_height, draw_bars, draw_marker, wash
+from gui.plots.legend import RADIUS, AreaLabels, areas_height, draw_bars, draw_marker, wash
 
 BAND_OPACITY = 0.16
 ALL_BANDS_OPACITY = 0.36  # Shared among many, which would otherwise pile up and bury their curves.
 MOST_BOLD_CURVES = 3
 MOST_MARKED_POINTS = 60  # With more, they are dots, and only a few bear their strategy's marker.
 MARKERS_ALONG = 5  # How many a line bears across the plot, besides the one at its end.
-STAGGER = 0.382  # Of the gap between those, from one strategy to the next. The golden section never lines them up.
+LEAST_GAP = 0.05  # Between one of those and the end's, as a share of the axis.
+STAGGER = 0.382  # Of the gap between markers, from one strategy to the next. The golden section never lines them up.
 IN_FRONT = 5  # Added to the depth of levels and exact bars, so that no estimate covers them.
 NEGLIGIBLE = 1e-9
 
@@ -223,7 +224,9 @@ class Marks:
             self.shape.setPath(_band(x, series.low, series.high, chart))
             self.line.setData(x, y)
             along = _spaced_out(x, series.colour, chart) if _rivals(chart) > 1 else []
-            self._mark(x, y, [*along, -1] if len(x) else [])
+            gap = LEAST_GAP * np.ptp(_along_x(chart.x_range, chart))
+            clear_of_the_end = [index for index in along if x[-1] - x[index] > gap]
+            self._mark(x, y, [*clear_of_the_end, -1] if len(x) else [])
         else:
             self.shape.setPath(_error_bars(x, series.low, series.high))
             self._set_points(x, y, series.colour, chart)
@@ -243,7 +246,8 @@ class Marks:
         self.symbols.spots = [QPointF(x[index], y[index]) for index in chosen]
 
 
-LOG_MARGIN = 0.012  # At each end of a log axis, as a share of its length.
+LOG_MARGIN = 0.012  # At each end of a log axis, as a share of its length. A short one needs more.
+NARROWEST = 200  # Pixels.
 
 
 def _with_logarithms(chart: Chart) -> Chart:
@@ -312,7 +316,8 @@ class Plot(pg.GraphicsView):
         for marks, series in zip(self._marks, chart.series, strict=True):
             marks.fill(series, chart)
         left, right = map(math.log10, chart.x_range) if chart.log_x else chart.x_range
-        margin = LOG_MARGIN * (right - left) if chart.log_x else 0
+        for_a_marker = RADIUS * look.text / max(NARROWEST, self.width() - 5 * look.text)
+        margin = max(LOG_MARGIN, for_a_marker) * (right - left) if chart.log_x else 0
         self.view.setRange(xRange=(left - margin, right + margin), yRange=chart.y_range, padding=0)
         self.axes["left"].set_ends(chart.y_range, max(400, self.height()))
         self.axes["bottom"].set_ends((left - margin, right + margin), self.width())
