@@ -70,11 +70,11 @@ class _Unclosable(io.FileIO):
 
 
 def _print_whole_lines() -> None:
-    """Print a line at a time, so that those of several children do not mingle."""
+    """Print a line at a time, so that those of several children do not mingle. The app adds any carriage returns."""
 
     def line_buffered(descriptor: int) -> io.TextIOWrapper:
         file = _Unclosable(descriptor, "w", closefd=False)
-        return io.TextIOWrapper(file, "utf-8", "backslashreplace", line_buffering=True)
+        return io.TextIOWrapper(file, "utf-8", "backslashreplace", newline="\n", line_buffering=True)
 
     sys.stdout = line_buffered(_STDOUT)
     sys.stderr = line_buffered(_STDERR)
