@@ -180,7 +180,7 @@ class _Prover:
 
     def _talk(self, question: dict[str, Any]) -> None:
         to_it, from_it = cast(IO[bytes], self._process.stdin), cast(IO[bytes], self._process.stdout)
-        with contextlib.suppress(OSError):
+        with contextlib.suppress(OSError), to_it, from_it:
             pickle.dump(question, to_it)
             to_it.flush()
             for line in from_it:
@@ -199,7 +199,9 @@ class _Prover:
 
     def close(self) -> None:
         self._process.kill()
-        if self.talking:
-            self.talking.join()
-        with contextlib.suppress(OSError), self._process:
-            pass
+        if self.talking:  # It closes the pipes. They can outlast the process, so it is not waited for long.
+            self._process.wait()
+            self.talking.join(0.5)
+        else:
+            with self._process:
+                pass
