@@ -84,6 +84,7 @@ def end_with_the_app() -> None:
 
 
 if __name__ == "__main__":
+    print(json.dumps({"pid": os.getpid()}), flush=True)
     game = pickle.load(sys.stdin.buffer)
     threading.Thread(target=end_with_the_app, daemon=True).start()
     solve(**game)

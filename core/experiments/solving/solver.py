@@ -169,6 +169,7 @@ class _Prover:
         except OSError as error:
             raise Refusal(f"Cannot start a process for the solver: {error.strerror or error}.") from None
         self.talking: threading.Thread | None = None  # Once it has been given the game.
+        self._pid = 0  # Until it says.
 
     def give(self, best: Solution) -> None:
         game, size = best.game, best.table.size
@@ -189,13 +190,15 @@ class _Prover:
 
     def news(self) -> Iterator[dict[str, Any]]:
         """Yields whatever it has found since it was last asked."""
-        with contextlib.suppress(psutil.Error):
-            # On Windows, a virtual environment starts Python through a launcher.
-            family = [process := psutil.Process(self._process.pid), *process.children()]
-            if sum(one.memory_info().rss for one in family) > MOST_MEGABYTES * 10**6:
-                self._process.kill()
         while not self._lines.empty():
-            yield json.loads(self._lines.get())
+            news = json.loads(self._lines.get())
+            if "pid" in news:  # Not always the one that was started: on Windows that may be a launcher.
+                self._pid = news["pid"]
+            else:
+                yield news
+        with contextlib.suppress(psutil.Error):
+            if self._pid and psutil.Process(self._pid).memory_info().rss > MOST_MEGABYTES * 10**6:
+                self._process.kill()
 
     def close(self) -> None:
         self._process.kill()

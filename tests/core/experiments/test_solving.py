@@ -5,7 +5,6 @@ import threading
 from contextlib import closing
 
 import numpy as np
-import psutil
 import pytest
 
 from core.engine.proof import prove
@@ -18,6 +17,7 @@ from core.model.randomness import Randomness
 from core.model.table import NO_CALL, Size, Table, lookups
 from core.model.table_strategy import TableStrategy
 from tests.support.solved_games import HARD, QUICK, Known
+from tests.support.solvers import solvers
 
 
 def solutions(game, seconds=120, **more):
@@ -32,10 +32,6 @@ def wins_under_the_referee(solution):
         for deal in itertools.product(range(game.rules.colours), repeat=game.prisoners)
     )
     return sum(record.won for record in records)
-
-
-def provers():
-    return [one for one in psutil.Process().children() if any("program.py" in word for word in one.cmdline())]
 
 
 @pytest.mark.parametrize("known", QUICK, ids=str)
@@ -57,7 +53,7 @@ def test_a_hard_game_reaches_the_best_known(known):
     assert best.proved == (known.wins in (729, 52))
     assert ("best possible" in best.sentence) == best.proved
     assert (best.game.puzzle.ceiling(best.game.rules).best("wins") is not None) == best.proved
-    assert not provers()
+    assert not solvers()
 
 
 @pytest.mark.parametrize(
@@ -108,7 +104,7 @@ def test_stopping_keeps_the_best_so_far_and_a_later_search_starts_from_it():
         if best.wins > 230:
             stop.set()
     assert best.sentence.startswith(f"Wins {best.wins} of 243 deals: best found; none can beat 243")
-    assert not provers()
+    assert not solvers()
     assert next(solutions(game, start=best.table)).wins == best.wins
     assert next(solutions(game, start=Table.blank(Size(2, 2)))).wins < best.wins
 
@@ -125,3 +121,10 @@ def test_a_lesson_cannot_quote_a_best_that_the_next_launch_would_not_know(monkey
     experiment = Experiment("hats", {"prisoners": 4, "colours": 2, "needed": 3})
     monkeypatch.setitem(experiment.puzzle.solved, experiment.rules, Ceiling(10 / 16, 2))
     assert Facts(experiment).fill("{best}; {best_wins}") == "at most 2 times in 3; at most 10"
+
+
+def test_highs_is_ended_past_its_memory_and_the_search_goes_on(monkeypatch):
+    monkeypatch.setattr("core.experiments.solving.solver.MOST_MEGABYTES", 1)
+    with closing(solutions(Experiment("passing", {"prisoners": 7, "colours": 3}).game)) as search:
+        assert any(solvers() for _ in search)
+        assert any(not solvers() for so_far in search if so_far.seconds < 60)

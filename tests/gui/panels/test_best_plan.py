@@ -1,8 +1,5 @@
 """Finding the best plan in the window, and tables under the rules that it takes."""
 
-import contextlib
-
-import psutil
 import pytest
 from PySide6.QtTest import QTest
 
@@ -11,6 +8,7 @@ from core.model.table_strategy import TABLE_KEY
 from gui.models import worker
 from gui.shell.copying import command_for
 from gui.shell.tab_figures import still_figure
+from tests.support.solvers import solvers
 from tests.support.user import LEFT, PLAIN, wait_until
 
 pytestmark = pytest.mark.window(puzzle="hats", plots=False)
@@ -22,15 +20,6 @@ def open_table(user, size):
     user.tab.table.editor.resize_game(size)
     user.settle()
     return user.tab.table, user.tab.state.search
-
-
-def solvers():
-    """A process that is just starting or ending may not give its command line."""
-    found = []
-    for child in psutil.Process().children():
-        with contextlib.suppress(psutil.Error, OSError):
-            found += [child] if "program.py" in str(child.cmdline()) else []
-    return found
 
 
 def test_seven_hats_are_refused_and_a_smaller_game_is_solved(user):
